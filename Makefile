@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+INSTALLED := $(VENV)/.installed
+
+.PHONY: demo install lint test test-slow types
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml constraints.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[train,web,cluster,dev]"
+	touch $@
+
+demo: $(INSTALLED)
+	$(BIN)/astrozoo demo
+
+test: lint types
+	$(BIN)/astrozoo warm
+	$(BIN)/pytest -n 2
+
+test-slow: $(INSTALLED)
+	$(BIN)/pytest -n 2 -m slow
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+
+# mypy and import-linter need the folders to lie in a directory that is named astrozoo.
+MYPY_ARGS ?= $(addprefix -p astrozoo.,agents arena benchmarks cli envs training web)
+types: $(INSTALLED)
+	dir=$$(mktemp -d) && trap 'rm -r "$$dir"' EXIT && ln -s "$(CURDIR)" "$$dir/astrozoo" && \
+	cd "$$dir" && \
+	$(BIN)/mypy --config-file astrozoo/pyproject.toml --cache-dir "$(CURDIR)/.mypy_cache" $(MYPY_ARGS) && \
+	$(BIN)/lint-imports --config astrozoo/pyproject.toml --no-cache

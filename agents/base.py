@@ -1,0 +1,41 @@
+"""What all agents share."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from ..envs.core.decisions import Decisions
+from ..envs.core.errors import AstrozooError
+from ..envs.core.inputs import Ints
+
+
+class Agent(ABC):
+    """A player of one game, for any seat and any number of games at once."""
+
+    def __init__(self, name: str, game: str) -> None:
+        self.name, self.game = name, game
+
+    def __repr__(self) -> str:
+        return f"<agent {self.name} for {self.game}>"
+
+    def act(self, decisions: Decisions) -> Ints:
+        """An action for each decision: `batch.step(bot.act(batch.decisions()))`."""
+        if not isinstance(decisions, Decisions):
+            raise AstrozooError(
+                f"act takes batch.decisions(), not {type(decisions).__name__}. "
+                "For an AEC environment, call choose(env)."
+            )
+        if decisions.game != self.game:
+            raise AstrozooError(f"This agent was made for {self.game}, not for {decisions.game}.")
+        return self._act(decisions)
+
+    def choose(self, env: Any) -> int | None:
+        """The action for the seat to act in an AEC env; None, as `step` wants, once it is over."""
+        decisions = env.unwrapped.decisions()
+        return int(self.act(decisions)[0]) if decisions.action_mask.any() else None
+
+    def end(self, game_id: int, seat: int, reward: float) -> None:  # noqa: B027
+        """Told once for each seat that it held, when a game is over. Most agents ignore it."""
+
+    @abstractmethod
+    def _act(self, decisions: Decisions) -> Ints:
+        """Actions for decisions of this agent's game. An empty mask may get any action."""

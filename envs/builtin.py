@@ -1,0 +1,5 @@
+"""The games that come with astrozoo, with the versions that their environment ids carry."""
+
+GAMES = {
+    "empire_admiral_fleet": 0,
+}

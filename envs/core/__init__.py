@@ -1,0 +1,49 @@
+"""The engine, which knows no game. This module exports what a game or a bot is written with."""
+
+from .actions import ActionBlocks, Mask, block
+from .chance import Stream, below, habit, pick_member, pick_weighted, uniform
+from .compiler import assign, count_bits, lowest_bit, require, rule, scratch
+from .contract import Game, GameState, Outcome
+from .kernels import clear
+from .log import Words, announce
+from .names import seat_name
+from .options import GameOptions
+from .records import Array, Grid, Record, ViewRecord, bit_set, field, weight
+from .sampling import pick_legal
+from .tables import Table, table
+
+__all__ = [
+    "ActionBlocks",
+    "Array",
+    "Game",
+    "GameOptions",
+    "GameState",
+    "Grid",
+    "Mask",
+    "Outcome",
+    "Record",
+    "Stream",
+    "Table",
+    "ViewRecord",
+    "Words",
+    "announce",
+    "assign",
+    "below",
+    "bit_set",
+    "block",
+    "clear",
+    "count_bits",
+    "field",
+    "habit",
+    "lowest_bit",
+    "pick_legal",
+    "pick_member",
+    "pick_weighted",
+    "require",
+    "rule",
+    "scratch",
+    "seat_name",
+    "table",
+    "uniform",
+    "weight",
+]

@@ -1,0 +1,108 @@
+"""Chance: counter-based generators that live inside the state.
+
+A draw is a hash of the stream's key and its count. Each purpose and seat has a stream of its own,
+so one different move does not shift all later luck.
+"""
+
+import hashlib
+
+import numpy as np
+
+from .compiler import count_bits, lowest_bit, multiply_add, raw, rule
+from .records import INT64_MAX, INT64_MIN, Array, Record, field
+
+# SplitMix64's constants, as signed numbers.
+_GAMMA = 0x9E3779B97F4A7C15 - 2**64
+_FIRST = 0xBF58476D1CE4E5B9 - 2**64
+_SECOND = 0x94D049BB133111EB - 2**64
+
+
+class Stream(Record):
+    """One generator."""
+
+    key: int = field("a hash of the seed, the episode and the purpose", INT64_MIN, INT64_MAX)
+    count: int = field("draws so far", INT64_MIN, INT64_MAX)
+
+
+@rule
+def _fold(bits: int, shift: int) -> int:
+    return bits ^ ((bits >> shift) & ((1 << (64 - shift)) - 1))
+
+
+@rule
+def _scramble(bits: int) -> int:
+    bits = multiply_add(_fold(bits, 30), _FIRST, 0)
+    return _fold(multiply_add(_fold(bits, 27), _SECOND, 0), 31)
+
+
+@rule
+def mix(key: int, value: int) -> int:
+    """A 64-bit hash of a key and one more number."""
+    return _scramble(multiply_add(value, _GAMMA, _scramble(multiply_add(1, _GAMMA, key))))
+
+
+@rule
+def draw_bits(stream: Stream) -> int:
+    """The next 64 random bits."""
+    stream.count = multiply_add(1, stream.count, 1)
+    return _scramble(multiply_add(stream.count, _GAMMA, stream.key))
+
+
+@rule
+def _scale(bits: int, limit: int) -> int:
+    return (((bits >> 24) & (2**40 - 1)) * limit) >> 40
+
+
+@rule
+def below(stream: Stream, limit: int) -> int:
+    """A uniform integer from 0 to `limit - 1`, for a limit under 2**23."""
+    return _scale(draw_bits(stream), limit)
+
+
+@rule
+def uniform(stream: Stream) -> float:
+    """A uniform number from 0 up to 1."""
+    return (draw_bits(stream) & (2**53 - 1)) / 2**53
+
+
+@rule
+def habit(stream: Stream, topic: int, limit: int) -> int:
+    """Like `below`, but the same at every call: a bot's way to hold to a choice for a game."""
+    return _scale(mix(stream.key, topic), limit)
+
+
+@rule
+def pick_weighted(stream: Stream, counts: Array[int]) -> int:
+    """The kind of a card drawn from a deck held as counts, which must not be empty."""
+    total = 0
+    for kind in range(len(counts)):
+        total += int(counts[kind])
+    card = below(stream, total)
+    kind = 0
+    while card >= counts[kind]:
+        card -= int(counts[kind])
+        kind += 1
+    return kind
+
+
+@rule
+def pick_member(stream: Stream, members: int) -> int:
+    """A uniform member of a bit set, which must not be empty."""
+    for _ in range(below(stream, count_bits(members))):
+        members &= members - 1
+    return lowest_bit(members)
+
+
+@rule
+def seed_streams(luck: Record, key: int) -> None:
+    """Start every stream of a record that holds nothing but streams."""
+    words = raw(luck, np.int64)
+    for stream in range(len(words) // 2):
+        words[2 * stream] = mix(key, stream)
+        words[2 * stream + 1] = 0
+
+
+def salted(seed: int, purpose: str) -> int:
+    """A seed for one purpose. Nearby seeds, and different purposes, share no deals."""
+    text = f"{purpose}:{seed % 2**64}".encode()
+    return int.from_bytes(hashlib.blake2b(text, digest_size=8).digest(), "little")

@@ -1,0 +1,70 @@
+"""Kernels: the compiled loops that Python calls."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from types import FunctionType
+from typing import Any
+
+import numba
+import numpy as np
+from numpy.typing import DTypeLike
+
+from .cache import KernelCache
+from .digest import digest
+from .linking import KernelCompiler
+
+_SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean}
+
+
+def array_of(dtype: DTypeLike, dimensions: int = 1) -> Any:
+    """The type of a kernel argument that is a writable, C-ordered array."""
+    return numba.types.Array(numba.from_dtype(np.dtype(dtype)), dimensions, "C")
+
+
+class Kernel:
+    """A function over rules, compiled for one signature at its first use, or read from the cache.
+
+    `run` calls it, without the interpreter lock. `arguments` holds `int`, `float`, `bool` or an
+    `array_of` for each argument. `notice` ends the sentence "compiling ...". A `checked` kernel
+    tests every array index, in all the rules that it calls.
+    """
+
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        arguments: Sequence[Any],
+        notice: str,
+        *,
+        checked: bool = False,
+    ) -> None:
+        self._function = function
+        self._signature = tuple(_SCALARS.get(kind, kind) for kind in arguments)
+        self._notice = f"{notice}, with bounds checks" if checked else notice
+        self._checked = checked
+
+    @cached_property
+    def run(self) -> Callable[..., Any]:
+        """The compiled function."""
+        source = self._function
+        name = re.sub(r"\W+", "_", self._notice)
+        fingerprint = digest(source, [str(kind) for kind in self._signature], self._checked)
+        function = FunctionType(
+            source.__code__, source.__globals__, source.__name__, None, source.__closure__
+        )
+        # Symbols are named after the function, and all games' kernels share their source.
+        function.__qualname__ = f"{name}_{fingerprint}"
+        dispatcher = numba.njit(
+            function,
+            nogil=True,
+            _nrt=False,
+            no_cfunc_wrapper=True,
+            error_model="numpy",
+            boundscheck=self._checked,
+            pipeline_class=KernelCompiler,
+        )
+        dispatcher._cache = KernelCache(name, fingerprint, self._notice)
+        dispatcher.compile(self._signature)
+        dispatcher.disable_compile()
+        compiled: Callable[..., Any] = dispatcher
+        return compiled

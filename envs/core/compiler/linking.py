@@ -1,0 +1,69 @@
+"""Code libraries that optimise a game once, as a whole.
+
+Left to itself, Numba optimises and assembles every function, and again inside each of its callers.
+Here a rule is only translated to LLVM IR, and the kernel that needs it does the rest.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from llvmlite import binding
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+
+
+class RuleLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """The unoptimised IR of one rule, and the libraries that it calls."""
+
+    def _optimize_functions(self, ll_module: Any) -> None:
+        ll_module.data_layout = self._codegen._data_layout
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+    def _get_module_for_linking(self) -> Any:
+        """Serves a user's own `njit` function that calls a rule."""
+        self._ensure_finalized()
+        module = self._final_module.clone()
+        _link_privately(module, self._linking_libraries)
+        for function in module.functions:
+            if not function.is_declaration and function.linkage == binding.Linkage.external:
+                function.linkage = "linkonce_odr"
+        return module
+
+
+class KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """An entry point, with a private copy of every rule that it reaches."""
+
+    def finalize(self) -> None:
+        _link_privately(self._final_module, self._linking_libraries)
+        self._linking_libraries: list[Any] = []
+        super().finalize()
+
+
+class KernelCompiler(Compiler):  # type: ignore[misc]
+    """Numba's usual pipeline, writing into a `KernelLibrary`."""
+
+    def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
+        library = KernelLibrary(target.codegen(), "kernel")
+        library.enable_object_caching()
+        super().__init__(typing, target, library, *rest)
+
+
+def _link_privately(module: Any, libraries: Iterable[Any]) -> None:
+    """Link in all that `libraries` reach, as internal symbols that LLVM may inline or drop."""
+    exported = {function.name for function in module.functions if not function.is_declaration}
+    waiting, linked = list(libraries), set()
+    while waiting:
+        library = waiting.pop(0)
+        if library in linked:
+            continue
+        linked.add(library)
+        if isinstance(library, RuleLibrary):
+            waiting += library._linking_libraries
+            module.link_in(library._final_module, preserve=True)
+        else:
+            module.link_in(library._get_module_for_linking(), preserve=True)
+    for function in module.functions:
+        if not function.is_declaration and function.name not in exported:
+            function.linkage = "internal"

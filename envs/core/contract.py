@@ -1,0 +1,93 @@
+"""What a game provides. Everything else in astrozoo is written once, against this."""
+
+from enum import IntEnum
+from typing import Any, Protocol
+
+from .actions import ActionBlocks, Mask
+from .chance import Stream
+from .log import Words
+from .options import GameOptions
+from .records import INT64_MAX, INT64_MIN, Record, ViewRecord, field
+
+MAX_SEATS = 8
+
+
+class Outcome(IntEnum):
+    """How a game stands."""
+
+    PLAYING = 0
+    ENDED = 1
+    CUT_OFF = 2
+
+
+class GameState(Record):
+    """The fields that core fills in. A game's `State` adds its own, and always these two:
+
+    - `options`, a record with a field for each option but `players`;
+    - `luck`, a record of nothing but `Stream`s, which core seeds.
+    """
+
+    seed: int = field("the seed given to reset", INT64_MIN, INT64_MAX)
+    episode: int = field("restarts since then", 0, 2**62)
+    seats: int = field("the number of players", 1, MAX_SEATS)
+
+
+class Game(Protocol):
+    """A game is a module with these members. The functions down to `check` are `@rule`s."""
+
+    NAME: str
+    TITLE: str
+    VERSION: int
+    # Whether seats plan at the same time. Such a game has an action named "wait", never legal.
+    SIMULTANEOUS: bool
+    WORDS: Words
+    Options: type[GameOptions]
+    State: type[GameState]
+    View: type[ViewRecord]
+    Actions: type[ActionBlocks]
+    Phase: type[IntEnum]
+
+    def reset(self, state: Any) -> None:
+        """Set up a game and run on to its first decision. Only core's fields are not yet zero."""
+
+    def legal(self, state: Any, seat: int, mask: Mask) -> None:
+        """Set the legal actions of a seat that may act to 1, in a mask that arrives zeroed."""
+
+    def step(self, state: Any, seat: int, action: int) -> None:
+        """Play a legal action, then chance and publicly forced moves up to the next decision."""
+
+    def to_act(self, state: Any) -> int:
+        """The seat to ask next; any seat of the table once the game is over."""
+
+    def outcome(self, state: Any) -> int:
+        """An `Outcome`."""
+
+    def wins(self, state: Any, seat: int) -> bool:
+        """Whether a seat is among the winners of a game that has ended."""
+
+    def score(self, state: Any, seat: int) -> int:
+        """A seat's public running score, in the game's own unit."""
+
+    def observe(self, state: Any, seat: int, view: Any) -> None:
+        """Write what a seat knows into a zeroed view, within the declared bounds.
+
+        Every view has a one-hot field `phase`, indexed by `Phase`.
+        """
+
+    def resample(self, state: Any, seat: int, stream: Stream) -> None:
+        """Redraw, with `stream`, all that a seat does not know. Core redraws `seed` and `luck`.
+
+        Two states that the seat cannot tell apart must become the same bytes.
+        """
+
+    def check(self, state: Any) -> None:
+        """`require` each invariant."""
+
+    def draw(self, state: Any, viewer: int | None) -> str:
+        """An SVG picture of what a seat knows, or of the public facts for None."""
+
+    def describe(self, state: Any, viewer: int | None) -> str:
+        """The same knowledge as text."""
+
+    def explain(self, state: Any, seat: int, action: int) -> str:
+        """A legal action in words that fit the position, from what the seat knows."""

@@ -1,0 +1,43 @@
+"""Names as people type them: any letter case, with hyphens, spaces or underscores."""
+
+import difflib
+import re
+from collections.abc import Iterable
+
+from .errors import AstrozooError
+
+_MOST_LISTED = 12
+
+
+def plain(name: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
+
+
+def find(name: object, choices: Iterable[str], kind: str) -> str:
+    """The choice that `name` spells, or an error that suggests the nearest one."""
+    known = {plain(choice): choice for choice in choices}
+    if isinstance(name, str) and plain(name) in known:
+        return known[plain(name)]
+    raise AstrozooError(f"Unknown {kind} {name!r}. {suggestion(name, known.values())}")
+
+
+def suggestion(name: object, choices: Iterable[str]) -> str:
+    """A sentence or two with the nearest choice and the list of all."""
+    known = {plain(choice): choice for choice in choices}
+    nearest = difflib.get_close_matches(plain(str(name)), known, n=1)
+    hint = f"Did you mean {known[nearest[0]]!r}? " if nearest else ""
+    return f"{hint}Choose from: {listing(known.values())}."
+
+
+def listing(items: Iterable[str]) -> str:
+    """The items with commas between them, cut short if there are many."""
+    names = list(items)
+    shown = ", ".join(names[:_MOST_LISTED]) or "none"
+    hidden = len(names) - _MOST_LISTED
+    return f"{shown} and {hidden} more" if hidden > 0 else shown
+
+
+def seat_name(seat: int) -> str:
+    """The PettingZoo agent name of an absolute seat."""
+    return f"player_{seat}"

@@ -1,0 +1,110 @@
+"""Validated settings, and the base of each game's `Options`."""
+
+import typing
+from collections.abc import Mapping
+from typing import Any, Literal, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
+
+from .errors import AstrozooError
+from .names import find
+from .records import Record
+
+
+class Settings(BaseModel):
+    """Frozen, bounded values, read from what people type."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any], kind: str) -> Self:
+        """Validate `given`. In messages, `kind` names one of its keys: "starfarers option"."""
+        values: dict[str, Any] = {}
+        for key, value in given.items():
+            name = find(key, cls.model_fields, kind)
+            if name in values:
+                raise AstrozooError(f"The {kind} {name} is given twice.")
+            values[name] = value
+        try:
+            return cls(**values)
+        except ValidationError as error:
+            raise AstrozooError(cls._explain(error.errors()[0], kind)) from None
+
+    @classmethod
+    def _explain(cls, fault: Mapping[str, Any], kind: str) -> str:
+        reason = fault["msg"].removeprefix("Value error, ").rstrip(".")
+        if not fault["loc"]:
+            return f"Bad {kind}s: {reason}."
+        name = str(fault["loc"][0])
+        if not fault["type"].startswith(("value_error", "missing")) and cls.values_of(name):
+            reason = f"it must be {cls.values_of(name)}"
+        return f"Bad {kind} {name}={fault['input']!r}: {reason}."
+
+    @classmethod
+    def values_of(cls, name: str) -> str:
+        """What a field accepts, in words; empty if its description has to say."""
+        declared = cls.model_fields[name]
+        if choices := cls.choices_of(name):
+            return " or ".join(map(str, choices))
+        if declared.annotation is bool:
+            return "true or false"
+        low = [limit.ge for limit in declared.metadata if hasattr(limit, "ge")]
+        high = [limit.le for limit in declared.metadata if hasattr(limit, "le")]
+        noun = "a number" if declared.annotation is float else "an integer"
+        if low and high:
+            return f"{noun} from {low[0]} to {high[0]}"
+        return f"{noun} of at least {low[0]}" if low else ""
+
+    @classmethod
+    def choices_of(cls, name: str) -> tuple[Any, ...]:
+        """The values of a `Literal` field."""
+        annotation = cls.model_fields[name].annotation
+        return typing.get_args(annotation) if typing.get_origin(annotation) is Literal else ()
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _as_typed(cls, value: Any, info: ValidationInfo) -> Any:
+        name = info.field_name or ""
+        annotation = cls.model_fields[name].annotation
+        value = value.item() if isinstance(value, np.generic) else value
+        choices = {str(choice): choice for choice in cls.choices_of(name)}
+        if choices:
+            return choices[find(str(value), choices, "value")]
+        if annotation in (int, int | None):
+            if isinstance(value, bool):
+                raise ValueError(f"it must be {cls.values_of(name) or 'an integer'}")
+            if isinstance(value, str):
+                return _number(value)
+        return value
+
+
+def _number(text: str) -> int | float | str:
+    for kind in (int, float):
+        try:
+            return kind(text)
+        except ValueError:
+            continue
+    return text
+
+
+class GameOptions(Settings):
+    """A game's options. A subclass declares `players` again, with its own bounds and default."""
+
+    players: int
+
+    def stored(self) -> dict[str, int]:
+        """The number that the state holds for each option: a named choice as its index.
+
+        Override this for an option of any other kind, or one whose default depends on others.
+        """
+        return {
+            name: self.choices_of(name).index(value) if isinstance(value, str) else value
+            for name, value in self
+        }
+
+    def store(self, record: Record) -> None:
+        """Copy the options into the state's `options` record, whose fields have the same names."""
+        numbers = self.stored()
+        for name in record.fields:
+            setattr(record, name, numbers[name])

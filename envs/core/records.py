@@ -1,0 +1,250 @@
+"""Records: classes of bounded, described fields, laid out as packed NumPy dtypes.
+
+Compiled rules see a NumPy record. Uncompiled rules see an instance of the class itself, a stand-in
+over the same bytes that yields Python numbers and checks every index and every write.
+"""
+
+import inspect
+import math
+import operator
+import struct
+import typing
+from collections.abc import Iterator
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .errors import InvariantError
+
+T = TypeVar("T")
+States = NDArray[np.void]
+
+INT64_MIN, INT64_MAX = -(2**63), 2**63 - 1
+_FORMATS = {"b1": "?", "i1": "b", "i2": "h", "i4": "i", "i8": "q", "f8": "d"}
+
+
+class Field:
+    """One declared field, and the descriptor through which a stand-in reads and writes it."""
+
+    name: str
+    kind: type
+    element: np.dtype[Any]
+    offset: int
+
+    def __init__(
+        self, doc: str, low: float, high: float, shape: tuple[int, ...], is_set: bool = False
+    ) -> None:
+        self.doc, self.low, self.high, self.shape, self.is_set = doc, low, high, shape, is_set
+        self.default: Any = None
+
+    def place(self, name: str, annotation: Any, offset: int, integer: type | None) -> None:
+        """Settle the field's type and its position in the record."""
+        self.name, self.offset = name, offset
+        origin = typing.get_origin(annotation) or annotation
+        dimensions = {Array: 1, Grid: 2}.get(origin, 0)
+        if dimensions != len(self.shape):
+            raise TypeError(f"Field {name} is {annotation}, but its shape is {self.shape}.")
+        self.kind = int if origin is Grid else annotation
+        if origin is Array:
+            self.kind = typing.get_args(annotation)[0]
+        self.record = self.kind if issubclass(self.kind, Record) else None
+        if self.record:
+            self.element = self.record.dtype
+        else:
+            self.element = np.dtype(integer or self._smallest_type())
+            self._codec = struct.Struct("=" + _FORMATS[self.element.str[1:]])
+        self.size = self.element.itemsize * math.prod(self.shape)
+
+    def _smallest_type(self) -> type:
+        if self.kind in (bool, float):
+            return self.kind
+        # Signed types only: in compiled code a difference of unsigned numbers wraps round.
+        signed = (np.int8, np.int16, np.int32, np.int64)
+        return next(
+            t for t in signed if np.iinfo(t).min <= self.low <= self.high <= np.iinfo(t).max
+        )
+
+    def read(self, buffer: memoryview, at: int) -> Any:
+        """The element that starts at a byte position."""
+        return self.record(buffer, at) if self.record else self._codec.unpack_from(buffer, at)[0]
+
+    def write(self, buffer: memoryview, at: int, value: Any) -> None:
+        """Set the element that starts at a byte position."""
+        if self.record:
+            self.record(buffer, at)._memory[:] = value._memory
+        elif self.low <= value <= self.high:
+            self._codec.pack_into(buffer, at, int(value) if type(value) is np.bool_ else value)
+        else:
+            raise InvariantError(f"{self.name} must be {self.low} to {self.high}, not {value}")
+
+    def __get__(self, record: "Record | None", owner: type) -> Any:
+        if record is None:
+            return self
+        if not self.shape:
+            return self.read(record._buffer, record._at + self.offset)
+        container = Array if len(self.shape) == 1 else Grid
+        return container(self, record._buffer, record._at + self.offset)
+
+    def __set__(self, record: "Record", value: Any) -> None:
+        if self.shape:
+            self.__get__(record, type(record))._memory[:] = value._memory
+        else:
+            self.write(record._buffer, record._at + self.offset, value)
+
+
+def field(doc: str, low: int = 0, high: int = 1, shape: int | tuple[int, ...] = ()) -> Any:
+    """Declare a field: `int`, `bool`, a record, an `Array` of those, or a `Grid` of ints."""
+    return Field(doc, low, high, (shape,) if isinstance(shape, int) else shape)
+
+
+def bit_set(doc: str, members: int, shape: int | tuple[int, ...] = ()) -> Any:
+    """Declare an `int` field whose bits are a set of up to 63 members."""
+    declared = field(doc, 0, 2**members - 1, shape)
+    declared.is_set = True
+    return declared
+
+
+def weight(doc: str, default: float | tuple[float, ...]) -> Any:
+    """Declare a bot's tunable `float`, or an `Array[float]` if the default is a tuple."""
+    declared = Field(doc, -math.inf, math.inf, np.shape(default))
+    declared.default = default
+    return declared
+
+
+class _Elements:
+    __slots__ = ("_at", "_buffer", "_field")
+
+    def __init__(self, field: Field, buffer: memoryview, at: int) -> None:
+        self._field, self._buffer, self._at = field, buffer, at
+
+    @property
+    def _memory(self) -> memoryview:
+        return self._buffer[self._at : self._at + self._field.size]
+
+    def __len__(self) -> int:
+        return self._field.shape[0]
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        values = np.frombuffer(self._memory, self._field.element).reshape(self._field.shape)
+        return np.array(values, dtype)
+
+    def __repr__(self) -> str:
+        return repr(np.asarray(self).tolist())
+
+    def _index(self, index: int, axis: int) -> int:
+        if not 0 <= index < self._field.shape[axis]:
+            raise IndexError(f"{self._field.name} has shape {self._field.shape}, and no {index}")
+        return operator.index(index)
+
+    def _position(self, flat_index: int) -> int:
+        return self._at + flat_index * self._field.element.itemsize
+
+    def sum(self) -> int:
+        """The sum of all elements."""
+        return int(np.asarray(self).sum())
+
+
+class Array(_Elements, Generic[T]):
+    """A field of one dimension. Negative indices are errors."""
+
+    __slots__ = ()
+
+    def __getitem__(self, index: int) -> T:
+        value: T = self._field.read(self._buffer, self._position(self._index(index, 0)))
+        return value
+
+    def __setitem__(self, index: int | slice, value: T) -> None:
+        for each in range(len(self))[index] if isinstance(index, slice) else (index,):
+            self._field.write(self._buffer, self._position(self._index(each, 0)), value)
+
+    def __iter__(self) -> Iterator[T]:
+        return (self[index] for index in range(len(self)))
+
+
+class Grid(_Elements):
+    """A field of integers in two dimensions, indexed as `grid[row, column]`."""
+
+    __slots__ = ()
+
+    def _cell(self, index: tuple[int, int]) -> int:
+        row, column = self._index(index[0], 0), self._index(index[1], 1)
+        return self._position(row * self._field.shape[1] + column)
+
+    def __getitem__(self, index: tuple[int, int]) -> int:
+        value: int = self._field.read(self._buffer, self._cell(index))
+        return value
+
+    def __setitem__(self, index: tuple[int, int], value: int) -> None:
+        self._field.write(self._buffer, self._cell(index), value)
+
+
+class _Slotted(type):
+    """Gives no record a `__dict__`, so that a misspelt field is an error."""
+
+    def __new__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> Any:
+        return super().__new__(cls, name, bases, {"__slots__": (), **namespace})
+
+
+class Record(metaclass=_Slotted):
+    """The base of all declared records. `Record()` is a new one, with every field zero."""
+
+    __slots__ = ("_at", "_buffer")
+    dtype: ClassVar[np.dtype[np.void]]
+    fields: ClassVar[dict[str, Field]] = {}
+    _integer: ClassVar[type | None] = None
+
+    def __init_subclass__(cls) -> None:
+        cls.fields = dict(cls.fields)
+        offset = sum(each.size for each in cls.fields.values())
+        for name, annotation in inspect.get_annotations(cls, eval_str=True).items():
+            declared = vars(cls).get(name)
+            if isinstance(declared, Field):
+                declared.place(name, annotation, offset, cls._integer)
+                cls.fields[name] = declared
+                offset += declared.size
+        cls.dtype = np.dtype([(name, f.element, f.shape) for name, f in cls.fields.items()])
+
+    def __init__(self, buffer: memoryview | None = None, at: int = 0) -> None:
+        self._buffer = memoryview(bytearray(self.dtype.itemsize)) if buffer is None else buffer
+        self._at = at
+
+    @classmethod
+    def over(cls, records: States, row: int = 0) -> Self:
+        """A stand-in for one row of a structured array. Writes to it change the array."""
+        return cls(records[row : row + 1].view(np.uint8).data)
+
+    @property
+    def _memory(self) -> memoryview:
+        return self._buffer[self._at : self._at + self.dtype.itemsize]
+
+    def __bytes__(self) -> bytes:
+        return bytes(self._memory)
+
+    def __copy__(self) -> Self:
+        return type(self)(memoryview(bytearray(self._memory)))
+
+    def __repr__(self) -> str:
+        values = ", ".join(f"{name}={getattr(self, name)!r}" for name in self.fields)
+        return f"{type(self).__name__}({values})"
+
+
+class ViewRecord(Record):
+    """A view, or a part of one. All its numbers are int16, so one flat loop scales them."""
+
+    _integer = np.int16
+
+
+def as_array(record: Record) -> States:
+    """A structured array of length 1 over a record's bytes."""
+    return np.frombuffer(record._memory, record.dtype)
+
+
+def as_bytes(records: States) -> NDArray[np.uint8]:
+    """Contiguous records as rows of bytes, which NumPy copies and compares far faster."""
+    return records.view(np.uint8).reshape(len(records), records.dtype.itemsize)
+
+
+def take(records: States, rows: NDArray[np.int64]) -> States:
+    """A copy of some rows."""
+    return as_bytes(records).take(rows, axis=0).reshape(-1).view(records.dtype)

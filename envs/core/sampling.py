@@ -1,0 +1,63 @@
+"""Uniform picks among the legal actions."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .actions import Mask
+from .chance import Stream, below
+from .compiler import Kernel, array_of, rule
+from .errors import AstrozooError
+from .inputs import Ints
+
+
+@rule
+def count_legal(mask: Mask) -> int:
+    """The number of legal actions."""
+    count = 0
+    for action in range(len(mask)):
+        count += mask[action] != 0
+    return count
+
+
+@rule
+def nth_legal(mask: Mask, skip: int) -> int:
+    """The legal action that has `skip` others before it, or 0 if there is none."""
+    for action in range(len(mask)):
+        skip -= mask[action] != 0
+        if skip < 0:
+            return action
+    return 0
+
+
+@rule
+def pick_legal(stream: Stream, mask: Mask) -> int:
+    """A uniform legal action."""
+    return nth_legal(mask, below(stream, count_legal(mask)))
+
+
+def _sample(masks: Any, draws: Any, actions: Any) -> None:
+    for row in range(len(masks)):
+        actions[row] = nth_legal(masks[row], int(draws[row] * count_legal(masks[row])))
+
+
+_SAMPLE = Kernel(
+    _sample, (array_of(np.int8, 2), array_of(np.float64), array_of(np.int64)), "sample_actions"
+)
+
+
+def sample_actions(action_mask: ArrayLike, rng: np.random.Generator) -> Ints:
+    """A uniform legal action for each mask; 0 for an empty mask, whose game is over."""
+    masks = np.asarray(action_mask)
+    if masks.ndim not in (1, 2) or masks.dtype.kind not in "biuf":
+        raise AstrozooError(
+            f"action_mask must be numbers of shape [games, actions], not {masks.dtype} "
+            f"of shape {masks.shape}."
+        )
+    if not isinstance(rng, np.random.Generator):
+        raise AstrozooError(f"rng must come from numpy.random.default_rng(), not {rng!r}.")
+    rows = np.atleast_2d(masks if masks.dtype == np.int8 else masks != 0)
+    actions = np.empty(len(rows), np.int64)
+    _SAMPLE.run(np.require(rows, np.int8, "CW"), rng.random(len(rows)), actions)
+    return actions if masks.ndim == 2 else actions[0]

@@ -1,0 +1,101 @@
+"""What a seat sees, which in this game is everything but future rolls."""
+
+from ..core import Array, Grid, ViewRecord, field, rule
+from .components import BEST_SCORE, COLONY_DICE, DICE, NOBODY, ROLES, SEATS, SYMBOL, Empire
+from .options import Mode
+from .powers import is_exposed, round_score, seat_after, turn_score
+from .state import ALL_CREDITS, Phase, State
+from .turn import has, in_force, loose_dice, roll_limit
+
+_PHASES = len(Phase)
+_MODES = len(Mode)
+_LEAD = 10
+
+
+class SeatView(ViewRecord):
+    waiting: int = field("is in this round and has yet to finish a turn")
+    to_act: int = field("holds the dice")
+    total: int = field("round wins, credits or solitaire points", 0, ALL_CREDITS)
+    lead: int = field("that total less the viewer's, within 10", -_LEAD, _LEAD)
+    score: int = field("points in this round so far", 0, BEST_SCORE)
+    doubled: int = field("finished with Morrigi")
+    loot: Array[int] = field("the worth of each colony die open to theft", 0, 5, COLONY_DICE)
+    claim: int = field("the seat that its Hiver claim awaits, plus 1; 0 for none", 0, SEATS)
+
+
+class View(ViewRecord):
+    phase: Array[int] = field("the Phase, one-hot", shape=_PHASES)
+    faces: Grid = field("each loose die's face, one-hot; zeros if kept", shape=(DICE, SYMBOL))
+    empire: Array[int] = field("the die kept as Empire, one-hot", shape=DICE)
+    kept: Array[int] = field("the number of roles filled, one-hot", shape=ROLES + 1)
+    rolls: Array[int] = field("rolls used, from 1 to 4, one-hot", shape=4)
+    rolls_left: int = field("rolls that remain as things stand", 0, 3)
+    bonus: int = field("the SolForce bonus is earned")
+    in_force: Array[int] = field("the symbols in force", shape=DICE)
+    turn_score: int = field("what stopping now would score, before thefts", 0, BEST_SCORE)
+    to_beat: int = field("the best score of the other seats in this round", 0, BEST_SCORE)
+    seats: Array[SeatView] = field("the viewer, then leftwards; zeros if absent", shape=SEATS)
+    round_number: int = field("counted from 1", 1, 100)
+    rounds_left: int = field("rounds that may follow this one, up to 10", 0, 10)
+    wins_needed: int = field("round wins that the viewer still needs", 0, 10)
+    pot: int = field("credits in the pot, up to 60", 0, 60)
+    players: int = field("the option", 1, SEATS)
+    mode: Array[int] = field("rounds, pot or solitaire, one-hot", shape=_MODES)
+    target_wins: int = field("the option", 1, 10)
+    max_rounds: int = field("the option", 1, 100)
+    start_credits: int = field("the option", 1, 100)
+    ante: int = field("the option", 1, 10)
+    ties: int = field("1 for `share`")
+    colony_reroll: int = field("1 for `any`")
+    forced_keep: int = field("the option")
+    powers: Array[int] = field("the powers that work", shape=DICE)
+
+
+@rule
+def observe(state: State, seat: int, view: View) -> None:
+    view.phase[state.phase] = 1
+    _observe_dice(state, view)
+    _observe_seats(state, seat, view)
+    options = state.options
+    view.round_number, view.pot = state.round_number, min(state.pot, 60)
+    view.rounds_left = min(options.max_rounds - state.round_number, 10)
+    if options.mode == Mode.ROUNDS:
+        view.wins_needed = options.target_wins - state.players[seat].total
+    view.players, view.mode[options.mode] = state.seats, 1
+    view.target_wins, view.max_rounds = options.target_wins, options.max_rounds
+    view.start_credits, view.ante = options.start_credits, options.ante
+    view.ties, view.colony_reroll = options.ties, options.colony_reroll
+    view.forced_keep = options.forced_keep
+    for die in range(DICE):
+        view.powers[die] = has(options.powers, die)
+
+
+@rule
+def _observe_dice(state: State, view: View) -> None:
+    turn = state.turn
+    loose, symbols = loose_dice(turn), in_force(turn, state.options)
+    for die in range(DICE):
+        view.faces[die, turn.faces[die] - 1] = has(loose, die)
+        view.in_force[die] = has(symbols, die)
+    view.empire[turn.roles[0]] = turn.kept > 0
+    view.kept[turn.kept] = view.rolls[turn.rolls - 1] = 1
+    view.rolls_left = max(roll_limit(turn, state.options) - turn.rolls, 0)
+    view.bonus, view.turn_score = turn.bonus, turn_score(turn, state.options)
+
+
+@rule
+def _observe_seats(state: State, viewer: int, view: View) -> None:
+    for offset in range(state.seats):
+        seat = seat_after(state, viewer, offset)
+        player, shown = state.players[seat], view.seats[offset]
+        result = player.result
+        shown.waiting, shown.to_act = result.playing and not result.finished, seat == state.current
+        shown.total = min(player.total, ALL_CREDITS)
+        shown.lead = max(-_LEAD, min(player.total - state.players[viewer].total, _LEAD))
+        shown.score, shown.doubled = round_score(result), has(result.powers, Empire.MORRIGI)
+        for slot in range(COLONY_DICE):
+            shown.loot[slot] = result.colonies[slot] * is_exposed(result)
+        if result.claim != NOBODY:
+            shown.claim = (result.claim - viewer) % state.seats + 1
+        if offset:
+            view.to_beat = max(view.to_beat, shown.score)
