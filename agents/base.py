@@ -11,6 +11,9 @@ from ..envs.core.inputs import Ints
 class Agent(ABC):
     """A player of one game, for any seat and any number of games at once."""
 
+    # Whether `end` has to be called.
+    remembers = False
+
     def __init__(self, name: str, game: str) -> None:
         self.name, self.game = name, game
 
@@ -26,7 +29,11 @@ class Agent(ABC):
             )
         if decisions.game != self.game:
             raise AstrozooError(f"This agent was made for {self.game}, not for {decisions.game}.")
+        self.vet(decisions.options)
         return self._act(decisions)
+
+    def vet(self, options: Any) -> None:  # noqa: B027
+        """Raise `AstrozooError` if this agent cannot play under these rule options."""
 
     def choose(self, env: Any) -> int | None:
         """The action for the seat to act in an AEC env; None, as `step` wants, once it is over."""

@@ -1,14 +1,109 @@
-from .core.batch import Batch
-from .core.registry import add_game
+"""The games, and every way to play them."""
+
+from typing import Any
+
+from .adapters.aec import AECGame
+from .adapters.parallel import ParallelGame
+from .adapters.registries import enter
+from .adapters.spec import GameSpec
+from .builtin import GAMES, SIMULTANEOUS
+from .core.batch import Batch, Step
+from .core.contract import Game, vet_game
+from .core.decisions import Decisions
+from .core.engine import engine_of
+from .core.errors import (
+    AstrozooError,
+    IllegalActionError,
+    InvariantError,
+    MissingExtraError,
+    ResetNeededError,
+)
+from .core.registry import game_names
 from .core.sampling import sample_actions
 from .core.terms import Terms
 
+__version__ = "0.1.0"
+__all__ = [
+    "AECGame",
+    "AstrozooError",
+    "Batch",
+    "Decisions",
+    "GameSpec",
+    "IllegalActionError",
+    "InvariantError",
+    "MissingExtraError",
+    "ParallelGame",
+    "ResetNeededError",
+    "Step",
+    "games",
+    "make",
+    "make_batch",
+    "make_parallel",
+    "register",
+    "sample_actions",
+    "spec",
+    "warm",
+]
 
-def make_batch(game, size, threads=1, autoreset=True, keep_log=True, **options):
-    return Batch(Terms.parse(game, **options), size, threads, autoreset, keep_log)
+
+def games() -> list[str]:
+    """The names of the registered games."""
+    return game_names()
 
 
-from .builtin import GAMES
+def spec(game: str, **options: Any) -> GameSpec:
+    """A game's spaces, layout, action blocks, phases, rules and options. Nothing is compiled."""
+    terms = Terms.parse(game, **options)
+    return GameSpec.of(terms.engine, terms.options)
 
-for _name in GAMES:
-    add_game(_name, f"astrozoo.envs.{_name}")
+
+def warm(game: str | None = None) -> None:
+    """Compile a game, or all of them, now rather than at first use."""
+    for name in games() if game is None else [game]:
+        engine_of(name).warm()
+
+
+def make(game: str, **settings: Any) -> AECGame:
+    """A PettingZoo AEC environment.
+
+    Settings are the game's options, and:
+
+    - `render_mode`: "human", "ansi", "rgb_array" or "svg";
+    - `reward`: "win" (the default) or "score";
+    - `on_illegal`: "raise" (the default) or "forfeit";
+    - `max_steps`: the decisions after which a game is truncated;
+    - `checked`: test all indices, bounds and invariants at every step.
+    """
+    return AECGame(game, **settings)
+
+
+def make_parallel(game: str, **settings: Any) -> ParallelGame:
+    """A PettingZoo Parallel environment, with the settings of `make`. Illegal actions forfeit."""
+    return ParallelGame(game, **settings)
+
+
+def make_batch(
+    game: str,
+    size: int,
+    threads: int = 1,
+    autoreset: bool = True,
+    keep_log: bool = True,
+    **settings: Any,
+) -> Batch:
+    """`size` games that step together, with the settings of `make` but for `render_mode`.
+
+    `keep_log=False` saves two bytes a decision, and `Decisions.log` then raises.
+    """
+    return Batch(Terms.parse(game, **settings), size, threads, autoreset, keep_log)
+
+
+def register(game: Game) -> None:
+    """Add a game from outside the package: a module with the members of `core.Game`."""
+    vet_game(game)
+    if game.NAME in GAMES:
+        raise AstrozooError(f"{game.NAME} is a built-in game. Give yours another NAME.")
+    enter(game.NAME, game.VERSION, game.SIMULTANEOUS, game)
+
+
+for _name, _version in GAMES.items():
+    enter(_name, _version, _name in SIMULTANEOUS, f"{__name__}.{_name}")

@@ -3,3 +3,5 @@
 GAMES = {
     "empire_admiral_fleet": 0,
 }
+
+SIMULTANEOUS = {"merchant_prince"}

@@ -15,7 +15,7 @@ from .chance import Stream, mix
 from .compiler import Kernel, array_of, rule
 from .contract import Outcome
 from .decisions import Decisions
-from .engine import Engine
+from .engine import Engine, engine_of
 from .inputs import Ints
 from .kernels import clear, move_rule, table_arguments, write_mask_rule
 from .records import States
@@ -55,6 +55,11 @@ class Bot:
                 *rows.arrays, *self._tools(rows), which, seats, most, *rows.limits
             )
             rows.after_change(which)
+
+    def warm(self, game: str) -> None:
+        """Compile the bot for a game, or read it from the cache."""
+        for kernel in (_choose_kernel, _play_kernel):
+            _ = kernel(engine_of(game), self.name, self.choose, self.weights.dtype).run
 
     def _tools(self, rows: Rows) -> tuple[Any, ...]:
         view, luck = np.empty(1, rows.engine.game.View.dtype), np.empty(1, Stream.dtype)

@@ -1,10 +1,13 @@
 """What a game provides. Everything else in astrozoo is written once, against this."""
 
+import re
 from enum import IntEnum
 from typing import Any, Protocol
 
 from .actions import ActionBlocks, Mask
+from .cells import cells_of
 from .chance import Stream
+from .errors import AstrozooError
 from .log import Words
 from .options import GameOptions
 from .records import INT64_MAX, INT64_MIN, Record, ViewRecord, field
@@ -91,3 +94,27 @@ class Game(Protocol):
 
     def explain(self, state: Any, seat: int, action: int) -> str:
         """A legal action in words that fit the position, from what the seat knows."""
+
+
+def vet_game(game: Game) -> None:
+    """Refuse a module that does not keep the contract, naming what is missing."""
+    members = [*Game.__annotations__, *(name for name in vars(Game) if not name.startswith("_"))]
+    if missing := [name for name in members if not hasattr(game, name)]:
+        raise AstrozooError(f"This is not yet a game: it lacks {', '.join(missing)}.")
+    luck = game.State.fields.get("luck")
+    demands = {
+        "a NAME of lower-case letters, digits and underscores": re.fullmatch(
+            "[a-z][a-z0-9_]*", game.NAME
+        ),
+        "a State that extends GameState": issubclass(game.State, GameState),
+        "a State with a field `options`": "options" in game.State.fields,
+        "a State with a field `luck`, a record of Streams": luck
+        and luck.record
+        and all(each.record is Stream for each in luck.record.fields.values()),
+        "a View of ViewRecords": all(cell.field.element == "int16" for cell in cells_of(game.View)),
+        "a View with a field `phase`": "phase" in game.View.fields,
+        "at most 4096 actions": len(game.Actions.names()) <= 4096,
+    }
+    for demand, met in demands.items():
+        if not met:
+            raise AstrozooError(f"The game {game.NAME} needs {demand}.")

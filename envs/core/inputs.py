@@ -24,6 +24,16 @@ def as_integer(value: Any) -> int | None:
         return None
 
 
+def read_number(text: str) -> int | float | str:
+    """The number that `text` spells, such as 1_000 or 1e6, or else the text."""
+    for kind in (int, float):
+        try:
+            return kind(text)
+        except ValueError:
+            continue
+    return text
+
+
 def whole_number(value: Any, name: str, low: int, high: int | None = None) -> int:
     """An integer within bounds. A float with no fraction, such as 1e6, is one too."""
     number = int(value) if isinstance(value, float) and value.is_integer() else as_integer(value)
@@ -58,7 +68,7 @@ def seat_number(seat: Any, players: int) -> int:
 
 def one_action(action: Any, size: int) -> int:
     """An integer of the action space."""
-    number = as_integer(action)
+    number = int(action) if type(action) in (int, np.int64) else as_integer(action)
     if number is None or not 0 <= number < size:
         raise IllegalActionError(
             f"An action must be an integer from 0 to {size - 1}, not {action!r}."

@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 
 from .errors import AstrozooError
+from .inputs import read_number
 from .names import find
 from .records import Record
 
@@ -16,6 +17,23 @@ class Settings(BaseModel):
     """Frozen, bounded values, read from what people type."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    def keys(self) -> list[str]:
+        """The names, so that `dict(settings)` and `**settings` work."""
+        return list(type(self).model_fields)
+
+    def __getitem__(self, name: str) -> Any:
+        return vars(self)[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in type(self).model_fields
+
+    def table(self) -> list[tuple[str, str, str, str]]:
+        """Each setting's name, value, possible values and meaning, as a user would type them."""
+        return [
+            (name, _typed(self[name]), self.values_of(name), declared.description or "")
+            for name, declared in type(self).model_fields.items()
+        ]
 
     @classmethod
     def parse(cls, given: Mapping[str, Any], kind: str) -> Self:
@@ -75,17 +93,12 @@ class Settings(BaseModel):
             if isinstance(value, bool):
                 raise ValueError(f"it must be {cls.values_of(name) or 'an integer'}")
             if isinstance(value, str):
-                return _number(value)
+                return read_number(value)
         return value
 
 
-def _number(text: str) -> int | float | str:
-    for kind in (int, float):
-        try:
-            return kind(text)
-        except ValueError:
-            continue
-    return text
+def _typed(value: Any) -> str:
+    return ", ".join(map(_typed, value)) if isinstance(value, tuple) else str(value).lower()
 
 
 class GameOptions(Settings):

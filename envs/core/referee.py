@@ -30,12 +30,16 @@ def vet(rows: Rows, which: Ints, actions: Ints) -> None:
         raise IllegalActionError(
             f"An action must be an integer from 0 to {size - 1}, not {action}{where}."
         )
-    who = seat_name(rows.seats[row]) + where
-    message = rows.engine.illegal_message(who, action, rows.masks[row])
+    object_to(rows, seat_name(rows.seats[row]) + where, action, rows.masks[row])
+
+
+def object_to(rows: Rows, who: str, action: int, mask: Any) -> None:
+    """Raise for an illegal action, or warn that it forfeits, as `on_illegal` says."""
+    message = rows.engine.illegal_message(who, action, mask)
     if not rows.terms.forfeits:
         raise IllegalActionError(message)
     if not rows.warned:
-        warnings.warn(f"{message} The game is forfeited; this is said once.", stacklevel=3)
+        warnings.warn(f"{message} The game is forfeited; this is said once.", stacklevel=4)
         rows.warned = True
 
 

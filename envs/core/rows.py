@@ -52,6 +52,8 @@ class Rows:
         self.limits = (self.terms.by_score, self.terms.max_steps or -1)
         self._lent: weakref.ref[States] | None = None
         self._before_loan: bytes = b""
+        # Whether `ready` has anything to do.
+        self.unsettled = not self.started
 
     def __getstate__(self) -> dict[str, Any]:
         self.sync()
@@ -79,7 +81,7 @@ class Rows:
             self._pool = self.terms.blank if positions is None else positions
         if seeds is not None:
             self.states["seed"], self.states["episode"] = seeds, -1
-        self.started = True
+        self.started, self.unsettled = True, self._lent is not None
         self.rewards[:] = 0
         self.restart(self.all)
 
@@ -111,7 +113,7 @@ class Rows:
     def load(self, states: States, rows: Ints) -> None:
         """Put states into rows, as they are. Their logs and `max_steps` count from here."""
         as_bytes(self.states)[rows] = as_bytes(states)
-        self.started = True
+        self.started, self.unsettled = True, self._lent is not None
         self._resume(rows)
 
     def _resume(self, rows: Ints) -> None:
@@ -203,6 +205,7 @@ class Rows:
             # An array over a buffer is the base of all its own views, so it outlives them.
             lent = np.frombuffer(as_bytes(self.states).reshape(-1).data, self.states.dtype)
             self._lent, self._before_loan = weakref.ref(lent), self.states.tobytes()
+            self.unsettled = True
         return lent
 
     def sync(self) -> bool:
@@ -216,7 +219,7 @@ class Rows:
             before = np.frombuffer(self._before_loan, np.uint8).reshape(self.count, -1)
             self._resume(np.flatnonzero((as_bytes(self.states) != before).any(axis=1)))
         if self._lent() is None:
-            self._lent = None
+            self._lent, self.unsettled = None, False
         return edited
 
     def ready(self) -> bool:

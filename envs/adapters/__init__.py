@@ -1,0 +1,1 @@
+"""PettingZoo's and Gymnasium's interfaces, written once for all games."""

@@ -1,0 +1,131 @@
+"""PettingZoo's AEC interface. It checks its own input, so it needs none of the usual wrappers."""
+
+import copy
+from typing import Any, Self
+
+import numpy as np
+from pettingzoo import AECEnv
+
+from ..core.contract import Outcome
+from ..core.errors import IllegalActionError, ResetNeededError
+from ..core.inputs import one_action, seed_bits
+from ..core.referee import vet
+from .multi_agent import MultiAgent, Observation
+
+
+class AECGame(MultiAgent, AECEnv[str, Observation, int | None]):  # type: ignore[misc]
+    """One game, whose seats act in turn. Made by `envs.make`."""
+
+    def __init__(self, game: str, **settings: Any) -> None:
+        super().__init__(game, **settings)
+        self._action = np.zeros(1, np.int64)
+        self._no_rewards = self._rows.rewards.tobytes()
+        self._selected = self._names[0]
+        self._over = self._paid = False
+        self.agents: list[str] = []
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Start a game. `options={"game_state": pool}` starts from one of those positions."""
+        self._reset_rows(seed, options)
+        self._seat_everyone()
+        if self.render_mode == "human":
+            self.render()
+
+    def _seat_everyone(self) -> None:
+        self.agents = list(self._names)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.infos = {agent: {} for agent in self.agents}
+        self._publish_outcome()
+
+    def _publish_outcome(self) -> None:
+        outcome = int(self._rows.outcomes[0])
+        self._over, self._selected = outcome != Outcome.PLAYING, self._names[self._rows.seats[0]]
+        self.terminations = dict.fromkeys(self.agents, outcome == Outcome.ENDED)
+        self.truncations = dict.fromkeys(self.agents, outcome == Outcome.CUT_OFF)
+
+    def _after_edit(self) -> None:
+        if self._over:
+            self._seat_everyone()
+        else:
+            self._publish_outcome()
+
+    @property
+    def agent_selection(self) -> str:
+        if self._rows.unsettled:
+            self._ready()
+        return self._selected
+
+    @agent_selection.setter
+    def agent_selection(self, agent: str) -> None:
+        self._selected = agent
+
+    def agent_iter(self, max_iter: int = 2**63) -> Any:
+        self._ready()
+        return super().agent_iter(max_iter)
+
+    def observe(self, agent: str) -> Observation:
+        """A seat's observation, and its mask, which is all zeros unless it is to act."""
+        rows = self._rows
+        if rows.unsettled:
+            self._ready()
+        seat = self._seat(agent)
+        mask = rows.masks[0].copy()
+        if seat != rows.seats.item(0):
+            mask.fill(0)
+        return self._observation(seat, mask)
+
+    def step(self, action: int | None) -> None:
+        """Play the selected agent's action. Once the game is over, each agent steps None."""
+        rows = self._rows
+        if rows.unsettled:
+            self._ready()
+        if self._over:
+            self._retire(action)
+            return
+        self._action[0] = number = one_action(action, self._engine.action_count)
+        if not rows.masks.item(number):
+            vet(rows, rows.all, self._action)
+        rows.make_room()
+        over = rows.move(rows.all, self._action)
+        self._cumulative_rewards[self._selected] = 0.0
+        if self._paid or rows.rewards.tobytes() != self._no_rewards:
+            self._pay()
+        self._selected = self._names[rows.seats.item(0)]
+        if over:
+            self._publish_outcome()
+        if self.render_mode == "human":
+            self.render()
+
+    def _pay(self) -> None:
+        self.rewards = dict(zip(self._names, self._rows.rewards[0].tolist(), strict=True))
+        self._paid = any(self.rewards.values())
+        self._rows.rewards.fill(0)
+        self._accumulate_rewards()
+
+    def _retire(self, action: int | None) -> None:
+        if not self.agents:
+            raise ResetNeededError("The game is over and every agent has left. Call reset().")
+        if action is not None:
+            raise IllegalActionError(
+                f"The game is over, so {self._selected} must step None, not {action!r}."
+            )
+        leaving = self._selected
+        self.agents = [agent for agent in self.agents if agent != leaving]
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        for name in ("terminations", "truncations", "infos", "_cumulative_rewards"):
+            setattr(self, name, {agent: getattr(self, name)[agent] for agent in self.agents})
+        self._selected = self.agents[0] if self.agents else leaving
+
+    def resample(self, agent: str, seed: int | None = None) -> Self:
+        """A new env that this seat cannot tell from the real one. A plain copy knows the dice."""
+        self._ready()
+        world = self._rows.resample(self._seat(agent), seed_bits(seed), 1)
+        twin = copy.deepcopy(self)
+        twin._earlier = (*self._earlier, self._rows.story(0))
+        twin._rows.load(world, twin._rows.all)
+        if self._over:
+            twin._rows.outcomes[:], twin._rows.masks[:] = self._rows.outcomes, 0
+        else:
+            twin._publish_outcome()
+        return twin

@@ -1,0 +1,93 @@
+"""What is known of a game before playing it: its spaces, layout, actions and rules."""
+
+import inspect
+from dataclasses import dataclass
+from enum import IntEnum
+from pathlib import Path
+
+import numpy as np
+from gymnasium import spaces
+
+from ..core.engine import Engine
+from ..core.options import GameOptions
+from ..core.records import Field
+
+_RULES = Path(__file__).parents[2] / "docs" / "rules"
+
+
+@dataclass(frozen=True)
+class Part:
+    """A field of the view: `observation[..., part.slice]` holds it, scaled from its bounds.
+
+    A field of records has a last axis with their numbers, which `parts` lays out in turn.
+    """
+
+    slice: slice
+    shape: tuple[int, ...]
+    low: int
+    high: int
+    doc: str
+    parts: dict[str, "Part"]
+
+    @classmethod
+    def of(cls, field: Field) -> "Part":
+        span = slice(field.offset // 2, (field.offset + field.size) // 2)
+        if field.record is None:
+            return cls(span, field.shape, int(field.low), int(field.high), field.doc, {})
+        parts = {name: cls.of(inner) for name, inner in field.record.fields.items()}
+        low, high = min(p.low for p in parts.values()), max(p.high for p in parts.values())
+        return cls(span, (*field.shape, field.element.itemsize // 2), low, high, field.doc, parts)
+
+
+@dataclass(frozen=True)
+class GameSpec:
+    """The spaces are the same for all seats, player counts and options."""
+
+    name: str
+    title: str
+    version: int
+    simultaneous: bool
+    options: GameOptions
+    player_counts: tuple[int, ...]
+    observation_space: spaces.Box
+    action_space: "spaces.Discrete[np.int64]"
+    layout: dict[str, Part]
+    action_blocks: dict[str, range]
+    action_names: tuple[str, ...]
+    Phase: type[IntEnum]
+    rules: str
+
+    @classmethod
+    def of(cls, engine: Engine, options: GameOptions) -> "GameSpec":
+        game, rules = engine.game, _RULES / f"{engine.game.NAME}.md"
+        return cls(
+            name=game.NAME,
+            title=game.TITLE,
+            version=game.VERSION,
+            simultaneous=game.SIMULTANEOUS,
+            options=options,
+            player_counts=_player_counts(game.Options),
+            observation_space=unit_box(engine.observation_size),
+            action_space=spaces.Discrete(engine.action_count),
+            layout={name: Part.of(field) for name, field in game.View.fields.items()},
+            action_blocks={block.name: block.actions for block in game.Actions},
+            action_names=engine.action_names,
+            Phase=game.Phase,
+            rules=rules.read_text("utf-8") if rules.is_file() else inspect.getdoc(game) or "",
+        )
+
+    def __repr__(self) -> str:
+        sizes = f"{self.observation_space.shape[0]} numbers, {self.action_space.n} actions"
+        return f"<{self.title} ({self.name}-v{self.version}): {sizes}; {self.options}>"
+
+
+def unit_box(size: int) -> spaces.Box:
+    """The space of an observation, or of a critic's state."""
+    return spaces.Box(0.0, 1.0, (size,), np.float32)
+
+
+def _player_counts(options: type[GameOptions]) -> tuple[int, ...]:
+    schema = options.model_json_schema()["properties"]["players"]
+    if "minimum" in schema:
+        return tuple(range(schema["minimum"], schema["maximum"] + 1))
+    return tuple(schema.get("enum", [schema["default"]]))
