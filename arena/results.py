@@ -1,0 +1,82 @@
+"""What is kept of each game, and of each chunk of deals."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..envs.core.records import States
+from .plan import Plan
+
+Floats = NDArray[np.float64]
+
+
+def result_dtype(players: int) -> np.dtype[np.void]:
+    """One game's result. `winners` and `raised` have a bit for each seat."""
+    return np.dtype(
+        [
+            ("scores", "<i4", (players,)),
+            ("moves", "<i4", (players,)),
+            ("winners", "u1"),
+            ("raised", "u1"),
+            ("offender", "i1"),
+            ("illegal", "?"),
+            ("truncated", "?"),
+        ]
+    )
+
+
+def by_seat(bits: NDArray[Any], players: int) -> NDArray[np.uint8]:
+    """[games, players], from a set of seats for each game."""
+    return np.unpackbits(bits[:, None], axis=1, count=players, bitorder="little")
+
+
+class Fault(NamedTuple):
+    """An agent's failure in one game. `kind` is "illegal", or "error" with a traceback."""
+
+    game: int
+    entrant: int
+    kind: str
+    text: str
+
+
+def first_faults(faults: list[Fault]) -> list[Fault]:
+    """Each entrant's earliest fault of each kind."""
+    latest_first = sorted(faults, reverse=True)
+    return sorted({(fault.entrant, fault.kind): fault for fault in latest_first}.values())
+
+
+@dataclass
+class Chunk:
+    """Some deals, played. `seconds` is each entrant's time to move, `elapsed` the whole."""
+
+    deals: range
+    games: States
+    seconds: Floats
+    faults: list[Fault]
+    elapsed: float = 0.0
+    replays: list[bytes] = field(default_factory=list)
+    decisions: dict[str, NDArray[Any]] = field(default_factory=dict)
+
+
+class Results:
+    """A run's results so far, in the order of its games however they arrive."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._schedule = plan.schedule
+        self.games: States = np.zeros(plan.games, result_dtype(plan.schedule.players))
+        self.done = np.zeros(plan.deals, np.bool_)
+        self.seconds = np.zeros(len(plan.entrants))
+        self.faults: list[Fault] = []
+
+    def add(self, chunk: Chunk) -> None:
+        self.games[self._schedule.games(chunk.deals)] = chunk.games
+        self.done[chunk.deals.start : chunk.deals.stop] = True
+        self.seconds += chunk.seconds
+        self.faults = first_faults(self.faults + chunk.faults)
+
+    def missing(self) -> list[range]:
+        """The stretches of deals that are still to be played."""
+        edges = np.flatnonzero(np.diff(self.done, prepend=True, append=True))
+        return [range(*pair) for pair in edges.reshape(-1, 2).tolist()]

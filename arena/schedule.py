@@ -1,0 +1,83 @@
+"""Who sits where in which deal. A deal's seating depends on its number and the seed alone."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..envs.core.chance import salted
+from ..envs.core.contract import MAX_SEATS
+from ..envs.core.inputs import Ints
+
+_WORDS_PER_COUNT = 4  # of the Philox generator
+_GOLDEN_STRIDE = 0.618
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """`kind` is "match", "tournament" or "collection". In solitaire all entrants play each deal."""
+
+    kind: str
+    entrants: int
+    players: int
+    seed: int
+
+    @property
+    def games_per_deal(self) -> int:
+        return self.entrants if self.players == 1 else self.players
+
+    def games(self, deals: range) -> Ints:
+        """The numbers of these deals' games."""
+        return np.arange(deals.start * self.games_per_deal, deals.stop * self.games_per_deal)
+
+    def seeds(self, deals: range) -> list[int]:
+        """Each game's seed, as `reset` takes it. Data to learn from never shares a test's deals."""
+        first = salted(self.seed, "collection" if self.kind == "collection" else "arena")
+        return [(first + deal) % 2**64 for deal in deals for _ in range(self.games_per_deal)]
+
+    def lineups(self, deals: range) -> Ints:
+        """[games, players]: the entrant in each seat. A table is shuffled, then rotated."""
+        if self.players == 1:
+            return np.tile(np.arange(self.entrants), len(deals))[:, None]
+        bits = np.random.Philox(
+            key=salted(self.seed, "seating"), counter=deals.start * MAX_SEATS // _WORDS_PER_COUNT
+        )
+        order = bits.random_raw((len(deals), MAX_SEATS))[:, : self.players].argsort(axis=1)
+        tables = np.take_along_axis(self._tables(deals), order, axis=1)
+        seats = np.arange(self.players)
+        return tables[:, (seats - seats[:, None]) % self.players].reshape(-1, self.players)
+
+    def fewest_deals(self) -> int:
+        """How many deals it takes until every entrant has played."""
+        deals, seen = 0, set[int]()
+        while len(seen) < self.entrants:
+            seen.update(self.lineups(range(deals, deals + 1)).flat)
+            deals += 1
+        return deals
+
+    def _tables(self, deals: range) -> Ints:
+        """In a tournament all get equally many seats, and each group in turn gets those left."""
+        if self.kind != "tournament":
+            return np.minimum(np.arange(self.players), self.entrants - 1)[None]
+        each, left = divmod(self.players, self.entrants)
+        groups = math.comb(self.entrants, left)
+        # A stride through the groups keeps a part of a cycle from favouring the first entrants.
+        stride = int(groups * _GOLDEN_STRIDE)
+        while math.gcd(stride, groups) != 1:
+            stride += 1
+        cycle = [
+            [*range(self.entrants)] * each
+            + _combination(self.entrants, left, deal * stride % groups)
+            for deal in deals[:groups]
+        ]
+        return np.array(cycle)[np.arange(len(deals)) % len(cycle)]
+
+
+def _combination(count: int, size: int, rank: int) -> list[int]:
+    """The way to choose `size` of `count` things that has this rank among all of them."""
+    chosen: list[int] = []
+    for thing in reversed(range(count)):
+        if len(chosen) < size and rank >= (without := math.comb(thing, size - len(chosen))):
+            chosen.append(thing)
+            rank -= without
+    return chosen
