@@ -1,0 +1,90 @@
+"""Rewrites the tables of the games' pages from the code: `python docs/generate.py [GAME...]`.
+
+A page holds each table between `<!-- generated: NAME -->` and `<!-- end -->`.
+"""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from astrozoo import agents, envs
+from astrozoo.envs.adapters.spec import Part
+from astrozoo.envs.core.registry import find_game
+from astrozoo.envs.drawing import to_png
+
+PAGES = Path(__file__).parent / "games"
+_TABLE = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def refreshed(game: str) -> str:
+    """The game's page, with every table as the code has it now."""
+    spec = envs.spec(game)
+    tables = {"summary": _summary, "options": _options, "view": _view, "actions": _actions}
+    page = (PAGES / f"{game}.md").read_text("utf-8")
+    return _TABLE.sub(lambda found: found[1] + tables[found[2]](spec) + found[3], page)
+
+
+def _summary(spec: envs.GameSpec) -> str:
+    row = (
+        f"`astrozoo/{spec.name}-v{spec.version}`",
+        f"{spec.player_counts[0]}-{spec.player_counts[-1]}",
+        f"{spec.observation_space.shape[0]} numbers",
+        spec.action_space.n,
+        f"{find_game(spec.name).State.dtype.itemsize} bytes",
+    )
+    return _table(("id", "players", "observation", "actions", "state"), [row])
+
+
+def _options(spec: envs.GameSpec) -> str:
+    rows = [(f"`{name}`", *rest) for name, *rest in spec.options.table()]
+    return _table(("option", "default", "values", "meaning"), rows)
+
+
+def _view(spec: envs.GameSpec) -> str:
+    phases = ", ".join(f"`{phase.name}`" for phase in spec.Phase)
+    table = _table(("field", "at", "shape", "range", "meaning"), _parts(spec.layout))
+    return f"{table}\nPhases, in order: {phases}.\n"
+
+
+def _parts(parts: dict[str, Part], owner: str = "") -> Iterator[Sequence[object]]:
+    for name, part in parts.items():
+        start = f"+{part.slice.start}" if owner else part.slice.start
+        bounds = "" if part.parts else f"{part.low} to {part.high}"
+        yield f"`{owner}{name}`", start, " x ".join(map(str, part.shape)), bounds, part.doc
+        yield from _parts(part.parts, f"{owner}{name}.")
+
+
+def _actions(spec: envs.GameSpec) -> str:
+    rows = []
+    for block in find_game(spec.name).Actions:
+        first, last = block.actions[0], block.actions[-1]
+        ends = dict.fromkeys([block.labels[0], block.labels[-1]])
+        names = " … ".join(f"`{name}`" for name in ends)
+        rows.append(
+            (f"`{block.name}`", first if first == last else f"{first}-{last}", names, block.doc)
+        )
+    return _table(("block", "ids", "names", "meaning"), rows)
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    cells = ([str(cell).replace("|", r"\|") for cell in line] for line in lines)
+    return "".join(f"| {' | '.join(line)} |\n" for line in cells)
+
+
+def _picture(game: str) -> bytes:
+    """Three fifths of the way through a scripted game, as the seat to act sees it."""
+    env, bot, pictures = envs.make(game), agents.make("scripted", game), []
+    env.reset(seed=1)
+    while (action := bot.choose(env)) is not None:
+        pictures.append((env.game_state.copy(), env.agent_selection))
+        env.step(action)
+    env.game_state, viewer = pictures[len(pictures) * 3 // 5]
+    return to_png(env.draw(viewer))
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or envs.games():
+        (PAGES / f"{name}.md").write_text(refreshed(name), "utf-8")
+        (PAGES / f"{name}.png").write_bytes(_picture(name))
