@@ -107,10 +107,11 @@ def assign(target: R | Array[Any], source: R | Array[Any]) -> None:
 
 
 def _emit_assign(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    kind = signature.args[0]
+    kind, items = signature.args[0], 1
     if isinstance(kind, types.NestedArray):
         args = [context.make_array(kind)(context, builder, arg).data for arg in args]
-    size = context.get_constant(types.intp, context.get_abi_sizeof(context.get_data_type(kind)))
+        items = kind.nitems  # its `size` is that of one element
+    size = context.get_constant(types.intp, kind.size * items)
     cgutils.raw_memmove(builder, args[0], args[1], size, 1)
     return context.get_dummy_value()
 
