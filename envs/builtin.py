@@ -2,6 +2,8 @@
 
 GAMES = {
     "empire_admiral_fleet": 0,
+    "merchant_prince": 0,
+    "starfarers": 0,
 }
 
 SIMULTANEOUS = {"merchant_prince"}

@@ -1,0 +1,115 @@
+"""The turn (MP-11). Seats may plan in any interleaving; the last order sets the rest going."""
+
+from ..core import Mask, Outcome, announce, clear, rule
+from .actions import BLOCK, Actions
+from .battles import raid
+from .bills import has_ended, settle
+from .components import NOBODY
+from .departure import depart
+from .homecoming import come_home
+from .planning import (
+    budget,
+    buy,
+    discard,
+    may_swap,
+    offer_cards,
+    offer_orders,
+    phase_of,
+    seal,
+    swap,
+)
+from .preparation import begin_turn, prepare, set_up
+from .profit import wealth
+from .state import Phase, State
+from .trade import trade
+
+
+@rule
+def reset(state: State) -> None:
+    set_up(state)
+    begin_turn(state)
+
+
+@rule
+def legal(state: State, seat: int, mask: Mask) -> None:
+    phase = phase_of(state, seat)
+    if phase == Phase.DISCARDING:
+        offer_cards(state, seat, Actions.DISCARD, mask)
+    elif phase == Phase.PLANNING:
+        offer_orders(state, seat, mask)
+        mask[Actions.SWAP] = may_swap(state, seat)
+        if budget(state, seat) > 0:
+            offer_cards(state, seat, Actions.BUY, mask)
+
+
+@rule
+def step(state: State, seat: int, action: int) -> None:
+    """Even a lone legal action is asked for, so every seat acts in every turn that it plays."""
+    kind = BLOCK[action]
+    if kind == Actions.BUY:
+        buy(state, seat, action - kind)
+    elif kind == Actions.DISCARD:
+        discard(state, seat, action - kind)
+    elif kind == Actions.SWAP:
+        swap(state, seat)
+    else:
+        seal(state, seat, action)
+        planner = next_planner(state, state.current)
+        if planner == NOBODY:
+            _resolve(state)
+            planner = next_planner(state, 0)
+        state.current = max(planner, 0)
+
+
+@rule
+def next_planner(state: State, first: int) -> int:
+    """Going round the table from a seat, the first that has a plan to finish."""
+    for offset in range(state.seats):
+        seat = seat_after(state, first, offset)
+        if phase_of(state, seat) < Phase.WAITING:
+            return seat
+    return NOBODY
+
+
+@rule
+def seat_after(state: State, seat: int, offset: int) -> int:
+    return seat + offset if seat + offset < state.seats else seat + offset - state.seats
+
+
+@rule
+def _resolve(state: State) -> None:
+    """Steps 3 to 8, and step 1 of the next turn."""
+    for seat in range(state.seats):
+        clear(state.players[seat].report)
+    for place in range(state.docked):
+        depart(state, state.dock[place])
+    for place in range(state.docked):
+        trade(state, state.dock[place])
+    for place in range(state.docked):
+        raid(state, state.dock[place])
+    come_home(state)
+    for place in range(state.docked):
+        settle(state, state.dock[place])
+    state.ended = has_ended(state)
+    if state.ended:
+        announce("The game is over, won by {:winners}", state)
+        for seat in range(state.seats):
+            prepare(state, seat, state.luck.charters[seat])
+    else:
+        begin_turn(state)
+
+
+@rule
+def to_act(state: State) -> int:
+    return state.current
+
+
+@rule
+def outcome(state: State) -> int:
+    return Outcome.ENDED if state.ended else Outcome.PLAYING
+
+
+@rule
+def score(state: State, seat: int) -> int:
+    """Wealth as everyone knows it: a plan costs nothing until it is revealed."""
+    return wealth(state.players[seat])
