@@ -32,9 +32,12 @@ def choose(view: View, mask: Mask, weights: Weights, luck: Stream) -> int:
         return _choose_victim(view, mask, weights)
     if not view.kept[ROLES]:
         return _fill_role(view, mask, weights)
-    if not mask[Actions.ROLL] or _has_enough(view, weights):
+    if not mask[Actions.ROLL]:
         return Actions.STOP
-    return _choose_throw(view, weights) if view.colony_reroll else Actions.ROLL
+    poor = _poor_dice(view, weights) if view.colony_reroll else 0
+    if _has_enough(view, weights, poor != 0):
+        return Actions.STOP
+    return Actions.ROLL_SOME + poor - 1 if 0 < poor < (1 << COLONY_DICE) - 1 else Actions.ROLL
 
 
 @rule
@@ -51,19 +54,20 @@ def _fill_role(view: View, mask: Mask, weights: Weights) -> int:
 
 
 @rule
-def _has_enough(view: View, weights: Weights) -> bool:
+def _has_enough(view: View, weights: Weights, can_improve: bool) -> bool:
     """Lead the round, by a margin that suits the rolls and the rivals still to come."""
     doubling = 2 if view.empire[Empire.MORRIGI] and view.powers[Empire.MORRIGI] else 1
     wanted = weights.enough + weights.per_roll * (view.rolls_left - 1)
     if view.mode[Mode.SOLITAIRE]:
-        return view.turn_score >= wanted * doubling
+        return view.turn_score >= wanted * doubling and not can_improve
     waiting, claims = 0, 0
     for offset in range(1, view.players):
         waiting += view.seats[offset].waiting
         claims += view.seats[offset].claim == 1
     if view.turn_score + _theft_swing(view, claims) <= view.to_beat:
         return False
-    return not waiting or view.turn_score >= (wanted + weights.per_rival * (waiting - 1)) * doubling
+    wanted += weights.per_rival * (waiting - 1)
+    return not waiting or (view.turn_score >= wanted * doubling and not can_improve)
 
 
 @rule
@@ -101,8 +105,8 @@ def _loot(rival: SeatView) -> int:
 
 
 @rule
-def _choose_throw(view: View, weights: Weights) -> int:
-    """Throw the low numbers, and every symbol but a Morrigi that doubles."""
+def _poor_dice(view: View, weights: Weights) -> int:
+    """The colony dice worth throwing: low numbers, and any symbol but a Morrigi that doubles."""
     chosen, position = 0, 0
     for die in range(DICE):
         face = _face(view, die)
@@ -111,7 +115,7 @@ def _choose_throw(view: View, weights: Weights) -> int:
             if (face == SYMBOL and not doubles) or face < weights.reroll_below:
                 chosen |= 1 << position
             position += 1
-    return Actions.ROLL_SOME + chosen - 1 if 0 < chosen < 2**COLONY_DICE - 1 else Actions.ROLL
+    return chosen
 
 
 @rule

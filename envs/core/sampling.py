@@ -7,28 +7,57 @@ from numpy.typing import ArrayLike
 
 from .actions import Mask
 from .chance import Stream, below
-from .compiler import Kernel, array_of, rule
+from .compiler import CHUNK, Kernel, array_of, count_bits, nonzero_bits, rule
 from .errors import AstrozooError
 from .inputs import Ints
+
+
+@rule
+def _legal_from(mask: Mask, start: int) -> int:
+    """The set of legal actions among `CHUNK` of them, or among as many as there are."""
+    if len(mask) >= CHUNK:
+        first = min(start, len(mask) - CHUNK)
+        return nonzero_bits(mask, first) >> (start - first)
+    actions = 0
+    for action in range(len(mask)):
+        actions |= int(mask[action] != 0) << action
+    return actions
 
 
 @rule
 def count_legal(mask: Mask) -> int:
     """The number of legal actions."""
     count = 0
-    for action in range(len(mask)):
-        count += mask[action] != 0
+    for start in range(0, len(mask), CHUNK):
+        count += count_bits(_legal_from(mask, start))
     return count
 
 
 @rule
 def nth_legal(mask: Mask, skip: int) -> int:
-    """The legal action that has `skip` others before it, or 0 if there is none."""
-    for action in range(len(mask)):
-        skip -= mask[action] != 0
-        if skip < 0:
-            return action
-    return 0
+    """The legal action that has `skip` others before it, or 0 if there is none.
+
+    No branch depends on the mask, since a random pick would defeat the processor's guesses.
+    """
+    first, members, within = 0, 1, 0
+    for start in range(0, len(mask), CHUNK):
+        chunk = _legal_from(mask, start)
+        here = (skip >= 0) & (skip < count_bits(chunk))
+        first += start * here
+        members += (chunk - 1) * here
+        within += skip * here
+        skip -= count_bits(chunk)
+    return first + _nth_of_chunk(members, within)
+
+
+@rule
+def _nth_of_chunk(members: int, skip: int) -> int:
+    position = 0
+    for width in (8, 4, 2, 1):
+        earlier = count_bits((members >> position) & ((1 << width) - 1))
+        position += width * (skip >= earlier)
+        skip -= earlier * (skip >= earlier)
+    return position
 
 
 @rule

@@ -7,6 +7,7 @@ from .options import StoredOptions
 from .state import Turn
 
 ALL_DICE = 2**DICE - 1
+_THROWS = SYMBOL**DICE
 _PARTIAL_THROWS = len(Actions.ROLL_SOME.labels)
 
 
@@ -98,7 +99,7 @@ def keep(turn: Turn, seat: int, die: int) -> None:
 @rule
 def throw(turn: Turn, seat: int, dice: int, luck: Stream) -> None:
     """Every roll takes one draw, so the dice that were kept do not shift later luck."""
-    pips = below(luck, SYMBOL**DICE)
+    pips = below(luck, _THROWS)
     for die in range(DICE):
         if has(dice, die):
             turn.faces[die] = pips % SYMBOL + 1

@@ -2,11 +2,13 @@
 
 from .kernel import Kernel, array_of
 from .primitives import (
+    CHUNK,
     assign,
     compiled_as_nothing,
     count_bits,
     lowest_bit,
     multiply_add,
+    nonzero_bits,
     raw,
     require,
     scratch,
@@ -14,6 +16,7 @@ from .primitives import (
 from .rules import rule
 
 __all__ = [
+    "CHUNK",
     "Kernel",
     "array_of",
     "assign",
@@ -21,6 +24,7 @@ __all__ = [
     "count_bits",
     "lowest_bit",
     "multiply_add",
+    "nonzero_bits",
     "raw",
     "require",
     "rule",

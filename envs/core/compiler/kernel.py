@@ -1,7 +1,9 @@
 """Kernels: the compiled loops that Python calls."""
 
+import contextlib
+import gc
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from types import FunctionType
 from typing import Any
@@ -44,6 +46,13 @@ class Kernel:
         self._checked = checked
 
     @cached_property
+    def run_trusted(self) -> Callable[..., Any]:
+        """`run` without its test of the arguments' types, for arrays that core made itself."""
+        dispatcher: Any = self.run
+        compiled: Callable[..., Any] = dispatcher.overloads[self._signature].entry_point
+        return compiled
+
+    @cached_property
     def run(self) -> Callable[..., Any]:
         """The compiled function."""
         source = self._function
@@ -64,7 +73,20 @@ class Kernel:
             pipeline_class=KernelCompiler,
         )
         dispatcher._cache = KernelCache(name, fingerprint, self._notice)
-        dispatcher.compile(self._signature)
+        with _collector_paused():
+            dispatcher.compile(self._signature)
         dispatcher.disable_compile()
         compiled: Callable[..., Any] = dispatcher
         return compiled
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Compiling makes millions of objects, and collecting them takes an eighth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

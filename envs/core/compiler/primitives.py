@@ -152,3 +152,29 @@ def count_bits(bits: int) -> int:
 def lowest_bit(bits: int) -> int:
     """The lowest member of a bit set, or 64 if it is empty."""
     return (int(bits) & -int(bits)).bit_length() - 1 if bits else 64
+
+
+CHUNK = 16
+
+
+def nonzero_bits(array: Any, start: int) -> int:
+    """The set of the non-zero bytes among `CHUNK` of them, which must all lie in the array."""
+    return sum(1 << bit for bit in range(CHUNK) if array[start + bit])
+
+
+def _emit_nonzero_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, args[0]).data
+    vector = ir.VectorType(ir.IntType(8), CHUNK)
+    chunk = builder.load(
+        builder.bitcast(builder.gep(data, [args[1]]), vector.as_pointer()), align=1
+    )
+    flags = builder.icmp_signed("!=", chunk, ir.Constant(vector, None))
+    return builder.zext(builder.bitcast(flags, ir.IntType(CHUNK)), ir.IntType(64))
+
+
+def _type_nonzero_bits(array: Any, start: Any) -> Any:
+    is_bytes = array.dtype == types.int8 and array.ndim == 1 and array.layout == "C"
+    return types.int64(array, types.int64) if is_bytes else None
+
+
+_primitive(nonzero_bits, _type_nonzero_bits, _emit_nonzero_bits)
