@@ -4,10 +4,11 @@ from typing import Any
 
 from .host import Host
 from .plan import Plan
+from .replay import Move, Replay, load_replay
 from .report import Report, Standing
 from .results import Results
 
-__all__ = ["Report", "Standing", "match"]
+__all__ = ["Move", "Replay", "Report", "Standing", "load_replay", "match"]
 
 
 def match(

@@ -72,13 +72,14 @@ def make(game: str, **settings: Any) -> AECGame:
     - `reward`: "win" (the default) or "score";
     - `on_illegal`: "raise" (the default) or "forfeit";
     - `max_steps`: the decisions after which a game is truncated;
+    - `record`: a folder, which gets a replay of each finished game;
     - `checked`: test all indices, bounds and invariants at every step.
     """
     return AECGame(game, **settings)
 
 
 def make_parallel(game: str, **settings: Any) -> ParallelGame:
-    """A PettingZoo Parallel environment, with the settings of `make`. Illegal actions forfeit."""
+    """A PettingZoo Parallel env, with `make`'s settings but `record`. Illegal actions forfeit."""
     return ParallelGame(game, **settings)
 
 
@@ -90,7 +91,7 @@ def make_batch(
     keep_log: bool = True,
     **settings: Any,
 ) -> Batch:
-    """`size` games that step together, with the settings of `make` but for `render_mode`.
+    """`size` games that step together, with `make`'s settings but `render_mode` and `record`.
 
     `keep_log=False` saves two bytes a decision, and `Decisions.log` then raises.
     """

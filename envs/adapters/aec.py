@@ -1,6 +1,8 @@
 """PettingZoo's AEC interface. It checks its own input, so it needs none of the usual wrappers."""
 
 import copy
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -8,21 +10,28 @@ from pettingzoo import AECEnv
 
 from ..core.contract import Outcome
 from ..core.errors import IllegalActionError, ResetNeededError
+from ..core.files import as_path, make_folder, write_whole
 from ..core.inputs import one_action, seed_bits
 from ..core.referee import vet
 from .multi_agent import MultiAgent, Observation
+from .replay_file import pack_replay, record_game
 
 
 class AECGame(MultiAgent, AECEnv[str, Observation, int | None]):  # type: ignore[misc]
     """One game, whose seats act in turn. Made by `envs.make`."""
 
-    def __init__(self, game: str, **settings: Any) -> None:
+    def __init__(self, game: str, record: str | Path | None = None, **settings: Any) -> None:
         super().__init__(game, **settings)
+        self._record = None if record is None else make_folder(record, "record")
         self._action = np.zeros(1, np.int64)
         self._no_rewards = self._rows.rewards.tobytes()
         self._selected = self._names[0]
         self._over = self._paid = False
         self.agents: list[str] = []
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy does not record: a search would fill the folder with games that never were."""
+        return super().__getstate__() | {"_record": None}
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Start a game. `options={"game_state": pool}` starts from one of those positions."""
@@ -94,6 +103,8 @@ class AECGame(MultiAgent, AECEnv[str, Observation, int | None]):  # type: ignore
         self._selected = self._names[rows.seats.item(0)]
         if over:
             self._publish_outcome()
+            if self._record:
+                record_game(rows, self._record)
         if self.render_mode == "human":
             self.render()
 
@@ -116,6 +127,13 @@ class AECGame(MultiAgent, AECEnv[str, Observation, int | None]):  # type: ignore
         for name in ("terminations", "truncations", "infos", "_cumulative_rewards"):
             setattr(self, name, {agent: getattr(self, name)[agent] for agent in self.agents})
         self._selected = self.agents[0] if self.agents else leaving
+
+    def save_replay(self, path: str | Path, agents: Sequence[str] | None = None) -> None:
+        """Write the game so far for `arena.load_replay`. `agents` names who held each seat."""
+        self._ready()
+        file = as_path(path, "path")
+        make_folder(file.parent, "save_replay")
+        write_whole(file, pack_replay(self._rows, 0, agents))
 
     def resample(self, agent: str, seed: int | None = None) -> Self:
         """A new env that this seat cannot tell from the real one. A plain copy knows the dice."""

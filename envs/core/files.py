@@ -1,0 +1,40 @@
+"""Paths as people type them, and files that are never left half written."""
+
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+
+from .errors import AstrozooError
+
+
+def as_path(given: Any, name: str) -> Path:
+    """A path, with `~` expanded."""
+    if not isinstance(given, str | os.PathLike) or not os.fspath(given) or "\0" in str(given):
+        raise AstrozooError(f"{name} must be a path, not {given!r}.")
+    return Path(os.path.expanduser(given))  # noqa: PTH111 - Path's own form raises on "~nobody"
+
+
+def make_folder(given: Any, name: str) -> Path:
+    """A folder to write to, made now so that a bad path is refused before any work is done."""
+    folder = as_path(given, name).absolute()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        reason = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+        raise AstrozooError(f"{name} cannot use the folder {folder}: {reason}.") from None
+    if not os.access(folder, os.W_OK):
+        raise AstrozooError(f"{name} cannot use the folder {folder}: it is read-only.")
+    return folder
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Replace a file in one step."""
+    draft = path.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    except OSError as error:
+        raise AstrozooError(f"Cannot write {path}: {error.strerror}.") from None
+    finally:
+        draft.unlink(missing_ok=True)
