@@ -2,6 +2,7 @@
 
 GAMES = {
     "empire_admiral_fleet": 0,
+    "galaxy_trucker": 0,
     "merchant_prince": 0,
     "starfarers": 0,
 }

@@ -1,0 +1,149 @@
+"""Building: weld any tile whose merit clears a bar, which falls as ticks and tiles run out."""
+
+import numpy as np
+
+from ....envs.core import Array, Mask, lowest_bit, rule, scratch
+from ....envs.galaxy_trucker import Actions, View
+from ....envs.galaxy_trucker.boards import CELL, SQUARES
+from ....envs.galaxy_trucker.building import DRAW_TICKS, TAKE_TICKS
+from ....envs.galaxy_trucker.components import DIRECTIONS, NONE, OPEN_PILES, SLOTS, WAREHOUSE
+from ....envs.galaxy_trucker.connectors import BEST_FIT, JOINS, fit
+from .layout import EASE, rotation_merit, square_merit, surround_of
+from .needs import price_needs, usefulness
+from .weights import NEEDS, Weights
+
+_HOPELESS = -1e9
+_SHORTLIST = 4  # face-up tiles whose placements are priced in full
+_AMPLE = 6.0  # ticks or tiles for each free square, beyond which more make no difference
+
+
+@rule
+def _frontier(view: View) -> int:
+    squares = 0
+    for square in range(SQUARES):
+        if not view.ship[CELL[square]].kind and JOINS[surround_of(view, square)]:
+            squares |= 1 << square
+    return squares
+
+
+@rule
+def _best_placement(
+    view: View, weights: Weights, prices: Array[float], tile: int, squares: int
+) -> tuple[float, int]:
+    """The merit and the action of a tile's best placement on a set of frontier squares."""
+    best, action = _HOPELESS, NONE
+    while squares:
+        square = lowest_bit(squares)
+        squares &= squares - 1
+        surround = surround_of(view, square)
+        if BEST_FIT[surround, tile]:
+            base = square_merit(view, weights, prices, tile, square)
+            for rotation in range(DIRECTIONS):
+                if fit(tile, rotation, surround):
+                    merit = base + rotation_merit(view, weights, prices, tile, square, rotation)
+                    if action == NONE or merit > best:
+                        best, action = merit, Actions.PLACE + square * DIRECTIONS + rotation
+    return best + usefulness(view, weights, prices, tile), action
+
+
+@rule
+def _spare_ticks(view: View) -> float:
+    """Ticks for each free square."""
+    return min(view.seats[0].ticks_left / max(view.own.free, 1), _AMPLE)
+
+
+@rule
+def _bar(view: View, weights: Weights) -> float:
+    """The merit that a held tile needs to be worth its square."""
+    tiles = min(view.face_down / (view.players * max(view.own.free, 1)), _AMPLE)
+    bar = weights.picky[view.round_number - 1] + weights.leisure * _spare_ticks(view)
+    return bar + weights.plenty * tiles
+
+
+@rule
+def weld(view: View, mask: Mask, weights: Weights) -> int:
+    prices, tile = scratch(NEEDS, np.float64), view.hand.tile - 1
+    price_needs(view, weights, prices)
+    merit, action = _best_placement(view, weights, prices, tile, _frontier(view))
+    if action != NONE and (merit > _bar(view, weights) or not mask[Actions.RETURN]):
+        return action
+    if (
+        mask[Actions.SET_ASIDE]
+        and min(view.own.free, view.seats[0].ticks_left / 3) > weights.keep_while
+    ):
+        keep = usefulness(view, weights, prices, tile) > weights.keep_above
+        return Actions.SET_ASIDE if keep else Actions.RETURN
+    return Actions.RETURN
+
+
+@rule
+def reach(view: View, mask: Mask, weights: Weights) -> int:
+    prices, frontier, bar = scratch(NEEDS, np.float64), _frontier(view), _bar(view, weights)
+    price_needs(view, weights, prices)
+    ticks = view.seats[0].ticks_left
+    drawing = mask[Actions.DRAW] and ticks > DRAW_TICKS and _worth_going_on(view, weights, frontier)
+    for slot in range(SLOTS):
+        if mask[Actions.PICK_ASIDE + slot]:
+            merit = _best_placement(view, weights, prices, view.aside[slot].tile - 1, frontier)[0]
+            if merit > bar - weights.unslot or not drawing or view.own.frontier <= 2:
+                return Actions.PICK_ASIDE + slot
+    if (
+        drawing
+        and view.seats[0].tiles > weights.peek_from
+        and _spare_ticks(view) > weights.peek_spare
+    ):
+        for pile in range(OPEN_PILES):
+            if mask[Actions.PEEK + pile] and view.own.free > weights.peek_from:
+                return Actions.PEEK + pile
+    if drawing:
+        bar += max(weights.take_above[0] + weights.take_above[1] * _spare_ticks(view), 0.0)
+    if ticks > TAKE_TICKS and frontier:
+        tile = _best_of_pool(view, weights, prices, frontier, bar)
+        if tile != NONE:
+            return Actions.TAKE + tile
+    if drawing:
+        return Actions.DRAW
+    number = 0
+    while not mask[Actions.FINISH + number]:
+        number += 1
+    return Actions.FINISH + number
+
+
+@rule
+def _worth_going_on(view: View, weights: Weights, frontier: int) -> bool:
+    """Whether what is left to fill outweighs a better number tile."""
+    if not frontier:
+        return False
+    left, rivals = (view.own.free - view.own.frontier) / 2, 0
+    while frontier:
+        left += EASE[surround_of(view, lowest_bit(frontier))] / 100
+        frontier &= frontier - 1
+    for offset in range(1, view.players):
+        rivals += view.seats[offset].ticks_left > 0
+    return left > weights.leave[view.round_number - 1] + weights.race * rivals
+
+
+@rule
+def _best_of_pool(
+    view: View, weights: Weights, prices: Array[float], frontier: int, bar: float
+) -> int:
+    """The best face-up tile that clears the bar, among the few that look best at a glance."""
+    tiles, glances = scratch(_SHORTLIST), scratch(_SHORTLIST, np.float64)
+    count = 0
+    for tile in range(WAREHOUSE):
+        if view.pool[tile] > 1:
+            glance = usefulness(view, weights, prices, tile) + weights.glance * view.pool[tile]
+            rank = count
+            while rank and glances[rank - 1] < glance:
+                if rank < _SHORTLIST:
+                    tiles[rank], glances[rank] = tiles[rank - 1], glances[rank - 1]
+                rank -= 1
+            if rank < _SHORTLIST:
+                tiles[rank], glances[rank] = tile, glance
+            count = min(count + 1, _SHORTLIST)
+    best = NONE
+    for rank in range(count):
+        merit = _best_placement(view, weights, prices, tiles[rank], frontier)[0]
+        if merit > bar:
+            best, bar = tiles[rank], merit
+    return best

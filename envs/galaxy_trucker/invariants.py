@@ -1,0 +1,204 @@
+"""The invariants of the rules, by their numbers there, and all that compiled code relies on."""
+
+import numpy as np
+
+from ..core import Array, count_bits, lowest_bit, require, rule, scratch, table
+from .adventures import task_in_hand
+from .building import (
+    board_of,
+    count_tiles,
+    deadline_after,
+    free_numbers,
+    is_building,
+    slowest_builders,
+)
+from .cards import BETWEEN_CARDS, CARDS, LAUNCH, LEVEL_CARDS, LEVELS, Task
+from .components import (
+    BANK,
+    COLOURS,
+    HOLDS,
+    NONE,
+    PILE_LEVELS,
+    PILES,
+    ROUNDS,
+    SEATS,
+    SLOTS,
+    TILE_WORDS,
+    TILES,
+    TRACK,
+    WAREHOUSE,
+    WORD_TILES,
+    has,
+)
+from .deck import ALL_PILES, cards_in, deck, pile_share
+from .goods import dearest
+from .hits import target
+from .inspection import check_ship
+from .payout import last_round
+from .play import flight_choices
+from .ship import best_fit, humans
+from .state import DOUBLES, Phase, State
+from .track import flyers, is_occupied, leader_position
+
+_COUNTING, _GOODS = (Phase.POWER, Phase.PAY), (Phase.LOSE_GOOD, Phase.LOSE_CHARGE)
+_PHASES: dict[Task, tuple[Phase, ...]] = {
+    Task.TAKE_ALIENS: (Phase.PURPLE_ALIEN, Phase.BROWN_ALIEN),
+    Task.OFFER_TO_QUIT: (Phase.FLY_ON,),
+    Task.SPEED: _COUNTING,
+    Task.LAND: (Phase.LAND,),
+    Task.SALVAGE: (Phase.OFFER, Phase.STOW, Phase.LOSE_CREW),
+    Task.FIGHT: (*_COUNTING, *_GOODS, Phase.OFFER, Phase.STOW, Phase.LOSE_CREW),
+    Task.COMPARE: _COUNTING,
+    Task.LOAD: (Phase.STOW,),
+    Task.LOSE_CREW: (Phase.LOSE_CREW,),
+    Task.LOSE_GOODS: _GOODS,
+    Task.HIT: (Phase.DEFEND, Phase.KEEP_PIECE),
+    Task.SABOTAGE: (Phase.KEEP_PIECE,),
+}
+_TASK_PHASES = table([sum(1 << phase for phase in _PHASES.get(task, ())) for task in Task])
+
+
+@rule
+def check(state: State) -> None:
+    require(2 <= state.seats <= SEATS, "there are two to four seats")
+    require(state.current < state.seats, "10: the turn is with a seat in play")
+    in_range = state.options.first_round <= state.round_number <= last_round(state) <= ROUNDS
+    require(in_range and state.board == board_of(state), "the round and board suit the options")
+    for seat in range(state.seats):
+        check_ship(state, seat)
+    _check_tiles(state)
+    _check_goods(state)
+    if state.phase == Phase.OVER:
+        require(not cards_in(state, ALL_PILES) | state.revealed, "7: the last cards are put away")
+        return
+    _check_cards(state)
+    if is_building(state):
+        _check_building(state)
+    else:
+        _check_track(state)
+        _check_encounter(state)
+
+
+@rule
+def _claim(seen: Array[int], tile: int) -> int:
+    if tile == NONE:
+        return 0
+    require(not seen[tile], "1: no tile is in two places")
+    seen[tile] = 1
+    return 1
+
+
+@rule
+def _check_tiles(state: State) -> None:
+    """Lost piles are counted, not listed: they hold the tiles that are nowhere else."""
+    seen, count = scratch(TILES, np.int8), count_tiles(state.face_down) + count_tiles(state.face_up)
+    for word in range(TILE_WORDS):
+        tiles = state.face_down[word] | state.face_up[word]
+        require(not state.face_down[word] & state.face_up[word], "1: no tile is in two places")
+        while tiles:
+            seen[word * WORD_TILES + lowest_bit(tiles)] = 1
+            tiles &= tiles - 1
+    for seat in range(state.seats):
+        player = state.players[seat]
+        count += player.lost + _claim(seen, player.hand)
+        for slot in range(SLOTS):
+            count += _claim(seen, player.aside[slot])
+        squares = player.ship.filled
+        while squares:
+            count += _claim(seen, player.ship.tiles[lowest_bit(squares)])
+            squares &= squares - 1
+    require(count == WAREHOUSE + state.seats, "1, 5: every tile is somewhere")
+
+
+@rule
+def _check_goods(state: State) -> None:
+    for colour in range(COLOURS):
+        stowed = aboard = 0
+        for hold in range(HOLDS):
+            stowed += state.cargo[hold, colour]
+        for seat in range(state.seats):
+            aboard += state.players[seat].ship.goods[colour]
+        require(stowed == aboard, "3: only holds on ships carry goods")
+        total = state.bank[colour] + stowed + state.encounter.tray[colour]
+        require(total == BANK[colour], "3: goods are conserved")
+    stowing = dearest(state.encounter.tray) != NONE
+    require(stowing == (state.phase == Phase.STOW), "3: the tray is in use only while loading")
+
+
+@rule
+def _check_cards(state: State) -> None:
+    dealt = cards_in(state, ALL_PILES)
+    require(not dealt & state.used and not state.revealed & ~dealt, "7: each card is in one place")
+    for level in range(LEVELS):
+        cards, share, earlier = LEVEL_CARDS[level], pile_share(state, level), 0
+        for pile in range(PILES):
+            require(count_bits(state.piles[pile] & cards) == share, "7: piles are dealt by GT-5")
+        require(count_bits(dealt & cards) == PILES * share, "7: each card is in one place")
+        for number in range(state.options.first_round, state.round_number):
+            earlier += PILES * PILE_LEVELS[number - 1, level]
+        require(count_bits(state.used & cards) == earlier, "7: earlier rounds' cards are used")
+
+
+@rule
+def _check_building(state: State) -> None:
+    finished, actor = 0, state.players[state.current]
+    for seat in range(state.seats):
+        player = state.players[seat]
+        finished += player.number > 0
+        require(not (player.flying or player.stalled or state.revealed), "nobody flies yet")
+        require(
+            not player.committed or seat == state.current, "a tile from a slot is placed at once"
+        )
+        require(not player.number or player.hand == NONE, "a finished player holds no tile")
+    require(count_bits(free_numbers(state)) + finished == state.seats, "8: number tiles differ")
+    latest = deadline_after(state, state.deadline)
+    require(deadline_after(state, 0) <= state.deadline <= latest, "8: the deadline follows GT-19")
+    in_turn = has(slowest_builders(state), state.current) and actor.clock < state.deadline
+    require(in_turn, "8: the builder has the lowest clock, and it is below the deadline")
+    require((actor.hand != NONE) == (state.phase == Phase.WELD), "the phase suits the hand")
+    if actor.committed:
+        require(
+            actor.hand != NONE and best_fit(actor.ship, actor.hand), "10: there is a legal action"
+        )
+
+
+@rule
+def _check_track(state: State) -> None:
+    require(not free_numbers(state), "8: at launch the number tiles are a permutation")
+    for seat in range(state.seats):
+        player = state.players[seat]
+        require(player.hand == NONE and not player.committed, "nobody holds a tile in flight")
+        if player.flying:
+            require(not is_occupied(state, player.position, seat), "6: markers never share a space")
+            if state.encounter.script >= CARDS:
+                require(humans(player.ship) > 0, "6: between cards every flyer has a human")
+                require(leader_position(state) - player.position < TRACK, "6: no flyer is lapped")
+
+
+@rule
+def _check_encounter(state: State) -> None:
+    encounter, phase, ship = state.encounter, state.phase, state.players[state.current].ship
+    require(
+        has(_TASK_PHASES[task_in_hand(state)], phase), "the decision belongs to the card's line"
+    )
+    if encounter.script < CARDS:
+        require(has(state.revealed, encounter.script), "7: the card on the table is revealed")
+    require(encounter.script != LAUNCH or not state.revealed, "7: the deck is whole at launch")
+    require(encounter.script != BETWEEN_CARDS or deck(state), "7: a card is to come")
+    involved = encounter.waiting | encounter.marked | 1 << state.current
+    require(not involved & ~flyers(state), "only flyers take part")
+    for double in range(DOUBLES):
+        counting = phase in (Phase.POWER, Phase.PAY)
+        most = ship.figures[double] if counting else 0
+        require(encounter.powered[double] <= most, "only doubles aboard are powered, for one count")
+    losing = phase in (Phase.LOSE_GOOD, Phase.LOSE_CHARGE, Phase.LOSE_CREW)
+    require(losing == (encounter.owed > 0), "a loss is owed only while it is being chosen")
+    require(phase != Phase.LOSE_GOOD or dearest(ship.goods) != NONE, "10: there is a good to lose")
+    if task_in_hand(state) == Task.HIT:
+        require(encounter.roll >= 2, "a projectile has been rolled")
+        require(phase != Phase.DEFEND or target(state) != NONE, "a defence has a tile to save")
+    if encounter.script == LAUNCH:
+        housed = ship.aliens[phase - Phase.PURPLE_ALIEN] != NONE
+        require(not housed and ship.aliens[len(ship.aliens) - 1] == NONE, "4: aliens board once")
+    actions, squares = flight_choices(state)
+    require(actions or squares, "10: there is a legal action")
