@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..core.contract import Game
 from ..core.decisions import Decisions
-from ..core.history import Story
+from ..core.history import Narrator, Story
 from ..core.inputs import one_action, seat_number
 from ..core.names import find, seat_name
 from ..core.records import States
@@ -30,6 +30,7 @@ class OneGame:
     def __init__(self, rows: Rows, render_mode: str | None) -> None:
         self._rows, self._engine, self._game = rows, rows.engine, rows.engine.game.NAME
         self._earlier: tuple[Story, ...] = ()
+        self._narrator = Narrator()
         self.options = rows.terms.options
         self.render_mode = render_mode and find(render_mode, RENDER_MODES, "render_mode")
         self.metadata: dict[str, Any] = {
@@ -85,8 +86,9 @@ class OneGame:
     def log(self) -> list[str]:
         """The public events so far: since the last edit, if `game_state` was written to."""
         self._ready()
-        stories = (*self._earlier, self._rows.story(0))
-        return [line for story in stories for line in story.log(self._engine.game)]
+        game = self._engine.game
+        earlier = [line for story in self._earlier for line in story.log(game)]
+        return earlier + self._narrator.log(game, self._rows.story(0))
 
     @property
     def scores(self) -> dict[str, int]:

@@ -27,13 +27,41 @@ class Story:
 
     def log(self, game: Game) -> list[str]:
         """The public events, from playing the moves again uncompiled."""
-        state = copy.copy(game.State.over(self.origin))
+        return Narrator().log(game, self)
+
+    def continues(self, earlier: "Story") -> bool:
+        """Whether this is the same game as `earlier`, at the same move or a later one."""
+        return (
+            self.dealt == earlier.dealt
+            and self.origin.tobytes() == earlier.origin.tobytes()
+            and np.array_equal(self.moves[: len(earlier.moves)], earlier.moves)
+        )
+
+
+class Narrator:
+    """Tells the log of a growing story, playing only the moves made since it was last asked."""
+
+    def __init__(self) -> None:
+        self._told: tuple[Story, Any, list[str]] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Narrator, ()
+
+    def log(self, game: Game, story: Story) -> list[str]:
+        """The public events of the whole story."""
         with listening(game.WORDS) as lines:
-            if self.dealt:
-                game.reset(state)
-            for move in self.moves.tolist():
+            if self._told and story.continues(self._told[0]):
+                earlier, reached, told = self._told
+                state, moves = copy.copy(reached), story.moves[len(earlier.moves) :]
+                lines += told
+            else:
+                state, moves = copy.copy(game.State.over(story.origin)), story.moves
+                if story.dealt:
+                    game.reset(state)
+            for move in moves.tolist():
                 game.step(state, move % 2**SEAT_BITS, move >> SEAT_BITS)
-        return lines
+        self._told = story, state, lines
+        return list(lines)
 
 
 def origin_of(game: Game, state: States, pool: States) -> States:
