@@ -14,52 +14,52 @@ class Weights(Record):
     # Outfitting.
     worth: Array[float] = weight(
         "the merit of a category's first card",
-        (1.0, 3.0, 1.0, 3.0, 2.5, 3.0, 2.0, 0.0, 4.5, 2.0, 1.5, 1.0, 1.0),
+        (1.5, 8.2, -1.9, 2.6, 5.4, 3.7, 4.2, 0.0, 6.5, -0.75, 1.5, 4.0, -0.74),
     )
     decline: Array[float] = weight(
         "less for each one installed",
-        (0.3, 0.3, 0.3, 0.8, 0.5, 0.5, 0.3, 0.0, 0.3, 0.3, 0.2, 0.2, 0.5),
+        (-0.31, -0.98, 1.6, 0.91, 0.61, 0.55, -0.18, 0.0, 0.39, 0.67, 1.0, 0.69, 0.14),
     )
-    jump: Array[float] = weight("the merit of opening each zone", (10.0, 4.0, 4.0))
-    room: float = weight("more for cargo space that the deckhands could fill at once", 2.0)
-    hands: float = weight("more for a deckhand while the hold takes two turns to fill", 3.0)
-    brokerage: float = weight("more for a broker while there is more cargo space", 1.0)
-    outbid: float = weight("for each card on sale, a broker that beats the competition", 0.5)
-    guard: float = weight("for each hit that a card saves in defence", 1.5)
-    reply: float = weight("for each hit that it adds in defence", 0.7)
-    attack: float = weight("for each hit that it adds in a raid", 0.5)
-    momentum: float = weight("and more, for each hit that a raid would score already", 0.1)
-    escape: float = weight("maneuver, for each hit from a rival that is faster", 1.0)
-    head_start: float = weight("the same, when the rival is just as fast", 0.3)
-    chase: float = weight("maneuver, for each hit on a rival that is as fast or faster", 0.5)
-    dig: float = weight("any purchase, for its replacement, while the ship has no jump", 1.0)
-    horizon: float = weight("lasting merit fades once someone is this near the target", 25.0)
-    price: float = weight("the merit that a purchase must have", 1.2)
-    scarcity: float = weight("and more, divided by the budget", 1.5)
-    reserve: Array[float] = weight("and more if it eats each zone's fee", (8.0, 2.0, 2.0))
+    jump: Array[float] = weight("the merit of opening each zone", (16.3, 5.3, 4.0))
+    room: float = weight("more for cargo space that the deckhands could fill at once", 0.98)
+    hands: float = weight("more for a deckhand while the hold takes two turns to fill", 6.1)
+    brokerage: float = weight("more for a broker while there is more cargo space", 1.5)
+    outbid: float = weight("for each card on sale, a broker that beats the competition", 0.33)
+    guard: float = weight("for each hit that a card saves in defence", 0.57)
+    reply: float = weight("for each hit that it adds in defence", 0.22)
+    attack: float = weight("for each hit that it adds in a raid", 0.13)
+    momentum: float = weight("and more, for each hit that a raid would score already", 0.01)
+    escape: float = weight("maneuver, for each hit from a rival that is faster", 0.81)
+    head_start: float = weight("the same, when the rival is just as fast", 0.95)
+    chase: float = weight("maneuver, for each hit on a rival that is as fast or faster", 1.4)
+    dig: float = weight("any purchase, for its replacement, while the ship has no jump", 0.2)
+    horizon: float = weight("lasting merit fades once someone is this near the target", 3.4)
+    price: float = weight("the merit that a purchase must have", 0.41)
+    scarcity: float = weight("and more, divided by the budget", 2.0)
+    reserve: Array[float] = weight("and more if it eats each zone's fee", (15.1, 5.4, 2.8))
 
     # Orders.
-    trading: float = weight("added to the value of TRADE", 0.0)
-    raiding: float = weight("added to the value of RAID", -1.0)
-    lingering: float = weight("added to the value of STAY with cargo", 0.0)
-    tempo: float = weight("the cost of a turn, as a share of a load's worth", 0.4)
-    spare_room: float = weight("the share of unfilled cargo space that counts on TRADE", 0.2)
-    dodge: float = weight("staying, for each card that competition would cheapen", 0.5)
-    spite: float = weight("what a lone rival's loss is worth, against one's own gain", 0.9)
-    ruin: float = weight("the cost of being ruined, and the gain of ruining a lone rival", 20.0)
-    rescue: float = weight("the gain of robbing a rival whose sale would end the game", 10.0)
-    fear: float = weight("the chance that a rival will raid, for each hit it would score", 0.1)
-    record: float = weight("and for the share of its jumps that were raids", 0.5)
+    trading: float = weight("added to the value of TRADE", -0.53)
+    raiding: float = weight("added to the value of RAID", -1.3)
+    lingering: float = weight("added to the value of STAY with cargo", -4.2)
+    tempo: float = weight("the cost of a turn, as a share of a load's worth", 0.35)
+    spare_room: float = weight("the share of unfilled cargo space that counts on TRADE", 0.15)
+    dodge: float = weight("staying, for each card that competition would cheapen", 0.53)
+    spite: float = weight("what a lone rival's loss is worth, against one's own gain", 1.2)
+    ruin: float = weight("the cost of being ruined, and the gain of ruining a lone rival", 19.8)
+    rescue: float = weight("the gain of robbing a rival whose sale would end the game", 12.5)
+    fear: float = weight("the chance that a rival will raid, for each hit it would score", 0.0)
+    record: float = weight("and for the share of its jumps that were raids", 0.89)
     ambush: Array[float] = weight(
         "the chance that it guesses one's zone: the farthest in reach, then nearer",
-        (0.6, 0.3, 0.2),
+        (0.76, 0.44, 0.35),
     )
-    pursuit: float = weight("the chance that a faster one attacks on the way home", 0.6)
-    surprise: float = weight("the chance that a ship as fast has bought more maneuver", 0.2)
+    pursuit: float = weight("the chance that a faster one attacks on the way home", 0.27)
+    surprise: float = weight("the chance that a ship as fast has bought more maneuver", 0.25)
     sailing: Array[float] = weight(
-        "the chance that a rival trades in its farthest zone, then nearer", (0.55, 0.2, 0.1)
+        "the chance that a rival trades in its farthest zone, then nearer", (0.2, 0.17, 0.14)
     )
-    loitering: float = weight("the chance that a rival with room to load stays", 0.4)
+    loitering: float = weight("the chance that a rival with room to load stays", 0.07)
 
 
 def _shopping_list(**merits: float) -> dict[str, object]:
