@@ -1,0 +1,255 @@
+"""The invariants of the rules, by their numbers there, and what the pending decision relies on."""
+
+import numpy as np
+
+from ..core import count_bits, require, rule, scratch
+from .actions import ACTION_COUNT
+from .board import (
+    BASES,
+    DOCK_AT,
+    DOCKS_PER_BASE,
+    FACE_PIPS,
+    FACES,
+    GROUP_CHITS,
+    GROUP_PLANETS,
+    GROUPS,
+    HAZARD_FACES,
+    HOME_PLANETS,
+    HOME_SITES,
+    NONE,
+    PLANET_GROUP,
+    PLANET_RESOURCE,
+    PLANETS,
+    POINTS,
+    SITE_AT,
+    SITE_PLANETS,
+    SITES,
+    SYSTEM_MATES,
+    Group,
+)
+from .building import can_launch, in_stock
+from .components import (
+    CARDS_EACH,
+    NOBODY,
+    RESOURCES,
+    SEATS,
+    SPACEPORTS,
+    TRANSPORTS,
+    UPGRADE_LIMIT,
+    UPGRADES,
+    Item,
+    has,
+)
+from .exploration import chip_holder, outposts_at
+from .flight import can_end_within, flying_ship
+from .friendship import race_cards
+from .play import legal
+from .players import fame_left, fitted_upgrades, has_won, holds, kinds, total
+from .programs import CARDS_AT, NO_ENCOUNTER, OP, WEAR_CARDS, Op
+from .secrets import could_lie_on
+from .state import PLACEMENT_ROUNDS, Phase, State
+from .view import is_aloft
+
+_HOME_SITES, _HOME_PLANETS = (1 << HOME_SITES) - 1, (1 << HOME_PLANETS) - 1
+_GROUP_FACES = GROUPS * FACES
+
+
+@rule
+def check(state: State) -> None:
+    require(3 <= state.seats <= SEATS, "there are three or four seats")
+    in_play = max(state.active, state.current, state.starter, state.winner) < state.seats
+    require(in_play and not state.waiting >> state.seats, "only seats in play take part")
+    _check_cards(state)
+    _check_chits(state)
+    _check_settlements(state)
+    _check_ships(state)
+    _check_bases(state)
+    encounter = state.encounter
+    require(not state.discards & WEAR_CARDS, "11: the wear cards are never discarded")
+    if encounter.node == NO_ENCOUNTER:
+        is_blank = not (encounter.card or encounter.branch or total(encounter.paid))
+        require(is_blank and not total(encounter.taken), "11: no card is being read")
+    else:
+        readable = CARDS_AT[encounter.node] & ~state.discards
+        require(has(readable, encounter.card), "11: the card being read fits what was read")
+    require(state.turn.offers <= state.options.max_offers, "13: at most max_offers negotiations")
+    require(state.turns <= state.options.max_turns, "the game stops at max_turns")
+    if state.phase != Phase.OVER:
+        require(state.turns < state.options.max_turns, "the game stops at max_turns")
+        require(state.winner == NOBODY and not has_won(state), "12: nobody has won yet")
+        _check_talks(state)
+        _check_decision(state)
+
+
+@rule
+def _check_cards(state: State) -> None:
+    for resource in range(RESOURCES):
+        cards = state.bank[resource] + state.supply[resource]
+        for seat in range(state.seats):
+            player = state.players[seat]
+            cards += player.hand[resource]
+            require(player.known[resource] <= player.hand[resource], "known cards are held")
+        require(cards == CARDS_EACH, "1: there are 20 cards of each resource")
+        require(state.supply[resource] <= state.shuffled[resource], "the supply deck only shrinks")
+    require(fame_left(state) >= 0, "4: there are 40 fame rings")
+
+
+@rule
+def _check_chits(state: State) -> None:
+    found = scratch(_GROUP_FACES)
+    for planet in range(PLANETS):
+        face = state.chits[planet]
+        group = Group.RESERVE.value if has(state.cleared, planet) else PLANET_GROUP[planet]
+        found[group * FACES + face] += 1
+        if has(state.face_up, planet):
+            require(not has(HAZARD_FACES, face), "6: no hazard lies face up")
+        require(could_lie_on(state, face, planet), "no hazard outlasts a strong enough visitor")
+    for face in range(FACES):
+        found[Group.RESERVE * FACES + face] += state.reserve[face]
+        for seat in range(state.seats):
+            if has(state.players[seat].hazards, face):
+                require(has(HAZARD_FACES, face), "5: only hazards are kept")
+                found[Group.C * FACES + face] += 1
+        for group in range(GROUPS):
+            require(
+                found[group * FACES + face] == GROUP_CHITS[group, face], "5: chits are conserved"
+            )
+    require(not state.cleared & ~GROUP_PLANETS[Group.C], "5: hazards lie on C planets")
+    require(not (state.cleared | _HOME_PLANETS) & ~state.face_up, "6: these chits lie face up")
+
+
+@rule
+def _check_settlements(state: State) -> None:
+    owned = 0
+    for seat in range(state.seats):
+        player = state.players[seat]
+        require(not owned & player.sites, "7: a site has one settlement")
+        owned |= player.sites
+        require(count_bits(player.sites & state.spaceports) <= SPACEPORTS, "2: three spaceports")
+        income = scratch(RESOURCES)
+        for site in range(SITES):
+            for side in range(2 if has(player.sites, site) else 0):
+                planet = SITE_PLANETS[site, side]
+                require(has(state.face_up, planet), "6: a settlement's chits lie face up")
+                income[PLANET_RESOURCE[planet]] += FACE_PIPS[state.chits[planet]]
+        for resource in range(RESOURCES):
+            require(player.income[resource] == income[resource], "income follows from the chits")
+        for upgrade in range(UPGRADES):
+            require(player.upgrades[upgrade] <= UPGRADE_LIMIT[upgrade], "3: upgrades are limited")
+    neutral = 0 if state.placements else _HOME_SITES
+    require(state.settled == owned | neutral, "8: settled sites are the players' and home sites")
+    require(not state.spaceports & ~owned, "8: a spaceport stands on a player's colony")
+    for site in range(HOME_SITES, SITES if state.seats < SEATS else 0):
+        require(count_bits(state.settled & SYSTEM_MATES[site]) <= 2, "8: two settlements a system")
+
+
+@rule
+def _check_ships(state: State) -> None:
+    occupied = scratch(POINTS, np.int8)
+    for seat in range(state.seats):
+        player = state.players[seat]
+        for kind in range(Item.SPACEPORT):
+            require(in_stock(player, kind) >= 0, "2: nine colonies and seven outposts")
+        for transport in range(TRANSPORTS):
+            ship = player.ships[transport]
+            if ship.launched:
+                site = SITE_AT[ship.point]
+                require(not occupied[ship.point], "7: no two ships share a point")
+                occupied[ship.point] = 1
+                require(DOCK_AT[ship.point] == NONE, "7: no ship waits on a dock")
+                if site != NONE:
+                    may_wait = ship.kind == Item.COLONY_SHIP and not has(state.settled, site)
+                    require(may_wait, "7: only a colony ship waits on a site, and a vacant one")
+
+
+@rule
+def _check_bases(state: State) -> None:
+    held = 0
+    for seat in range(state.seats):
+        require(not held & state.players[seat].cards, "10: a friendship card has one holder")
+        held |= state.players[seat].cards
+    unpicked = 0
+    for base in range(BASES):
+        docks, holder = 0, chip_holder(state, base)
+        for seat in range(state.seats):
+            player, own = state.players[seat], outposts_at(state, seat, base)
+            require(not docks & own, "7: a dock has one outpost")
+            docks |= own
+            require(has(player.chips, base) == (seat == holder), "9: the chip follows the docks")
+            due = count_bits(own) - count_bits(player.cards & race_cards(base))
+            require(due == 0 or (due == 1 and seat == state.active), "10: a card for each outpost")
+            unpicked += due
+        require(
+            docks == (1 << min(state.docked[base], DOCKS_PER_BASE)) - 1, "9: docks fill in order"
+        )
+    if state.phase != Phase.OVER:
+        require(unpicked == (state.phase == Phase.BEFRIEND), "10: a card for each outpost")
+
+
+@rule
+def _check_talks(state: State) -> None:
+    phase, most = state.phase, state.options.max_trade_cards
+    is_talking = Phase.OFFER <= phase <= Phase.CLOSE
+    for seat in range(state.seats):
+        deal = state.talks.deals[seat]
+        gives, gets = total(deal.gives), total(deal.gets)
+        require(holds(state.players[seat], deal.gives), "a player holds the cards that they offer")
+        require(max(gives, gets) <= most, "a deal has at most max_trade_cards a side")
+        require(not kinds(deal.gives) & kinds(deal.gets), "no resource is on both sides of a deal")
+        if seat == state.current and (phase == Phase.OFFER or phase == Phase.COUNTER):
+            require(
+                gives > 0 and gets < most, "a draft has a card to give, and room for one to get"
+            )
+        elif not is_talking or has(state.waiting, seat) or seat == state.current != state.active:
+            require(gives + gets == 0, "a player who has not spoken has no deal")
+    for resource in range(RESOURCES):
+        require(state.turn.refused[resource] + is_talking <= state.turn.offers, "13: offers add up")
+
+
+@rule
+def _check_decision(state: State) -> None:
+    phase, encounter, player = state.phase, state.encounter, state.players[state.current]
+    answers_rival = phase == Phase.REPLY or phase == Phase.COUNTER or phase == Phase.COLLECT
+    if not (phase == Phase.DISCARD or phase == Phase.RELIEF or phase == Phase.SCRAP):
+        require((state.current != state.active) == answers_rival, "the right seat decides")
+    if state.placements or phase <= Phase.FIRST_SHIP:
+        is_due = 0 < state.placements <= PLACEMENT_ROUNDS * state.seats and phase <= Phase.LAUNCH
+        require(is_due and _set_up_is_on_course(state), "the set-up follows its order")
+    if Phase.GIFT <= phase <= Phase.AIM:
+        require(encounter.node != NO_ENCOUNTER, "this decision belongs to an encounter")
+    elif Phase.DISCARD <= phase <= Phase.CLOSE:
+        require(encounter.node == NO_ENCOUNTER, "an encounter ends before the next turn")
+    if phase == Phase.GIFT or phase == Phase.QUESTION:
+        require(OP[encounter.node] == (Op.GIFT if phase == Phase.GIFT else Op.ASK), "a card asks")
+    if phase == Phase.DISCARD or phase == Phase.PAY or phase == Phase.TAKE:
+        most = 2 - total(encounter.taken) if phase == Phase.TAKE else total(player.hand)
+        require(0 < state.owed <= most, "the cards owed can be paid or taken")
+    for seat in range(state.seats):
+        if has(state.waiting, seat):
+            other = state.players[seat]
+            can_act = fitted_upgrades(other) if phase == Phase.SCRAP else total(other.hand)
+            is_round = answers_rival or phase == Phase.DISCARD or phase == Phase.SCRAP
+            require(is_round and can_act > 0 and seat != state.current, "a waiting seat can act")
+    for resource in range(RESOURCES):
+        held = state.players[state.active].hand[resource]
+        require(encounter.taken[resource] <= held, "cards taken in an encounter are still held")
+    if phase == Phase.LAUNCH or phase == Phase.FIRST_SHIP:
+        require(can_launch(state, state.active, state.turn.launching), "2: the ship can be placed")
+    if is_aloft(state):
+        flight, ship = state.flight, flying_ship(state)
+        require(ship.launched, "the ship in flight is on the board")
+        if flight.point != ship.point:
+            require(can_end_within(state, flight.point, flight.steps, NONE), "a flight can end")
+    mask = scratch(ACTION_COUNT, np.int8)
+    legal(state, state.current, mask)
+    require(mask.sum() > 0, "12: there is a legal action")
+
+
+@rule
+def _set_up_is_on_course(state: State) -> bool:
+    """The pieces on the board are those of the placements made so far."""
+    pieces = PLACEMENT_ROUNDS * state.seats - state.placements + (state.phase != Phase.PLACE)
+    for seat in range(state.seats):
+        if not pieces // state.seats <= count_bits(state.players[seat].sites) <= PLACEMENT_ROUNDS:
+            return False
+    return count_bits(state.settled) == pieces and not state.settled & ~_HOME_SITES
