@@ -12,6 +12,7 @@ from ..envs.core.registry import find_game
 from .base import Agent
 from .importing import import_attribute
 from .scripted import random_agent, script_of, scripted_agent
+from .search import search_agent
 from .users import FunctionAgent, ObjectAgent
 
 NAMES = ("random", "scripted", "search", "optimal", "pretrained")
@@ -44,6 +45,7 @@ def warm(game: str | None = None) -> None:
         envs.warm(name)
         for bot in [random_agent(name)] + ([scripted_agent(name)] if script_of(name) else []):
             bot.bot.warm(name)
+        search_agent(name).warm()
 
 
 def _named(name: str, game: str, seed: int) -> Agent:
@@ -54,8 +56,6 @@ def _named(name: str, game: str, seed: int) -> Agent:
         case "scripted", style:
             return scripted_agent(game, seed, style)
         case "search", budget:
-            from .search import search_agent
-
             return search_agent(game, seed, budget)
         case "optimal", None:
             from .optimal import OptimalAgent

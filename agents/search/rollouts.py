@@ -1,0 +1,116 @@
+"""Simulations: a bot plays every seat of a sampled world, and the result is valued for one."""
+
+import functools
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...envs.core import Game, Mask, Outcome, Stream, clear, pick_legal, rule, scratch
+from ...envs.core.bots import Bot, Choose
+from ...envs.core.chance import mix
+from ...envs.core.contract import MAX_SEATS
+from ...envs.core.records import States
+from ...envs.core.sampling import count_legal, nth_legal
+from .settings import Clock, SearchSettings
+
+# Random play can stall, so every rollout is cut after this many decisions.
+LONGEST_ROLLOUT = 5000
+
+
+def desk_dtype(game: Game, weights: np.dtype[Any]) -> np.dtype[Any]:
+    """All that rollouts read and scribble on, as one record."""
+    numbers = [("seed", int), ("horizon", int), ("spread", float), ("prize", float)]
+    records = [("luck", Stream.dtype), ("weights", weights), ("sight", game.View.dtype)]
+    worlds = [("world", game.State.dtype), ("trial", game.State.dtype)]
+    return np.dtype([*numbers, *records, *worlds])
+
+
+def new_desk(game: Game, bot: Bot, settings: SearchSettings) -> States:
+    """An array of one desk, for rollouts by this bot."""
+    desk = np.zeros(1, desk_dtype(game, bot.weights.dtype))
+    desk["seed"], desk["weights"] = bot.seed, bot.weights
+    for name in ("horizon", "spread", "prize"):
+        desk[name] = getattr(settings, name)
+    return desk
+
+
+class Simulator(NamedTuple):
+    """The rules from which a search of one game is built."""
+
+    list_moves: Callable[[Any, int, Mask], int]
+    ask_bot: Callable[[Any, int, Mask, Any, int, int], int]
+    roll_out: Callable[[Any, int, Mask, Any, int], int]
+    value: Callable[[Any, int, Any], float]
+
+
+@functools.cache
+def simulator(game: Game, choose: Choose, clock: Clock) -> Simulator:
+    """The rules for rollouts of a game by a bot."""
+    legal, observe, step, to_act = game.legal, game.observe, game.step, game.to_act
+    outcome, size = game.outcome, len(game.Actions.names())
+
+    @rule
+    def list_moves(state: Any, seat: int, mask: Mask) -> int:
+        """Write a seat's mask, and count its moves."""
+        for action in range(size):
+            mask[action] = 0
+        legal(state, seat, mask)
+        return count_legal(mask)
+
+    @rule
+    def ask_bot(state: Any, seat: int, mask: Mask, desk: Any, habits: int, luck: int) -> int:
+        """The bot's move, or a random one if it names none of those in the mask."""
+        clear(desk.sight)
+        observe(state, seat, desk.sight)
+        desk.luck.key, desk.luck.count = mix(habits, seat), luck
+        action = choose(desk.sight, mask, desk.weights, desk.luck)
+        return action if 0 <= action < size and mask[action] else pick_legal(desk.luck, mask)
+
+    @rule
+    def roll_out(state: Any, searcher: int, mask: Mask, desk: Any, start: int) -> int:
+        """Play on to the horizon, counted from the time `start`. Returns the decisions made.
+
+        The bots' luck goes by the world and its clock, so that after two different moves they
+        are soon in step again. The searcher keeps its own habits; its rivals' are unknown.
+        """
+        moves, time = scratch(MAX_SEATS), start
+        for decisions in range(LONGEST_ROLLOUT):
+            if clock(state) != time:
+                moves[:], time = 0, clock(state)
+            if time - start >= desk.horizon or outcome(state) != Outcome.PLAYING:
+                return decisions
+            seat = to_act(state)
+            if list_moves(state, seat, mask) == 1:
+                action = nth_legal(mask, 0)
+            else:
+                habits = desk.seed if seat == searcher else state.seed
+                luck = mix(mix(state.seed, time), moves[seat])
+                action = ask_bot(state, seat, mask, desk, habits, luck)
+                moves[seat] += 1
+            step(state, seat, action)
+        return LONGEST_ROLLOUT
+
+    return Simulator(list_moves, ask_bot, roll_out, _value_rule(game))
+
+
+def _value_rule(game: Game) -> Callable[[Any, int, Any], float]:
+    outcome, wins, score = game.outcome, game.wins, game.score
+
+    @rule
+    def standing(state: Any, seat: int, desk: Any) -> float:
+        won = outcome(state) == Outcome.ENDED and wins(state, seat)
+        return float(score(state, seat) + won * desk.prize)
+
+    @rule
+    def value(state: Any, seat: int, desk: Any) -> float:
+        """A seat's chance of winning, judged by its lead over each rival; alone, its score."""
+        if state.seats == 1:
+            return float(score(state, seat))
+        own, odds = standing(state, seat, desk), 0.0
+        for other in range(state.seats):
+            odds += math.exp(min((standing(state, other, desk) - own) / desk.spread, 100.0))
+        return 1 / odds
+
+    return value
