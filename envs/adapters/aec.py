@@ -44,7 +44,7 @@ class AECGame(MultiAgent, AECEnv[str, Observation, int | None]):  # type: ignore
         self.agents = list(self._names)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
-        self.infos = {agent: {} for agent in self.agents}
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._publish_outcome()
 
     def _publish_outcome(self) -> None:

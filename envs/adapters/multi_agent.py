@@ -34,7 +34,7 @@ class MultiAgent(OneGame):
         self._seats = {name: seat for seat, name in enumerate(self._names)}
 
     @cached_property
-    def observation_spaces(self) -> dict[str, spaces.Space[Any]]:  # type: ignore[override]
+    def observation_spaces(self) -> dict[str, spaces.Space[Any]]:
         return {
             agent: spaces.Dict(
                 observation=unit_box(self._engine.observation_size),

@@ -118,7 +118,6 @@ class OneGame:
     @property
     def game_state(self) -> States:
         """The true state, a structured array of length 1. Write to it to set up a position."""
-        self._ready()
         return self._rows.lend()
 
     @game_state.setter

@@ -15,7 +15,7 @@ from .spec import unit_box
 Observation = NDArray[np.float32]
 
 
-class SingleSeatEnv(OneGame, gymnasium.Env[Observation, Any]):  # type: ignore[misc]
+class SingleSeatEnv(OneGame, gymnasium.Env[Observation, Any]):
     """Made by `gymnasium.make("astrozoo/GAME-v0", opponents=...)`."""
 
     def __init__(self, seating: Seating, render_mode: str | None = None) -> None:

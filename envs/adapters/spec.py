@@ -81,7 +81,7 @@ class GameSpec:
         return f"<{self.title} ({self.name}-v{self.version}): {sizes}; {self.options}>"
 
 
-def unit_box(size: int) -> spaces.Box:
+def unit_box(size: int) -> "spaces.Box[Any]":
     """The space of an observation, or of a critic's state."""
     return spaces.Box(0.0, 1.0, (size,), np.float32)
 

@@ -120,7 +120,6 @@ class Batch:
     @property
     def game_state(self) -> States:
         """The true states, live and writable. Copy them to keep them: steps slow while held."""
-        self._rows.ready()
         return self._rows.lend()
 
     def load(self, states: Any, rows: Any = None) -> Step:

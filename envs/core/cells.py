@@ -86,7 +86,7 @@ def _read(states: Any, row: int, entries: Any, index: int) -> int:
     offset, size = entries[index, _OFFSET], entries[index, _SIZE]
     value = int(np.int8(states[row, offset + size - 1]))
     for byte in range(size - 2, -1, -1):
-        value = (value << 8) | np.int64(states[row, offset + byte])
+        value = (value << 8) | int(np.int64(states[row, offset + byte]))
     return value
 
 

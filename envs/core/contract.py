@@ -50,6 +50,8 @@ class Game(Protocol):
     Actions: type[ActionBlocks]
     Phase: type[IntEnum]
 
+    def __hash__(self) -> int: ...
+
     def reset(self, state: Any) -> None:
         """Set up a game and run on to its first decision. Only core's fields are not yet zero."""
 

@@ -1,7 +1,9 @@
 """Paths as people type them, and files that are never left half written."""
 
+import contextlib
 import os
 import secrets
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -28,13 +30,19 @@ def make_folder(given: Any, name: str) -> Path:
     return folder
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    """Replace a file in one step."""
-    draft = path.with_name(f".{secrets.token_hex(8)}.part")
+@contextlib.contextmanager
+def writing_whole(path: Path) -> Iterator[Path]:
+    """A draft to write to, which replaces the file in one step if all goes well."""
+    draft = path.parent / f".{secrets.token_hex(8)}.part"
     try:
-        draft.write_bytes(data)
+        yield draft
         draft.replace(path)
     except OSError as error:
         raise AstrozooError(f"Cannot write {path}: {error.strerror}.") from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    with writing_whole(path) as draft:
+        draft.write_bytes(data)

@@ -78,6 +78,8 @@ def one_action(action: Any, size: int) -> int:
 
 def action_array(actions: Any) -> Ints:
     """A flat array of integers, whose range is still to be checked."""
+    if isinstance(actions, list | tuple) and bool in map(type, actions):
+        raise IllegalActionError("Actions must be integers, not True or False.")
     try:
         array = np.asarray(actions)
     except (TypeError, ValueError, RuntimeError) as error:
@@ -87,7 +89,7 @@ def action_array(actions: Any) -> Ints:
             "Actions must be a flat array or list of integers, one a game, "
             f"not {array.dtype} values of shape {array.shape}."
         )
-    return np.require(array, np.int64, "CAW")
+    return np.require(array, np.int64, ["C", "A", "W"])
 
 
 def row_indices(rows: Any, count: int, name: str) -> Ints:

@@ -29,6 +29,7 @@ class Field:
 
     name: str
     kind: type
+    record: "type[Record] | None"
     element: np.dtype[Any]
     offset: int
 

@@ -199,13 +199,16 @@ class Rows:
 
     def lend(self) -> States:
         """The true states, to read or edit. `sync` takes up edits while the array is alive."""
-        self.sync()
+        if not self.started:
+            self.ready()
+        # No `sync` here: a position may be set up, or mended, in several edits.
+        if self._lent is None:
+            self._before_loan = self.states.tobytes()
         lent = self._lent() if self._lent else None
         if lent is None:
             # An array over a buffer is the base of all its own views, so it outlives them.
             lent = np.frombuffer(as_bytes(self.states).reshape(-1).data, self.states.dtype)
-            self._lent, self._before_loan = weakref.ref(lent), self.states.tobytes()
-            self.unsettled = True
+            self._lent, self.unsettled = weakref.ref(lent), True
         return lent
 
     def sync(self) -> bool:

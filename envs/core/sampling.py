@@ -88,5 +88,5 @@ def sample_actions(action_mask: ArrayLike, rng: np.random.Generator) -> Ints:
         raise AstrozooError(f"rng must come from numpy.random.default_rng(), not {rng!r}.")
     rows = np.atleast_2d(masks if masks.dtype == np.int8 else masks != 0)
     actions = np.empty(len(rows), np.int64)
-    _SAMPLE.run(np.require(rows, np.int8, "CW"), rng.random(len(rows)), actions)
+    _SAMPLE.run(np.require(rows, np.int8, ["C", "W"]), rng.random(len(rows)), actions)
     return actions if masks.ndim == 2 else actions[0]

@@ -56,8 +56,8 @@ class Terms:
     def admit(self, given: Any) -> States:
         """A checked copy of states from outside."""
         states = self.engine.as_states(given)
-        self.require_same_options(states)
         self.engine.check(states)
+        self.require_same_options(states)
         return states
 
     def require_same_options(self, states: States) -> None:

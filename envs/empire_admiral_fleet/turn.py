@@ -6,7 +6,7 @@ from .components import COLONY_DICE, DICE, ROLES, SYMBOL, Empire
 from .options import StoredOptions
 from .state import Turn
 
-ALL_DICE = 2**DICE - 1
+ALL_DICE = (1 << DICE) - 1
 _THROWS = SYMBOL**DICE
 _PARTIAL_THROWS = len(Actions.ROLL_SOME.labels)
 

@@ -1,0 +1,123 @@
+"""The compile cache and threads, among other processes, edits, damage and folders that refuse."""
+
+import multiprocessing
+import os
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor
+
+import pytest
+
+from astrozoo import envs
+from support import DICE
+
+KERNEL = """
+import callee
+from astrozoo.envs.core.compiler import Kernel
+
+def entry(number):
+    return callee.worth(number)
+
+print(Kernel(entry, [int], "a test").run(1))
+"""
+CALLEE = """
+import enum, json, pathlib
+from astrozoo.envs.core import rule, table
+
+VALUES = table(json.loads(pathlib.Path("values.json").read_text()))
+BONUS = 100
+
+class Kind(enum.IntEnum):
+    RICH = 1000
+
+@rule
+def inner(number):
+    return VALUES[number] + BONUS + Kind.RICH
+
+@rule
+def worth(number):
+    return inner(number) * 1
+"""
+
+
+@pytest.fixture
+def project(tmp_path):
+    for name, text in {"main.py": KERNEL, "callee.py": CALLEE, "values.json": "[0, 10]"}.items():
+        (tmp_path / name).write_text(text)
+    return tmp_path
+
+
+def start(project, cache="cache"):
+    environment = os.environ | {"ASTROZOO_CACHE_DIR": str(project / cache)}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen(
+        [sys.executable, "-B", "main.py"], cwd=project, env=environment, **pipes
+    )
+
+
+def finish(process):
+    """The kernel's result, and whether it had to be compiled."""
+    out, errors = process.communicate(timeout=300)
+    assert process.returncode == 0, errors
+    return int(out), "astrozoo: compiling a test" in errors
+
+
+def edit(path, old, new):
+    path.write_text(path.read_text().replace(old, new))
+
+
+def test_the_cache_follows_every_edit_that_matters_and_no_other(project):
+    assert finish(start(project)) == (1110, True)
+    edit(project / "callee.py", "@rule\ndef inner", "# A comment.\n@rule\ndef inner")
+    assert finish(start(project)) == (1110, False)
+    for file, old, new, result in [
+        ("values.json", "10", "20", 1120),
+        ("callee.py", "BONUS = 100", "BONUS = 200", 1220),
+        ("callee.py", "RICH = 1000", "RICH = 2000", 2220),
+        ("callee.py", "+ BONUS", "- BONUS", 1820),
+    ]:
+        edit(project / file, old, new)
+        assert finish(start(project)) == (result, True)
+
+
+def test_processes_compile_side_by_side_and_damage_is_mended(project):
+    assert [finish(process)[0] for process in [start(project) for _ in range(3)]] == [1110] * 3
+    assert finish(start(project)) == (1110, False)
+    (stored,) = (project / "cache").iterdir()
+    content = bytearray(stored.read_bytes())
+    content[len(content) // 2] ^= 1
+    for damaged in (content, content[:100]):
+        stored.write_bytes(damaged)
+        assert finish(start(project)) == (1110, True)
+    assert finish(start(project)) == (1110, False)
+
+
+def test_a_cache_that_cannot_be_written_is_reported_and_done_without(project):
+    out, errors = start(project, cache="values.json/cache").communicate(timeout=300)
+    assert int(out) == 1110
+    assert "set ASTROZOO_CACHE_DIR to a writable folder" in errors
+
+
+def first_rolls(batch):
+    return batch.step([6] * len(batch)).observation.tobytes()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.parametrize(
+    "method", sorted({"fork", "spawn"} & {*multiprocessing.get_all_start_methods()})
+)
+def test_a_threaded_batch_works_in_a_child_process(method):
+    batch = envs.make_batch(DICE, 8, threads=2)
+    batch.reset(seed=0)
+    with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:
+        theirs = pool.submit(envs.Batch.step, batch, [6] * 8).result(timeout=300)
+    assert theirs.observation.tobytes() == first_rolls(batch)
+
+
+def test_playing_imports_nothing_heavy():
+    program = (
+        "import sys; from astrozoo import agents, arena, cli, envs;"
+        f"envs.make({DICE!r}).reset();"
+        "print(*{'torch', 'pandas', 'matplotlib', 'ray', 'starlette'} & sys.modules.keys())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == []
