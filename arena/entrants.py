@@ -9,8 +9,9 @@ from .. import agents
 from ..agents.users import FunctionAgent, ObjectAgent
 from ..envs.core.chance import salted
 from ..envs.core.errors import AstrozooError
+from .wording import printable
 
-MOST_ENTRANTS = 1000
+MOST_ENTRANTS = 256
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def read_entrants(given: Any) -> tuple[Entrant, ...]:
         names = [_name_of(source) for source in sources]
     if not 1 <= len(sources) <= MOST_ENTRANTS:
         raise AstrozooError(f"Give 1 to {MOST_ENTRANTS} agents, not {len(sources)}.")
-    return tuple(map(Entrant, names, labels_of(names), sources))
+    return tuple(map(Entrant, names, labels_of(list(map(printable, names))), sources))
 
 
 def labels_of(names: Sequence[str]) -> list[str]:

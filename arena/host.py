@@ -8,6 +8,7 @@ import numpy as np
 
 from ..agents import Agent
 from ..agents.users import FunctionAgent
+from ..envs.adapters.replay_file import pack_replay
 from ..envs.core.bots import Bot
 from ..envs.core.contract import Outcome
 from ..envs.core.decisions import Decisions
@@ -20,6 +21,7 @@ from ..envs.core.rows import Rows
 from .entrants import is_users
 from .plan import Plan
 from .results import Chunk, Fault, result_dtype
+from .transcript import Transcript
 
 LONGEST_FAULT = 8000  # characters
 # A bot that calls sys.exit() has failed like any other; Ctrl-C is the user's.
@@ -77,6 +79,7 @@ class _Games:
         self.results = np.zeros(len(self.ids), result_dtype(schedule.players))
         self.seconds = np.zeros(len(host.agents))
         self.faults: dict[tuple[int, str], Fault] = {}
+        self.transcript = Transcript(self.rows) if schedule.kind == "collection" else None
 
     def play(self) -> Chunk:
         rows, seat_bits = self.rows, 1 << np.arange(self.rows.players)
@@ -89,7 +92,15 @@ class _Games:
                 self._move(entrant, playing[holders == entrant], seats_of[entrant])
         self._book()
         self._tell_results()
-        return Chunk(self.deals, self.results, self.seconds, sorted(self.faults.values()))
+        chunk = Chunk(self.deals, self.results, self.seconds, sorted(self.faults.values()))
+        if self.plan.records:
+            labels = np.array([entrant.label for entrant in self.plan.entrants], object)
+            chunk.replays = [
+                pack_replay(rows, row, labels[self.lineups[row]].tolist()) for row in rows.all
+            ]
+        if self.transcript:
+            chunk.decisions = self.transcript.arrays(self.ids, self.lineups)
+        return chunk
 
     def _move(self, entrant: int, which: Ints, seats: Ints) -> None:
         rows, started = self.rows, time.perf_counter()
@@ -99,6 +110,8 @@ class _Games:
             return
         actions = self._ask(entrant, which)
         self.seconds[entrant] += time.perf_counter() - started
+        if self.transcript:
+            self.transcript.note(which, actions)
         rows.make_room()
         rows.move(which, actions)
 
@@ -153,7 +166,8 @@ class _Games:
         self._note(entrant, int(which[0]), "error", "".join(traceback.format_exception(error)))
 
     def _note(self, entrant: int, row: int, kind: str, text: str) -> None:
-        fault = Fault(int(self.ids[row]), entrant, kind, text[-LONGEST_FAULT:].strip())
+        text = text[-LONGEST_FAULT:].strip().encode(errors="backslashreplace").decode()
+        fault = Fault(int(self.ids[row]), entrant, kind, text)
         self.faults[entrant, kind] = min(fault, self.faults.get((entrant, kind), fault))
 
     def _book(self) -> None:

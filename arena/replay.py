@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..envs.adapters.one_game import Viewer
+from ..envs.adapters.replay_file import SUFFIX
 from ..envs.core.errors import AstrozooError
 from ..envs.core.files import as_path, make_folder, write_whole
 from ..envs.core.history import origin_of
@@ -33,6 +34,16 @@ class Move(NamedTuple):
     action: int
     name: str
     words: str
+
+
+class Shelf(NamedTuple):
+    """Where one run's replays lie."""
+
+    folder: Path
+    tag: str
+
+    def path(self, game_id: int) -> Path:
+        return self.folder / f"{self.tag}-{game_id:06d}{SUFFIX}"
 
 
 def load_replay(path: str | Path) -> "Replay":

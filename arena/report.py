@@ -1,93 +1,110 @@
 """What a match or a tournament found."""
 
-from dataclasses import dataclass
-from typing import Any
+import dataclasses
+import importlib.metadata
+import io
+import json
+import math
+import platform
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from .. import envs
 from ..envs.core.errors import AstrozooError
+from ..envs.core.files import as_path, make_folder, write_whole
 from ..envs.core.inputs import whole_number
-from ..envs.core.names import find
-from .intervals import Estimate, Interval, difference_of, mean_of, share_interval
+from ..envs.core.names import find, plain
+from . import frames, plots, tables
+from .intervals import Estimate, difference_of
 from .plan import Plan
-from .results import Results
+from .ratings import Duels
+from .replay import Replay, Shelf, load_replay
+from .results import Floats, Results
 from .seats import Seats
+from .standings import Standing, standings_of
 
-_MATCH_FIELDS = (
-    "name", "win_share", "win_interval", "mean_score", "score_interval", "illegal", "errors",
-)  # fmt: skip
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FORMAT = 1
+_MATCH_KEYS = ("game", "version", "options", "seed", "games", "truncated")
+_MATCH_AGENT_KEYS = ("name", "win_share", "win_interval", "mean_score", "score_interval")
 
 
-@dataclass(frozen=True)
-class Standing:
-    """One agent's results. Shares and means are per seat held, and intervals are 95%."""
-
-    name: str
-    label: str
-    win_share: float | None
-    win_interval: Interval | None
-    mean_score: float
-    score_interval: Interval | None
-    illegal: int
-    errors: int
-    seats: int
-    seconds_per_move: float | None
-    first_illegal: str | None
-    first_error: str | None
+def describe_run(plan: Plan) -> dict[str, Any]:
+    """What it takes to repeat a run."""
+    libraries = {name: importlib.metadata.version(name) for name in ("numba", "numpy")}
+    return {
+        "game": plan.game,
+        "version": plan.terms.engine.game.VERSION,
+        "options": plan.options,
+        "seed": plan.schedule.seed,
+        "games": plan.games,
+        "deals": plan.deals,
+        "versions": {
+            "astrozoo": envs.__version__,
+            "python": platform.python_version(),
+            **libraries,
+        },
+    }
 
 
 class Report:
-    """The results of a run. `agents` has a `Standing` for each agent, in the order named."""
+    """`agents` has a `Standing` for each agent, in the order named; so does `report[name]`."""
 
-    def __init__(self, plan: Plan, results: Results) -> None:
-        self._seats = Seats(plan.schedule, results.games)
-        self.kind, self.game = plan.schedule.kind, plan.game
-        self.version, self.options = plan.terms.engine.game.VERSION, plan.options
-        self.seed, self.players = plan.schedule.seed, plan.schedule.players
-        self.games, self.deals = plan.games, plan.deals
+    def __init__(self, plan: Plan, results: Results, shelf: Shelf | None = None) -> None:
+        self._seats, self._shelf = Seats(plan.schedule, results.games), shelf
+        self._run = run = describe_run(plan)
+        self.kind, self.game, self.players = plan.schedule.kind, plan.game, plan.schedule.players
+        self.version, self.versions, self.options = run["version"], run["versions"], plan.options
+        self.seed, self.games, self.deals = plan.schedule.seed, plan.games, plan.deals
         self.truncated = int(results.games["truncated"].sum())
-        self.agents = self._standings(plan, results)
+        sources = [
+            plain(each.source) if isinstance(each.source, str) else None for each in plan.entrants
+        ]
+        self.anchor = sources.index("random") if "random" in sources else None
+        ratings = self._duels.ratings(self.anchor) if self.kind == "tournament" else None
+        self.agents = standings_of(plan, results, self._seats, ratings)
 
-    def _standings(self, plan: Plan, results: Results) -> list[Standing]:
-        seats, standings = self._seats, []
-        illegal, errors = seats.totals(seats.illegal), seats.totals(seats.raised)
-        moves, all_wins = seats.totals(results.games["moves"]), seats.wins
-        faults = {(f.entrant, f.kind): f"In game {f.game}: {f.text}" for f in results.faults}
-        for index, entrant in enumerate(plan.entrants):
-            wins, score = seats.tally(all_wins, index), mean_of(seats.tally(seats.scores, index))
-            held = int(wins.seats.sum())
-            # Seats at one table share one win between them.
-            most = wins.deals * self.players / held
-            standing = Standing(
-                name=entrant.name,
-                label=entrant.label,
-                win_share=wins.mean if self.players > 1 else None,
-                win_interval=share_interval(wins, most) if self.players > 1 else None,
-                mean_score=score.mean,
-                score_interval=score.interval,
-                illegal=int(illegal[index]),
-                errors=int(errors[index]),
-                seats=held,
-                seconds_per_move=float(results.seconds[index] / moves[index])
-                if moves[index]
-                else None,
-                first_illegal=faults.get((index, "illegal")),
-                first_error=faults.get((index, "error")),
-            )
-            standings.append(standing)
-        return standings
+    def __repr__(self) -> str:
+        return tables.as_text(self)
+
+    def _repr_html_(self) -> str:
+        return tables.as_html(self)
 
     def __getitem__(self, agent: str | int) -> Standing:
-        """An agent's standing, by its name, its label or its position."""
         return self.agents[self._index(agent)]
 
+    def __iter__(self) -> Iterator[Standing]:
+        return iter(self.agents)
+
+    @property
+    def labels(self) -> list[str]:
+        return [each.label for each in self.agents]
+
+    @cached_property
+    def _duels(self) -> Duels:
+        return Duels(self._seats)
+
+    @property
+    def win_matrix(self) -> Floats:
+        """[i, j]: i's share of the games that i or j won against the other; NaN if none."""
+        return self._duels.matrix()
+
     def _index(self, agent: str | int) -> int:
-        labels = [each.label for each in self.agents]
         if not isinstance(agent, str):
-            return whole_number(agent, "An agent's position", 0, len(labels) - 1)
-        if agent in labels:
-            return labels.index(agent)
-        if namesakes := [repr(each.label) for each in self.agents if each.name == agent]:
-            raise AstrozooError(f"Several agents are {agent!r}. Say {' or '.join(namesakes)}.")
-        return labels.index(find(agent, labels, "agent"))
+            return whole_number(agent, "An agent's position", 0, len(self.agents) - 1)
+        if agent in self.labels:
+            return self.labels.index(agent)
+        found = [
+            index for index, each in enumerate(self.agents) if plain(each.name) == plain(agent)
+        ]
+        if len(found) > 1:
+            choices = " or ".join(repr(self.labels[index]) for index in found)
+            raise AstrozooError(f"Several agents are called {agent!r}. Say {choices}.")
+        return found[0] if found else self.labels.index(find(agent, self.labels, "agent"))
 
     def difference(self, first: str | int, second: str | int, of: str | None = None) -> Estimate:
         """How far the first agent is ahead, paired by deal: `mean, (low, high)`.
@@ -99,8 +116,43 @@ class Report:
         values = self._seats.wins if by_wins else self._seats.scores
         return difference_of(*(self._seats.tally(values, self._index(a)) for a in (first, second)))
 
-    def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
-        fields = ("game", "version", "options", "seed", "games", "truncated")
-        agents = [{name: getattr(each, name) for name in _MATCH_FIELDS} for each in self.agents]
-        return {name: getattr(self, name) for name in fields} | {"agents": agents}
+    def replay(self, game_id: int) -> Replay:
+        """One of the games, if the run recorded them."""
+        if self._shelf is None:
+            raise AstrozooError("This run kept no replays. Give it record=FOLDER.")
+        return load_replay(self._shelf.path(whole_number(game_id, "game_id", 0, self.games - 1)))
+
+    def to_dict(self, full: bool | None = None) -> dict[str, Any]:
+        """What `--json` prints: for a match the main figures, unless `full`; else all of them."""
+        agents = [dataclasses.asdict(each) for each in self.agents]
+        whole = self._run | {"truncated": self.truncated, "agents": agents}
+        if self.kind == "tournament" if full is None else full:
+            matrix = [
+                [None if math.isnan(x) else x for x in row] for row in self.win_matrix.tolist()
+            ]
+            return whole | {"win_matrix": matrix, "kind": self.kind, "format": FORMAT}
+        keys = (*_MATCH_AGENT_KEYS, "illegal", "errors")
+        brief = [{key: agent[key] for key in keys} for agent in agents]
+        return {key: whole[key] for key in _MATCH_KEYS} | {"agents": brief}
+
+    def to_pandas(self) -> Any:
+        """A frame with a row for each game and seat."""
+        return frames.as_frame(self._seats, self.labels, self._shelf)
+
+    def to_csv(self, path: str | Path) -> None:
+        """The rows of `to_pandas`, with names that a spreadsheet takes as text."""
+        file = as_path(path, "path")
+        make_folder(file.parent, "to_csv")
+        frames.write_csv(file, self._seats, self.labels, self._shelf)
+
+    def plot(self) -> "Figure":
+        """Ratings or win shares with their intervals, the win matrix, and results by seat."""
+        return plots.as_figure(self)
+
+    def save(self, folder: str | Path) -> None:
+        """Write report.json, games.csv and report.png."""
+        folder, picture = make_folder(folder, "folder"), io.BytesIO()
+        write_whole(folder / "report.json", json.dumps(self.to_dict(True), indent=2).encode())
+        self.to_csv(folder / "games.csv")
+        plots.save(self.plot(), picture)
+        write_whole(folder / "report.png", picture.getvalue())

@@ -69,10 +69,12 @@ class Results:
         self.done = np.zeros(plan.deals, np.bool_)
         self.seconds = np.zeros(len(plan.entrants))
         self.faults: list[Fault] = []
+        self.count = 0
 
     def add(self, chunk: Chunk) -> None:
         self.games[self._schedule.games(chunk.deals)] = chunk.games
         self.done[chunk.deals.start : chunk.deals.stop] = True
+        self.count += len(chunk.games)
         self.seconds += chunk.seconds
         self.faults = first_faults(self.faults + chunk.faults)
 

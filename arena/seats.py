@@ -12,10 +12,14 @@ from .schedule import Schedule
 
 
 class Seats:
-    def __init__(self, schedule: Schedule, games: States) -> None:
+    def __init__(self, schedule: Schedule, games: States, first_deal: int = 0) -> None:
         self.schedule, self.games = schedule, games
-        self.deals = range(len(games) // schedule.games_per_deal)
+        self.deals = range(first_deal, first_deal + len(games) // schedule.games_per_deal)
         self.lineups = schedule.lineups(self.deals).astype(np.int16)
+
+    def part(self, deals: range) -> "Seats":
+        """Some of the whole run's deals."""
+        return Seats(self.schedule, self.games[self.schedule.games(deals)], deals.start)
 
     @property
     def scores(self) -> NDArray[np.int32]:

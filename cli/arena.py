@@ -1,25 +1,111 @@
 """`astrozoo match` and `astrozoo tournament`."""
 
+import contextlib
 import json
+import os
+import sys
+from collections.abc import Callable, Iterator
 from typing import Annotated
 
 import typer
 
 from .. import arena
-from .app import Game, Options, Seed, app, count, game_options, seed_of
+from ..arena.contests import Progress
+from ..arena.plan import read_terms
+from ..arena.tables import fault_notes
+from .app import Game, Options, Seed, app, console, count, game_options, seed_of
+
+Agents = Annotated[
+    list[str],
+    typer.Argument(
+        help="random, scripted, search, search:BUDGET, optimal, pretrained, the path of a run or "
+        "of weights, module:attribute or file.py:attribute."
+    ),
+]
+Games = Annotated[str, typer.Option(metavar="N", help="In all; rounded up to whole deals.")]
+Workers = Annotated[str | None, typer.Option(metavar="N", help="Processes; by default all cores.")]
+Record = Annotated[str | None, typer.Option(metavar="DIR", help="Keep a replay of each game.")]
+Out = Annotated[
+    str | None, typer.Option(metavar="DIR", help="Save results as they come, and resume from them.")
+]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on Ray: local, auto or HOST:PORT.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object in place of tables.")]
 
 
-@app.command()
-def match(
-    game: Game,
-    agents: list[str],
-    games: str = "1000",
-    seed: Seed = "0",
-    options: Options = None,
-    workers: str | None = None,
-    as_json: Annotated[bool, typer.Option("--json")] = False,
-) -> None:
-    """Play agents at one table; the last one named fills the remaining seats."""
-    settings = game_options(options)
-    report = arena.match(game, agents, count(games, "--games"), seed_of(seed), **settings)
-    print(json.dumps(report.to_dict(), indent=None if as_json else 2))
+def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
+    @app.command(contest.__name__, help=summary)
+    def command(
+        game: Game,
+        agents: Agents,
+        games: Games = "1000",
+        seed: Seed = "0",
+        options: Options = None,
+        workers: Workers = None,
+        record: Record = None,
+        out: Out = None,
+        cluster: Cluster = None,
+        as_json: Json = False,
+    ) -> None:
+        settings = game_options(options)
+        # Checked here, or `-o seed=1` would be taken for an argument of the call.
+        read_terms(game, settings)
+        with _output_to_stderr(), _progress_bar(out) as progress:
+            report = contest(
+                game,
+                agents,
+                count(games, "--games"),
+                seed_of(seed),
+                workers=None if workers is None else count(workers, "--workers"),
+                record=record,
+                out=out,
+                cluster=cluster,
+                progress=progress,
+                **settings,
+            )
+        if as_json:
+            for note in fault_notes(report):
+                print(note, file=sys.stderr)
+            print(json.dumps(report.to_dict()))
+        else:
+            encoding = sys.stdout.encoding or "utf-8"
+            print(repr(report).encode(encoding, "backslashreplace").decode(encoding))
+
+
+_add_command(arena.match, "Play agents at one table; the last one named fills the other seats.")
+_add_command(arena.tournament, "Rate any number of agents against each other.")
+
+
+@contextlib.contextmanager
+def _output_to_stderr() -> Iterator[None]:
+    """Keep what bots print, here or in a worker, out of the results."""
+    sys.stdout.flush()
+    saved = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(saved, 1)
+        os.close(saved)
+
+
+@contextlib.contextmanager
+def _progress_bar(out: str | None) -> Iterator[Progress]:
+    from rich import progress
+
+    terminal = console(stderr=True)
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+    bar = progress.Progress(
+        *columns, console=terminal, transient=True, disable=not terminal.is_terminal
+    )
+    task = bar.add_task("games", total=None)
+    try:
+        with bar:
+            yield lambda done, total: bar.update(task, completed=done, total=total)
+    except KeyboardInterrupt:
+        advice = f"The same command resumes from {out}." if out else "With --out, a run can resume."
+        print(f"astrozoo: interrupted. {advice}", file=sys.stderr)
+        raise

@@ -1,0 +1,162 @@
+"""Results saved as they come, so that the same command resumes.
+
+The file has a line of JSON for the run and one for each chunk, each behind its CRC. It is only
+appended to. A line that a kill or the disk has damaged fails its CRC, and is played again.
+"""
+
+import base64
+import contextlib
+import json
+import os
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, BinaryIO, Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+from ..envs.core.errors import AstrozooError
+from ..envs.core.files import write_whole
+from ..envs.core.ledger import NOBODY
+from .plan import Plan
+from .results import Chunk, Fault, Results, result_dtype
+from .wording import one_line
+
+FILE, FORMAT = "results.journal", 1
+LONGEST_LINE = 2**26
+_MAGIC = b"astrozoo results "
+_GAMES_PER_LINE = 2**16
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(strict=True, allow_inf_nan=False)
+
+    first: int = Field(ge=0)
+    deals: int = Field(ge=1, le=_GAMES_PER_LINE)
+    games: str
+    seconds: list[Annotated[float, Field(ge=0, le=1e12)]]
+    faults: list[tuple[int, int, Literal["illegal", "error"], str]]
+
+
+class Journal:
+    def __init__(self, file: BinaryIO, plan: Plan) -> None:
+        self._file, self._plan = file, plan
+
+    def append(self, chunk: Chunk) -> None:
+        per_deal = self._plan.schedule.games_per_deal
+        step = _GAMES_PER_LINE // per_deal
+        for start in range(0, len(chunk.deals), step):
+            deals = chunk.deals[start : start + step]
+            games = chunk.games[start * per_deal : (start + step) * per_deal]
+            entry = _Entry(
+                first=deals.start,
+                deals=len(deals),
+                games=base64.b64encode(zlib.compress(games.tobytes())).decode(),
+                seconds=(chunk.seconds * len(deals) / len(chunk.deals)).tolist(),
+                faults=[(*f,) for f in chunk.faults if f.game // per_deal in deals],  # type: ignore[misc]
+            )
+            self._file.write(_line(entry.model_dump()))
+        self._file.flush()
+        os.fsync(self._file.fileno())
+
+
+@contextlib.contextmanager
+def open_journal(
+    folder: Path, plan: Plan, identity: dict[str, Any], results: Results
+) -> Iterator[Journal]:
+    """Take the folder for one run, and add to `results` what it holds of that run already."""
+    import filelock
+
+    path, lock = folder / FILE, filelock.FileLock(folder / ".lock", blocking=False)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise AstrozooError(f"Another run is writing to {folder}.") from None
+    try:
+        if not path.exists():
+            write_whole(path, _MAGIC + b"%d\n" % FORMAT + _line(identity))
+        with path.open("r+b") as file:
+            try:
+                _read(file, plan, identity, results)
+            except AstrozooError as error:
+                raise AstrozooError(
+                    f"Cannot resume from {path}: {one_line(str(error))} Choose another folder."
+                ) from None
+            yield Journal(file, plan)
+    finally:
+        lock.release()
+
+
+def _line(value: Any) -> bytes:
+    text = json.dumps(value).encode()
+    return b"%08x %s\n" % (zlib.crc32(text), text)
+
+
+def _sound_text(line: bytes) -> bytes | None:
+    if len(line) > LONGEST_LINE:
+        raise AstrozooError(f"it has a line of more than {LONGEST_LINE >> 20} MiB.")
+    crc, _, text = line.rstrip(b"\r\n").partition(b" ")
+    return text if text and crc == b"%08x" % zlib.crc32(text) else None
+
+
+def _read(file: BinaryIO, plan: Plan, identity: dict[str, Any], results: Results) -> None:
+    number = (first := file.readline(len(_MAGIC) + 10)).removeprefix(_MAGIC).strip()
+    if not first.startswith(_MAGIC) or not number.isdigit():
+        raise AstrozooError("it is not a file of astrozoo's results.")
+    if int(number) != FORMAT:
+        raise AstrozooError(f"it has the format {int(number)}, and this astrozoo reads {FORMAT}.")
+    line = file.readline(LONGEST_LINE + 1)
+    _require_same_run(_sound_text(line), identity)
+    while following := file.readline(LONGEST_LINE + 1):
+        if text := _sound_text(line := following):
+            chunk = _chunk(text, plan)
+            if not results.done[chunk.deals.start : chunk.deals.stop].any():
+                results.add(chunk)
+    if not line.endswith(b"\n"):
+        file.write(b"\n")
+
+
+def _require_same_run(text: bytes | None, identity: dict[str, Any]) -> None:
+    try:
+        saved = dict(json.loads(text or b""))
+    except (ValueError, TypeError, RecursionError):
+        raise AstrozooError("its heading is damaged.") from None
+    for key, value in identity.items():
+        if (theirs := saved.get(key)) == value:
+            continue
+        if key == "fingerprints" and isinstance(theirs, list):
+            pairs = zip(identity["agents"], value, strict=True)
+            changed = [name for name, fingerprint in pairs if fingerprint not in theirs]
+            raise AstrozooError(f"the code or weights of {changed} have changed since.")
+        if key == "options" and isinstance(theirs, dict):
+            key = next((k for k in value | theirs if theirs.get(k) != value.get(k)), key)
+            theirs, value = theirs.get(key), value.get(key)
+        raise AstrozooError(f"it holds a run with {key}={theirs!r}, not {value!r}.")
+
+
+def _chunk(text: bytes, plan: Plan) -> Chunk:
+    schedule, dtype = plan.schedule, result_dtype(plan.schedule.players)
+    damaged = AstrozooError("it holds results that no run could have had.")
+    try:
+        entry = _Entry.model_validate_json(text)
+        count = entry.deals * schedule.games_per_deal
+        size = min(count, _GAMES_PER_LINE) * dtype.itemsize
+        data = zlib.decompressobj().decompress(base64.b64decode(entry.games), size + 1)
+        games = np.frombuffer(data, dtype)
+    except (ValueError, zlib.error):
+        raise damaged from None
+    deals = range(entry.first, entry.first + entry.deals)
+    if not (
+        len(games) == count
+        and len(entry.seconds) == schedule.entrants
+        and games["moves"].min() >= 0
+        and int((games["winners"] | games["raised"]).max()) < 2**schedule.players
+        and NOBODY <= games["offender"].min() <= games["offender"].max() < schedule.players
+        and all(games[flag].view(np.uint8).max() <= 1 for flag in ("illegal", "truncated"))
+        and all(0 <= entrant < schedule.entrants for _, entrant, _, _ in entry.faults)
+    ):
+        raise damaged
+    if deals.stop > plan.deals:
+        raise AstrozooError(f"it holds more than the {plan.games} games asked for.")
+    return Chunk(deals, games, np.array(entry.seconds), [Fault(*each) for each in entry.faults])
