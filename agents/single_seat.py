@@ -28,6 +28,7 @@ def make_seating(
     seat: int | str | None = None,
     phases: Iterable[Any] | None = None,
     autopilot: Any = None,
+    skip_forced: bool = False,
     on_illegal: str = "forfeit",
     **settings: Any,
 ) -> Seating:
@@ -35,7 +36,7 @@ def make_seating(
     terms = Terms.parse(game, on_illegal=on_illegal, **settings)
     game = terms.engine.game.NAME
     pilot = None if phases is None and autopilot is None else make_opponents(autopilot, game)[0]
-    return Seating(terms, count, make_opponents(opponents, game), seat, phases, pilot)
+    return Seating(terms, count, make_opponents(opponents, game), seat, phases, pilot, skip_forced)
 
 
 def make_env(game: str, render_mode: str | None = None, **settings: Any) -> SingleSeatEnv:

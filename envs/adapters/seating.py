@@ -25,7 +25,8 @@ class Seating:
     """The games behind the Gymnasium, vector and Stable-Baselines3 environments.
 
     The learner's seat is drawn for each game unless `seat` is given. With `phases`, the learner
-    decides in those phases only, and `autopilot` makes its seat's other decisions.
+    decides in those phases only, and `autopilot` makes its seat's other decisions. With
+    `skip_forced`, it is not asked where only one action is legal.
     """
 
     def __init__(
@@ -36,6 +37,7 @@ class Seating:
         seat: int | str | None = None,
         phases: Iterable[Any] | None = None,
         autopilot: Policy | None = None,
+        skip_forced: bool = False,
     ) -> None:
         count = whole_number(count, "The number of environments", 1)
         require_memory(terms.engine, count)
@@ -44,7 +46,7 @@ class Seating:
         if (phases is None) != (autopilot is None):
             raise AstrozooError("Give phases and autopilot together: one plays the other phases.")
         self._phases = None if phases is None else _phase_numbers(terms, phases)
-        self._autopilot = autopilot
+        self._autopilot, self._skip_forced = autopilot, bool(skip_forced)
         self.seats: Ints = np.zeros(count, np.int64)
         # Each seat's rewards over its whole game, and the policy that plays it.
         self.returns = np.zeros((count, self.rows.players), np.float32)
@@ -89,13 +91,13 @@ class Seating:
         self._book(which)
         return rewards
 
-    def observe(self) -> NDArray[np.float32]:
-        """The learner's observation in every row."""
-        rows = self.rows
-        out = np.empty((rows.count, rows.engine.observation_size), np.float32)
+    def observe(self, which: Ints | None = None) -> NDArray[np.float32]:
+        """The learner's observation in every row, or in some."""
         # Where a game is over nobody is to act, so the turn can be handed to the learner.
-        over = rows.over()
-        rows.seats[over] = self.seats[over]
+        over = self.rows.over()
+        self.rows.seats[over] = self.seats[over]
+        rows = self.rows if which is None else self.rows.snapshot(which)
+        out = np.empty((rows.count, rows.engine.observation_size), np.float32)
         rows.observe(rows.all, TO_ACT, out)
         return out
 
@@ -159,6 +161,12 @@ class Seating:
                 moving[skipped] = True
                 if skipped.size:
                     self._ask(self._autopilot, which[skipped])
+            if self._skip_forced:
+                forced = ~moving
+                forced[forced] = rows.masks[which[forced]].sum(axis=1, dtype=np.int16) == 1
+                if forced.any():
+                    self._play(which[forced], rows.masks[which[forced]].argmax(axis=1))
+                    moving |= forced
             which = which[moving]
 
     def _ask(self, policy: Policy, which: Ints) -> None:
@@ -174,7 +182,7 @@ class Seating:
         self.returns[which] += self.rows.rewards[which]
         self.rows.rewards[which] = 0
         over = which[self.rows.outcomes[which] != 0]
-        policies = {**dict(enumerate(self._opponents)), _LEARNER: self._autopilot}
+        policies: dict[int, Any] = {**dict(enumerate(self._opponents)), _LEARNER: self._autopilot}
         for index, policy in policies.items():
             if hasattr(policy, "end") and getattr(policy, "remembers", True):
                 for position, seat in np.argwhere(self._lineup[over] == index).tolist():

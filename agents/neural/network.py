@@ -1,0 +1,128 @@
+"""The network's arithmetic. It runs on NumPy, and training runs the same steps on torch."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from .wiring import NO_ITEM, Items, Levels, Wiring
+
+NORM_EPSILON = 1e-5
+_SCALING = ("input_mean", "input_gain")
+Array = Any  # a NumPy array, or in training a tensor
+
+
+class Network:
+    """Logits and values from observations. A subclass replaces the operations at the end."""
+
+    def __init__(self, wiring: Wiring, arrays: Mapping[str, Array]) -> None:
+        self.wiring, self.arrays = wiring, arrays
+
+    def logits(self, observation: Array, mask: Array) -> Array:
+        """[N, A]. Only the logits of actions that the mask allows have a meaning."""
+        return self.logits_and_summary(observation, mask)[0]
+
+    def logits_and_summary(self, observation: Array, mask: Array) -> tuple[Array, Array]:
+        """The logits, and the trunk's output for `value`."""
+        inputs, tables, summary = self.encode(observation)
+        # A last column takes the scores of items that a block cannot pick.
+        logits = self.widen(self.exact(self.linear("logits", summary)))
+        rows, actions = np.divmod(np.flatnonzero(np.asarray(mask, np.bool_)), self.wiring.outputs)
+        for number, items in enumerate(self.wiring.groups):
+            # Few items can be picked at a time, so only those are scored.
+            owners, count = items.item_of[actions], len(items.actions)
+            wanted = np.zeros(len(mask) * count, np.bool_)
+            wanted[(rows * count + owners)[owners != NO_ITEM]] = True
+            if (offered := np.flatnonzero(wanted)).size:
+                name = f"group{number}"
+                scores = self._point(name, items, offered, inputs, tables[number], summary)
+                cells = offered[:, None] // count * logits.shape[1] + items.actions[offered % count]
+                logits = self.add_at(logits, cells.reshape(-1), scores.reshape(-1))
+        return logits[:, :-1], summary
+
+    def encode(self, observation: Array) -> tuple[Array, list[Array], Array]:
+        """The standardised inputs, each group's rows of them, and the trunk's output."""
+        wiring = self.wiring
+        inputs = self.rough((observation - self.arrays["input_mean"]) * self.arrays["input_gain"])
+        whole = len(wiring.flat) == wiring.inputs
+        tables, parts = [], [inputs if whole else self.columns(inputs, wiring.flat)]
+        parts += self._levels(inputs, wiring.levels.columns, wiring.levels)
+        for number, items in enumerate(wiring.groups):
+            count, features = items.columns.shape
+            tables.append(self.columns(inputs, items.columns.reshape(-1)).reshape(-1, features))
+            if items.group.pooled:
+                encoded = self.relu(self.linear(f"group{number}_pool", tables[-1]))
+                parts.append(encoded.reshape(-1, count, items.group.pooled).sum(1) * count**-0.5)
+        hidden = self.linear("trunk0", self.join(parts))
+        for number in range(1, wiring.blueprint.depth + 1):
+            hidden = hidden + self.linear(f"trunk{number}", self.relu(self.norm(hidden)))
+        return inputs, tables, self.relu(self.norm(hidden))
+
+    def value(self, summary: Array) -> Array:
+        """[N, 1]: the critic's estimate of the return that it was trained on."""
+        return self.exact(self.linear("value", self.relu(self.linear("critic", summary))))
+
+    def _point(
+        self, name: str, items: Items, offered: Any, inputs: Array, table: Array, summary: Array
+    ) -> Array:
+        chosen = self.padded(offered)
+        rows, picked = np.divmod(chosen, len(items.actions))
+        context = [self.columns(inputs, items.context)] if items.context.size else []
+        query = self.linear(f"{name}_query", self.join([summary, *context]))
+        place = self.rows(self.rough(self.arrays[f"{name}_place"]), picked)
+        features = self.rows(table, chosen)
+        levels = self._levels(features, items.levels.positions, items.levels)
+        key = self.linear(f"{name}_key", self.join([features, *levels])) + place
+        hidden = self.relu(self.linear(f"{name}_mix", self.relu(key + self.rows(query, rows))))
+        return self.exact(self.linear(f"{name}_logits", hidden))[: len(offered)]
+
+    def _levels(self, values: Array, positions: Any, levels: Levels) -> list[Array]:
+        if not positions.size:
+            return []
+        mean, gain = (self.rows(self.arrays[name], levels.columns) for name in _SCALING)
+        thresholds = self.rough((self.array(levels.thresholds) - mean) * gain)
+        return [self.above(self.columns(values, positions), thresholds)]
+
+    def array(self, values: Any) -> Array:
+        return values
+
+    def above(self, values: Array, thresholds: Array) -> Array:
+        return (values > thresholds).astype(np.float32)
+
+    def linear(self, name: str, inputs: Array) -> Array:
+        return inputs @ self.arrays[f"{name}_weight"].T + self.arrays[f"{name}_bias"]
+
+    def relu(self, values: Array) -> Array:
+        return np.maximum(values, 0)
+
+    def norm(self, values: Array) -> Array:
+        centred = values - values.mean(axis=1, keepdims=True)
+        return centred / np.sqrt(np.square(centred).mean(axis=1, keepdims=True) + NORM_EPSILON)
+
+    def join(self, parts: list[Array]) -> Array:
+        return np.concatenate(parts, axis=1)
+
+    def widen(self, values: Array) -> Array:
+        return np.pad(values, ((0, 0), (0, 1)))
+
+    def rows(self, values: Array, indices: Any) -> Array:
+        return values.take(indices, axis=0)
+
+    def columns(self, values: Array, indices: Any) -> Array:
+        return values.take(indices, axis=1)
+
+    def add_at(self, values: Array, cells: Any, amounts: Array) -> Array:
+        values.reshape(-1)[cells] += amounts
+        return values
+
+    def padded(self, indices: Any) -> Any:
+        """The indices, perhaps followed by more that only round up their number."""
+        return indices
+
+    def rough(self, values: Array) -> Array:
+        """In the precision of the hidden layers."""
+        return values
+
+    def exact(self, values: Array) -> Array:
+        """In float32."""
+        return values

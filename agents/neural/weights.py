@@ -1,0 +1,152 @@
+"""The weights file: safetensors, with all that is needed to play or refuse it in its metadata."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+from pydantic import Field
+
+from ... import envs
+from ...envs.adapters.spec import Part
+from ...envs.core.errors import AstrozooError
+from ...envs.core.inputs import MAX_SEED
+from .blueprint import Blueprint
+from .sections import Section
+from .wiring import Shapes, Wiring
+
+FORMAT = 1
+FILE_NAME = "weights.safetensors"
+MAX_BYTES = 2**30
+_SHIPPED = Path(__file__).parents[1] / "weights"
+_KEY = "astrozoo"
+Arrays = dict[str, NDArray[np.float32]]
+
+
+class Label(Section):
+    """What a weights file says about itself."""
+
+    game: str
+    game_version: int
+    layout: str
+    network: Blueprint
+    temperature: float = Field(ge=0, le=100)
+    seed: int = Field(ge=0, le=MAX_SEED)
+    steps: int = Field(ge=0)
+    config: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Weights:
+    """A trained network, actor and critic."""
+
+    label: Label
+    arrays: Arrays
+
+    @classmethod
+    def read(cls, path: Path, game: str) -> "Weights":
+        """The weights in a file or a run folder, if they are sound and fit the game."""
+        if path.is_dir():
+            path /= FILE_NAME
+            if not path.exists():
+                raise AstrozooError(f"{path.parent} is not a training run: it has no {FILE_NAME}.")
+        if path.suffix.lower() == ".zip":
+            raise AstrozooError(
+                f"{path} is a Stable-Baselines3 zip, and loading one runs the pickles in it. Give "
+                f"the run's {FILE_NAME}, or, if you trust the file, call "
+                "training.load(path, game, allow_pickle=True)."
+            )
+        described, arrays = unpack(path, "weights", FORMAT)
+        try:
+            label, spec = Label.parse(described, "weights key"), envs.spec(game)
+            require_fit(spec, label.game, label.game_version, label.layout)
+            require_shapes(arrays, Wiring(label.network, spec).shapes())
+        except AstrozooError as error:
+            raise AstrozooError(f"Cannot use {path}. {error}") from None
+        return cls(label, arrays)
+
+    def to_bytes(self) -> bytes:
+        """The content of the file."""
+        return pack("weights", FORMAT, self.label.model_dump(mode="json"), self.arrays)
+
+
+def shipped(game: str) -> Path | None:
+    """The file of a game's `pretrained` agent, if it has one."""
+    path = _SHIPPED / f"{game}.safetensors"
+    return path if path.is_file() else None
+
+
+def pretrained_weights(game: str) -> Weights:
+    """The weights that come with the package."""
+    if (path := shipped(game)) is None:
+        raise AstrozooError(
+            f"{game} has no pretrained agent. Train one: astrozoo train {game} --out DIR"
+        )
+    return Weights.read(path, game)
+
+
+def layout_digest(spec: envs.GameSpec) -> str:
+    """Changes when a number of the observation, or an action, moves or changes its scale."""
+    blocks = {name: len(actions) for name, actions in spec.action_blocks.items()}
+    return hashlib.sha256(json.dumps([_outline(spec.layout), blocks]).encode()).hexdigest()[:16]
+
+
+def _outline(parts: Mapping[str, Part]) -> list[Any]:
+    return [[name, p.shape, p.low, p.high, _outline(p.parts)] for name, p in parts.items()]
+
+
+def require_fit(spec: envs.GameSpec, game: Any, version: Any, layout: Any) -> None:
+    """Refuse what was trained on another game, version or layout."""
+    if game != spec.name:
+        raise AstrozooError(f"It was trained on {game!r}, not on {spec.name}.")
+    if version != spec.version:
+        raise AstrozooError(
+            f"It was trained on version {version!r} of {game}, and this is version {spec.version}."
+        )
+    if layout != layout_digest(spec):
+        raise AstrozooError(
+            f"It was trained on another layout of the view and actions of {game}: {layout!r}, "
+            f"not {layout_digest(spec)!r}."
+        )
+
+
+def require_shapes(arrays: Arrays, shapes: Shapes) -> None:
+    """Refuse arrays that are not exactly the ones expected."""
+    for name in sorted(arrays.keys() | shapes.keys()):
+        found = arrays[name].shape if name in arrays else None
+        if found != shapes.get(name):
+            raise AstrozooError(f"Its array {name!r} has shape {found}, not {shapes.get(name)}.")
+
+
+def pack(kind: str, version: int, described: Mapping[str, Any], arrays: Arrays) -> bytes:
+    """A safetensors file. The same content gives the same bytes."""
+    text = json.dumps({"kind": kind, "format": version, **described}, allow_nan=False)
+    return safetensors.numpy.save(arrays, {_KEY: text})
+
+
+def unpack(path: Path, kind: str, version: int) -> tuple[dict[str, Any], Arrays]:
+    """What `pack` was given."""
+    refusal = f"{path} is not an astrozoo {kind} file"
+    if not path.is_file():
+        raise AstrozooError(f"{refusal}: there is no such file.")
+    if path.stat().st_size > MAX_BYTES:
+        raise AstrozooError(f"{refusal}: it is larger than {MAX_BYTES // 2**20:,} MiB.")
+    try:
+        with safetensors.safe_open(path, "np") as file:
+            described = json.loads((file.metadata() or {}).get(_KEY, "null"))
+            types = {name: file.get_slice(name).get_dtype() for name in file.keys()}  # noqa: SIM118
+            arrays = {name: file.get_tensor(name) for name in types if types[name] == "F32"}
+    except (safetensors.SafetensorError, ValueError, RecursionError) as error:
+        raise AstrozooError(f"{refusal}, or is damaged: {str(error)!r}.") from None
+    if not isinstance(described, dict) or described.pop("kind", None) != kind:
+        raise AstrozooError(f"{refusal}: its metadata does not describe one.")
+    if (found := described.pop("format", None)) != version:
+        raise AstrozooError(f"{path} has format {found!r}, and this astrozoo reads {version}.")
+    if len(arrays) < len(types) or not all(np.isfinite(each).all() for each in arrays.values()):
+        raise AstrozooError(f"{path} is damaged: it holds numbers that are not finite float32.")
+    return described, arrays

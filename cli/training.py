@@ -1,0 +1,138 @@
+"""`astrozoo train`, `exploit` and `demo`. They import torch only when they are run."""
+
+import contextlib
+import dataclasses
+import json
+import shlex
+import tempfile
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+from rich.table import Table
+
+from .. import arena, envs
+from .app import Game, Options, Seed, app, console, count, game_options, seed_of
+
+Steps = Annotated[str | None, typer.Option(metavar="N", help="Decisions to learn from, as in 1e6.")]
+Resume = Annotated[bool, typer.Option("--resume", help="Continue the run in --out.")]
+_DEMO_GAME, _DEMO_GAMES = "empire_admiral_fleet", 100_000
+
+
+@app.command()
+def train(
+    game: Game,
+    out: Annotated[str, typer.Option(metavar="DIR", help="A new folder for the run.")],
+    steps: Steps = None,
+    seed: Annotated[
+        str | None, typer.Option(metavar="S", help="The same seed gives the same weights.")
+    ] = None,
+    config: Annotated[
+        str | None, typer.Option(metavar="FILE", help="TOML or JSON keys to replace the recipe's.")
+    ] = None,
+    options: Options = None,
+    start: Annotated[
+        str | None, typer.Option(metavar="AGENT", help="Fine-tune `pretrained`, a run or weights.")
+    ] = None,
+    resume: Resume = False,
+) -> None:
+    """Train an agent by the game's recipe, and leave a run folder."""
+    from ..training.folder import Folder
+    from ..training.progress import Progress
+    from ..training.runs import resolve, run
+
+    folder = Folder(out)
+    length = None if steps is None else count(steps, "--steps")
+    first = None if seed is None else seed_of(seed)
+    chosen = resolve(game, folder, length, first, config, start, resume, game_options(options))
+    with _resumable(out):
+        run(chosen, folder, resume, Progress(shown=True))
+    print(f"The run is in {folder.path}. Try its best weights:")
+    flags = [part for key, value in chosen.options.items() for part in ("-o", f"{key}={value}")]
+    rivals = [] if str(chosen.options.get("players")) == "1" else ["random"]
+    print(
+        " ", shlex.join(["astrozoo", "match", str(chosen.game), str(folder.path), *rivals, *flags])
+    )
+
+
+@app.command()
+def exploit(
+    game: Game,
+    agent: Annotated[str, typer.Argument(help="The frozen agent, which holds all other seats.")],
+    steps: Steps = "1e6",
+    seed: Seed = "0",
+    games: Annotated[str, typer.Option(metavar="N", help="Games in the final match.")] = "2000",
+    options: Options = None,
+    start: Annotated[
+        str | None,
+        typer.Option(metavar="AGENT", help="The responder's start: weights, or `scratch`."),
+    ] = None,
+    out: Annotated[str | None, typer.Option(metavar="DIR", help="Keep the run here.")] = None,
+    resume: Resume = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Train a responder against a frozen agent, and report its gain over par."""
+    from .. import training
+
+    settings = game_options(options)
+    envs.spec(game, **settings)
+    with _resumable(out):
+        found = training.exploit(
+            game,
+            agent,
+            count(steps or "", "--steps"),
+            seed_of(seed),
+            games=count(games, "--games"),
+            start=start,
+            out=out,
+            resume=resume,
+            **settings,
+        )
+    if as_json:
+        print(json.dumps(dataclasses.asdict(found)))
+        return
+    gain, low, high = (f"{100 * each:+.1f}" for each in (found.gain, *found.gain_interval))
+    print(
+        f"A responder trained from {found.start or 'scratch'} for {found.steps:,} steps won "
+        f"{found.win_share:.1%} of {found.games:,} games against {found.agent}; par is "
+        f"{found.par:.1%}.\nGain over par: {gain} points (95% interval {low} to {high})."
+    )
+
+
+@app.command()
+def demo(
+    seed: Seed = "0",
+    out: Annotated[str | None, typer.Option(metavar="DIR", help="Keep the run here.")] = None,
+) -> None:
+    """Train a dice solitaire bot from nothing, and compare it with the others."""
+    from .. import training
+
+    number = seed_of(seed)
+    with tempfile.TemporaryDirectory() as scratch:
+        console(stderr=True).print("Training MaskablePPO on dice solitaire, with no teacher.")
+        config = training.Config()
+        run = training.train(_DEMO_GAME, out or scratch, seed=number, config=config, players=1)
+        named = {"random": "random", "scripted": "scripted", "trained": run, "optimal": "optimal"}
+        standings = {
+            name: arena.match(_DEMO_GAME, [agent], _DEMO_GAMES, number, players=1).agents[0]
+            for name, agent in named.items()
+        }
+    table = Table("agent", "mean score", "95% interval", "of optimal", box=None)
+    for name, standing in standings.items():
+        low, high = standing.score_interval or (0, 0)
+        part = standing.mean_score / standings["optimal"].mean_score
+        table.add_row(name, f"{standing.mean_score:.3f}", f"{low:.3f} to {high:.3f}", f"{part:.1%}")
+    console().print(f"Each agent played the same {_DEMO_GAMES:,} new deals.")
+    console().print(table)
+
+
+@contextlib.contextmanager
+def _resumable(out: str | None) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        if out is not None:
+            console(stderr=True).print(
+                "Stopped. Add --resume to continue from the last checkpoint."
+            )
+        raise

@@ -1,0 +1,65 @@
+"""The tables of a run, and the named agents that sit at them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from .. import agents
+from ..agents.scripted import script_of
+from ..envs.core.errors import AstrozooError
+from ..envs.core.names import plain
+from ..envs.core.terms import Terms
+from .config import BOT, CURRENT, SNAPSHOTS, Config
+
+
+@dataclass(frozen=True)
+class Table:
+    """One set of options, with its part of the columns and its teacher."""
+
+    name: str
+    settings: dict[str, Any]
+    terms: Terms
+    share: float
+    teacher: agents.Agent | None
+
+
+class Cast:
+    """Finds every agent that a config names, so that a mistake shows before the run starts."""
+
+    def __init__(self, game: str, config: Config) -> None:
+        self.game, self._config = game, config
+        self.bot, self.examiner = self._make(BOT), self._make(config.eval_opponent)
+        self.opponents = {
+            name: self._make(name)
+            for stage in config.stages
+            for name in stage.opponents
+            if plain(name) not in (CURRENT, SNAPSHOTS)
+        }
+        listed = config.table_options()
+        distinct = [each for index, each in enumerate(listed) if each not in listed[:index]]
+        self.tables = [self._table(each, listed.count(each) / len(listed)) for each in distinct]
+
+    def _make(self, name: str) -> agents.Agent:
+        if plain(name) == BOT:
+            name = "scripted" if script_of(self.game) else "random"
+        return agents.make(name, self.game)
+
+    def _table(self, settings: dict[str, Any], share: float) -> Table:
+        terms = Terms.parse(self.game, **settings)
+        if terms.options.players > 1:
+            for agent in (self.examiner, *self.opponents.values()):
+                agent.vet(terms.options)
+        taught = any(stage.needs_teacher for stage in self._config.stages)
+        teacher = self._teacher(self._config.teacher, terms) if taught else None
+        name = ", ".join(f"{key}={value}" for key, value in settings.items()) or "default options"
+        return Table(name, settings, terms, share, teacher)
+
+    def _teacher(self, names: Sequence[str], terms: Terms) -> agents.Agent:
+        teacher = self._make(names[0])
+        try:
+            teacher.vet(terms.options)
+        except AstrozooError:
+            if len(names) == 1:
+                raise
+            return self._teacher(names[1:], terms)
+        return teacher

@@ -1,0 +1,179 @@
+"""A training recipe: its keys, and how it is read from a file."""
+
+import json
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from ..agents.neural.blueprint import Blueprint
+from ..agents.neural.sections import Section
+from ..envs.core.errors import AstrozooError
+from ..envs.core.inputs import MAX_SEED
+from ..envs.core.names import find, plain
+from ..envs.core.registry import find_game
+
+MAX_BYTES = 2**20
+CURRENT, SNAPSHOTS, BOT = "current", "snapshots", "bot"
+_RECIPES = Path(__file__).with_name("configs")
+_Amount = Annotated[float, Field(ge=0, le=1000)]
+Ramp = tuple[_Amount, _Amount]
+_RAMPS = ("learning_rate", "entropy", "shaping", "imitation", "teacher_plays")
+
+
+class Stage(Section):
+    """A part of a run. A ramp is a number, or `[first, last]` with a straight line between."""
+
+    kind: Literal["ppo", "imitation"] = Field(
+        default="ppo", description="`imitation` follows the teacher alone; both train the critic"
+    )
+    share: float = Field(default=1.0, ge=1e-6, le=1e12, description="its part of the steps")
+    opponents: dict[str, _Amount] = Field(
+        default={BOT: 2, CURRENT: 1, SNAPSHOTS: 1},
+        description="the league: agents, `bot`, `current` and `snapshots`, each with its share",
+    )
+    learning_rate: Ramp = Field(default=(0.002, 0.0), description="a ramp")
+    entropy: Ramp = Field(default=(0.03, 0.0), description="a ramp: PPO's bonus for entropy")
+    shaping: Ramp = Field(
+        default=(0.0, 0.0), description="a ramp: the reward for a point gained on the rivals' mean"
+    )
+    imitation: Ramp = Field(
+        default=(0.0, 0.0), description="a ramp: how firmly PPO is held to the teacher's moves"
+    )
+    teacher_plays: Ramp = Field(
+        default=(0.0, 0.0), description="a ramp: the share of moves that the teacher makes"
+    )
+    rollout: int = Field(default=32, ge=1, le=4096, description="steps a column between updates")
+    minibatch: int = Field(default=1024, ge=2, le=2**20, description="steps in a gradient")
+    epochs: int = Field(default=2, ge=1, le=100, description="passes over each rollout")
+    gae_lambda: float = Field(default=0.8, ge=0, le=1, description="as in MaskablePPO")
+    clip_range: float = Field(default=0.2, ge=0, le=10, description="as in MaskablePPO")
+    value_weight: float = Field(default=0.5, ge=0, le=1000, description="MaskablePPO's `vf_coef`")
+
+    @field_validator(*_RAMPS, mode="before")
+    @classmethod
+    def _as_ramp(cls, given: Any) -> Any:
+        ends = given if isinstance(given, list | tuple) else (given, given)
+        if len(ends) != 2:
+            raise ValueError("it must be a number, or a first and a last one as in [0.1, 0]")
+        return ends
+
+    @model_validator(mode="after")
+    def _settle(self) -> Self:
+        if not sum(self.opponents.values()):
+            raise ValueError("opponents must give some agent a share above 0")
+        if max(self.teacher_plays) > (self.kind == "imitation"):
+            raise ValueError("teacher_plays must be from 0 to 1, and 0 in a ppo stage")
+        return self
+
+    @property
+    def needs_teacher(self) -> bool:
+        """Whether the teacher is asked for its move at every step."""
+        return self.kind == "imitation" or max(self.imitation) > 0
+
+
+class Config(Section):
+    """Everything that decides a run's result. The defaults serve a game that has no recipe."""
+
+    format: Literal[1] = Field(default=1, description="the version of these keys")
+    game: str | None = Field(default=None, description="if given, other games refuse the config")
+    seed: int = Field(default=0, ge=0, le=MAX_SEED, description="`--seed`")
+    steps: int = Field(default=2_000_000, ge=1, le=10**12, description="`--steps`, in decisions")
+    options: dict[str, Any] = Field(default={}, description="`-o`: game options for all tables")
+    tables: tuple[dict[str, Any], ...] = Field(
+        default=({},), min_length=1, max_length=64, description="option sets that share the columns"
+    )
+    start: str | None = Field(
+        default=None, description="`--start`: `pretrained`, a run or a weights file to fine-tune"
+    )
+    teacher: tuple[str, ...] = Field(
+        default=(BOT,), min_length=1, description="agents; a table takes the first that can play it"
+    )
+    envs: int = Field(default=512, ge=1, le=2**16, description="columns, each one game")
+    head_start: int = Field(
+        default=0, ge=0, le=10**5, description="the most moves by `bot` that open a leg's games"
+    )
+    gamma: float = Field(default=1.0, ge=0, le=1, description="the discount")
+    score_scale: float = Field(
+        default=0.2, ge=1e-6, le=1000, description="the reward for a point, where points are paid"
+    )
+    snapshots: int = Field(default=3, ge=1, le=32, description="how many past legs' policies stay")
+    leg_steps: int = Field(
+        default=250_000, ge=1, le=10**12, description="steps between evaluations and checkpoints"
+    )
+    eval_games: int = Field(default=4000, ge=2, le=10**6, description="games in an evaluation")
+    eval_opponent: str = Field(default=BOT, description="the agent that it is played against")
+    temperature: float = Field(
+        default=0.0, ge=0, le=100, description="of the saved agent: 0 takes the top action"
+    )
+    bfloat16: bool = Field(default=True, description="train in it, if the processor has it")
+    threads: int = Field(default=1, ge=1, le=1024, description="for torch")
+    network: Blueprint = Field(default=Blueprint(), description="see below")
+    stages: tuple[Stage, ...] = Field(
+        default=(Stage(),), min_length=1, max_length=64, description="see below"
+    )
+
+    @field_validator("teacher", mode="before")
+    @classmethod
+    def _as_list(cls, given: Any) -> Any:
+        return [given] if isinstance(given, str) else given
+
+    def changed(self, changes: Mapping[str, Any]) -> "Config":
+        """With some keys replaced. `options` and `network` change key by key."""
+        Config.parse(changes, "config key")
+        merged = self.model_dump()
+        for key, value in changes.items():
+            name = find(key, merged, "config key")
+            by_key = name in ("options", "network")
+            merged[name] = merged[name] | _plain_keys(value) if by_key else value
+        return Config.parse(merged, "config key")
+
+    def table_options(self) -> list[dict[str, Any]]:
+        """The settings of each table."""
+        return [_plain_keys(table) | self.options for table in self.tables]
+
+
+def default_config(game: str) -> Config:
+    """A game's recipe, or the generic one."""
+    name = find_game(game).NAME
+    path = _RECIPES / f"{name}.toml"
+    return Config(game=name).changed(read_config(path) if path.is_file() else {})
+
+
+def read_config(file: str | os.PathLike[str]) -> dict[str, Any]:
+    """The checked keys of a TOML file, or of a JSON one such as a run's `config.json`."""
+    path = user_path(file)
+    try:
+        with path.open("rb") as stream:
+            content = stream.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise AstrozooError(f"It is larger than {MAX_BYTES // 2**20} MiB.")
+        # Windows PowerShell writes UTF-16.
+        text = content.decode(
+            "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+        )
+        keys: dict[str, Any] = json.loads(text) if text.lstrip()[:1] == "{" else tomllib.loads(text)
+        Config.parse(keys, "config key")
+    except (OSError, ValueError, RecursionError) as error:
+        reason = error.strerror if isinstance(error, OSError) else str(error)
+        raise AstrozooError(f"Cannot use the config {path}. {reason}") from None
+    return keys
+
+
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """A path with `~` expanded."""
+    if not isinstance(path, str | os.PathLike) or not os.fspath(path):
+        raise AstrozooError(f"Expected a path, not {path!r}.")
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's own form raises on "~nobody"
+
+
+def at(ramp: Ramp, progress: float) -> float:
+    """A ramp's value, some part of the way through its stage."""
+    return ramp[0] + (ramp[1] - ramp[0]) * progress
+
+
+def _plain_keys(table: Mapping[str, Any]) -> dict[str, Any]:
+    return {plain(key): value for key, value in table.items()}

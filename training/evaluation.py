@@ -1,0 +1,67 @@
+"""The evaluations of a run, on deals that serve only to choose its best checkpoint."""
+
+from pydantic import Field
+
+from .. import arena
+from ..agents import Agent
+from ..agents.neural.sections import Section
+from ..envs.core.chance import salted
+from ..envs.core.errors import AstrozooError
+from .cast import Cast, Table
+from .config import Config
+
+_NOT_RULES = ("reward", "on_illegal")
+
+
+class Mark(Section):
+    """The result at one table: a win share, or a mean score where points are the reward."""
+
+    options: str
+    par: float | None
+    mean: float
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{self.mean:.3f} points" if self.par is None else f"{self.mean:.1%} of wins"
+
+
+class Evaluation(Section):
+    """A point of the learning curve. `merit`, the mean reward, decides which is best."""
+
+    steps: int = Field(ge=0)
+    stage: int = Field(ge=0)
+    seconds: float = Field(ge=0)
+    merit: float
+    marks: tuple[Mark, ...] = Field(min_length=1)
+
+
+def examine(agent: Agent, cast: Cast, config: Config) -> tuple[float, tuple[Mark, ...]]:
+    """An agent's merit, and its mark at each table."""
+    marks = tuple(_mark(agent, table, cast, config) for table in cast.tables)
+    rewards = [
+        mark.mean * config.score_scale
+        if mark.par is None
+        else (mark.mean - mark.par) / (1 - mark.par)
+        for mark in marks
+    ]
+    return sum(each * table.share for each, table in zip(rewards, cast.tables, strict=True)), marks
+
+
+def _mark(agent: Agent, table: Table, cast: Cast, config: Config) -> Mark:
+    players = table.terms.options.players
+    games = max(round(config.eval_games * table.share), 2 * players)
+    rules = {key: value for key, value in table.settings.items() if key not in _NOT_RULES}
+    seed = salted(config.seed, "selection")
+    report = arena.match(
+        cast.game, [agent, cast.examiner][:players], games, seed, workers=1, **rules
+    )
+    own = report.agents[0]
+    if own.first_error:
+        raise AstrozooError(f"The policy failed in its evaluation. {own.first_error}")
+    if table.terms.by_score or own.win_share is None:
+        par, mean, interval = None, own.mean_score, own.score_interval
+    else:
+        par, mean, interval = 1 / players, own.win_share, own.win_interval
+    low, high = interval or (mean, mean)
+    return Mark(options=table.name, par=par, mean=mean, low=low, high=high)

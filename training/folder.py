@@ -1,0 +1,77 @@
+"""A run folder. Each file is replaced whole, so a stop at any moment loses one leg at most."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import filelock
+
+from ..agents.neural.weights import FILE_NAME
+from ..envs.core.errors import AstrozooError
+from .config import Config, read_config, user_path
+
+_LOCK = ".lock"
+
+
+class Folder:
+    """The paths of a run."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = user_path(path)
+        self.config, self.weights = self.path / "config.json", self.path / FILE_NAME
+        self.checkpoint, self.model = self.path / "checkpoint.safetensors", self.path / "model.zip"
+        self.curve, self.curve_data = self.path / "curve.png", self.path / "curve.csv"
+        self.tensorboard = self.path / "tensorboard"
+
+    def require_unused(self) -> None:
+        """Refuse a path that holds anything."""
+        if self.config.exists():
+            raise AstrozooError(
+                f"{self.path} already holds a run. Continue it with --resume, or choose another "
+                "folder."
+            )
+        leftovers = {self.path / _LOCK, _draft(self.config)}
+        if self.path.exists() and (not self.path.is_dir() or set(self.path.iterdir()) - leftovers):
+            raise AstrozooError(
+                f"{self.path} is not an empty folder. Choose a new one for the run."
+            )
+
+    def stored_config(self) -> Config:
+        """The config that the run was started with."""
+        if not self.config.is_file():
+            raise AstrozooError(f"There is no run to resume in {self.path}: it has no config.json.")
+        return Config.parse(read_config(self.config), "config key")
+
+    def store_config(self, config: Config) -> None:
+        write_whole(self.config, f"{config.model_dump_json(indent=2)}\n".encode())
+
+    @contextlib.contextmanager
+    def held(self) -> Iterator[None]:
+        """Keep other processes out. The system frees the lock if this one is killed."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = filelock.FileLock(self.path / _LOCK).acquire(timeout=0)
+        except filelock.Timeout:
+            raise AstrozooError(f"Another process is training in {self.path}.") from None
+        with lock:
+            yield
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace a file, or leave it as it was."""
+    draft = _draft(path)
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _draft(path: Path) -> Path:
+    return path.with_name(f".{path.name}.part")

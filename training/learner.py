@@ -1,0 +1,137 @@
+"""MaskablePPO, with a teacher and with ramps that follow a stage."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.logger import Logger
+from stable_baselines3.common.type_aliases import GymEnv
+from stable_baselines3.common.utils import explained_variance, update_learning_rate
+from torch import Tensor
+
+from .config import Config, at
+from .legs import Leg
+from .policy import GamePolicy, entropy
+from .practice import PracticeEnv
+
+_TUNING_RATE = 1e-4
+
+
+class GamePPO(MaskablePPO):
+    """MaskablePPO whose `set_env` takes any number of columns."""
+
+    policy: GamePolicy
+
+    @classmethod
+    def of(cls, game: str, config: Config, env: GymEnv) -> Any:
+        """An untrained model, whose settings suit carrying on from the config's last stage."""
+        stage = config.stages[-1]
+        return cls(
+            GamePolicy,
+            env,
+            learning_rate=_TUNING_RATE,
+            n_steps=stage.rollout,
+            batch_size=max(np.gcd(stage.minibatch, stage.rollout * _columns(env)).item(), 2),
+            n_epochs=stage.epochs,
+            gamma=config.gamma,
+            gae_lambda=stage.gae_lambda,
+            ent_coef=stage.entropy[-1],
+            vf_coef=stage.value_weight,
+            policy_kwargs={
+                "game": game,
+                "network": config.network.model_dump(),
+                "temperature": config.temperature,
+            },
+            device="cpu",
+        )
+
+    def set_env(self, env: GymEnv, force_reset: bool = True) -> None:
+        self.n_envs = _columns(env)
+        super().set_env(env, force_reset)
+        self.rollout_buffer = type(self.rollout_buffer)(
+            self.n_steps,
+            self.observation_space,
+            self.action_space,
+            self.device,
+            gae_lambda=self.gae_lambda,
+            gamma=self.gamma,
+            n_envs=self.n_envs,
+        )
+
+
+class Learner(GamePPO):
+    """Collects rollouts as MaskablePPO does, and adds the teacher's moves to its loss."""
+
+    def play_leg(self, leg: Leg, env: PracticeEnv, logger: Logger, callback: Any) -> None:
+        """Train for one leg, in games that `env` has started."""
+        self._leg, self._practice = leg, env
+        self.n_steps, self.gae_lambda = leg.rollout, leg.stage.gae_lambda
+        self.set_logger(logger)
+        self.set_random_seed(leg.seed % 2**32)
+        self.set_env(env)
+        self._follow_ramps()
+        self.learn(leg.rollout * leg.rollouts * env.num_envs, callback, reset_num_timesteps=False)
+
+    def _excluded_save_params(self) -> list[str]:
+        return [*super()._excluded_save_params(), "_leg", "_practice", "_last_obs"]
+
+    def _follow_ramps(self) -> None:
+        stage, env = self._leg.stage, self._practice
+        progress = self._leg.progress(self.num_timesteps)
+        update_learning_rate(self.policy.optimizer, at(stage.learning_rate, progress))
+        self.ent_coef, self._hold = at(stage.entropy, progress), at(stage.imitation, progress)
+        env.taught, env.labels = stage.needs_teacher, []
+        env.shaping = at(stage.shaping, progress)
+        env.teacher_plays = at(stage.teacher_plays, progress)
+
+    def train(self) -> None:
+        stage, buffer = self._leg.stage, self.rollout_buffer
+        size = buffer.buffer_size * buffer.n_envs
+        # The order of steps does not matter, so the buffer is read as it lies, with no copy.
+        names = "observations", "action_masks", "actions", "log_probs", "advantages", "returns"
+        steps = {name: torch.from_numpy(getattr(buffer, name)).reshape(size, -1) for name in names}
+        if stage.needs_teacher:
+            steps["labels"] = torch.from_numpy(np.concatenate(self._practice.labels))[:, None]
+        for _ in range(stage.epochs):
+            for rows in torch.randperm(size).tensor_split(max(round(size / stage.minibatch), 1)):
+                loss = self._loss(
+                    {name: each.index_select(0, rows) for name, each in steps.items()}
+                )
+                self.policy.optimizer.zero_grad()
+                loss.backward()  # type: ignore[no-untyped-call]
+                torch.nn.utils.clip_grad_norm_(self.policy.parameters(), self.max_grad_norm)
+                self.policy.optimizer.step()
+        explained = explained_variance(buffer.values.reshape(-1), buffer.returns.reshape(-1))
+        self.logger.record("train/explained_variance", explained)
+        self.logger.record("train/learning_rate", self.policy.optimizer.param_groups[0]["lr"])
+        self._follow_ramps()
+
+    def _loss(self, batch: dict[str, Tensor]) -> Tensor:
+        stage = self._leg.stage
+        log_probs, values = self.policy.assess(batch["observations"], batch["action_masks"])
+        loss = stage.value_weight * self._noted("value_loss", (values - batch["returns"]).square())
+        if stage.needs_teacher:
+            labels = batch["labels"]
+            surprise = self._noted("imitation_loss", -log_probs.gather(1, labels))
+            self._noted("agreement", (log_probs.argmax(dim=1, keepdim=True) == labels).float())
+            loss = loss + surprise * (1.0 if stage.kind == "imitation" else self._hold)
+        if stage.kind == "ppo":
+            gain = batch["advantages"]
+            gain = (gain - gain.mean()) / (gain.std(correction=0) + 1e-8)
+            change = log_probs.gather(1, batch["actions"].long()) - batch["log_probs"]
+            ratio = change.exp()
+            clipped = ratio.clamp(1 - stage.clip_range, 1 + stage.clip_range)
+            loss = loss - self._noted("policy_gain", torch.minimum(gain * ratio, gain * clipped))
+            loss = loss - self.ent_coef * self._noted("entropy", entropy(log_probs))
+            self._noted("approx_kl", ratio.detach() - 1 - change.detach())
+        return loss
+
+    def _noted(self, name: str, values: Tensor) -> Tensor:
+        mean = values.mean()
+        self.logger.record_mean(f"train/{name}", mean.item())
+        return mean
+
+
+def _columns(env: GymEnv) -> int:
+    return int(getattr(env, "num_envs", 1))

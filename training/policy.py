@@ -1,0 +1,181 @@
+"""The network of `agents.neural` as a Stable-Baselines3 policy."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import torch
+from sb3_contrib.common.maskable.distributions import MaskableDistribution
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.type_aliases import Schedule
+from torch import Tensor, nn
+from torch.nn import functional
+
+from .. import envs
+from ..agents.neural.agent import Floats
+from ..agents.neural.blueprint import Blueprint
+from ..agents.neural.network import NORM_EPSILON, Array, Network
+from ..agents.neural.weights import Arrays
+from ..agents.neural.wiring import Wiring
+from .config import default_config
+
+_ILLEGAL = -1e8
+_FEWEST_ROWS = 16
+
+
+class TorchNetwork(Network):
+    """The same arithmetic on tensors, with hidden layers in `precision`."""
+
+    precision = torch.float32
+
+    def play(self, observation: Floats, mask: Any) -> Floats:
+        """Logits for an agent, from arrays and as an array."""
+        rows = self.padded(np.arange(len(mask)))
+        with torch.no_grad():
+            logits = self.logits(torch.from_numpy(observation[rows]), mask[rows])
+        result: Floats = logits[: len(mask)].numpy()
+        return result
+
+    def array(self, values: Any) -> Array:
+        return torch.as_tensor(values, device=self.arrays["input_mean"].device)
+
+    def above(self, values: Array, thresholds: Array) -> Array:
+        return torch.gt(values, thresholds, out=torch.empty_like(values))
+
+    def linear(self, name: str, inputs: Array) -> Array:
+        weight, bias = self.arrays[f"{name}_weight"], self.arrays[f"{name}_bias"]
+        return functional.linear(inputs, self.rough(weight), self.rough(bias))
+
+    def relu(self, values: Array) -> Array:
+        return values.relu_()
+
+    def norm(self, values: Array) -> Array:
+        return functional.layer_norm(values, values.shape[1:], eps=NORM_EPSILON)
+
+    def join(self, parts: list[Array]) -> Array:
+        return torch.cat(parts, dim=1) if len(parts) > 1 else parts[0]
+
+    def widen(self, values: Array) -> Array:
+        return functional.pad(values, (0, 1))
+
+    def rows(self, values: Array, indices: Any) -> Array:
+        return values.index_select(0, self.array(indices))
+
+    def columns(self, values: Array, indices: Any) -> Array:
+        if indices.size and (np.diff(indices) == 1).all():
+            return values[:, indices[0] : indices[-1] + 1]
+        return values.gather(1, self.array(indices).expand(len(values), -1))
+
+    def add_at(self, values: Array, cells: Any, amounts: Array) -> Array:
+        return values.reshape(-1).index_add(0, self.array(cells), amounts).reshape(values.shape)
+
+    def padded(self, indices: Any) -> Any:
+        # Each new shape costs the bfloat16 kernels a compile, so keep to four sizes an octave.
+        if self.precision == torch.float32:
+            return indices
+        unit = max(1 << max(len(indices).bit_length() - 3, 0), _FEWEST_ROWS)
+        return np.concatenate([indices, np.zeros(-len(indices) % unit, np.int64)])
+
+    def rough(self, values: Array) -> Array:
+        return values.to(self.precision)
+
+    def exact(self, values: Array) -> Array:
+        return values.float()
+
+
+class GamePolicy(MaskableActorCriticPolicy):
+    """A policy built on a game's named fields: `MaskablePPO(GamePolicy, env, policy_kwargs=...)`.
+
+    It takes `game`, and `network`, which is by default that of the game's recipe. `temperature`
+    applies only when the model plays as an agent.
+    """
+
+    def __init__(
+        self,
+        *arguments: Any,
+        game: str,
+        network: Mapping[str, Any] | None = None,
+        temperature: float = 1.0,
+        **settings: Any,
+    ) -> None:
+        spec = envs.spec(game)
+        self.game, self.temperature = spec.name, temperature
+        given = None if network is None else Blueprint.parse(network, "network key")
+        self.wiring = Wiring(given or default_config(game).network, spec)
+        super().__init__(*arguments, **settings)
+
+    def _build(self, lr_schedule: Schedule) -> None:
+        self.arrays = nn.ParameterDict(
+            {name: _initial(name, shape) for name, shape in self.wiring.shapes().items()}
+        )
+        self.network = TorchNetwork(self.wiring, self.arrays)  # type: ignore[arg-type]
+        learnt = [each for each in self.arrays.values() if each.requires_grad]
+        settings = {"lr": lr_schedule(1), **self.optimizer_kwargs}
+        self.optimizer = self.optimizer_class(learnt, **settings)
+
+    def _get_constructor_parameters(self) -> dict[str, Any]:
+        own = {"network": self.wiring.blueprint.model_dump(), "temperature": self.temperature}
+        return super()._get_constructor_parameters() | own | {"game": self.game}
+
+    def export(self) -> Arrays:
+        """A copy of the network's arrays."""
+        return {name: each.detach().cpu().numpy().copy() for name, each in self.arrays.items()}
+
+    def adopt(self, arrays: Arrays) -> None:
+        """Take on some or all of the network's arrays."""
+        with torch.no_grad():
+            for name, values in arrays.items():
+                self.arrays[name].copy_(torch.tensor(values))
+
+    def assess(self, observation: Any, masks: Any) -> tuple[Tensor, Tensor]:
+        """Every action's log probability, and the value."""
+        if masks is None:
+            masks = np.ones((len(observation), self.wiring.outputs), np.bool_)
+        legal = torch.as_tensor(masks).reshape(len(observation), -1).bool().cpu()
+        logits, summary = self.network.logits_and_summary(observation.float(), legal.numpy())
+        logits = logits.where(legal.to(logits.device), _ILLEGAL)
+        return logits.log_softmax(dim=1), self.network.value(summary)
+
+    def forward(
+        self, obs: Tensor, deterministic: bool = False, action_masks: Any = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        log_probs, values = self.assess(obs, action_masks)
+        actions = log_probs.argmax(dim=1, keepdim=True) if deterministic else _sample(log_probs)
+        return actions[:, 0], values, log_probs.gather(1, actions)[:, 0]
+
+    def evaluate_actions(
+        self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        log_probs, values = self.assess(obs, action_masks)
+        return values, log_probs.gather(1, actions.reshape(-1, 1))[:, 0], entropy(log_probs)
+
+    def get_distribution(self, obs: Any, action_masks: Any = None) -> MaskableDistribution:
+        distribution = self.action_dist.proba_distribution(self.assess(obs, action_masks)[0])
+        distribution.apply_masking(action_masks)
+        return distribution
+
+    def predict_values(self, obs: Any) -> Tensor:
+        values: Tensor = self.network.value(self.network.encode(obs.float())[2])
+        return values
+
+
+def entropy(log_probs: Tensor) -> Tensor:
+    """The entropy of each row."""
+    return -(log_probs.exp() * log_probs).sum(dim=1)
+
+
+def _sample(log_probs: Tensor) -> Tensor:
+    """One random number a row, where `multinomial` draws one for each action."""
+    totals = log_probs.exp().cumsum(dim=1)
+    draws = (1 - torch.rand_like(totals[:, -1:])) * totals[:, -1:]
+    return torch.searchsorted(totals, draws)
+
+
+def _initial(name: str, shape: tuple[int, ...]) -> nn.Parameter:
+    if name.startswith("input_"):
+        return nn.Parameter(torch.full(shape, float(name == "input_gain")), requires_grad=False)
+    if not name.endswith("_weight"):
+        return nn.Parameter(torch.zeros(shape))
+    # Small last layers start the policy near uniform, and the value near zero.
+    gain = 0.01 if name.endswith(("logits_weight", "value_weight")) else 1.0
+    return nn.Parameter(torch.randn(shape) * gain / max(shape[1], 1) ** 0.5)

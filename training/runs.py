@@ -1,0 +1,133 @@
+"""Starting and resuming runs."""
+
+import contextlib
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from ..envs.core.errors import AstrozooError
+from ..envs.core.inputs import MAX_SEED, read_number, whole_number
+from ..envs.core.names import find
+from ..envs.core.registry import find_game
+from .cast import Cast
+from .config import Config, default_config, read_config
+from .folder import Folder
+from .legs import extended
+from .loading import Source, weights_of
+from .progress import Progress
+from .trainer import Trainer
+
+ConfigSource = Config | Mapping[str, Any] | Source | None
+
+
+def train(
+    game: str,
+    out: Source,
+    steps: int | float | None = None,
+    seed: int | None = None,
+    *,
+    config: ConfigSource = None,
+    start: Source | None = None,
+    resume: bool = False,
+    progress: bool = True,
+    **options: Any,
+) -> Path:
+    """Train by the game's recipe, and return the run's folder, which also names it as an agent.
+
+    `config` is a file or a dict of keys that replace the recipe's. `start` is "pretrained" or the
+    path of weights to fine-tune. Further arguments are the game's options.
+    """
+    folder = Folder(out)
+    chosen = resolve(game, folder, steps, seed, config, start, resume, options)
+    run(chosen, folder, resume, Progress(progress))
+    return folder.path
+
+
+def resolve(
+    game: str,
+    folder: Folder,
+    steps: int | float | str | None,
+    seed: int | None,
+    config: ConfigSource,
+    start: Source | None,
+    resume: bool,
+    options: Mapping[str, Any],
+) -> Config:
+    """The recipe, or the resumed run's config, then the user's config, then the arguments."""
+    game, keys = find_game(game).NAME, _keys(config)
+    if steps is not None:
+        number = read_number(steps) if isinstance(steps, str) else steps
+        keys["steps"] = whole_number(number, "steps", 1)
+    if seed is not None:
+        keys["seed"] = whole_number(seed, "seed", 0, MAX_SEED)
+    if start is not None:
+        keys["start"] = os.fspath(start)
+    base = folder.stored_config() if resume else default_config(game)
+    for owner in (base.game, keys.pop("game", None)):
+        if owner is not None and game != find_game(owner).NAME:
+            raise AstrozooError(f"This run or config is for {owner}, not for {game}.")
+    chosen = base.changed(keys).changed({"options": options})
+    if resume:
+        return _continued(base, chosen)
+    return chosen if chosen.start is None else _fine_tuning(game, chosen, chosen.start, keys)
+
+
+def run(config: Config, folder: Folder, resume: bool, progress: Progress) -> None:
+    """Carry out a resolved config. A mistake in it is found before anything is written."""
+    if not resume:
+        folder.require_unused()
+    with _threads(config.threads):
+        trainer = Trainer(Cast(config.game or "", config), config, folder, progress)
+        with folder.held():
+            if not resume:
+                folder.require_unused()
+            folder.store_config(config)
+            trainer.run()
+
+
+def _keys(config: ConfigSource) -> dict[str, Any]:
+    if isinstance(config, Config):
+        return config.model_dump()
+    given = config if isinstance(config, Mapping) else {} if config is None else read_config(config)
+    Config.parse(given, "config key")
+    return {find(key, Config.model_fields, "config key"): value for key, value in given.items()}
+
+
+def _continued(stored: Config, asked: Config) -> Config:
+    for name in stored.keys():  # noqa: SIM118
+        if name != "steps" and _as_text(asked[name]) != _as_text(stored[name]):
+            raise AstrozooError(
+                f"--resume keeps a run's config, and this would change its {name}. To train on "
+                "with other settings, start a new run with --start RUN."
+            )
+    if asked.steps < stored.steps:
+        raise AstrozooError(f"This run has {stored.steps:,} steps; --resume can only add more.")
+    return stored if asked.steps == stored.steps else extended(stored, asked.steps)
+
+
+def _as_text(value: Any) -> Any:
+    """Options as typed, so that 3 and "3" are equal."""
+    is_table = isinstance(value, dict)
+    return {key: str(each).lower() for key, each in value.items()} if is_table else value
+
+
+def _fine_tuning(game: str, config: Config, start: str, keys: Mapping[str, Any]) -> Config:
+    """The network is that of the weights, and the recipe's earlier stages would undo them."""
+    network = weights_of(start, game).label.network
+    if "network" in keys and network != config.network:
+        raise AstrozooError(f"The config gives a network, and {start} has another. Leave it out.")
+    stages = config.stages if "stages" in keys else config.stages[-1:]
+    return config.model_copy(update={"network": network, "stages": stages})
+
+
+@contextlib.contextmanager
+def _threads(count: int) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)

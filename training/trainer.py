@@ -1,0 +1,158 @@
+"""Plays a run's legs: league, training, evaluation and checkpoint."""
+
+import contextlib
+import io
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import torch
+from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
+
+from .. import envs
+from ..agents import Agent
+from ..agents.neural.agent import NeuralAgent
+from ..agents.neural.weights import Arrays, Label, Weights, layout_digest
+from ..envs.core.chance import salted
+from ..envs.core.names import plain
+from ..envs.core.registry import find_game
+from .cast import Cast
+from .checkpoint import Checkpoint
+from .config import CURRENT, SNAPSHOTS, Config
+from .curves import curve_of, save_curve
+from .evaluation import Evaluation, examine
+from .folder import Folder, write_whole
+from .learner import Learner
+from .legs import Leg, next_leg
+from .loading import weights_of
+from .policy import TorchNetwork
+from .practice import PracticeEnv
+from .progress import Progress
+
+_SAMPLE_COLUMNS = 256
+# A flag that is seldom set is scaled as if it were set one time in ten.
+_LEAST_SPREAD = 0.3
+
+
+class Trainer:
+    """One run, from its checkpoint if it has one."""
+
+    def __init__(self, cast: Cast, config: Config, folder: Folder, progress: Progress) -> None:
+        self.cast, self.config, self.folder, self.progress = cast, config, folder, progress
+        self.game = cast.game
+        torch.manual_seed(salted(config.seed, "network"))
+        self._env = PracticeEnv(cast, config, _SAMPLE_COLUMNS, salted(config.seed, "inputs"))
+        self.learner: Learner = Learner.of(self.game, config, self._env)
+        self.policy, self.state = self.learner.policy, Checkpoint(self.learner.policy)
+        self.policy.optimizer.param_groups[0]["fused"] = True
+        if config.bfloat16 and _has_bfloat16():
+            self.policy.network.precision = torch.bfloat16
+
+    def run(self) -> None:
+        """Train up to the config's steps."""
+        self._clock = time.process_time()
+        if self.folder.checkpoint.exists():
+            self.state.restore(self.folder.checkpoint)
+            self.learner.num_timesteps = self.state.steps
+        else:
+            start = self.config.start
+            self.policy.adopt(weights_of(start, self.game).arrays if start else self._scaling())
+            self.state.history.append(self._evaluate(0))
+        with self._logger() as logger, self.progress.showing(self.state.steps, self.config.steps):
+            while self.state.steps < self.config.steps:
+                self._play(next_leg(self.config, self.state.steps), logger)
+
+    def _play(self, leg: Leg, logger: Logger) -> None:
+        env = PracticeEnv(self.cast, self.config, leg.envs, leg.seed)
+        env.start_games()
+        env.set_opponents(*self._league(leg))
+        self.learner.play_leg(leg, env, logger, self.progress.callback(leg.stage.kind))
+        latest = self._evaluate(leg.stage_number)
+        for mark in latest.marks:
+            logger.record(f"eval/{mark.options}", mark.mean)
+        logger.dump(latest.steps)
+        # The untrained start is on the curve, but is no candidate.
+        is_best = all(latest.merit >= each.merit for each in self.state.history[1:])
+        self.state.history.append(latest)
+        self.state.snapshots = [*self.state.snapshots, self.policy.export()][
+            -self.config.snapshots :
+        ]
+        if is_best:
+            self._save_best()
+        title = f"{find_game(self.game).TITLE}, seed {self.config.seed}"
+        save_curve(self.folder, curve_of(self.state.history), title)
+        # Last, since a resumed run does again all that came after the checkpoint.
+        write_whole(self.folder.checkpoint, self.state.to_bytes())
+        self.progress.report(latest, leg.stage.kind, is_best)
+
+    def _league(self, leg: Leg) -> tuple[list[Agent], list[float]]:
+        members: list[tuple[Agent, float]] = []
+        for name, share in leg.stage.opponents.items():
+            if plain(name) == SNAPSHOTS and self.state.snapshots:
+                networks = [self._frozen(arrays) for arrays in self.state.snapshots]
+            elif plain(name) in (CURRENT, SNAPSHOTS):
+                networks = [self.policy.network]
+            else:
+                members.append((self.cast.opponents[name], share))
+                continue
+            members += [(self._agent(each, 1.0), share / len(networks)) for each in networks]
+        return [agent for agent, _ in members], [share for _, share in members]
+
+    def _frozen(self, arrays: Arrays) -> TorchNetwork:
+        tensors = {name: torch.tensor(each) for name, each in arrays.items()}
+        network = TorchNetwork(self.policy.wiring, tensors)
+        network.precision = self.policy.network.precision
+        return network
+
+    def _agent(self, network: TorchNetwork, temperature: float) -> Agent:
+        return NeuralAgent("learner", self.game, network.play, temperature, self.config.seed)
+
+    def _evaluate(self, stage: int) -> Evaluation:
+        agent = self._agent(self.policy.network, self.config.temperature)
+        merit, marks = examine(agent, self.cast, self.config)
+        before, self._clock = self._clock, time.process_time()
+        seconds = self._clock - before + sum(each.seconds for each in self.state.history[-1:])
+        steps = self.learner.num_timesteps
+        return Evaluation(steps=steps, stage=stage, seconds=seconds, merit=merit, marks=marks)
+
+    def _scaling(self) -> Arrays:
+        """Centre each input and even out their spreads, alike for all items of a group."""
+        sample = self._env.sample_observations()
+        mean, spread = sample.mean(axis=0, dtype=np.float64), sample.std(axis=0, dtype=np.float64)
+        for items in self.policy.wiring.groups:
+            pooled = sample[:, items.columns].reshape(-1, items.columns.shape[1])
+            mean[items.columns] = pooled.mean(axis=0, dtype=np.float64)
+            spread[items.columns] = pooled.std(axis=0, dtype=np.float64)
+        least = _LEAST_SPREAD / np.sqrt(self.policy.wiring.spans)
+        # An input that never varied, such as an option, must not loom large when it does.
+        gain = np.where(spread > 1e-6, 1 / np.maximum(spread, least), 1.0)
+        return {"input_mean": mean.astype(np.float32), "input_gain": gain.astype(np.float32)}
+
+    def _save_best(self) -> None:
+        spec, config = envs.spec(self.game), self.config
+        label = Label(
+            game=spec.name,
+            game_version=spec.version,
+            layout=layout_digest(spec),
+            network=config.network,
+            temperature=config.temperature,
+            seed=config.seed,
+            steps=self.state.steps,
+            config=config.model_dump(mode="json"),
+        )
+        model = io.BytesIO()
+        self.learner.save(model)
+        write_whole(self.folder.model, model.getvalue())
+        write_whole(self.folder.weights, Weights(label, self.policy.export()).to_bytes())
+
+    @contextlib.contextmanager
+    def _logger(self) -> Iterator[Logger]:
+        output: Any = TensorBoardOutputFormat(str(self.folder.tensorboard))
+        with contextlib.closing(Logger(None, [output])) as logger:
+            yield logger
+
+
+def _has_bfloat16() -> bool:
+    """Without the processor's own instructions, bfloat16 is slower than float32."""
+    return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())

@@ -1,0 +1,145 @@
+"""Stable-Baselines3's vector interface, natively batched."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+from stable_baselines3.common.vec_env import VecEnv
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
+
+from ..agents.single_seat import make_opponents, make_seating
+from ..envs.adapters.seating import Seating
+from ..envs.adapters.spec import unit_box
+from ..envs.core.chance import salted
+from ..envs.core.errors import AstrozooError, IllegalActionError
+from ..envs.core.inputs import Ints, action_array, seed_bits
+
+Infos = list[dict[str, Any]]
+
+
+class GameVecEnv(VecEnv):
+    """Each column is one seat of one game, whose other seats are played inside `step`.
+
+    The columns are those of one seating after another, so that they can differ in options.
+    """
+
+    def __init__(self, seatings: Sequence[Seating], seed: int | None = None) -> None:
+        engine = seatings[0].rows.engine
+        self.game, self.render_mode = engine.game.NAME, None
+        ends = [0, *itertools.accumulate(seating.rows.count for seating in seatings)]
+        self.tables = list(zip(seatings, map(slice, ends, ends[1:]), strict=True))
+        self.num_envs = ends[-1]
+        super().__init__(
+            ends[-1], unit_box(engine.observation_size), spaces.Discrete(engine.action_count)
+        )
+        self._lengths = np.zeros(self.num_envs, np.int64)
+        self._next_seed: int | None = None
+        self.seed(seed)
+
+    def seed(self, seed: int | None = None) -> list[int | None]:
+        """Seed the next `reset`. The seed is hashed, so that nearby ones share no deals."""
+        self._next_seed = salted(seed_bits(seed), "training deals")
+        return [seed] * self.num_envs
+
+    def set_opponents(self, opponents: Any, shares: Sequence[float] | None = None) -> None:
+        """Change the opponents at once. With `shares`, each seat of each game draws one of them."""
+        agents = make_opponents(opponents, self.game)
+        for seating, _ in self.tables:
+            seating.set_opponents(agents, shares)
+
+    def action_masks(self) -> NDArray[np.int8]:
+        """int8[num_envs, A]."""
+        for seating, _ in self.tables:
+            seating.rows.ready()
+        return np.concatenate([seating.masks() for seating, _ in self.tables])
+
+    def reset(self) -> NDArray[np.float32]:
+        for seating, columns in self.tables:
+            seed = None if self._next_seed is None else (self._next_seed + columns.start) % 2**64
+            seating.reset(seed, self._options[0] or None)
+        self._next_seed = None
+        self._reset_options()
+        self._lengths[:] = 0
+        return self._observe()
+
+    def step_async(self, actions: Any) -> None:
+        self._actions = action_array(actions)
+        if len(self._actions) != self.num_envs:
+            raise IllegalActionError(f"Expected {self.num_envs} actions, not {len(self._actions)}.")
+
+    def step_wait(self) -> VecEnvStepReturn:
+        rewards, dones = np.zeros(self.num_envs, np.float32), np.zeros(self.num_envs, np.bool_)
+        infos: Infos = [{} for _ in range(self.num_envs)]
+        for seating, columns in self.tables:
+            seating.rows.ready()
+            rewards[columns] = self._play(seating, columns, self._actions[columns])
+            self._lengths[columns] += 1
+            if (over := seating.rows.over()).size:
+                dones[columns][over] = True
+                self._report_endings(seating, over, columns.start, infos)
+                seating.restart(over)
+        self._lengths[dones] = 0
+        return self._observe(), rewards, dones, infos
+
+    def _play(self, seating: Seating, columns: slice, actions: Ints) -> NDArray[np.float32]:
+        return seating.step(seating.rows.all, actions)
+
+    def _observe(self) -> NDArray[np.float32]:
+        parts = [seating.observe() for seating, _ in self.tables]
+        return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+    def _report_endings(self, seating: Seating, over: Ints, first: int, infos: Infos) -> None:
+        endings = zip(
+            (over + first).tolist(),
+            seating.observe(over),
+            seating.flags()[1][over].tolist(),
+            seating.returns[over, seating.seats[over]].tolist(),
+            self._lengths[over + first].tolist(),
+            strict=True,
+        )
+        for column, observation, truncated, total, length in endings:
+            infos[column] = {
+                "terminal_observation": observation,
+                "TimeLimit.truncated": truncated,
+                "episode": {"r": total, "l": length},
+            }
+
+    def env_method(
+        self, method_name: str, *arguments: Any, indices: VecEnvIndices = None, **settings: Any
+    ) -> list[Any]:
+        result, columns = getattr(self, method_name)(*arguments, **settings), self._columns(indices)
+        if method_name == "action_masks":
+            return result[columns]  # type: ignore[no-any-return]
+        return [result] * len(columns)
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        return [getattr(self, attr_name)] * len(self._columns(indices))
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        if len(self._columns(indices)) != self.num_envs:
+            raise AstrozooError("The columns share one environment: set_attr takes no indices.")
+        setattr(self, attr_name, value)
+
+    def env_is_wrapped(self, wrapper_class: Any, indices: VecEnvIndices = None) -> list[bool]:
+        # Endings carry `episode`, which is all that Stable-Baselines3 wants of a Monitor.
+        return [wrapper_class.__name__ == "Monitor"] * len(self._columns(indices))
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def _columns(self, indices: VecEnvIndices) -> list[int]:
+        return list(self._get_indices(indices))
+
+
+def make_vec_env(
+    game: str, num_envs: int = 256, opponents: Any = None, seed: int | None = 0, **settings: Any
+) -> GameVecEnv:
+    """Games for MaskablePPO, by default against the scripted bot.
+
+    Settings are those of the Gymnasium environment: the game's options, `seat`, `phases`,
+    `autopilot`, `skip_forced`, `reward`, `on_illegal` and `max_steps`.
+    """
+    return GameVecEnv([make_seating(game, num_envs, opponents=opponents, **settings)], seed)
