@@ -1,13 +1,14 @@
 """The Starfarers of Catan: trade, build and explore (docs/rules/starfarers.md)."""
 
 from .actions import Actions
+from .explanations import explain
 from .invariants import check
 from .options import Options
 from .picture import draw
 from .play import legal, outcome, reset, score, step, to_act, wins
 from .secrets import resample
 from .state import Phase, State
-from .text import describe, explain
+from .text import describe
 from .view import View, observe
 from .words import WORDS
 

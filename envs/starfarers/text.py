@@ -1,54 +1,41 @@
 """The game in words."""
 
 from ..core import seat_name
-from .actions import BANK_GETS, BANK_PAYS, BLOCK, Actions
 from .board import (
     BASES,
     DATA,
-    DIRECTION_NAMES,
-    DOCK_AT,
     DOCKS_PER_BASE,
     FACES,
     LANDMARK_POINT,
-    NEIGHBOUR,
-    NONE,
-    SITE_AT,
     SITE_POINT,
     SITES,
     distance,
 )
-from .building import port_point
 from .components import (
     CARD_NAMES,
     CARDS,
-    COST,
     ITEM_NAMES,
     NOBODY,
     RACE_NAMES,
-    RESOURCE_NAMES,
-    RESOURCES,
     UPGRADE_NAMES,
-    Item,
-    Upgrade,
     has,
 )
-from .flight import flying_ship, landmark_of, route_end
+from .flight import flying_ship, landmark_of
 from .friendship import cards_held, race_cards
 from .players import points, seat_after, strength, total
 from .programs import ENCOUNTERS, NO_ENCOUNTER
 from .state import Phase, State
-from .trade import bank_rate
-from .view import is_aloft
 from .words import (
-    CARD_EFFECTS,
     SYSTEM_NAMES,
     cards_words,
+    chit_words,
     counted,
     deal_words,
     face_words,
     line_words,
     point_words,
     site_words,
+    visitors,
 )
 
 _TASKS = {
@@ -71,8 +58,8 @@ _TASKS = {
     Phase.COLLECT: "hands over a card",
     Phase.UPGRADE: "picks a free upgrade",
     Phase.SCRAP: "gives up an upgrade",
-    Phase.JUMP: "aims a jump of {ship} at a site or base, or declines",
-    Phase.AIM: "lands {ship}, or moves the aim by up to {steps}",
+    Phase.JUMP: "aims a jump of {ship}, or declines",
+    Phase.AIM: "lands {ship} or moves the aim, {steps} left",
     Phase.NEXT_SHIP: "picks the next ship to fly",
     Phase.FLY: "flies {ship}, with {steps} left",
     Phase.BEFRIEND: "picks a friendship card",
@@ -144,17 +131,23 @@ def card_names(cards: int) -> list[str]:
     return [CARD_NAMES[card] for card in range(CARDS) if has(cards, card)]
 
 
-def upgrade_words(state: State, seat: int, upgrade: Upgrade) -> str:
-    """A count of upgrades with its bonus, as "3+1"."""
-    player = state.players[seat]
-    bonus = strength(player, upgrade) - player.upgrades[upgrade]
-    return f"{player.upgrades[upgrade]}{f'+{bonus}' if bonus else ''}"
+def mothership_words(state: State, seat: int) -> str:
+    """The upgrades with their bonuses, as "drives 3+1"."""
+    player, parts = state.players[seat], []
+    for upgrade, fitted in enumerate(player.upgrades):
+        bonus = strength(player, upgrade) - fitted
+        parts.append(f"{UPGRADE_NAMES[upgrade]}s {fitted}{f'+{bonus}' if bonus else ''}")
+    return ", ".join(parts)
+
+
+def used_encounters(state: State) -> str:
+    used = (str(card + 1) for card in range(ENCOUNTERS) if has(state.discards, card))
+    return " ".join(used) or "none"
 
 
 def _player_lines(state: State, seat: int, viewer: int | None) -> list[str]:
     player = state.players[seat]
     hand = f"{counted(total(player.hand), 'card')}, known to include {cards_words(player.known)}"
-    upgrades = (f"{UPGRADE_NAMES[each]}s {upgrade_words(state, seat, each)}" for each in Upgrade)
     honours = [
         f"chip of the {RACE_NAMES[base]}" for base in range(BASES) if has(player.chips, base)
     ]
@@ -162,7 +155,7 @@ def _player_lines(state: State, seat: int, viewer: int | None) -> list[str]:
     honours += [f"is owed {counted(player.owed_ships, 'trade ship')}"] * bool(player.owed_ships)
     lines = [
         f"{seat_name(seat)}{' (you)' * (seat == viewer)}: {points(state, seat)} points; "
-        f"fame {player.fame}; {', '.join(upgrades)}",
+        f"fame {player.fame}; {mothership_words(state, seat)}",
         f"  hand: {cards_words(player.hand) if seat == viewer else hand}",
         *[f"  {', '.join(honours + card_names(player.cards))}"] * bool(honours or player.cards),
     ]
@@ -197,93 +190,18 @@ def _base_line(state: State, base: int) -> str:
 
 
 def describe(state: State, viewer: int | None) -> str:
-    used = ", ".join(str(card + 1) for card in range(ENCOUNTERS) if has(state.discards, card))
     lines = [heading(state)]
     for seat in range(state.seats):
         lines += _player_lines(state, seat, viewer)
     for name, system in zip(SYSTEM_NAMES, DATA["systems"], strict=True):
         sites = "; ".join(_site_line(state, site, viewer) for site in system["sites"])
         lines.append(f"{name}: {sites}")
+        for planet in system["planets"]:
+            if seats := ", ".join(map(seat_name, visitors(state, planet))):
+                lines.append(f"  {chit_words(state, viewer, planet)} was seen by {seats}")
     lines += [_base_line(state, base) for base in range(BASES)]
     lines.append(f"Bank: {cards_words(state.bank)}. Supply deck: {total(state.supply)}")
-    lines.append(f"Encounter cards used: {used or 'none'}")
+    lines.append(f"Encounter cards used: {used_encounters(state)}")
     if state.phase == Phase.AIM:
         lines.append(f"The jump is aimed at {point_words(state.flight.point)}")
     return "\n".join([*lines, *matters(state), prompt(state)])
-
-
-def _price(state: State, item: int) -> str:
-    cost = cards_words(COST[item, resource] for resource in range(RESOURCES))
-    return f" for {cost}" if state.phase == Phase.MAIN else ""
-
-
-def _explain_flight(state: State, seat: int, kind: int, index: int) -> str:
-    here = state.flight.point
-    if kind == Actions.STEP:
-        verb = "step" if state.phase == Phase.FLY else "move the aim"
-        return f"{verb} {DIRECTION_NAMES[index]} to {point_words(NEIGHBOUR[here, index])}"
-    if kind == Actions.STOP:
-        return f"stop at {point_words(here)}"
-    if kind == Actions.LAND:
-        return f"jump to {point_words(here)}"
-    if kind == Actions.FOUND:
-        if DOCK_AT[here] != NONE:
-            return f"found an outpost on {point_words(here)}"
-        return f"found a colony on {site_words(state, SITE_AT[here], seat)}"
-    landmark = landmark_of(state, kind + index - Actions.TO_SITE)
-    goal = LANDMARK_POINT[landmark]
-    name = site_words(state, index, seat) if kind == Actions.TO_SITE else point_words(goal)
-    if state.phase == Phase.JUMP:
-        return f"aim the jump at {name}"
-    short = distance(route_end(state, landmark), goal)
-    return f"head for {name}, ending {short} short" if short else f"fly to {name}"
-
-
-def _explain_talks(state: State, seat: int, kind: int, index: int) -> str:
-    deals = state.talks.deals
-    if kind == Actions.OFFER:
-        opening = {Phase.MAIN: "open an offer with", Phase.REPLY: "counter, offering"}
-        return f"{opening.get(Phase(state.phase), 'also offer')} 1 {RESOURCE_NAMES[index]}"
-    if kind == Actions.REQUEST:
-        return f"ask for 1 {'more ' * bool(deals[seat].gets[index])}{RESOURCE_NAMES[index]}"
-    if kind == Actions.PROPOSE:
-        return f"propose {deal_words(deals[seat])}"
-    if kind == Actions.DECLINE:
-        refused = {Phase.REPLY: "the offer", Phase.CLOSE: "all replies", Phase.JUMP: "the jump"}
-        return f"decline {refused[Phase(state.phase)]}"
-    partner = state.active if kind == Actions.ACCEPT else seat_after(state, seat, index + 1)
-    return f"get {deal_words(deals[partner])} from {seat_name(partner)}"
-
-
-def explain(state: State, seat: int, action: int) -> str:
-    kind = Actions(BLOCK[action])
-    index = action - kind
-    if is_aloft(state) and kind != Actions.DECLINE:
-        return _explain_flight(state, seat, kind, index)
-    if Actions.OFFER <= kind <= Actions.CONFIRM:
-        return _explain_talks(state, seat, kind, index)
-    match kind:
-        case Actions.COLONY:
-            return f"colony on {site_words(state, index, seat)}"
-        case Actions.SPACEPORT:
-            return f"spaceport on {site_words(state, index, seat)}{_price(state, Item.SPACEPORT)}"
-        case Actions.SHIP:
-            return f"build a {ITEM_NAMES[index]}{_price(state, index)}"
-        case Actions.UPGRADE:
-            return f"add a {UPGRADE_NAMES[index]}{_price(state, Item.DRIVE + index)}"
-        case Actions.LAUNCH:
-            return f"launch at {point_words(port_point(state, seat, index))}"
-        case Actions.BANK:
-            paid, got = BANK_PAYS[index], RESOURCE_NAMES[BANK_GETS[index]]
-            return f"bank {bank_rate(state, seat, paid)} {RESOURCE_NAMES[paid]} for 1 {got}"
-        case Actions.AID | Actions.ROB:
-            verb = "rob" if kind == Actions.ROB else "take Aid from"
-            return f"{verb} {seat_name(seat_after(state, seat, index + 1))}"
-        case Actions.GIFT:
-            return f"give {counted(index, 'card')}"
-        case Actions.FLY:
-            ship = state.players[seat].ships[index]
-            return f"fly {ITEM_NAMES[ship.kind]} {index + 1}, now at {point_words(ship.point)}"
-        case Actions.BEFRIEND:
-            return f"pick {CARD_NAMES[index]}: {CARD_EFFECTS[index]}"
-    return kind.labels[index]

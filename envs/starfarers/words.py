@@ -109,6 +109,12 @@ def knows_chit(state: State, viewer: int | None, planet: int) -> bool:
     return has(state.face_up | (0 if viewer is None else state.players[viewer].seen), planet)
 
 
+def visitors(state: State, planet: int) -> list[int]:
+    """The seats that have looked at a chit which is still face down."""
+    seats = () if has(state.face_up, planet) else range(state.seats)
+    return [seat for seat in seats if has(state.players[seat].seen, planet)]
+
+
 def chit_words(state: State, viewer: int | None, planet: int) -> str:
     """A planet's resource and chit, as "ore 9" or "ore ?"."""
     chit = face_words(state.chits[planet]) if knows_chit(state, viewer, planet) else "?"

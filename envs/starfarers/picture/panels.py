@@ -1,0 +1,122 @@
+"""What lies beside the map: the decision, the players, the stocks and a key."""
+
+import textwrap
+from collections.abc import Iterable
+
+from ...core import seat_name
+from ...drawing import DIM, GOLD, INK, LINE, SEAT_COLOURS, SPACE, Canvas
+from ..actions import Actions
+from ..components import (
+    CARD_NAMES,
+    CARDS_PER_RACE,
+    COST,
+    ITEM_NAMES,
+    RACE_NAMES,
+    RESOURCE_NAMES,
+    RESOURCES,
+    Item,
+    has,
+)
+from ..friendship import cards_held
+from ..players import points, total
+from ..state import Phase, State
+from ..text import card_names, heading, matters, mothership_words, prompt, used_encounters
+from ..words import counted
+from .pieces import RESOURCE_COLOURS, draw_dock, draw_ship, draw_site
+
+_WIDTH, _PLAYER, _PILE = 458, 94, 68
+
+
+def draw_panels(canvas: Canvas, state: State, viewer: int | None) -> None:
+    canvas.text(2, 20, heading(state), 13, bold=True)
+    canvas.panel(0, 30, _WIDTH, 88)
+    speaker = state.active if state.phase == Phase.OVER else state.current
+    canvas.text(10, 49, prompt(state), 13, SEAT_COLOURS[speaker])
+    for row, line in enumerate(matters(state)):
+        canvas.text(10, 66 + 15 * row, line, 12, GOLD)
+    for seat in range(state.seats):
+        with canvas.at(0, 123 + _PLAYER * seat):
+            _draw_player(canvas, state, seat, viewer)
+    with canvas.at(0, 502):
+        _draw_stocks(canvas, state)
+    with canvas.at(0, 642):
+        _draw_costs(canvas)
+    with canvas.at(0, 703):
+        _draw_key(canvas)
+
+
+def _draw_piles(canvas: Canvas, y: float, cards: Iterable[int], *blocks: Actions) -> None:
+    for resource, count in enumerate(cards):
+        x, colour = 104 + (_PILE + 2) * resource, RESOURCE_COLOURS[resource]
+        with canvas.clickable(*(block + resource for block in blocks)):
+            canvas.rect(x, y, _PILE, 18, rx=4, fill=colour if count else SPACE)
+            words = f"{count} {RESOURCE_NAMES[resource]}"
+            canvas.text(x + _PILE / 2, y + 13, words, 12, SPACE if count else DIM, "middle")
+
+
+def _draw_player(canvas: Canvas, state: State, seat: int, viewer: int | None) -> None:
+    player, colour = state.players[seat], SEAT_COLOURS[seat]
+    offset = 0 if viewer is None else (seat - viewer) % state.seats
+    blocks = (Actions.ROB, Actions.AID, Actions.CONFIRM) if offset else ()
+    with canvas.clickable(*(block + offset - 1 for block in blocks)):
+        canvas.panel(0, 0, _WIDTH, _PLAYER - 4, stroke=colour if seat == state.active else LINE)
+        canvas.text(10, 17, seat_name(seat) + " (you)" * (seat == viewer), 13, colour, bold=True)
+        canvas.text(130, 17, f"{points(state, seat)} points", 13, GOLD, bold=True)
+        facts = [f"fame {player.fame}"]
+        facts += [counted(player.hazards.bit_count(), "hazard")] * bool(player.hazards)
+        facts += [f"{counted(player.owed_ships, 'ship')} owed"] * bool(player.owed_ships)
+        canvas.text(_WIDTH - 10, 17, ", ".join(facts), 12, anchor="end")
+        held = total(player.hand)
+        canvas.text(10, 36, counted(held, "card") + ", known" * (seat != viewer), 11, DIM)
+        if seat == viewer:
+            _draw_piles(canvas, 23, player.hand, Actions.PAY, Actions.OFFER)
+        else:
+            _draw_piles(canvas, 23, player.known)
+        canvas.text(10, 56, mothership_words(state, seat), 12)
+        for row, line in enumerate(textwrap.wrap(", ".join(card_names(player.cards)), 72)):
+            canvas.text(10, 70 + 13 * row, line, 11, DIM)
+
+
+def _draw_stocks(canvas: Canvas, state: State) -> None:
+    canvas.text(2, 13, "Bank", 12, bold=True)
+    _draw_piles(canvas, 0, state.bank, Actions.TAKE, Actions.REQUEST)
+    held = cards_held(state)
+    for base, race in enumerate(RACE_NAMES):
+        y = 36 + 16 * base
+        canvas.text(2, y, race, 11, bold=True)
+        for place in range(CARDS_PER_RACE):
+            card = base * CARDS_PER_RACE + place
+            name = CARD_NAMES[card].replace("Harvest ", "+1 ")
+            with canvas.clickable(Actions.BEFRIEND + card):
+                canvas.text(82 + 77 * place, y, name, 11, LINE if has(held, card) else INK)
+    decks = f"Supply deck {total(state.supply)}. Encounters used: {used_encounters(state)}"
+    for row, line in enumerate(textwrap.wrap(decks, 76)):
+        canvas.text(2, 102 + 13 * row, line, 11, DIM)
+
+
+def _draw_costs(canvas: Canvas) -> None:
+    for item in Item:
+        column, row = divmod(item, len(Item) // 2)
+        x, y = 2 + 230 * column, 16 * row
+        actions = [Actions.UPGRADE + row] if column else [Actions.SHIP + row]
+        with canvas.clickable(*actions * (item != Item.SPACEPORT)):
+            canvas.text(x, y + 4, ITEM_NAMES[item], 12)
+            cards = [resource for resource in range(RESOURCES) for _ in range(COST[item, resource])]
+            for place, resource in enumerate(cards):
+                left = x + 78 + 27 * place
+                canvas.rect(left, y - 7, 25, 14, rx=3, fill=RESOURCE_COLOURS[resource])
+                canvas.text(left + 12.5, y + 4, RESOURCE_NAMES[resource][:3], 11, SPACE, "middle")
+
+
+def _draw_key(canvas: Canvas) -> None:
+    entries = (
+        (12, "colony", lambda: draw_site(canvas, DIM, False, "")),
+        (84, "spaceport", lambda: draw_site(canvas, DIM, True, "")),
+        (176, "outpost", lambda: draw_dock(canvas, DIM, "")),
+        (256, "colony ship", lambda: draw_ship(canvas, Item.COLONY_SHIP, DIM, "")),
+        (360, "trade ship", lambda: draw_ship(canvas, Item.TRADE_SHIP, DIM, "")),
+    )
+    for x, name, draw_piece in entries:
+        with canvas.at(x, 0):
+            draw_piece()
+            canvas.text(17, 4, name, 11, DIM)
