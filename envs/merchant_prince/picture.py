@@ -2,11 +2,14 @@
 
 import textwrap
 
+import numpy as np
+
 from ..core import Array, seat_name
 from ..drawing import BAD, DIM, GOLD, GOOD, INK, LINE, SEAT_COLOURS, SPACE, Canvas
-from .actions import Actions
+from .actions import BLOCK, Actions
 from .components import CARD_NAMES, CATEGORIES, COPIES, HAND, HOMEWORLD, WORLDS, ZONES, Card
 from .planning import may_swap, phase_of
+from .play import legal
 from .profit import profit_deck, wealth
 from .state import Phase, State
 from .text import (
@@ -25,12 +28,12 @@ from .trade import charter_income
 
 _WIDTH, _HEIGHT, _MARGIN = 1000, 700, 12
 _INNER = _WIDTH - 2 * _MARGIN
-_ZONES_TOP, _MATS_TOP, _HAND_TOP = 54, 262, 566
-_ZONE_WIDTH, _ZONE_HEIGHT, _GAP = 238, 206, 8
-_MAT_HEADING, _SHIP_LEFT, _COLUMN, _ROOMY = 22, 282, 53, 60
-_CARD = 114
+_ZONES_TOP, _HAND_TOP = 54, 566
+_ZONE_WIDTH, _GAP, _CARD = 238, 8, 114
+_MAT_HEADING, _ALL_MATS, _ROOMY_MAT = 22, 276, 66
+_SHIP_LEFT, _COLUMN, _CREW_GAP = 280, 52, 14
 _CREW, _DRIVE, _ARMS = "#8fc1ff", GOOD, "#ffa39e"
-_WORLD_COLOURS = ("#7fb2ff", "#62d6d0", "#e8b04a", "#c79bff")
+_WORLD_COLOURS = ("#3f6bb0", "#2f8f8b", "#a87a2a", "#7b57b5")
 _LABELS = tuple(name.split()[0] for name in CARD_NAMES)
 _SHIPS = {False: "M-10-6H4L11 0 4 6H-10L-7 0Z", True: "M-10-8 12 0-10 8-4 0Z"}
 
@@ -41,11 +44,17 @@ def draw(state: State, viewer: int | None) -> str:
     rules = ", ".join(variants(state))
     canvas.text(_WIDTH - 20, 25 if rules else 33, heading(state), 14, DIM, "end")
     canvas.text(_WIDTH - 20, 43, rules, 12, DIM, "end")
+    mat = min(_ALL_MATS // state.seats, _ROOMY_MAT)
+    mats_top = _HAND_TOP - 4 - mat * state.seats
     for zone in range(ZONES + 1):
         with canvas.at(_MARGIN + (_ZONE_WIDTH + _GAP) * zone, _ZONES_TOP):
-            _draw_zone(canvas, state, zone, viewer)
-    with canvas.at(_MARGIN, _MATS_TOP):
-        _draw_mats(canvas, state, viewer)
+            _draw_zone(canvas, state, zone, viewer, mats_top - _MAT_HEADING - _ZONES_TOP - 2)
+    for card in range(CATEGORIES):
+        x = _MARGIN + _column(card) + _COLUMN / 2
+        canvas.text(x, mats_top - 7, _LABELS[card], 11, _colour(card), "middle")
+    for seat in range(state.seats):
+        with canvas.at(_MARGIN, mats_top + mat * seat):
+            _draw_mat(canvas, state, seat, viewer, mat)
     with canvas.at(_MARGIN, _HAND_TOP):
         canvas.panel(0, 0, _INNER, _HEIGHT - _HAND_TOP - 10)
         canvas.text(14, 24, prompt(state, viewer), 15, GOLD)
@@ -58,11 +67,13 @@ def _colour(card: int) -> str:
     return _CREW if card < Card.MANEUVER else _DRIVE if card < Card.ARMOR else _ARMS
 
 
-def _draw_zone(canvas: Canvas, state: State, zone: int, viewer: int | None) -> None:
-    canvas.panel(0, 0, _ZONE_WIDTH, _ZONE_HEIGHT)
+def _column(card: int) -> int:
+    return _SHIP_LEFT + _COLUMN * card + _CREW_GAP * (card >= Card.MANEUVER)
+
+
+def _draw_zone(canvas: Canvas, state: State, zone: int, viewer: int | None, height: int) -> None:
+    canvas.panel(0, 0, _ZONE_WIDTH, height)
     canvas.text(12, 22, f"Zone {zone}" if zone else "Homeworlds", 15, bold=True)
-    for world in range(WORLDS[zone - 1] if zone else 1):
-        canvas.circle(_ZONE_WIDTH - 18 - 17 * world, 17, 6.5, fill=_WORLD_COLOURS[zone])
     present = [
         seat
         for seat in range(state.seats)
@@ -70,44 +81,49 @@ def _draw_zone(canvas: Canvas, state: State, zone: int, viewer: int | None) -> N
     ]
     for place, seat in enumerate(present):
         with canvas.at(22 + 76 * (place % 3), 42 + 22 * (place // 3)):
-            player = state.players[seat]
-            canvas.path(_SHIPS[player.raider], fill=SEAT_COLOURS[seat])
+            canvas.path(_SHIPS[state.players[seat].raider], fill=SEAT_COLOURS[seat])
             canvas.text(15, 4, f"P{seat}", 12, SEAT_COLOURS[seat], bold=True)
-    for line, (who, how) in enumerate(battle_lines(state, zone)):
+    battles = battle_lines(state, zone)
+    for line, (who, how) in enumerate(battles):
         canvas.text(12, 92 + 29 * line, who, 12, BAD)
         canvas.text(12, 105 + 29 * line, how, 11, DIM)
-    if viewer is not None and phase_of(state, viewer) == Phase.PLANNING:
-        _draw_orders(canvas, state, zone, viewer)
+    _draw_worlds(canvas, zone, 86 + 29 * len(battles), height - 40)
+    if viewer is not None:
+        _draw_orders(canvas, state, zone, viewer, height - 33)
 
 
-def _draw_orders(canvas: Canvas, state: State, zone: int, viewer: int) -> None:
+def _draw_worlds(canvas: Canvas, zone: int, top: int, bottom: int) -> None:
+    """The zone's planet cards, in whatever room the battles leave."""
+    worlds = int(WORLDS[zone - 1]) if zone else 1
+    radius = min((bottom - top) / 3, 80 / worlds, 44)
+    for world in range(worlds * (radius > 8)):
+        x = _ZONE_WIDTH * (world + 0.5) / worlds
+        y = (top + bottom) / 2 + radius / 2 * (-1) ** world * (worlds > 1)
+        canvas.circle(x, y, radius, fill=_WORLD_COLOURS[zone])
+        canvas.circle(x - radius / 4, y - radius / 4, radius * 0.6, fill=INK, opacity=0.1)
+
+
+def _draw_orders(canvas: Canvas, state: State, zone: int, viewer: int, top: int) -> None:
+    """The viewer's charters for a zone, and a button for each legal order that leads there."""
     if zone == HOMEWORLD:
         orders = {"go home": int(Actions.HOME)}
     else:
         orders = {"trade": Actions.TRADE + zone - 1, "raid": Actions.RAID + zone - 1}
         if income := charter_income(state.secrets[viewer], zone):
-            canvas.text(74, 21, f"charters +{income}", 12, GOLD)
+            canvas.text(_ZONE_WIDTH - 12, 21, f"your charters pay {income}", 12, GOLD, "end")
     if state.players[viewer].zone == zone:
         orders["stay"] = Actions.STAY
-    for place, (label, action) in enumerate(orders.items()):
-        with canvas.clickable(action):
-            canvas.rect(10 + 74 * place, 173, 70, 25, rx=6, fill=SPACE, stroke=LINE)
-            canvas.text(45 + 74 * place, 190, label, 13, INK, "middle")
+    mask = np.zeros(len(BLOCK), np.int8)
+    legal(state, viewer, mask)
+    for place, label in enumerate(label for label in orders if mask[orders[label]]):
+        with canvas.clickable(orders[label]):
+            canvas.rect(10 + 74 * place, top, 70, 25, rx=6, fill=SPACE, stroke=DIM)
+            canvas.text(45 + 74 * place, top + 17, label, 13, INK, "middle")
 
 
-def _draw_mats(canvas: Canvas, state: State, viewer: int | None) -> None:
-    for card in range(CATEGORIES):
-        x = _SHIP_LEFT + _COLUMN * (card + 0.5)
-        canvas.text(x, 14, _LABELS[card], 11, _colour(card), "middle")
-    height = min((_HAND_TOP - _MATS_TOP - _MAT_HEADING - 4) / state.seats, 70)
-    for seat in range(state.seats):
-        with canvas.at(0, _MAT_HEADING + height * seat):
-            _draw_mat(canvas, state, seat, viewer, height - 4)
-
-
-def _draw_mat(canvas: Canvas, state: State, seat: int, viewer: int | None, height: float) -> None:
+def _draw_mat(canvas: Canvas, state: State, seat: int, viewer: int | None, height: int) -> None:
     player, colour = state.players[seat], SEAT_COLOURS[seat]
-    canvas.panel(0, 0, _INNER, height, stroke=colour if seat == viewer else LINE)
+    canvas.panel(0, 0, _INNER, height - 4, stroke=colour if seat == viewer else LINE)
     canvas.text(10, 17, seat_name(seat) + " (you)" * (seat == viewer), 13, colour, bold=True)
     canvas.text(272, 17, f"wealth {wealth(player)}", 13, BAD if player.debt else INK, "end", True)
     canvas.text(10, 35, whereabouts(player), 11, BAD if player.ruined_on or player.raider else DIM)
@@ -117,13 +133,14 @@ def _draw_mat(canvas: Canvas, state: State, seat: int, viewer: int | None, heigh
         return
     _draw_hold(canvas, values_of(player.hold), player.ship[Card.CARGO_SPACE])
     if player.report.order:
-        bought = counted(player.report.bought.sum(), "card")
-        summary = f"Last turn: buys {bought}, {last_turn(player.report)}"
+        bought = player.report.bought.sum()
+        purchases = f"buys {counted(bought, 'card')}, " * bool(bought)
+        summary = f"Last turn: {purchases}{last_turn(player.report)}"
         canvas.text(_SHIP_LEFT + 6, 35, summary, 11, DIM)
     place = list(state.dock).index(seat) + 1
     sizes = f"dock {place}, hand {player.hand_size}, deck {player.deck_size}"
     canvas.text(_INNER - 10, 35, sizes, 11, DIM, "end")
-    if height > _ROOMY:
+    if height == _ROOMY_MAT:
         canvas.text(10, 53, f"pile: {profit_words(player.pile)}", 11, DIM)
         deck = profit_words(profit_deck(state, seat).cards)
         canvas.text(_SHIP_LEFT + 6, 53, f"Profit deck: {deck}", 11, DIM)
@@ -143,11 +160,13 @@ def _draw_ship(canvas: Canvas, ship: Array[int], planned: Array[int]) -> None:
     for card in range(CATEGORIES):
         for copy in range(COPIES):
             fill = _colour(card) if copy < ship[card] else GOLD if copy < planned[card] else SPACE
-            canvas.rect(_SHIP_LEFT + _COLUMN * card + 6 + 11 * copy, 7, 8, 14, rx=2, fill=fill)
+            canvas.rect(_column(card) + 6 + 11 * copy, 7, 8, 14, rx=2, fill=fill)
 
 
 def _draw_hand(canvas: Canvas, state: State, viewer: int) -> None:
-    secrets = state.secrets[viewer]
+    secrets, deck = state.secrets[viewer], profit_words(profit_deck(state, viewer).cards)
+    if not state.ended:  # the list of winners may need the whole line
+        canvas.text(_INNER - 12, 23, f"Your profit deck: {deck}", 12, DIM, "end")
     hand = [card for card in range(CATEGORIES) for _ in range(secrets.hand[card])]
     for place, card in enumerate(hand):
         actions = Actions.BUY + card, Actions.DISCARD + card

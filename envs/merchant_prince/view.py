@@ -104,7 +104,8 @@ def observe(state: State, seat: int, view: View) -> None:
                 _observe_rival(state, seat, player, view.seats[offset], view)
     for place in range(state.docked):
         offset = state.dock[place] - seat
-        view.seats[offset if offset >= 0 else offset + state.seats].dock = place
+        shown = view.seats[offset if offset >= 0 else offset + state.seats]
+        shown.dock = place * shown.playing
     view.players, view.target = state.seats, options.target
     view.max_turns, view.ruin_debt = options.max_turns, options.ruin_debt
     view.shared_profit_deck = options.shared_profit_deck
