@@ -4,7 +4,6 @@ The agent asks for one resampled state a game and never looks at anything else. 
 is a hash of the agent's seed and the seat's view, and keys all the luck of the search.
 """
 
-import math
 from typing import Any
 
 import numpy as np
@@ -13,8 +12,7 @@ from ...envs.core.compiler import Kernel
 from ...envs.core.decisions import Decisions
 from ...envs.core.engine import Engine, engine_of
 from ...envs.core.inputs import MAX_SEED, Ints
-from ...envs.core.names import find
-from ...envs.core.records import take
+from ...envs.core.records import States, take
 from ...envs.core.registry import find_game
 from ..base import Agent
 from ..scripted import random_agent, script_of, scripted_agent
@@ -35,9 +33,6 @@ class SearchAgent(Agent):
         super().__init__(name, game)
         self.settings = settings
         self.rollout_bot = (scripted_agent if script_of(game) else random_agent)(game, seed).bot
-        phases = find_game(game).Phase.__members__
-        skipped = {phases[find(phase, phases, f"{game} phase")] for phase in settings.skipped}
-        self._skip = sum(1 << phase for phase in skipped)
 
     def warm(self) -> None:
         """Compile the search, or read it from the cache."""
@@ -48,21 +43,26 @@ class SearchAgent(Agent):
         return search_kernel(engine, bot.choose, bot.weights.dtype, self.settings.clock)
 
     def _act(self, decisions: Decisions) -> Ints:
-        engine, bot, settings = decisions._rows.engine, self.rollout_bot, self.settings
         actions: Ints = decisions.action_mask.argmax(axis=1)
-        open_rows = np.flatnonzero(np.count_nonzero(decisions.action_mask, axis=1) > 1)
-        if not open_rows.size:
-            return actions
-        roots = take(decisions.resample(seed=bot.seed % MAX_SEED), open_rows)
-        seats, found = decisions._rows.seats[open_rows].astype(np.int64), actions[open_rows]
-        race, mask = np.zeros(1, Race.dtype), np.zeros(engine.action_count, np.int8)
-        width = min(math.ceil(settings.breadth * math.sqrt(settings.budget)), MOST_CHALLENGERS)
-        tools = race, new_desk(engine.game, bot, settings), mask
-        terms = settings.budget, width, self._skip, settings.margin
+        rows = np.flatnonzero(np.count_nonzero(decisions.action_mask, axis=1) > 1)
+        if rows.size:
+            engine, seats = decisions._rows.engine, decisions._rows.seats.astype(np.int64)
+            roots = take(decisions.resample(seed=self.rollout_bot.seed % MAX_SEED), rows)
+            effort = np.broadcast_to(self.settings.effort(decisions.view), len(decisions))
+            budgets = (np.clip(effort[rows], 0, 1) * self.settings.budget).astype(np.int64)
+            actions[rows] = self._search(engine, roots, seats[rows], budgets)
+        return actions
+
+    def _search(self, engine: Engine, roots: States, seats: Ints, budgets: Ints) -> Ints:
+        """A move in each of some resampled states."""
+        settings, actions = self.settings, np.zeros_like(seats)
+        widths = np.minimum(np.ceil(settings.breadth * np.sqrt(budgets)), MOST_CHALLENGERS)
+        tasks = roots, seats, budgets, widths.astype(np.int64), actions
+        desk = new_desk(engine.game, self.rollout_bot, settings)
+        tools = np.zeros(1, Race.dtype), desk, np.zeros(engine.action_count, np.int8)
         row, search = 0, self._kernel(engine).run
         while row < len(roots):
-            row = search(row, _SPELL, roots, seats, found, *tools, *terms)
-        actions[open_rows] = found
+            row = search(row, _SPELL, *tasks, *tools, settings.margin)
         return actions
 
 

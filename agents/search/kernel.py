@@ -24,19 +24,14 @@ def _nominate_rule(game: Game, rules: Simulator) -> Callable[..., None]:
     edges = table([*game.Actions, len(game.Actions.names())])
 
     @rule
-    def nominate(
-        race: Race, root: Any, seat: int, mask: Mask, desk: Any, width: int, skip: int
-    ) -> None:
-        """Enter the bot's move and up to `width` challengers, or none in the phases to `skip`.
+    def nominate(race: Race, root: Any, seat: int, mask: Mask, desk: Any, width: int) -> None:
+        """Enter the bot's move and up to `width` challengers.
 
         Challengers are drawn from each block of actions in turn, so that many moves of one kind
         do not crowd out the only one of another.
         """
         challengers = min(list_moves(root, seat, mask) - 1, width)
         race.count, race.favourite = 0, ask_bot(root, seat, mask, desk, desk.seed, root.seed)
-        for phase in range(len(desk.sight.phase)):
-            if desk.sight.phase[phase] and (skip >> phase) & 1:
-                return
         mask[race.favourite] = 0
         block = below(desk.luck, blocks)
         while race.count < challengers:
@@ -89,20 +84,19 @@ def search_kernel(engine: Engine, choose: Choose, weights: np.dtype[Any], clock:
         spell: int,
         roots: Any,
         seats: Any,
+        budgets: Any,
+        widths: Any,
         actions: Any,
         races: Any,
         desks: Any,
         mask: Any,
-        budget: int,
-        width: int,
-        skip: int,
         margin: float,
     ) -> int:
         race, desk = races[0], desks[0]
         for row in range(first, len(roots)):
             if not is_running(race):
-                nominate(race, roots[row], seats[row], mask, desk, width, skip)
-                begin(race, budget)
+                nominate(race, roots[row], seats[row], mask, desk, widths[row])
+                begin(race, budgets[row])
             while is_running(race):
                 if spell <= 0:
                     return row
@@ -111,6 +105,6 @@ def search_kernel(engine: Engine, choose: Choose, weights: np.dtype[Any], clock:
         return len(roots)
 
     ints, desks = array_of(np.int64), array_of(desk_dtype(game, weights))
-    arrays = array_of(game.State.dtype), ints, ints, array_of(Race.dtype), desks, array_of(np.int8)
-    arguments = (int, int, *arrays, int, int, int, float)
+    tools = array_of(Race.dtype), desks, array_of(np.int8)
+    arguments = (int, int, array_of(game.State.dtype), ints, ints, ints, ints, *tools, float)
     return Kernel(search, arguments, f"search for {game.NAME}", checked=engine.checked)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from numpy.typing import ArrayLike
 from pydantic import Field
 
 from ...envs.core import rule
@@ -33,6 +34,10 @@ def _turns(state: Any) -> int:
     return int(state.turns)
 
 
+def _full_effort(views: Any) -> float:
+    return 1.0
+
+
 class SearchSettings(Settings):
     """The defaults suit a game of which nothing is known: play to the end, and count wins."""
 
@@ -51,7 +56,9 @@ class SearchSettings(Settings):
         default=1.0, ge=0.001, description="the lead that multiplies the odds of winning by e"
     )
     prize: float = Field(default=1e9, ge=0, le=1e9, description="score added to a winner's")
-    skipped: tuple[str, ...] = Field(default=(), description="phases that are left to the bot")
+    effort: Callable[[Any], ArrayLike] = Field(
+        default=_full_effort, description="from an array of views, each one's share of the budget"
+    )
 
 
 SEARCH: dict[str, dict[str, Any]] = {

@@ -34,9 +34,13 @@ def decisions_at(game, states, seed=0, seats=None):
     return batch.decisions()
 
 
+def everywhere(views):
+    return 1
+
+
 def restless(game, seed=0):
     """Few worlds and no margin, so that a change in any world is likely to change the move."""
-    return search_agent(game, seed, budget=12, margin=0, skipped=())
+    return search_agent(game, seed, budget=12, margin=0, effort=everywhere)
 
 
 @every_game
@@ -74,9 +78,13 @@ def test_pausing_after_every_world_changes_no_move(game, monkeypatch):
 def test_without_evidence_the_move_is_the_bots(game):
     decisions = decisions_at(game, samples(game))
     bots = search_agent(game, budget=1).act(decisions).tolist()
-    phases = tuple(envs.spec(game).Phase.__members__)
-    assert search_agent(game, budget=12, margin=4).act(decisions).tolist() == bots
-    assert search_agent(game, budget=12, margin=0, skipped=phases).act(decisions).tolist() == bots
+    assert (
+        search_agent(game, budget=12, margin=4, effort=everywhere).act(decisions).tolist() == bots
+    )
+    assert (
+        search_agent(game, budget=12, margin=0, effort=lambda views: 0).act(decisions).tolist()
+        == bots
+    )
     assert restless(game).act(decisions).tolist() != bots
 
 
@@ -137,7 +145,7 @@ def test_a_bad_budget_is_refused(text):
     [
         ({"margins": 1}, "Did you mean 'margin'"),
         ({"spread": 0}, "spread=0"),
-        ({"skipped": ["roling"]}, "Did you mean 'ROLLING'"),
+        ({"clock": "turn"}, "clock='turn'.*callable"),
     ],
 )
 def test_a_bad_setting_is_refused(changes, message):

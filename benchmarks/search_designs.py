@@ -1,0 +1,179 @@
+"""Compare designs for the search agent, each against scripted bots on the same deals.
+
+    python benchmarks/search_designs.py merchant_prince --games 400
+    python benchmarks/search_designs.py starfarers --designs halving --scales 0.1 1
+
+All designs have the same budget, rollouts, horizon and values, unless their names say otherwise.
+The tree is single-observer information-set MCTS, given every help against these rivals: it branches
+on the searcher's own moves only, has the scripted bot answer for the others, and uses the bot's
+move as its prior.
+"""
+
+import argparse
+import functools
+import math
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from astrozoo import arena, envs
+from astrozoo.agents.search import SearchAgent, search_agent
+from astrozoo.agents.search.rollouts import LONGEST_ROLLOUT, desk_dtype, new_desk, simulator
+from astrozoo.agents.search.settings import Clock, settings_of
+from astrozoo.envs.core import Mask, Outcome, Record, assign, field, rule, weight
+from astrozoo.envs.core.bots import Choose
+from astrozoo.envs.core.chance import mix
+from astrozoo.envs.core.compiler import Kernel, array_of
+from astrozoo.envs.core.engine import Engine
+from astrozoo.envs.core.inputs import Ints
+from astrozoo.envs.core.kernels import redraw_rule
+from astrozoo.envs.core.records import States
+
+BOTS_PRIOR = 0.5  # the other half is shared by all legal moves
+
+
+class Edge(Record):
+    """A move from a node. The tree is an array of these, indexed by node and action."""
+
+    visits: int = field("simulations that took it", 0, 2**31 - 1)
+    child: int = field("the node that it leads to; 0 before its first visit", 0, 2**31 - 1)
+    total: float = weight("the sum of their values", 0.0)
+
+
+@rule
+def select(edges: Any, mask: Mask, favourite: int, exploration: float) -> int:
+    """PUCT among the moves that are legal in this world. An untried move counts as average."""
+    visits, total, moves = 0, 0.0, 0
+    for action in range(len(mask)):
+        if mask[action]:
+            visits, total = visits + edges[action].visits, total + edges[action].total
+            moves += 1
+    best, best_bound = favourite, -math.inf
+    for action in range(len(mask) if visits else 0):
+        if mask[action]:
+            edge = edges[action]
+            mean = edge.total / edge.visits if edge.visits else total / visits
+            prior = (1 - BOTS_PRIOR) / moves + BOTS_PRIOR * (action == favourite)
+            bound = mean + exploration * prior * math.sqrt(visits) / (1 + edge.visits)
+            if bound > best_bound:
+                best, best_bound = action, bound
+    return best
+
+
+@functools.cache
+def tree_kernel(engine: Engine, choose: Choose, weights: np.dtype[Any], clock: Clock) -> Kernel:
+    """Grows one decision's tree, a node a simulation, and returns the bot's own move."""
+    game = engine.game
+    list_moves, ask_bot, roll_out, value = simulator(game, choose, clock)
+    redraw, step, to_act, outcome = redraw_rule(game), game.step, game.to_act, game.outcome
+
+    def grow(
+        roots: Any, seat: int, tree: Any, path: Any, desks: Any, mask: Any, exploration: float
+    ) -> int:
+        root, desk = roots[0], desks[0]
+        state, start = desk.trial, clock(root)
+        list_moves(root, seat, mask)
+        favourite = ask_bot(root, seat, mask, desk, desk.seed, root.seed)
+        for new_node in range(1, len(tree)):
+            assign(state, root)
+            redraw(state, seat, mix(root.seed, new_node), desk.luck)
+            node, depth, actor = 0, 0, seat
+            for decision in range(LONGEST_ROLLOUT):
+                branches = list_moves(state, actor, mask) > 1 and actor == seat
+                habits = desk.seed if actor == seat else state.seed
+                action = ask_bot(state, actor, mask, desk, habits, mix(state.seed, decision))
+                if branches:
+                    action = select(tree[node], mask, action if node else favourite, exploration)
+                    path[depth, 0], path[depth, 1] = node, action
+                    depth += 1
+                    if not tree[node, action].child:
+                        tree[node, action].child = new_node
+                    node = tree[node, action].child
+                step(state, actor, action)
+                is_late = clock(state) - start >= desk.horizon
+                if node == new_node or is_late or outcome(state) != Outcome.PLAYING:
+                    break
+                actor = to_act(state)
+            roll_out(state, seat, mask, desk, start)
+            result = value(state, seat, desk)
+            for level in range(depth):
+                edge = tree[path[level, 0], path[level, 1]]
+                edge.visits, edge.total = edge.visits + 1, edge.total + result
+        return favourite
+
+    tree = array_of(Edge.dtype, 2), array_of(np.int64, 2)
+    tools = array_of(desk_dtype(game, weights)), array_of(np.int8)
+    arguments = (array_of(game.State.dtype), int, *tree, *tools, float)
+    return Kernel(grow, arguments, f"tree search for {game.NAME}")
+
+
+class TreeAgent(SearchAgent):
+    """Plays the most visited move."""
+
+    def __init__(self, game: str, seed: int, budget: int, exploration: float) -> None:
+        super().__init__("tree", game, seed, settings_of(game, {"budget": budget}))
+        self.exploration = exploration
+
+    def _kernel(self, engine: Engine) -> Kernel:
+        bot = self.rollout_bot
+        return tree_kernel(engine, bot.choose, bot.weights.dtype, self.settings.clock)
+
+    def _search(self, engine: Engine, roots: States, seats: Ints, budgets: Ints) -> Ints:
+        desk = new_desk(engine.game, self.rollout_bot, self.settings)
+        tools = np.zeros((LONGEST_ROLLOUT, 2), int), desk, np.zeros(engine.action_count, np.int8)
+        actions, grow = np.zeros_like(seats), self._kernel(engine).run
+        for row, budget in enumerate(budgets):
+            tree = np.zeros((budget + 1, engine.action_count), Edge.dtype)
+            favourite = grow(roots[row : row + 1], seats[row], tree, *tools, self.exploration)
+            visits = tree[0]["visits"]
+            actions[row] = favourite if visits[favourite] == visits.max() else visits.argmax()
+        return actions
+
+
+DESIGNS: dict[str, Callable[[str, int, int], SearchAgent]] = {
+    "halving": search_agent,
+    "halving-no-margin": functools.partial(search_agent, margin=0),
+    "halving-no-horizon": functools.partial(search_agent, horizon=10**9),
+    **{f"tree-{c}": functools.partial(TreeAgent, exploration=c) for c in (0.1, 0.3, 1.0)},
+}
+
+
+def measure(game: str, agent: SearchAgent, games: int, seed: int) -> str:
+    """The cells of a table row: games, win share, lead in score, and CPU time a game."""
+    arena.match(game, ["search:1", "scripted"], games=1, workers=1)
+    agent.warm()
+    started = time.process_time()
+    report = arena.match(game, [agent, "scripted"], games=games, seed=seed, workers=1)
+    seconds = (time.process_time() - started) / report.games
+    standing, (lead, leads) = report[0], report.difference(0, 1, "mean_score")
+    if standing.first_error or not standing.win_interval or not leads:
+        raise SystemExit(standing.first_error or "Play more games: intervals need two deals.")
+    low, high = standing.win_interval
+    share = f"{standing.win_share:.1%} ({low:.1%} to {high:.1%})"
+    return f"{report.games} | {share} | {lead:+.2f} ± {leads[1] - lead:.2f} | {seconds:.3f}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("game", choices=envs.games())
+    parser.add_argument("--designs", nargs="+", choices=DESIGNS, default=DESIGNS)
+    parser.add_argument("--scales", nargs="+", type=float, default=[1], help="of the usual budget")
+    parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=0)
+    given = parser.parse_args()
+    print("| design | budget | games | win share | lead in score | CPU seconds a game |")
+    print("| --- " * 6 + "|")
+    for scale in given.scales:
+        budget = round(scale * settings_of(given.game, {}).budget)
+        for design in given.designs:
+            agent = DESIGNS[design](given.game, given.seed, budget)
+            cells = measure(given.game, agent, given.games, given.seed)
+            print(f"| {design} | {budget} | {cells} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
