@@ -23,8 +23,7 @@ def best_purchase(view: View, weights: Weights, zeal: float) -> int:
     best, needed = _NO_CARD, weights.price + weights.scarcity / view.budget
     if view.budget <= min(jump, ZONES) and not view.seats[0].cargo:
         needed += weights.reserve[view.budget - 1]
-    if not jump:
-        needed -= weights.dig
+    needed -= weights.dig * (not jump) + weights.turnover * _draw_merit(view, weights)
     for card in range(CATEGORIES):
         if view.cards[card].hand:
             merit = _merit(view, weights, zeal, card)
@@ -46,9 +45,25 @@ def worst_card(view: View, weights: Weights, zeal: float) -> int:
 
 
 @rule
+def _future(view: View, weights: Weights) -> float:
+    """The share of a card's lasting merit that there is still time to enjoy."""
+    points = min(view.to_go - view.sale, view.rival_to_go, _POINTS_A_TURN * view.turns_left)
+    return max(0.0, min(points / weights.horizon, 1.0))
+
+
+@rule
+def _draw_merit(view: View, weights: Weights) -> float:
+    total, cards = 0.0, 0
+    for card in range(CATEGORIES):
+        total += view.cards[card].deck * max(0.0, _lasting_merit(view, weights, card))
+        cards += view.cards[card].deck
+    return _future(view, weights) * total / max(cards, 1)
+
+
+@rule
 def _merit(view: View, weights: Weights, zeal: float, card: int) -> float:
-    points_left = min(view.to_go, view.rival_to_go, _POINTS_A_TURN * view.turns_left)
-    merit = _lasting_merit(view, weights, card) * min(1.0, points_left / weights.horizon)
+    merit = _lasting_merit(view, weights, card) + weights.laden[card] * (view.seats[0].cargo > 0)
+    merit *= _future(view, weights)
     if card == Card.BROKER and view.seats[0].cargo:
         contested = view.zones[zone_of(view.seats[0]) - 1].sellers > 0
         if contested and view.ship[card] == view.cards[card].rivals:
@@ -82,20 +97,25 @@ def _lasting_merit(view: View, weights: Weights, card: int) -> float:
 @rule
 def _battle_merit(view: View, rival: SeatView, weights: Weights, zeal: float, card: int) -> float:
     """What one more card changes in battles with this rival."""
+    lag = rival.ship[Card.MANEUVER] - view.ship[Card.MANEUVER]
+    laden = view.seats[0].cargo > 0
+    caution = 1 + weights.alarm * (laden and not rival.cargo)
+    in_range = rival.cargo > 0 and not laden and zone_of(rival) <= view.ship[Card.JUMP]
+    pounce = weights.pounce * (in_range and lag < view.cards[Card.MANEUVER].hand)
     if card == Card.MANEUVER:
-        lag = rival.ship[card] - view.ship[card]
         if lag < 0:
             return 0.0
         flight = weights.escape / lag if lag else weights.head_start
-        return flight * rival.threat + zeal * weights.chase * rival.raid_hits / (lag + 1)
+        chase = (weights.chase + pounce) / (lag + 1)
+        return caution * flight * rival.threat + zeal * chase * rival.raid_hits
     ship = scratch(CATEGORIES, np.int16)
     for each in range(CATEGORIES):
         ship[each] = view.ship[each]
     ship[card] += 1
-    merit = weights.guard * (rival.threat - hits(rival.ship, ship, True))
+    merit = caution * weights.guard * (rival.threat - hits(rival.ship, ship, True))
     if rival.threat:
         merit += weights.reply * (hits(ship, rival.ship, False) - rival.reply)
     edge = hits(ship, rival.ship, True) - rival.raid_hits
     if rival.raid_hits:
         edge += rival.raid_damage - hits(rival.ship, ship, False)
-    return merit + zeal * edge * (weights.attack + weights.momentum * rival.raid_hits)
+    return merit + zeal * edge * (weights.attack + pounce + weights.momentum * rival.raid_hits)
