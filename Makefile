@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: demo install lint test test-slow types
+.PHONY: bench chromium demo install lint test test-slow types
 
 install: $(INSTALLED)
 
@@ -15,12 +15,32 @@ $(INSTALLED): pyproject.toml constraints.txt
 demo: $(INSTALLED)
 	$(BIN)/astrozoo demo
 
-test: lint types
+test: lint types chromium
 	$(BIN)/astrozoo warm
 	$(BIN)/pytest -n 2
 
 test-slow: $(INSTALLED)
 	$(BIN)/pytest -n 2 -m slow
+
+# The tests of web/ drive a real browser.
+chromium:
+	@if command -v chromium >/dev/null || command -v chromium-browser >/dev/null; then :; \
+	elif [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
+		apt-get update -qq && DEBIAN_FRONTEND=noninteractive \
+		apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core; \
+	else \
+		echo "The browser tests are skipped until chromium is on PATH."; \
+		echo "On Debian, run: sudo apt-get install chromium"; \
+	fi
+
+PEERS := .venv-bench
+$(PEERS)/.installed: benchmarks/speed/peers.txt
+	$(PYTHON) -m venv $(PEERS)
+	$(PEERS)/bin/python -m pip install --quiet -r $<
+	touch $@
+
+bench: $(INSTALLED) $(PEERS)/.installed
+	$(BIN)/python -m benchmarks.speed $(PEERS)/bin/python
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

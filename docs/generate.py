@@ -3,18 +3,17 @@
 A page holds each table between `<!-- generated: NAME -->` and `<!-- end -->`.
 """
 
-import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from astrozoo import agents, envs
 from astrozoo.envs.adapters.spec import Part
 from astrozoo.envs.core.registry import find_game
 from astrozoo.envs.drawing import to_png
+from astrozoo.envs.drawing.markdown import fill_in, markdown_table
 
 PAGES = Path(__file__).parent / "games"
-_TABLE = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def refreshed(game: str) -> str:
@@ -22,7 +21,7 @@ def refreshed(game: str) -> str:
     spec = envs.spec(game)
     tables = {"summary": _summary, "options": _options, "view": _view, "actions": _actions}
     page = (PAGES / f"{game}.md").read_text("utf-8")
-    return _TABLE.sub(lambda found: found[1] + tables[found[2]](spec) + found[3], page)
+    return fill_in(page, lambda name: tables[name](spec))
 
 
 def _summary(spec: envs.GameSpec) -> str:
@@ -33,17 +32,17 @@ def _summary(spec: envs.GameSpec) -> str:
         spec.action_space.n,
         f"{find_game(spec.name).State.dtype.itemsize} bytes",
     )
-    return _table(("id", "players", "observation", "actions", "state"), [row])
+    return markdown_table(("id", "players", "observation", "actions", "state"), [row])
 
 
 def _options(spec: envs.GameSpec) -> str:
     rows = [(f"`{name}`", *rest) for name, *rest in spec.options.table()]
-    return _table(("option", "default", "values", "meaning"), rows)
+    return markdown_table(("option", "default", "values", "meaning"), rows)
 
 
 def _view(spec: envs.GameSpec) -> str:
     phases = ", ".join(f"`{phase.name}`" for phase in spec.Phase)
-    table = _table(("field", "at", "shape", "range", "meaning"), _parts(spec.layout))
+    table = markdown_table(("field", "at", "shape", "range", "meaning"), _parts(spec.layout))
     return f"{table}\nPhases, in order: {phases}.\n"
 
 
@@ -64,13 +63,7 @@ def _actions(spec: envs.GameSpec) -> str:
         rows.append(
             (f"`{block.name}`", first if first == last else f"{first}-{last}", names, block.doc)
         )
-    return _table(("block", "ids", "names", "meaning"), rows)
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    cells = ([str(cell).replace("|", r"\|") for cell in line] for line in lines)
-    return "".join(f"| {' | '.join(line)} |\n" for line in cells)
+    return markdown_table(("block", "ids", "names", "meaning"), rows)
 
 
 def _picture(game: str) -> bytes:

@@ -12,11 +12,11 @@ from .decisions import Decisions
 from .errors import AstrozooError
 from .inputs import Ints, action_array, row_indices, seat_number, seed_bits, whole_number
 from .memory import require_memory
-from .records import States, take
+from .records import States, as_bytes, take
 from .referee import vet
 from .rows import TO_ACT, Rows
 from .terms import Terms
-from .threads import run_in_slices
+from .threads import run_in_blocks
 
 _ENDED, _CUT_OFF = int(Outcome.ENDED), int(Outcome.CUT_OFF)
 
@@ -82,13 +82,19 @@ class Batch:
         step = _empty_step(rows) if out is None else self._reusable(out)
         vet(rows, moving, chosen)
         rows.make_room()
-        rows.rewards.fill(0)
-        run_in_slices(lambda part: rows.move(moving[part], chosen[part]), len(moving), self.threads)
-        _write_results(rows, step)
-        step.rewards[:] = rows.rewards
-        if self.autoreset and len(step.final_state):
-            rows.restart(rows.over())
-        _write_prompts(rows, step, TO_ACT, self.threads)
+
+        def advance(block: slice) -> States:
+            if where is None:
+                rows.move(moving[block], chosen[block])
+            final, over = _write_results(rows, step, block)
+            if self.autoreset and over.size:
+                rows.restart(over)
+            _write_prompts(rows, step, block, TO_ACT)
+            return final
+
+        if where is not None:
+            run_in_blocks(lambda b: rows.move(moving[b], chosen[b]), len(moving), self._threads())
+        step.final_state = _joined(run_in_blocks(advance, self.size, self._threads()))
         return step
 
     def observe(self, seat: int | None = None, states: Any = None) -> Step:
@@ -101,9 +107,13 @@ class Batch:
             rows.ready()
         else:
             rows = Rows.holding(rows.terms, rows.terms.admit(states))
-        step = _empty_step(rows)
-        _write_results(rows, step)
-        _write_prompts(rows, step, self._seat(seat), self.threads)
+        step, viewer = _empty_step(rows), self._seat(seat)
+
+        def look(block: slice) -> States:
+            _write_prompts(rows, step, block, viewer)
+            return _write_results(rows, step, block)[0]
+
+        step.final_state = _joined(run_in_blocks(look, rows.count, self._threads()))
         return step
 
     def decisions(self, where: Any = None) -> Decisions:
@@ -142,6 +152,10 @@ class Batch:
         require_memory(self._rows.engine, self.size * copies, states_only=True)
         return self._rows.resample(self._seat(seat), seed_bits(seed), copies)
 
+    def _threads(self) -> int | None:
+        """While `game_state` is held, each move copies all states, so the rows stay together."""
+        return None if self._rows.unsettled else self.threads
+
     def _seat(self, seat: Any) -> int:
         return TO_ACT if seat is None else seat_number(seat, self.players)
 
@@ -166,7 +180,7 @@ def _empty_step(rows: Rows) -> Step:
         observation=np.empty((rows.count, rows.engine.observation_size), np.float32),
         action_mask=np.empty_like(rows.masks),
         seat=np.empty(rows.count, np.int64),
-        rewards=np.zeros_like(rows.rewards),
+        rewards=np.empty_like(rows.rewards),
         scores=np.empty_like(rows.scores),
         terminated=np.empty(rows.count, np.bool_),
         truncated=np.empty(rows.count, np.bool_),
@@ -174,19 +188,26 @@ def _empty_step(rows: Rows) -> Step:
     )
 
 
-def _write_results(rows: Rows, step: Step) -> None:
-    step.scores[:] = rows.scores
-    np.equal(rows.outcomes, _ENDED, out=step.terminated)
-    np.equal(rows.outcomes, _CUT_OFF, out=step.truncated)
-    step.final_state = take(rows.states, rows.over())
+def _write_results(rows: Rows, step: Step, block: slice) -> tuple[States, Ints]:
+    """Hands over the rewards, and returns the states and the rows of the games that are over."""
+    step.scores[block], step.rewards[block] = rows.scores[block], rows.rewards[block]
+    rows.rewards[block] = 0
+    outcomes = rows.outcomes[block].copy()
+    np.equal(outcomes, _ENDED, out=step.terminated[block])
+    np.equal(outcomes, _CUT_OFF, out=step.truncated[block])
+    over = outcomes.astype(np.bool_).nonzero()[0] + block.start
+    return take(rows.states, over), over
 
 
-def _write_prompts(rows: Rows, step: Step, seat: int, threads: int) -> None:
-    def write(part: slice) -> None:
-        rows.observe(rows.all[part], seat, step.observation)
-        step.action_mask[part] = rows.masks[part]
-
-    run_in_slices(write, rows.count, threads)
-    step.seat[:] = rows.seats if seat == TO_ACT else seat
+def _write_prompts(rows: Rows, step: Step, block: slice, seat: int) -> None:
+    rows.observe(rows.all[block], seat, step.observation)
+    step.action_mask[block] = rows.masks[block]
+    step.seat[block] = rows.seats[block] if seat == TO_ACT else seat
     if seat != TO_ACT:
-        step.action_mask[rows.seats != seat] = 0
+        step.action_mask[block][rows.seats[block] != seat] = 0
+
+
+def _joined(parts: list[States]) -> States:
+    if len(parts) == 1:
+        return parts[0]
+    return np.concatenate([as_bytes(part) for part in parts]).reshape(-1).view(parts[0].dtype)

@@ -4,9 +4,14 @@ Numba's own `parallel=True` is not used, since it hangs or aborts in forked chil
 """
 
 import functools
+import math
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from typing import TypeVar
+
+T = TypeVar("T")
+_BLOCK = 4096
 
 
 @functools.cache
@@ -19,16 +24,27 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
-def run_in_slices(work: Callable[[slice], object], count: int, threads: int) -> None:
-    """Call `work` on even slices of `range(count)`, one a thread, the first on this thread."""
-    if threads == 1:
-        work(slice(None))
-        return
-    parts = [slice(count * n // threads, count * (n + 1) // threads) for n in range(threads)]
-    others = [_pool(threads - 1).submit(work, part) for part in parts[1:]]
+def run_in_blocks(work: Callable[[slice], T], count: int, threads: int | None) -> list[T]:
+    """The results of `work` on consecutive blocks of `range(count)`; one block for None.
+
+    A block is small enough for its states to stay in the processor's cache from move to view.
+    Threads take the next block as they come free, and this thread is one of them.
+    """
+    if threads is None or (threads == 1 and count <= _BLOCK):
+        return [work(slice(0, count))]
+    total = threads * max(math.ceil(count / (_BLOCK * threads)), 1)
+    waiting = iter(range(total))
+    results: dict[int, T] = {}
+
+    def serve() -> None:
+        for n in waiting:
+            results[n] = work(slice(count * n // total, count * (n + 1) // total))
+
+    others = [_pool(threads - 1).submit(serve) for _ in range(threads - 1)]
     try:
-        work(parts[0])
+        serve()
     finally:
         wait(others)
     for other in others:
         other.result()
+    return [results[n] for n in range(total)]

@@ -1,0 +1,109 @@
+"""Runs the measurements and rewrites docs/performance.md: `python -m benchmarks.speed PYTHON`.
+
+PYTHON is the interpreter of the environment that holds the peers.
+"""
+
+import contextlib
+import json
+import os
+import statistics
+import subprocess
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from astrozoo import agents, envs
+
+from . import costs
+from .report import BATCH, PEERS, SIZES, THREADED_SIZES, Figures, write_report
+
+ROUNDS = 5
+
+
+class Worker:
+    """A process that measures bursts on request; see `worker.serve`."""
+
+    def __init__(self, process: "subprocess.Popen[str]") -> None:
+        self._process = process
+
+    def start(self, workload: str, *arguments: Any) -> None:
+        print(json.dumps([workload, arguments]), file=self._process.stdin, flush=True)
+
+    def finish(self, clock: str) -> float:
+        answer = self._process.stdout.readline() if self._process.stdout else ""
+        if not answer:
+            raise SystemExit("A measuring process failed; its error is above.")
+        return float(json.loads(answer)[clock])
+
+    def rate(self, workload: str, *arguments: Any, clock: str = "cpu") -> float:
+        self.start(workload, *arguments)
+        return self.finish(clock)
+
+
+@contextlib.contextmanager
+def worker(python: str, module: str, one_core: bool = True) -> Iterator[Worker]:
+    """On one core, no library is charged for threads that only wait."""
+    command = [python, "-m", f"{__package__}.{module}"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
+        if one_core and hasattr(os, "sched_setaffinity"):
+            os.sched_setaffinity(run.pid, {max(os.sched_getaffinity(0))})
+        yield Worker(run)
+
+
+def medians(rounds: list[Figures]) -> Figures:
+    return {key: statistics.median(each[key] for each in rounds) for key in rounds[0]}
+
+
+def beside_peers(ours: Worker, peers: Worker) -> Figures:
+    """One round: for each game, a peer and then the game."""
+    figures: Figures = {}
+    for game, peer in zip(envs.games(), PEERS, strict=True):
+        figures[peer, "rate"] = peers.rate(peer)
+        figures[game, "reused"] = ours.rate("random_play", game, BATCH)
+        figures[game, "fresh"] = ours.rate("random_play", game, BATCH, False)
+        figures[game, "scripted"] = ours.rate("scripted_positions", game, BATCH)
+        figures[game, "limit"] = ours.rate("memory_limit", game, BATCH)
+        figures[game, "aec"] = ours.rate("aec", game)
+    return figures
+
+
+def at_size(ours: Worker, game: str) -> Figures:
+    return {
+        (game, f"{workload} {size}"): ours.rate(workload, game, size)
+        for size in SIZES
+        for workload in ("random_play", "memory_limit")
+    }
+
+
+def with_threads(one: Worker, other: Worker, game: str) -> Figures:
+    """Two threads over twice the rows against two processes side by side, by the wall clock."""
+    figures: Figures = {}
+    for size in THREADED_SIZES:
+        threaded = one.rate("random_play", game, 2 * size, True, 2, clock="wall")
+        for process in (one, other):
+            process.start("random_play", game, size)
+        figures[game, f"threads {size}"] = threaded / (one.finish("wall") + other.finish("wall"))
+    return figures
+
+
+def measure(peer_python: str) -> Figures:
+    agents.warm()
+    with worker(sys.executable, "ours") as ours, worker(peer_python, "peers") as peers:
+        figures = medians([beside_peers(ours, peers) for _ in range(ROUNDS)])
+    for game in envs.games():
+        print(f"measuring {game} at other sizes, with threads and from a cold start", flush=True)
+        with (
+            worker(sys.executable, "ours", False) as one,
+            worker(sys.executable, "ours", False) as two,
+        ):
+            figures |= medians([at_size(one, game) for _ in range(3)])
+            with_threads(one, two, game)  # sets both up, so that their bursts then overlap
+            figures |= medians([with_threads(one, two, game) for _ in range(ROUNDS)])
+        figures[game, "compile"], figures[game, "start"] = costs.start_seconds(game)
+        figures[game, "training"] = costs.training_share(game)
+        figures |= {(game, f"bytes {size}"): costs.bytes_per_game(game, size) for size in SIZES}
+    return figures
+
+
+if __name__ == "__main__":
+    print(write_report(measure(sys.argv[1]), sys.argv[1]))
