@@ -45,6 +45,10 @@ class Terms:
             max_steps = whole_number(max_steps, "max_steps", 1, 2**31 - 1)
         return cls(engine, chosen, by_score, forfeits, max_steps)
 
+    def __getstate__(self) -> dict[str, Any]:
+        # An array can come back read-only, as it does from Ray, and kernels would refuse it.
+        return {name: value for name, value in vars(self).items() if name != "blank"}
+
     @cached_property
     def blank(self) -> States:
         """A state that holds the options and nothing else."""
