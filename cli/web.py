@@ -1,0 +1,90 @@
+"""`astrozoo play` and `astrozoo replay`."""
+
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .. import agents, arena
+from ..envs.core.errors import require_extra
+from ..envs.core.inputs import read_number, seat_number
+from .app import Game, Options, app, count, game_options, seed_of
+
+if TYPE_CHECKING:
+    from starlette.applications import Starlette
+
+_LAST_PORT = 2**16 - 1
+
+Port = Annotated[str, typer.Option(metavar="N", help="0 picks a free one.")]
+NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the address.")]
+
+
+@app.command()
+def play(
+    game: Game,
+    opponents: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[AGENT]...", help="The last fills the table. Default: scripted."),
+    ] = None,
+    seat: Annotated[str, typer.Option(metavar="N", help="Your seat, counted from 0.")] = "0",
+    hint: Annotated[
+        str | None, typer.Option(metavar="AGENT", help="Who gives hints. Default: scripted.")
+    ] = None,
+    seed: Annotated[
+        str | None, typer.Option(metavar="S", help="Fixes the first game. Default: random.")
+    ] = None,
+    options: Options = None,
+    replays: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where finished games are saved, if you ask.")
+    ] = Path("replays"),
+    port: Port = "0",
+    no_browser: NoBrowser = False,
+) -> None:
+    """Play a game against agents, in your browser."""
+    require_extra("web", "astrozoo play", "starlette", "uvicorn")
+    from ..web.apps import play_app
+    from ..web.company import Company
+    from ..web.table import Table
+
+    number, first_seed = _port(port), None if seed is None else seed_of(seed)
+    company = Company(game, opponents or [], _seat(seat), hint, game_options(options))
+    agents.warm(company.game)
+    _serve(play_app(Table(company, first_seed, replays)), number, no_browser)
+
+
+@app.command()
+def replay(
+    file: Annotated[Path, typer.Argument(help="A replay, as --record or `play` saves it.")],
+    seat: Annotated[
+        str | None, typer.Option(metavar="N", help="Watch as this seat. Default: a spectator.")
+    ] = None,
+    port: Port = "0",
+    no_browser: NoBrowser = False,
+) -> None:
+    """Step through a recorded game, in your browser."""
+    require_extra("web", "astrozoo replay", "starlette", "uvicorn")
+    from ..web.apps import replay_app
+
+    number, recorded = _port(port), arena.load_replay(file)
+    viewer = None if seat is None else seat_number(_seat(seat), recorded.players)
+    _serve(replay_app(recorded, viewer), number, no_browser)
+
+
+def _port(text: str) -> int:
+    return count(text, "--port", 0, _LAST_PORT)
+
+
+def _seat(text: str) -> int | str:
+    return text if isinstance(read_number(text), str) else count(text, "--seat", 0)
+
+
+def _serve(site: "Starlette", port: int, no_browser: bool) -> None:
+    from ..web.server import open_browser, serving
+
+    with serving(site, port) as address:
+        print(f"Open {address} in your browser. Ctrl-C stops the server.", flush=True)
+        if not no_browser:
+            open_browser(address)
+        while True:
+            time.sleep(1)

@@ -1,0 +1,162 @@
+"""The pages, in Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+from astrozoo import agents, arena, envs
+from astrozoo.web.apps import play_app, replay_app
+from astrozoo.web.company import Company
+from astrozoo.web.table import Table
+from support import DICE, every_game, play_on
+
+PRINCE = "merchant_prince"
+SHORT = {
+    DICE: {"target_wins": 1},
+    "galaxy_trucker": {"players": 2, "rounds": 1, "timer_ticks": 12},
+    PRINCE: {"players": 3, "max_turns": 4},
+    "starfarers": {"players": 3, "target_points": 5},
+}
+MARKUP = "<img src=x onerror=alert(1)><b>"
+
+
+def settle(page, after=""):
+    """Wait until the opponents have played, and return the status and the turn."""
+    page.wait_for_selector(f"body:not([data-status=waiting], [data-turn='{after}'])")
+    return page.evaluate("[document.body.dataset.status, document.body.dataset.turn]")
+
+
+def log_of(page, lines="li"):
+    return page.locator(f"#log {lines}").all_text_contents()
+
+
+@every_game
+def test_a_game_is_played_to_its_end_saved_and_watched(game, visit, tmp_path):
+    agents.warm(game)
+    page = visit(play_app(Table(Company(game, seat=1, options=SHORT[game]), 1, tmp_path)))
+    page.select_option("#pace", "instant")
+    status, turn = settle(page)
+    while status == "yours":
+        page.keyboard.press("h")
+        page.locator("#moves .hinted").click(force=True)
+        status, turn = settle(page, turn)
+    page.click("#save")
+    expect(page.locator("#record")).to_contain_text(str(tmp_path))
+    replay = arena.load_replay(*tmp_path.iterdir())
+    assert (replay.ending, replay.check()) == ("ended", None)
+    told = log_of(page)
+    assert told == replay.log()
+    expect(page.locator("#standings tr").first).to_contain_text(f"player_{replay.winners[0]}")
+    page.click("#watch")
+    expect(page.locator("#status")).to_have_text(f"Move 0 of {len(replay) - 1}")
+    page.keyboard.press("End")
+    expect(page.locator("#log li")).to_have_count(len(told), timeout=30_000)
+    page.click("#back")
+    page.click("#again")
+    assert settle(page, turn)[0] == "yours"
+    assert len(log_of(page)) < len(told)
+
+
+def test_a_tile_is_previewed_turned_and_placed_on_the_picture(visit):
+    table = Table(Company("galaxy_trucker", options=SHORT["galaxy_trucker"]), seed=1)
+    page = visit(play_app(table))
+    _, turn = settle(page)
+    page.click(f"#moves [value='{envs.spec('galaxy_trucker').action_names.index('draw')}']")
+    _, turn = settle(page, turn)
+    words = {m["action"]: m["words"] for group in table.scene["groups"] for m in group["moves"]}
+    shapes = page.locator("[data-action]").evaluate_all(
+        "all => all.map(shape => [shape.dataset.action, shape.classList.contains('legal')])"
+    )
+    choices = {ids: [n for n in map(int, ids.split()) if n in words] for ids, _ in shapes}
+    assert all(enabled == bool(choices[ids]) for ids, enabled in shapes)
+    ids = max(choices, key=lambda ids: len(choices[ids]))
+    square, shown = page.locator(f"[data-action='{ids}']"), page.locator("[data-preview]:visible")
+    expect(shown).to_have_count(0)
+    square.hover()
+    expect(shown).to_have_attribute("data-preview", str(choices[ids][0]))
+    page.keyboard.press("r")
+    expect(shown).to_have_attribute("data-preview", str(choices[ids][1]))
+    expect(page.locator("#tip .chosen")).to_have_text(words[choices[ids][1]])
+    with page.expect_request("**/api/move") as move:
+        square.click()
+    assert move.value.post_data_json["action"] == choices[ids][1]
+    assert settle(page, turn)[0] == "yours"
+
+
+def test_a_reload_keeps_the_game_and_a_stale_page_is_told(visit):
+    table = Table(Company(PRINCE), seed=0)
+    page = visit(play_app(table))
+    _, turn = settle(page)
+    before = log_of(page)
+    page.click("#moves [value='0']")
+    _, turn = settle(page, turn)
+    news = log_of(page, ".new")
+    assert before + news == log_of(page) != before
+    page.reload()
+    assert (settle(page)[1], log_of(page, ".new")) == (turn, news)
+    table.move(turn, 0)
+    elsewhere = table.advance(hurry=True)
+    page.click("#moves [value='0']")
+    expect(page.locator("#message")).to_contain_text("The game had moved on")
+    assert settle(page, turn)[1] == table.scene["turn"] == elsewhere["turn"]
+
+
+def test_the_rules_open_beside_the_table(visit):
+    page = visit(play_app(Table(Company(DICE), seed=0)))
+    with page.expect_popup() as rules:
+        page.click("text=Rules")
+    expect(rules.value.locator("body")).to_have_text(envs.spec(DICE).rules)
+
+
+def test_a_failing_opponent_gets_a_message_and_its_name_stays_text(visit):
+    def broken(observation, mask):
+        raise ZeroDivisionError
+
+    broken.__name__ = MARKUP
+    page = visit(play_app(Table(Company(PRINCE, [broken], seat=1), seed=0)))
+    expect(page.locator("#failure")).to_contain_text(f"({MARKUP}) raised ZeroDivisionError")
+    expect(page.locator("#seats")).to_contain_text(MARKUP)
+    expect(page.locator("img")).to_have_count(0)
+    page.click("#relieve")
+    expect(page.locator("#status")).to_have_text("Your move")
+
+
+@pytest.fixture
+def replay(tmp_path):
+    env = envs.make(PRINCE, **SHORT[PRINCE])
+    env.reset(seed=0)
+    play_on(env, agents.make("scripted", PRINCE))
+    env.save_replay(tmp_path / "game.replay", [MARKUP, "second", "third"])
+    return arena.load_replay(tmp_path / "game.replay")
+
+
+def test_a_replay_is_scrubbed_as_any_seat_or_as_a_spectator(visit, replay):
+    page, last = visit(replay_app(replay)), len(replay) - 1
+
+    def shows(step, viewer):
+        expect(page.locator("#status")).to_have_text(f"Move {step} of {last}")
+        expect(page.locator("#description")).to_have_text(replay.describe(step, viewer))
+        expect(page.locator("#log li")).to_have_text(replay.log(step))
+        own_picture = page.locator("#picture text", has_text="(you)")
+        expect(own_picture).to_have_text([] if viewer is None else [f"player_{viewer} (you)"])
+
+    shows(0, None)
+    slider = page.locator("#scrub").bounding_box()
+    page.mouse.move(slider["x"] + 2, slider["y"] + slider["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(slider["x"] + slider["width"], slider["y"], steps=6)
+    page.mouse.up()
+    shows(last, None)
+    expect(page.locator("#move")).to_have_text(replay.result)
+    page.select_option("#viewer", "player_1")
+    page.keyboard.press("ArrowLeft")
+    shows(last - 1, 1)
+    page.select_option("#viewer", "whoever acts")
+    shows(last - 1, replay.move(last).seat)
+    expect(page.locator("#move")).to_contain_text(replay.move(last).words)
+    page.select_option("#viewer", "spectator")
+    expect(page.locator("#move")).to_have_text(f"player_{replay.move(last).seat} is to move")
+    page.locator("#log li").first.click()
+    shows(0, None)
+    page.click("#run")
+    expect(page.locator("#status")).not_to_have_text(f"Move 0 of {last}")
+    expect(page.locator("img")).to_have_count(0)

@@ -1,0 +1,70 @@
+"""Requests that the server must refuse, each with a message and no change to the game."""
+
+import pytest
+
+from astrozoo.envs import AstrozooError
+from astrozoo.web.apps import play_app
+from astrozoo.web.company import Company
+from astrozoo.web.server import serving
+from astrozoo.web.table import Table
+
+STAY, WAIT = 0, 35
+
+
+@pytest.fixture
+def table():
+    return Table(Company("merchant_prince"), seed=0)
+
+
+@pytest.mark.parametrize(
+    ("change", "headers", "status"),
+    [
+        ({}, {"Host": "elsewhere.example"}, 403),
+        ({}, {"Host": "localhost.elsewhere.example"}, 403),
+        ({}, {"Origin": "http://elsewhere.example"}, 403),
+        ({}, {"Origin": "http://127.0.0.1:1"}, 403),
+        ({}, {"Origin": "null"}, 403),
+        ({"turn": "old"}, {}, 409),
+        ({"action": WAIT}, {}, 409),
+        ({"action": -1}, {}, 409),
+        ({"action": 10**30}, {}, 409),
+        ({"action": False}, {}, 400),
+        ({"action": "0"}, {}, 400),
+        ({"agent": "random"}, {}, 400),
+        ({"turn": "x" * 2000}, {}, 413),
+        ("[0]", {}, 400),
+        ("{", {}, 400),
+        ("[" * 1000, {}, 400),
+    ],
+)
+def test_a_bad_move_changes_nothing(table, serve, post, change, headers, status):
+    address, before = serve(play_app(table)), table.scene
+    move = {"turn": before["turn"], "action": STAY}
+    refusal = post(address, "move", change if isinstance(change, str) else move | change, headers)
+    assert (refusal[0], list(refusal[1])) == (status, ["message"])
+    assert post(address, "scene") == (200, before)
+    assert post(address, "move", move, {"Origin": address.rstrip("/")})[0] == 200
+    assert post(address, "move", move)[0] == 409
+
+
+def test_a_tunnel_may_use_another_port(table, serve, post):
+    tunnel = {"Host": "localhost:9000", "Origin": "http://localhost:9000"}
+    assert post(serve(play_app(table)), "scene", {}, tunnel)[0] == 200
+
+
+def test_a_game_in_progress_cannot_be_watched(table, serve, post):
+    address = serve(play_app(table))
+    asked = {"outline": {}, "events": {"first": 0}, "frame": {"step": 0, "viewer": 1}}
+    for command, body in asked.items():
+        status, answer = post(address, command, body)
+        assert (status, answer) == (
+            409,
+            {"message": "A game can be replayed only once it is over."},
+        )
+
+
+def test_a_port_in_use_is_named(table, serve):
+    port = int(serve(play_app(table)).rstrip("/").rpartition(":")[2])
+    with pytest.raises(AstrozooError, match=f"port {port}: it is in use"):  # noqa: SIM117
+        with serving(play_app(table), port):
+            pass

@@ -1,0 +1,191 @@
+"""The table's commands, and what its scenes give away."""
+
+import json
+
+import numpy as np
+import pytest
+
+from astrozoo import agents, arena, envs
+from astrozoo.envs import AstrozooError
+from astrozoo.web.company import Company
+from astrozoo.web.table import Table
+from support import DICE, every_game, quick
+
+PRINCE = "merchant_prince"
+
+
+def scenes_of(table, hurry=False):
+    """Every scene of a game in which the person follows the hints."""
+    scene = table.scene
+    while scene["status"] != "over":
+        yield scene
+        if scene["status"] == "yours":
+            scene = table.move(scene["turn"], table.hint(scene["turn"])["action"])
+        else:
+            assert scene["status"] == "waiting"
+            scene = table.advance(hurry)
+    yield scene
+
+
+@every_game
+def test_a_scene_has_the_seats_own_picture_and_all_its_legal_moves(game, tmp_path):
+    options = quick(game) | ({"max_turns": 6} if game == "starfarers" else {})
+    table = Table(Company(game, seat=1, options=options), seed=3, replays=tmp_path)
+    *scenes, last = scenes_of(table, hurry=True)
+    replay = arena.load_replay(table.save(last["turn"])["result"]["saved"])
+    env, mine = envs.make(game, **options), (each for each in scenes if each["status"] == "yours")
+    env.reset(seed=3)
+    for action in replay.actions.tolist():
+        if env.agent_selection == "player_1":
+            scene = next(mine)
+            moves = [move for group in scene["groups"] for move in group["moves"]]
+            assert {move["action"]: move["words"] for move in moves} == env.legal_moves()
+            assert (scene["picture"], scene["log"]) == (env.draw("player_1"), env.log())
+        env.step(action)
+    assert next(mine, None) is None
+    assert replay.agents[:2] == ["scripted", "you"]
+    standings = last["result"]["standings"]
+    assert {each["seat"]: each["score"] for each in standings} == dict(enumerate(replay.scores))
+    assert last["result"]["headline"].startswith("You") == (1 in replay.winners)
+
+
+def test_no_scene_depends_on_a_sealed_plan():
+    def planner(seed):
+        """Two seats stay at home for three turns, to have cash, and then plan at random."""
+        rng, stays = np.random.default_rng(seed), iter([0] * 6)
+        return lambda observation, mask: next(stays, rng.choice(np.flatnonzero(mask)))
+
+    def until_the_reveal(seed):
+        table = Table(Company(PRINCE, [planner(seed)] * 2, seat=2), seed=1)
+        told = [table.scene, table.advance(hurry=False)]
+        for _ in range(3):
+            told += [table.move(told[-1]["turn"], 0), table.advance(hurry=False)]
+        assert told[-1]["status"] == "yours"
+        return json.dumps(told).replace(told[0]["game"], ""), table._env.game_state.tobytes()
+
+    told, states = zip(*map(until_the_reveal, range(6)), strict=True)
+    assert len(set(states)) > 3
+    assert len(set(told)) == 1
+
+
+def test_the_seed_and_the_replay_wait_for_the_end(tmp_path):
+    table = Table(Company(DICE), seed=987654321987, replays=tmp_path / "my gämes")
+    for withheld in (table.replay, lambda: table.save(table.scene["turn"])):
+        with pytest.raises(AstrozooError):
+            withheld()
+    *playing, last = scenes_of(table)
+    assert "987654321987" not in json.dumps(playing)
+    assert last["result"]["seed"] == "987654321987"
+    assert not list(tmp_path.iterdir())
+    assert table.save(last["turn"]) == table.save(last["turn"])
+    (saved,) = (tmp_path / "my gämes").iterdir()
+    assert arena.load_replay(saved).check() is None
+    table.new_game(last["turn"])
+    with pytest.raises(AstrozooError, match="once it is over"):
+        table.replay()
+
+
+def test_a_seed_repeats_the_first_game_and_tells_nothing_of_the_next():
+    def two_games():
+        table = Table(Company(DICE, ["random"]), seed=5)
+        *_, first = scenes_of(table)
+        table.new_game(first["turn"])
+        *_, second = scenes_of(table)
+        return first["log"], second["result"]["seed"]
+
+    (log, seed), (same_log, other_seed) = two_games(), two_games()
+    assert log == same_log
+    assert seed != other_seed
+
+
+def test_a_folder_that_cannot_be_used_loses_nothing(tmp_path):
+    (taken := tmp_path / "taken").touch()
+    table = Table(Company(DICE), seed=0, replays=taken)
+    *_, last = scenes_of(table)
+    with pytest.raises(AstrozooError, match="it is a file"):
+        table.save(last["turn"])
+    taken.unlink()
+    assert table.save(last["turn"])["result"]["saved"].startswith(str(taken))
+
+
+def test_the_log_is_new_from_ones_last_move_on():
+    table = Table(Company(DICE), seed=2)
+    at_last_move = 0
+    for scene in scenes_of(table):
+        assert scene["seen"] == at_last_move
+        if scene["status"] == "yours":
+            at_last_move = len(scene["log"])
+    assert at_last_move > 0
+
+
+def secretive(observation, mask):
+    raise KeyError("my hand is two lasers")
+
+
+@pytest.mark.parametrize(
+    ("opponent", "words"),
+    [
+        (secretive, "raised KeyError"),
+        (lambda observation, mask: mask.argmin(), "illegal move"),
+        (lambda observation, mask: "stay", "illegal move"),
+        (lambda observation, mask: exit(), "raised SystemExit"),
+    ],
+)
+def test_an_opponent_that_fails_stalls_the_game_until_it_is_relieved(opponent, words, capsys):
+    table = Table(Company(PRINCE, [opponent], seat=1, options={"max_turns": 2}), seed=0)
+    for relieve in (False, True):
+        scene = table.advance(hurry=False)
+        assert scene["status"] == "stalled"
+        assert words in scene["failure"]
+        assert "laser" not in scene["failure"]
+        assert "Traceback" in capsys.readouterr().err
+        table.resume(scene["turn"], relieve)
+    assert list(scenes_of(table))[-1]["seats"][0]["holder"] == "scripted"
+
+
+def test_a_hint_that_fails_leaves_the_move_to_the_person():
+    table = Table(Company(DICE, hint=secretive), seed=0)
+    while (scene := table.scene)["status"] == "waiting":
+        table.advance(hurry=True)
+    with pytest.raises(AstrozooError, match=r"The hint \(secretive\) raised KeyError"):
+        table.hint(scene["turn"])
+    assert table.move(scene["turn"], scene["groups"][0]["moves"][0]["action"]) != scene
+
+
+def test_an_agent_with_a_memory_hears_of_each_ending():
+    class Diarist:
+        def __init__(self):
+            self.act, self.heard = agents.make("scripted", DICE).act, []
+
+        def end(self, game_id, seat, reward):
+            self.heard.append((game_id, seat, reward))
+
+    diarist = Diarist()
+    table = Table(Company(DICE, [diarist], options={"players": 2}), seed=0)
+    *_, last = scenes_of(table)
+    table.new_game(table.new_game(last["turn"])["turn"])
+    reward = -1 if last["result"]["headline"] == "You win!" else 1
+    assert diarist.heard == [(0, 1, reward), (1, 1, 0)]
+
+
+def test_the_last_agent_fills_the_table_and_more_agents_enlarge_it():
+    company = Company(PRINCE, ["scripted", "random"], "player_1", options={"Players": "4"})
+    assert company.names == ["scripted", "you", "random", "random"]
+    assert Company(PRINCE, ["random"] * 3).options.players == 4
+    assert Company(DICE, options={"players": 1}).names == ["you"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"opponents": ["random"] * 2, "options": {"players": 2}}, "room for you and 1 more"),
+        ({"opponents": ["random"] * 6}, "room for you and 5 more"),
+        ({"opponents": ["scriptd"]}, "Did you mean 'scripted'"),
+        ({"seat": 9}, "seat must be"),
+        ({"hint": "optimal", "options": {"players": 2}}, "solitaire"),
+        ({"options": {"render_mode": "human"}}, "Unknown empire_admiral_fleet option"),
+    ],
+)
+def test_a_table_that_cannot_be_set_is_refused_with_the_cause(arguments, cause):
+    with pytest.raises(AstrozooError, match=cause):
+        Company(DICE, **arguments)

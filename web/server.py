@@ -1,0 +1,118 @@
+"""Serves pages to this computer's own browser, and to no other site that is open in it."""
+
+import errno
+import os
+import socket
+import sys
+import threading
+import webbrowser
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import uvicorn
+from pydantic import ConfigDict, ValidationError, validate_call
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.middleware import Middleware
+from starlette.middleware.base import BaseHTTPMiddleware
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from ..envs.core.errors import AstrozooError
+from .scene import Json
+
+_STATIC = Path(__file__).parent / "static"
+_LOOPBACK = "127.0.0.1"
+_LARGEST_REQUEST = 1024  # bytes
+_CLOSING_SECONDS = 1
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
+    "Cache-Control": "no-store",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def make_app(routes: Sequence[BaseRoute]) -> Starlette:
+    static = Mount("/static", StaticFiles(directory=_STATIC))
+    return Starlette(routes=[*routes, static], middleware=[Middleware(BaseHTTPMiddleware, _guard)])
+
+
+def page(path: str, name: str) -> Route:
+    return Route(path, lambda request: FileResponse(_STATIC / name))
+
+
+def command(name: str, function: Callable[..., Json]) -> Route:
+    """`POST /api/NAME`, whose JSON object holds exactly the function's arguments."""
+    checked = validate_call(config=ConfigDict(strict=True))(function)
+
+    async def answer(request: Request) -> Response:
+        try:
+            arguments = await request.json()
+        except (ValueError, RecursionError):
+            arguments = None
+        if not isinstance(arguments, dict):
+            return _refusal(400, "A request must be a JSON object.")
+        try:
+            return JSONResponse(await run_in_threadpool(lambda: checked(**arguments)))
+        except ValidationError as error:
+            fault = error.errors()[0]
+            return _refusal(400, f"Bad request: {fault['loc']}: {fault['msg']}.")
+        except (AstrozooError, OSError) as error:
+            return _refusal(409, str(error))
+
+    return Route(f"/api/{name}", answer, methods=["POST"])
+
+
+def _refusal(status: int, message: str) -> Response:
+    return JSONResponse({"message": message}, status)
+
+
+async def _guard(request: Request, handle: Callable[[Request], Awaitable[Response]]) -> Response:
+    """Host stops DNS rebinding, and Origin other sites. Any port will do, for SSH tunnels."""
+    host, length = request.headers.get("host", ""), request.headers.get("content-length", "")
+    if host.partition(":")[0] not in (_LOOPBACK, "localhost"):
+        response = _refusal(403, f"This page is served only as {_LOOPBACK} or localhost.")
+    elif request.headers.get("origin", f"http://{host}") != f"http://{host}":
+        response = _refusal(403, "Requests from other sites are refused.")
+    elif request.method == "POST" and not (length.isdecimal() and int(length) <= _LARGEST_REQUEST):
+        response = _refusal(413, f"A request must state a length of {_LARGEST_REQUEST} or less.")
+    else:
+        response = await handle(request)
+    response.headers.update(_HEADERS)
+    return response
+
+
+@contextmanager
+def serving(app: Starlette, port: int = 0) -> Iterator[str]:
+    """Serve on loopback, on a free port for 0, and yield the address.
+
+    The server has a daemon thread, so that Ctrl-C need not wait for an agent that is thinking.
+    """
+    try:
+        listener = socket.create_server((_LOOPBACK, port))
+    except OSError as error:
+        reason = (
+            "it is in use" if error.errno == errno.EADDRINUSE else os.strerror(error.errno or 0)
+        )
+        raise AstrozooError(
+            f"Cannot listen on port {port}: {reason}. Leave out --port to get a free one."
+        ) from None
+    server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off", ws="none"))
+    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+    address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
+    thread.start()
+    try:
+        yield address
+    finally:
+        server.should_exit = True
+        thread.join(_CLOSING_SECONDS)
+
+
+def open_browser(address: str) -> None:
+    """With no display, `webbrowser` would start a text browser that takes over the terminal."""
+    wanted = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+    if wanted or sys.platform in ("darwin", "win32"):
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()

@@ -1,0 +1,78 @@
+// What both pages share. Words from the server are only ever set as text.
+
+const MESSAGE_MILLISECONDS = 6000;
+let colours = new Map();
+let messageTimer;
+
+export const byId = (id) => document.getElementById(id);
+
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/** The server's answer to a command. A refusal is shown, and gives null. */
+export async function ask(command, args = {}) {
+  let response;
+  try {
+    response = await fetch(`/api/${command}`, { method: "POST", body: JSON.stringify(args) });
+  } catch {
+    say("The server does not answer. Is astrozoo still running in the terminal?");
+    return null;
+  }
+  const answer = await response.json().catch(() => ({}));
+  if (response.ok) return answer;
+  say(answer.message ?? "The server failed. The terminal has the details.");
+  return null;
+}
+
+function say(message) {
+  Object.assign(byId("message"), { textContent: message, hidden: false });
+  clearTimeout(messageTimer);
+  messageTimer = setTimeout(() => (byId("message").hidden = true), MESSAGE_MILLISECONDS);
+}
+
+/** Text and elements that spell these words, with each seat's name in its colour. */
+export function coloured(words) {
+  return words.split(/(player_\d)/).map((part) => {
+    if (!colours.has(part)) return part;
+    const name = element("b", {}, part);
+    name.style.color = colours.get(part);
+    return name;
+  });
+}
+
+export function showSeats(seats) {
+  colours = new Map(seats.map((seat) => [seat.name, seat.colour]));
+  const item = (seat) => element("li", { title: seat.holder }, ...coloured(seat.name), ` ${seat.holder}`);
+  byId("seats").replaceChildren(...seats.map(item));
+}
+
+export function showPicture({ picture, description }) {
+  const svg = new DOMParser().parseFromString(picture, "image/svg+xml").documentElement;
+  byId("picture").replaceChildren(svg);
+  byId("description").textContent = description;
+}
+
+/** Show the first `count` lines, of which those from `seen` on are new. Shown lines are kept. */
+export function showLog(lines, seen, count = lines.length) {
+  const log = byId("log");
+  for (let shown = log.childElementCount; shown > count; shown--) log.lastChild.remove();
+  for (const line of lines.slice(log.childElementCount, count)) {
+    log.append(element("li", {}, ...coloured(line)));
+  }
+  [...log.children].forEach((item, index) => item.classList.toggle("new", index >= seen));
+  log.scrollTop = log.scrollHeight;
+}
+
+/** Run a handler for each key named. A focused menu keeps its keys, and a button its space bar. */
+export function onKeys(handlers) {
+  addEventListener("keydown", (event) => {
+    const handler = handlers[event.key.toLowerCase()];
+    const taken = event.target.matches(event.key === " " ? "select, button" : "select");
+    if (!handler || taken || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    handler();
+  });
+}
