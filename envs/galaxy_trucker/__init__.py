@@ -2,13 +2,14 @@
 
 from .actions import Actions
 from .invariants import check
+from .moves import explain
 from .options import Options
 from .picture import draw
 from .play import legal, outcome, reset, score, step, to_act, wins
 from .secrets import resample
 from .sight import observe
 from .state import Phase, State
-from .text import describe, explain
+from .text import describe
 from .view import View
 from .words import WORDS
 

@@ -22,7 +22,7 @@ class Options(GameOptions):
         default=False, description="fly round 3 on the uninsured board IIIA (GT-4)"
     )
     timer_ticks: int = Field(
-        default=30, ge=1, le=MOST_TIMER, description="one run of the sand timer, `H` (GT-19)"
+        default=25, ge=1, le=MOST_TIMER, description="one run of the sand timer, `H` (GT-19)"
     )
 
     @model_validator(mode="after")

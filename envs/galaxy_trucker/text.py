@@ -1,10 +1,10 @@
 """The game in words."""
 
 from ..core import count_bits, seat_name
-from .actions import BLOCK, DOUBLE_NAMES, PIECES, Actions
-from .boards import BOARD_NAMES, LABELS, LOSS_CAP, NO_CAP, PLACES, SQUARE_NAMES
+from .actions import PIECES
+from .boards import BOARD_NAMES, LABELS, LOSS_CAP, NO_CAP, ROW_NAMES, SQUARE_NAMES
 from .building import count_tiles, is_building
-from .cards import CARDS, DAYS, Measure
+from .cards import CARDS, Measure
 from .components import (
     ALIEN_NAMES,
     CAPACITY,
@@ -22,14 +22,14 @@ from .components import (
     members_of,
     tile_name,
 )
-from .connectors import CONNECTORS, JOINS, NOZZLE, SIDES, Edge
+from .connectors import NOZZLE, SIDES, Edge
 from .deck import deck, foreseen
-from .goods import dearest, gain_from, worth
+from .goods import dearest, worth
 from .hits import piece, projectile, target
 from .launch import halves_so_far, measure_counted
 from .payout import last_round
 from .play import wins
-from .ship import CABINS, halves, kind_at, most_halves
+from .ship import CABINS, halves, most_halves
 from .state import Figure, Phase, Player, Ship, State
 from .track import flyers_ahead
 from .words import (
@@ -38,8 +38,8 @@ from .words import (
     counted,
     goods_words,
     halves_words,
+    marked_words,
     occupant,
-    offer_words,
     projectile_words,
     reward_words,
 )
@@ -99,9 +99,9 @@ def _question(state: State) -> str:
         case Phase.FLY_ON:
             return "may fly on or give up"
         case Phase.POWER:
-            return f"has {_strength(state)} and may power a double"
+            return f"has {strength_so_far(state)} and may power a double"
         case Phase.PAY:
-            return f"picks the battery that pays for {_strength(state)}"
+            return f"picks the battery that pays for {strength_so_far(state)}"
         case Phase.LAND:
             return "may land on a planet"
         case Phase.OFFER:
@@ -119,7 +119,7 @@ def _question(state: State) -> str:
             return f"picks a {thing} to lose ({encounter.owed} to go)"
 
 
-def _strength(state: State) -> str:
+def strength_so_far(state: State) -> str:
     return f"{MEASURE_NAMES[measure_counted(state)]} {halves_words(halves_so_far(state))}"
 
 
@@ -155,16 +155,16 @@ def figures(player: Player) -> dict[str, object]:
     }
 
 
-def _sides(tile: int, rotation: int) -> str:
+def sides_words(tile: int, rotation: int) -> str:
     return "".join(str(SIDES[tile, rotation, way] - Edge.SMOOTH) for way in range(DIRECTIONS))
 
 
-def _loose_tile(tile: int) -> str:
+def loose_tile(tile: int) -> str:
     capacity = f", holds {CAPACITY[tile]}" if CAPACITY[tile] else ""
-    return f"{tile_name(tile)} ({_sides(tile, 0)}{capacity})"
+    return f"{tile_name(tile)} ({sides_words(tile, 0)}{capacity})"
 
 
-def _bearing(tile: int, rotation: int) -> str:
+def bearing(tile: int, rotation: int) -> str:
     """Which way a cannon or a shield works."""
     if KIND[tile] == Kind.SHIELD:
         ways = DIRECTION_NAMES[rotation], DIRECTION_NAMES[(rotation + 1) % DIRECTIONS]
@@ -175,17 +175,17 @@ def _bearing(tile: int, rotation: int) -> str:
 
 def _square_words(state: State, ship: Ship, square: int) -> str:
     tile, rotation, load = ship.tiles[square], ship.rotations[square], ship.loads[square]
-    words = f"{SQUARE_NAMES[square]} {KIND_NAMES[KIND[tile]]} {_sides(tile, rotation)}"
+    words = f"{SQUARE_NAMES[square]} {KIND_NAMES[KIND[tile]]} {sides_words(tile, rotation)}"
     if HOLD_NUMBER[tile] != NONE:
         return f"{words}, {goods_words(goods_in(state, tile))} of {CAPACITY[tile]}"
     if square in list(ship.aliens):
         return f"{words}, {occupant(ship, square)}"
     if CAPACITY[tile]:
         return f"{words}, {counted(load, 'human' if has(CABINS, KIND[tile]) else 'charge')}"
-    return words + _bearing(tile, rotation)
+    return words + bearing(tile, rotation)
 
 
-def _names(squares: int) -> str:
+def square_names(squares: int) -> str:
     return " ".join(SQUARE_NAMES[square] for square in members_of(squares))
 
 
@@ -197,23 +197,18 @@ def _player_lines(state: State, seat: int, viewer: int | None) -> list[str]:
     squares = [_square_words(state, ship, square) for square in members_of(ship.filled)]
     lines.append(f"  Ship: {'; '.join(squares) or 'nothing left'}")
     if is_building(state) and seat == viewer:
-        lines.append(f"  Free squares: {_names(ship.free) or 'none'}")
+        lines.append(f"  Free squares: {square_names(ship.free) or 'none'}")
     if player.hand != NONE:
-        lines.append(f"  In hand: {_loose_tile(player.hand)}")
+        lines.append(f"  In hand: {loose_tile(player.hand)}")
     slots = enumerate(player.aside)
-    lines += [f"  Slot {slot + 1}: {_loose_tile(tile)}" for slot, tile in slots if tile != NONE]
+    lines += [f"  Slot {slot + 1}: {loose_tile(tile)}" for slot, tile in slots if tile != NONE]
     if player.peeked:
         lines.append(f"  Piles seen: {', '.join(str(n + 1) for n in members_of(player.peeked))}")
     return lines
 
 
-def row_labels(state: State) -> dict[int, int]:
-    """The dice label of each row of the grid that the board uses."""
-    return {row: label for (row, _), (label, _) in LABELS[state.board].items()}
-
-
 def describe(state: State, viewer: int | None) -> str:
-    rows = {SQUARE_NAMES[PLACES.index(at)][0]: row for at, (row, _) in LABELS[state.board].items()}
+    rows = {ROW_NAMES[row]: label for (row, _), (label, _) in LABELS[state.board].items()}
     dice = ", ".join(f"{name} on {label}" for name, label in rows.items())
     lines = [heading(state), f"{_LEGEND} Rolls strike a column by its number, and row {dice}."]
     for seat in range(state.seats):
@@ -222,7 +217,7 @@ def describe(state: State, viewer: int | None) -> str:
         lines.append(
             f"Building ends at tick {state.deadline}; face down: {count_tiles(state.face_down)}"
         )
-        lines.append(f"Face up: {', '.join(map(_loose_tile, pool(state))) or 'nothing'}")
+        lines.append(f"Face up: {', '.join(map(loose_tile, pool(state))) or 'nothing'}")
     elif state.phase != Phase.OVER:
         lines.append(f"Cards left: {count_bits(deck(state))}; bank: {goods_words(state.bank)}")
     if viewer is not None:
@@ -230,63 +225,6 @@ def describe(state: State, viewer: int | None) -> str:
     if (card := card_on_table(state)) is not None:
         lines.append(f"Card: {card_words(card)}")
         if marked := [seat_name(seat) for seat in members_of(state.encounter.marked)]:
-            lines.append(f"So far it falls on: {', '.join(marked)}")
-    lines += [f"Piece {n + 1}: {_names(squares)}" for n, squares in enumerate(pieces(state))]
+            lines.append(f"{marked_words(card).capitalize()}: {', '.join(marked)}")
+    lines += [f"Piece {n + 1}: {square_names(squares)}" for n, squares in enumerate(pieces(state))]
     return "\n".join([*lines, prompt(state)])
-
-
-def explain(state: State, seat: int, action: int) -> str:
-    player, kind = state.players[seat], BLOCK[action]
-    index, card = action - kind, state.encounter.script
-    match kind:
-        case Actions.PLACE:
-            return _explain_placement(player.ship, player.hand, *divmod(index, DIRECTIONS))
-        case Actions.TAKE:
-            return f"take {_loose_tile(index)}"
-        case Actions.PICK_ASIDE:
-            return f"pick up {tile_name(player.aside[index])} from slot {index + 1}"
-        case Actions.POWER:
-            return f"power a {DOUBLE_NAMES[index]}"
-        case Actions.LAND:
-            gain = gain_from(state, player.ship, card, index)
-            offer = f"{offer_words(card, index)} for {counted(DAYS[card], 'day')}"
-            return f"land on planet {index + 1}: {offer}, adding up to {gain} in worth"
-        case Actions.ACCEPT:
-            return f"take {reward_words(card)}"
-        case Actions.KEEP:
-            return f"keep piece {index + 1}: {_names(pieces(state)[index])}"
-        case Actions.SQUARE:
-            return _explain_pick(state, player.ship, index)
-        case Actions.DECLINE:
-            return _explain_refusal(state)
-    return Actions(kind).labels[index]
-
-
-def _explain_placement(ship: Ship, tile: int, square: int, rotation: int) -> str:
-    exposed = CONNECTORS[tile] - 2 * count_bits(JOINS[ship.surrounds[square]])
-    turns = f" after {counted(rotation, 'turn')}" if rotation else ""
-    where = f"{SQUARE_NAMES[square]}{turns} as {_sides(tile, rotation)}{_bearing(tile, rotation)}"
-    return f"place at {where} (exposed {exposed:+})"
-
-
-def _explain_pick(state: State, ship: Ship, square: int) -> str:
-    name = SQUARE_NAMES[square]
-    if state.phase in (Phase.PURPLE_ALIEN, Phase.BROWN_ALIEN):
-        return f"house the {ALIEN_NAMES[state.phase - Phase.PURPLE_ALIEN]} alien at {name}"
-    if state.phase == Phase.STOW:
-        good = GOOD_NAMES[dearest(state.encounter.tray)]
-        return f"stow the {good} good in the {KIND_NAMES[kind_at(ship, square)]} at {name}"
-    if state.phase == Phase.LOSE_GOOD:
-        return f"lose a {GOOD_NAMES[dearest(ship.goods)]} good from {name}"
-    verb = {Phase.PAY: "spend", Phase.DEFEND: "stop it with"}.get(Phase(state.phase), "lose")
-    return f"{verb} {occupant(ship, square)} from {name}"
-
-
-def _explain_refusal(state: State) -> str:
-    if state.phase == Phase.POWER:
-        return f"announce {_strength(state)}"
-    if state.phase == Phase.STOW:
-        return f"discard the {GOOD_NAMES[dearest(state.encounter.tray)]} good"
-    if state.phase == Phase.DEFEND:
-        return f"take the hit at {SQUARE_NAMES[target(state)]}"
-    return "pass" if state.phase in (Phase.LAND, Phase.OFFER) else "go without this alien"

@@ -112,6 +112,13 @@ def card_terms(card: int) -> list[str]:
     return lines
 
 
+def marked_words(card: int) -> str:
+    """What it means for a seat to be marked while this card runs."""
+    if ADVENTURE[card] == Adventure.METEORS:
+        return "in the swarm"
+    return "landed" if PLANET_COUNT[card] else "defeated" if STRENGTH[card] else "weakest"
+
+
 def card_words(card: int) -> str:
     return f"{card_title(card)}: {'; '.join(card_terms(card)).replace(':;', ':')}"
 

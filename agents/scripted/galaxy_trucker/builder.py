@@ -57,7 +57,20 @@ def _bar(view: View, weights: Weights) -> float:
     """The merit that a held tile needs to be worth its square."""
     tiles = min(view.face_down / (view.players * max(view.own.free, 1)), _AMPLE)
     bar = weights.picky[view.round_number - 1] + weights.leisure * _spare_ticks(view)
-    return bar + weights.plenty * tiles
+    bar += weights.early * view.own.free / (view.own.free + view.seats[0].tiles)
+    return bar + weights.plenty * tiles - weights.hurry * _pressure(view, weights)
+
+
+@rule
+def _pressure(view: View, weights: Weights) -> float:
+    """About how many rivals could be beaten to a number tile, or could beat us, by a few ticks."""
+    pressure = 0.0
+    for offset in range(1, view.players):
+        if view.seats[offset].ticks_left:
+            pressure += 1 / (
+                1 + abs(weights.apart * (view.seats[offset].tiles - view.seats[0].tiles))
+            )
+    return pressure
 
 
 @rule
@@ -87,22 +100,22 @@ def reach(view: View, mask: Mask, weights: Weights) -> int:
             merit = _best_placement(view, weights, prices, view.aside[slot].tile - 1, frontier)[0]
             if merit > bar - weights.unslot or not drawing or view.own.frontier <= 2:
                 return Actions.PICK_ASIDE + slot
-    if (
-        drawing
-        and view.seats[0].tiles > weights.peek_from
-        and _spare_ticks(view) > weights.peek_spare
-    ):
-        for pile in range(OPEN_PILES):
-            if mask[Actions.PEEK + pile] and view.own.free > weights.peek_from:
-                return Actions.PEEK + pile
+    peek, pressure = _next_peek(view, mask), _pressure(view, weights)
+    unhurried = pressure < weights.calm[0] and ticks > weights.peek_spare * view.own.free
+    if peek != NONE and drawing and unhurried:
+        return peek
     if drawing:
-        bar += max(weights.take_above[0] + weights.take_above[1] * _spare_ticks(view), 0.0)
+        bar += max(
+            weights.take_above[view.round_number - 1] + weights.take_late * view.own.frontier, 0.0
+        )
     if ticks > TAKE_TICKS and frontier:
         tile = _best_of_pool(view, weights, prices, frontier, bar)
         if tile != NONE:
             return Actions.TAKE + tile
     if drawing:
         return Actions.DRAW
+    if peek != NONE and pressure < weights.calm[1]:
+        return peek
     number = 0
     while not mask[Actions.FINISH + number]:
         number += 1
@@ -110,17 +123,24 @@ def reach(view: View, mask: Mask, weights: Weights) -> int:
 
 
 @rule
+def _next_peek(view: View, mask: Mask) -> int:
+    """A peek that leaves time to finish, or NONE."""
+    for pile in range(OPEN_PILES):
+        if mask[Actions.PEEK + pile] and view.seats[0].ticks_left > view.round_number + 1:
+            return Actions.PEEK + pile
+    return NONE
+
+
+@rule
 def _worth_going_on(view: View, weights: Weights, frontier: int) -> bool:
     """Whether what is left to fill outweighs a better number tile."""
     if not frontier:
         return False
-    left, rivals = (view.own.free - view.own.frontier) / 2, 0
+    left = (view.own.free - view.own.frontier) / 2
     while frontier:
         left += EASE[surround_of(view, lowest_bit(frontier))] / 100
         frontier &= frontier - 1
-    for offset in range(1, view.players):
-        rivals += view.seats[offset].ticks_left > 0
-    return left > weights.leave[view.round_number - 1] + weights.race * rivals
+    return left > weights.leave[view.round_number - 1] + weights.race * _pressure(view, weights)
 
 
 @rule

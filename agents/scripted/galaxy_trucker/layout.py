@@ -102,29 +102,24 @@ def rotation_merit(
 ) -> float:
     """The rest: what the tile's sides face, and which way it works."""
     shown, merit = view.ship[CELL[square]], 0.0
-    joins = openings = 0
+    exposure = weights.exposure[view.round_number - 1]
     for direction in range(DIRECTIONS):
         side, edge = int(SIDES[tile, rotation, direction]), shown.edges[direction]
-        joins += edge > Edge.SMOOTH
         if edge == Edge.SPACE and side != Edge.SMOOTH:
-            merit -= weights.exposure[0] + weights.exposure[1] * LINE_ODDS[square, direction] / 36
-            merit -= weights.exposure[2] * (view.round_number - 2)
+            merit -= exposure + weights.in_line * LINE_ODDS[square, direction] / 36
         elif edge == Edge.FREE:
             before = surround_of(view, NEIGHBOUR[square, direction])
             if direction == NOZZLE[tile, rotation]:
-                merit -= weights.blocking + weights.exposure[0] * count_bits(JOINS[before])
+                merit -= weights.blocking[0] * EASE[before] / 100 + weights.blocking[1]
+                merit -= exposure * count_bits(JOINS[before])
                 continue
             after = before + (side - Edge.FREE) * DIGIT[opposite(direction)]
             merit += weights.ease * (EASE[after] - EASE[before]) / 100
             if side == Edge.SMOOTH:
                 merit -= weights.shutting
             else:
-                merit += weights.opening[0] + weights.opening[1] * view.own.frontier
-                openings += 1
-    if joins == 1:
-        merit -= weights.lone_join * openings
-    if not openings and view.own.frontier <= 2:
-        merit -= weights.dead_end * (view.own.free - view.own.frontier) / view.own.frontier
+                merit += weights.opening[0] + weights.opening[1] * view.own.free / view.own.frontier
+                merit -= weights.opening[2] * (view.face_down == 0)
     return merit + _bearing_merit(view, weights, prices, tile, square, rotation)
 
 

@@ -1,11 +1,13 @@
 """What each kind of tile is worth to the ship as it stands, wherever it goes."""
 
-from ....envs.core import Array, rule
+from ....envs.core import Array, rule, table
 from ....envs.galaxy_trucker import View
-from ....envs.galaxy_trucker.cards import Adventure
+from ....envs.galaxy_trucker.cards import CARDS, CREW_NEEDED, STRENGTH, Adventure
 from ....envs.galaxy_trucker.components import CAPACITY, DIRECTIONS, KIND, Kind
 from ....envs.galaxy_trucker.state import Figure
 from .weights import NEEDS, Need, Weights
+
+_THRESHOLD_CARDS = table([card for card in range(CARDS) if STRENGTH[card] or CREW_NEEDED[card]])
 
 
 @rule
@@ -67,8 +69,26 @@ def price_needs(view: View, weights: Weights, prices: Array[float]) -> None:
         price += weights.foresight[need] * demand * per_card - weights.sated[need] * supply * scale
         prices[need] = max(price, 0.0)
     prices[Need.CHARGES] += weights.thirst * max(_consumers(view) - view.seats[0].charges / 3, 0.0)
+    if view.seats[0].piles_seen:
+        _price_foreseen(view, weights, prices)
+    if view.seats[0].crew <= 2:
+        prices[Need.CREW] += weights.first_cabin
     if not view.seats[0].most_engines:
         prices[Need.ENGINES] += weights.first_engine
+
+
+@rule
+def _price_foreseen(view: View, weights: Weights, prices: Array[float]) -> None:
+    """Build towards an enemy or a wreck that is known to come, and is not yet within our means."""
+    own = view.seats[0]
+    for card in _THRESHOLD_CARDS:
+        if view.foreseen[card]:
+            if STRENGTH[card]:
+                short = STRENGTH[card] + 0.5 - own.most_cannons / 2
+                if 0 < short < weights.within_reach * view.own.free:
+                    prices[Need.CANNONS] += weights.thresholds[0] / (short + 1)
+            elif 0 < CREW_NEEDED[card] + 1 - own.crew < weights.within_reach * view.own.free:
+                prices[Need.CREW] += weights.thresholds[1] / (CREW_NEEDED[card] + 2 - own.crew)
 
 
 @rule

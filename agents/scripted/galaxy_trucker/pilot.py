@@ -3,7 +3,7 @@
 from ....envs.core import Mask, rule
 from ....envs.galaxy_trucker import Actions, Phase, View
 from ....envs.galaxy_trucker.actions import PIECES
-from ....envs.galaxy_trucker.boards import CELL, NEIGHBOUR, SQUARES
+from ....envs.galaxy_trucker.boards import CELL, LOSS_CAP, NEIGHBOUR, SQUARES, Board
 from ....envs.galaxy_trucker.cards import PLANETS, Adventure, Measure
 from ....envs.galaxy_trucker.components import DIRECTIONS, NONE, TRACK, Kind
 from ....envs.galaxy_trucker.connectors import Edge
@@ -59,7 +59,9 @@ def _cost_of_days(view: View, weights: Weights, days: int) -> float:
             and -days <= rival.gap < 0
             and not (rival.marked and view.phase[Phase.LAND])
         ):
-            cost += weights.place * view.round_number
+            cost += (
+                weights.place[0] + weights.place[1] / (view.cards_left + 1)
+            ) * view.round_number
         if rival.gap + days >= TRACK - 1:
             cost += _RUIN
     return cost
@@ -68,17 +70,20 @@ def _cost_of_days(view: View, weights: Weights, days: int) -> float:
 @rule
 def _worth_of_goods(view: View, weights: Weights, gain: int) -> float:
     """Later goods may push these out of the holds."""
-    return gain * (1 - weights.crowding * expected(view, Adventure.PLANETS))
+    return gain / (
+        1 + abs(weights.crowding) * expected(view, Adventure.PLANETS) / max(view.seats[0].room, 1)
+    )
 
 
 @rule
 def _choose_planet(view: View, mask: Mask, weights: Weights) -> int:
     best: int = Actions.DECLINE
-    bar = _cost_of_days(view, weights, view.card.days)
+    bar, behind = _cost_of_days(view, weights, view.card.days), 0
+    for offset in range(1, view.players):
+        behind += view.seats[offset].waiting
     for planet in range(PLANETS):
-        # Between equal gains, take the planet that would serve a rival better.
         merit = _worth_of_goods(view, weights, view.planets[planet].gain)
-        merit += view.planets[planet].worth / 100
+        merit += weights.denial[1] * behind * view.planets[planet].worth
         if mask[Actions.LAND + planet] and merit > bar:
             best, bar = Actions.LAND + planet, merit
     return best
@@ -88,11 +93,20 @@ def _choose_planet(view: View, mask: Mask, weights: Weights) -> int:
 def _offer_profit(view: View, weights: Weights) -> float:
     card = view.card
     profit = card.credits + _worth_of_goods(view, weights, card.gain)
+    for offset in range(1, view.players):
+        if view.seats[offset].waiting and view.seats[offset].crew >= view.seats[0].crew - 2:
+            profit += weights.denial[0]
     if card.adventure[Adventure.ABANDONED_SHIP]:
         left = view.seats[0].crew - card.crew_lost
-        profit -= card.crew_lost * (weights.hand[0] + weights.hand[1] * view.cards_left)
-        profit -= _RUIN if left < 1 else weights.skeleton * view.cards_left * (left <= 2)
+        profit -= card.crew_lost * weights.hand * view.cards_left
+        profit -= _RUIN if left < 1 else weights.skeleton * _threats_to_crew(view) / left
     return profit - _cost_of_days(view, weights, card.days)
+
+
+@rule
+def _threats_to_crew(view: View) -> float:
+    raids = expected(view, Adventure.SLAVERS) + expected(view, Adventure.COMBAT_ZONE)
+    return raids + expected(view, Adventure.EPIDEMIC)
 
 
 @rule
@@ -152,10 +166,12 @@ def _best_piece(view: View) -> int:
 
 @rule
 def _worth_a_charge(view: View, weights: Weights) -> bool:
+    """Nearly always; but a scarce charge is kept if the loss is small and insured (GT-62)."""
     own, left = view.seats[0], view.pieces[_best_piece(view)]
     if own.charges > _reserve(view, weights) or not left.humans or not left.engines:
         return True
-    return own.tiles - left.tiles + own.worth - left.worth > weights.stake
+    insured = not view.board[Board.THREE_A] and own.lost >= LOSS_CAP[view.round_number - 1]
+    return (own.tiles - left.tiles) * (2 - insured) + own.worth - left.worth > weights.stake
 
 
 @rule
