@@ -1,6 +1,8 @@
 """What a seat sees: its own secrets, and every player as they stood before planning."""
 
-from ..core import Array, ViewRecord, field, rule
+import numpy as np
+
+from ..core import Array, ViewRecord, field, rule, scratch
 from .battles import hits
 from .components import (
     CATEGORIES,
@@ -95,17 +97,7 @@ def observe(state: State, seat: int, view: View) -> None:
     options = state.options
     view.turn, view.turns_left = state.turn, min(options.max_turns - state.turn, _MANY)
     _observe_own(state, seat, view)
-    view.rival_to_go = MAX_TARGET
-    for offset in range(state.seats):
-        player = state.players[seat_after(state, seat, offset)]
-        if not player.ruined_on:
-            _observe_player(state, player, view.seats[offset])
-            if offset:
-                _observe_rival(state, seat, player, view.seats[offset], view)
-    for place in range(state.docked):
-        offset = state.dock[place] - seat
-        shown = view.seats[offset if offset >= 0 else offset + state.seats]
-        shown.dock = place * shown.playing
+    _observe_seats(state, seat, view)
     view.players, view.target = state.seats, options.target
     view.max_turns, view.ruin_debt = options.max_turns, options.ruin_debt
     view.shared_profit_deck = options.shared_profit_deck
@@ -139,6 +131,26 @@ def _observe_own(state: State, seat: int, view: View) -> None:
 
 
 @rule
+def _observe_seats(state: State, seat: int, view: View) -> None:
+    view.rival_to_go = MAX_TARGET
+    most = scratch(CATEGORIES, np.int8)  # far faster than keeping the maxima in the view
+    for offset in range(state.seats):
+        player = state.players[seat_after(state, seat, offset)]
+        if not player.ruined_on:
+            _observe_player(state, player, view.seats[offset])
+            if offset:
+                _observe_rival(state, seat, player, view.seats[offset], view)
+                for card in range(CATEGORIES):
+                    most[card] = max(most[card], player.ship[card])
+    for card in range(CATEGORIES):
+        view.cards[card].rivals = most[card]
+    for place in range(state.docked):
+        offset = state.dock[place] - seat
+        shown = view.seats[offset if offset >= 0 else offset + state.seats]
+        shown.dock = place * shown.playing
+
+
+@rule
 def _observe_player(state: State, player: Player, shown: SeatView) -> None:
     shown.playing = shown.zone[player.zone] = 1
     for card in range(CATEGORIES):
@@ -157,8 +169,6 @@ def _observe_rival(state: State, seat: int, rival: Player, shown: SeatView, view
     shown.raid_hits, shown.raid_damage = hits(ship, rival.ship, True), hits(rival.ship, ship, False)
     shown.threat, shown.reply = hits(rival.ship, ship, True), hits(ship, rival.ship, False)
     view.rival_to_go = min(view.rival_to_go, _to_go(state, wealth(rival)))
-    for card in range(CATEGORIES):
-        view.cards[card].rivals = max(view.cards[card].rivals, rival.ship[card])
     if shown.cargo:
         zone = view.zones[rival.zone - 1]
         zone.prey = max(zone.prey, shown.hold)

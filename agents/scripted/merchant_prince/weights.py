@@ -41,9 +41,9 @@ class Weights(Record):
     head_start: float = weight("the same, when the rival is just as fast", 0.83)
     chase: float = weight("maneuver, for each hit on a rival that is as fast or faster", 1.8)
     dig: float = weight("any purchase, for its replacement, while the ship has no jump", 1.2)
-    turnover: float = weight("any purchase, as a share of its replacement's mean merit", 0.67)
-    horizon: float = weight("lasting merit fades once someone is this near the target", 16.0)
-    price: float = weight("the merit that a purchase must have", 1.1)
+    turnover: float = weight("any purchase, as a share of its replacement's mean merit", 0.55)
+    horizon: float = weight("lasting merit fades once someone is this near the target", 12.0)
+    price: float = weight("the merit that a purchase must have", 1.8)
     scarcity: float = weight("and more, divided by the budget", 3.4)
     reserve: Array[float] = weight("and more if it eats each zone's fee", (20.4, 12.5, 5.0))
 
