@@ -3,13 +3,14 @@
 from .actions import Actions
 from .explanations import explain
 from .invariants import check
+from .observation import observe
 from .options import Options
 from .picture import draw
 from .play import legal, outcome, reset, score, step, to_act, wins
 from .secrets import resample
 from .state import Phase, State
 from .text import describe
-from .view import View, observe
+from .view import View
 from .words import WORDS
 
 NAME = "starfarers"

@@ -31,7 +31,8 @@ def _by_point(owners: Iterable[tuple[int, int]]) -> list[int]:
 
 
 # Chits. A planet holds a face, so that two chits with the same print are the same.
-FACE_NAMES = (*"2 3 4 5 6 8 9 10 11 12 2/11 3/12 P4 P5 P6 I3 I4".split(),)  # noqa: SIM905
+_PLAIN = [str(number) for number in range(2, 13) if number != 7]
+FACE_NAMES = (*_PLAIN, "2/11", "3/12", "P4", "P5", "P6", "I3", "I4")
 FACES = len(FACE_NAMES)
 _NUMBERS = [[int(n) for n in name.split("/") if n.isdigit()] for name in FACE_NAMES]
 FACE_ROLLS = table([_set_of(numbers) for numbers in _NUMBERS])
@@ -70,6 +71,7 @@ HOME_SITES = sum(len(system["sites"]) for system in DATA["systems"] if system["h
 
 SITE_POINT = table([site["point"] for site in _SITES])
 SITE_PLANETS = table([site["planets"] for site in _SITES])
+PLANET_SITES = table([[s["id"] for s in _SITES if p in s["planets"]] for p in range(PLANETS)])
 SITE_PORTS = table([site["port_points"] for site in _SITES])
 SYSTEM_MATES = table([_set_of(DATA["systems"][site["system"]]["sites"]) for site in _SITES])
 DOCK_POINT = table([point for base in DATA["bases"] for point in base["docks"]])

@@ -21,11 +21,10 @@ from .components import (
     UPGRADE_NAMES,
     Item,
 )
-from .flight import landmark_of, route_end
+from .flight import is_aloft, landmark_of, route_end
 from .players import seat_after
 from .state import Phase, State
 from .trade import bank_rate
-from .view import is_aloft
 from .words import (
     CARD_EFFECTS,
     cards_words,

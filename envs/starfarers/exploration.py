@@ -7,12 +7,14 @@ from .board import (
     FACE_LAIR,
     FACE_PIPS,
     HAZARD_FACES,
+    HOME_SITES,
     PLANET_GROUP,
     PLANET_RESOURCE,
     PLANET_SYSTEM,
     PLANETS_AT,
     SITE_PLANETS,
     SITE_POINT,
+    SITES,
     SYSTEM_MATES,
     Group,
 )
@@ -65,11 +67,12 @@ def _clear_hazard(state: State, planet: int) -> None:
 
 
 @rule
-def has_room(state: State, site: int) -> bool:
-    """Whether a site is vacant, and its system not full for three players (SF-44)."""
-    if has(state.settled, site):
-        return False
-    return state.seats == SEATS or count_bits(state.settled & SYSTEM_MATES[site]) < 2
+def open_sites(state: State) -> int:
+    """The vacant sites, less those of outer systems that are full for three players (SF-44)."""
+    vacant = ~state.settled
+    for site in range(HOME_SITES, SITES if state.seats < SEATS else 0):
+        vacant &= ~((count_bits(state.settled & SYSTEM_MATES[site]) >= 2) << site)
+    return vacant
 
 
 @rule
@@ -78,7 +81,7 @@ def can_settle(state: State, site: int) -> bool:
     for side in range(2):
         if has(HAZARD_FACES, state.chits[SITE_PLANETS[site, side]]):
             return False
-    return has_room(state, site)
+    return has(open_sites(state), site)
 
 
 @rule

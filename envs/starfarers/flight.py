@@ -39,6 +39,12 @@ def flying_ship(state: State) -> Ship:
 
 
 @rule
+def is_aloft(state: State) -> bool:
+    """Whether a flight or a jump is under way."""
+    return state.phase == Phase.FLY or state.phase == Phase.JUMP or state.phase == Phase.AIM
+
+
+@rule
 def begin_flight(state: State, transport: int) -> int:
     """Speed is worked out as each ship starts, and it makes contact where it stands (SF-36)."""
     flight, player = state.flight, state.players[state.active]

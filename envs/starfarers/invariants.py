@@ -41,14 +41,13 @@ from .components import (
     has,
 )
 from .exploration import chip_holder, outposts_at
-from .flight import can_end_within, flying_ship
+from .flight import can_end_within, flying_ship, is_aloft
 from .friendship import race_cards
 from .play import legal
 from .players import fame_left, fitted_upgrades, has_won, holds, kinds, total
 from .programs import CARDS_AT, NO_ENCOUNTER, OP, WEAR_CARDS, Op
 from .secrets import could_lie_on
 from .state import PLACEMENT_ROUNDS, Phase, State
-from .view import is_aloft
 
 _HOME_SITES, _HOME_PLANETS = (1 << HOME_SITES) - 1, (1 << HOME_PLANETS) - 1
 _GROUP_FACES = GROUPS * FACES

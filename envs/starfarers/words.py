@@ -15,7 +15,7 @@ from .board import (
     LANDMARK_POINT,
     NONE,
     PLANET_RESOURCE,
-    PLANET_SYSTEM,
+    PLANET_SITES,
     POINT_XY,
     SITE_AT,
     SITE_PLANETS,
@@ -101,8 +101,8 @@ def face_words(face: int) -> str:
 
 
 def planet_words(planet: int) -> str:
-    system = SYSTEM_NAMES[PLANET_SYSTEM[planet]]
-    return f"the {RESOURCE_NAMES[PLANET_RESOURCE[planet]]} planet of {system}"
+    sites = " and ".join(str(PLANET_SITES[planet, side]) for side in range(2))
+    return f"the {RESOURCE_NAMES[PLANET_RESOURCE[planet]]} planet at sites {sites}"
 
 
 def knows_chit(state: State, viewer: int | None, planet: int) -> bool:

@@ -25,7 +25,7 @@ from ..exploration import chip_holder
 from ..flight import GOALS, landmark_of, route_end
 from ..state import Phase, State
 from ..text import dock_owner, ship_point, site_owner
-from ..words import SYSTEM_NAMES, face_words, knows_chit, visitors
+from ..words import face_words, knows_chit, visitors
 from .pieces import RESOURCE_COLOURS, draw_dock, draw_ship, draw_site
 
 _ICE = "#d8f6ff"
@@ -49,8 +49,8 @@ _STOPS = "".join(f"{_outline([point])}h.1" for point in range(len(_AT)))
 def draw_chart(canvas: Canvas, state: State, viewer: int | None) -> None:
     canvas.path(_LANES, stroke=LINE, stroke_width=1.2, fill="none")
     canvas.path(_STOPS, stroke="#59689a", stroke_width=5, stroke_linecap="round")
-    for name, system in zip(SYSTEM_NAMES, DATA["systems"], strict=True):
-        canvas.circle(*_pixels(system["sun_xy"]), 5, fill=GOLD, aria_label=name)
+    for system in DATA["systems"]:
+        canvas.circle(*_pixels(system["sun_xy"]), 5, fill=GOLD)
     for planet in DATA["planets"]:
         with canvas.at(*_pixels(planet["xy"])):
             _draw_planet(canvas, state, viewer, planet["id"])
@@ -73,14 +73,14 @@ def _draw_planet(canvas: Canvas, state: State, viewer: int | None, planet: int) 
     """A planet whose chit lies face down is dark, with a dot for each seat that has looked."""
     resource, face = PLANET_RESOURCE[planet], state.chits[planet]
     colour, is_public = RESOURCE_COLOURS[resource], has(state.face_up, planet)
-    canvas.shape("ellipse", rx=23, ry=19, fill=colour if is_public else PANEL, stroke=colour)
-    canvas.text(0, 10, RESOURCE_NAMES[resource], 11, SPACE if is_public else colour, "middle")
+    canvas.shape("ellipse", rx=22, ry=18, fill=colour if is_public else PANEL, stroke=colour)
+    canvas.text(0, 8, RESOURCE_NAMES[resource], 11, SPACE if is_public else colour, "middle")
     chit, size, ink = face_words(face), 13, SPACE if is_public else INK
     if not knows_chit(state, viewer, planet):
         chit, size, ink = f"{DATA['planets'][planet]['group']} ?", 11, DIM
     elif FACE_LAIR[face] or FACE_ICE[face]:
         chit, size, ink = chit.removeprefix("pirate "), 11, BAD if FACE_LAIR[face] else _ICE
-    canvas.text(0, -2, chit, size, ink, "middle", bold=True)
+    canvas.text(0, -3, chit, size, ink, "middle", bold=True)
     seats = visitors(state, planet)
     for place, seat in enumerate(seats):
         canvas.circle(7 * place - 3.5 * (len(seats) - 1), -18, 3, fill=SEAT_COLOURS[seat])
@@ -93,8 +93,8 @@ def _draw_base(canvas: Canvas, state: State, base: int) -> None:
     if holder != NOBODY:
         canvas.shape("ellipse", cx=x, cy=y, rx=18, ry=11, fill=SEAT_COLOURS[holder])
     canvas.text(x, y + 4, "chip", 11, DIM if holder == NOBODY else SPACE, "middle")
-    canvas.rect(x - 36, y - 48, 72, 15, rx=7, fill=PANEL)
-    canvas.text(x, y - 36.5, RACE_NAMES[base], 11, INK, "middle", bold=True)
+    canvas.rect(x - 36, y - 42, 72, 10, fill=SPACE)
+    canvas.text(x, y - 33, RACE_NAMES[base], 11, INK, "middle", bold=True)
     for number in range(DOCKS_PER_BASE):
         dock = base * DOCKS_PER_BASE + number
         owner = dock_owner(state, dock)

@@ -97,15 +97,16 @@ def _draw_stocks(canvas: Canvas, state: State) -> None:
 def _draw_costs(canvas: Canvas) -> None:
     for item in Item:
         column, row = divmod(item, len(Item) // 2)
-        x, y = 2 + 230 * column, 16 * row
+        x, y = 2 + 320 * column, 16 * row
         actions = [Actions.UPGRADE + row] if column else [Actions.SHIP + row]
         with canvas.clickable(*actions * (item != Item.SPACEPORT)):
             canvas.text(x, y + 4, ITEM_NAMES[item], 12)
-            cards = [resource for resource in range(RESOURCES) for _ in range(COST[item, resource])]
-            for place, resource in enumerate(cards):
-                left = x + 78 + 27 * place
-                canvas.rect(left, y - 7, 25, 14, rx=3, fill=RESOURCE_COLOURS[resource])
-                canvas.text(left + 12.5, y + 4, RESOURCE_NAMES[resource][:3], 11, SPACE, "middle")
+            x += 78
+            for resource in range(RESOURCES):
+                if COST[item, resource]:
+                    words = f"{COST[item, resource]} {RESOURCE_NAMES[resource]}"
+                    canvas.text(x, y + 4, words, 11, RESOURCE_COLOURS[resource])
+                    x += 6 * len(words) + 9
 
 
 def _draw_key(canvas: Canvas) -> None:

@@ -15,8 +15,9 @@ def draw_ship(canvas: Canvas, kind: int, colour: str, label: object) -> None:
 def draw_site(canvas: Canvas, colour: str | None, is_spaceport: bool, label: object) -> None:
     """A vacant site has no colour."""
     if colour and is_spaceport:
-        canvas.circle(0, 0, 13, fill=SPACE, stroke=colour, stroke_width=2.5)
-    canvas.circle(0, 0, 9.5, fill=colour or SPACE, stroke=colour or DIM)
+        canvas.circle(0, 0, 12.5, fill=SPACE, stroke=colour, stroke_width=2.5)
+    edge = {"stroke": SPACE, "stroke_width": 2} if colour else {"stroke": DIM}
+    canvas.circle(0, 0, 10, fill=colour or SPACE, **edge)
     canvas.text(0, 4, label, 11, SPACE if colour else INK, "middle", bold=bool(colour))
 
 
