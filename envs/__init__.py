@@ -7,7 +7,7 @@ from .adapters.parallel import ParallelGame
 from .adapters.registries import enter
 from .adapters.spec import GameSpec
 from .builtin import GAMES, SIMULTANEOUS
-from .core.batch import Batch, Step
+from .core.batch import Batch
 from .core.contract import Game, vet_game
 from .core.decisions import Decisions
 from .core.engine import engine_of
@@ -20,6 +20,7 @@ from .core.errors import (
 )
 from .core.registry import game_names
 from .core.sampling import sample_actions
+from .core.step import Step
 from .core.terms import Terms
 
 __version__ = "0.1.0"

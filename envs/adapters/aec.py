@@ -1,20 +1,35 @@
 """PettingZoo's AEC interface. It checks its own input, so it needs none of the usual wrappers."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
 from pettingzoo import AECEnv
 
 from ..core.contract import Outcome
 from ..core.errors import IllegalActionError, ResetNeededError
 from ..core.files import as_path, make_folder, write_whole
 from ..core.inputs import one_action, seed_bits
-from ..core.referee import vet
+from ..core.referee import object_to
 from .multi_agent import MultiAgent, Observation
 from .replay_file import pack_replay, record_game
+
+
+@dataclass(frozen=True)
+class _Turns:
+    """The agents to act, one after another. A generator costs less than PettingZoo's iterator."""
+
+    env: "AECGame"
+    most: int
+
+    def __iter__(self) -> Iterator[str]:
+        env = self.env
+        for _ in range(int(self.most)):
+            if not env.agents:
+                return
+            yield env.agent_selection
 
 
 class AECGame(MultiAgent, AECEnv[str, Observation, int | None]):  # type: ignore[misc]
@@ -23,7 +38,6 @@ class AECGame(MultiAgent, AECEnv[str, Observation, int | None]):  # type: ignore
     def __init__(self, game: str, record: str | Path | None = None, **settings: Any) -> None:
         super().__init__(game, **settings)
         self._record = None if record is None else make_folder(record, "record")
-        self._action = np.zeros(1, np.int64)
         self._no_rewards = self._rows.rewards.tobytes()
         self._selected = self._names[0]
         self._over = self._paid = False
@@ -69,9 +83,9 @@ class AECGame(MultiAgent, AECEnv[str, Observation, int | None]):  # type: ignore
     def agent_selection(self, agent: str) -> None:
         self._selected = agent
 
-    def agent_iter(self, max_iter: int = 2**63) -> Any:
+    def agent_iter(self, max_iter: int = 2**63) -> Iterable[str]:
         self._ready()
-        return super().agent_iter(max_iter)
+        return _Turns(self, max_iter)
 
     def observe(self, agent: str) -> Observation:
         """A seat's observation, and its mask, which is all zeros unless it is to act."""
@@ -82,7 +96,7 @@ class AECGame(MultiAgent, AECEnv[str, Observation, int | None]):  # type: ignore
         mask = rows.masks[0].copy()
         if seat != rows.seats.item(0):
             mask.fill(0)
-        return self._observation(seat, mask)
+        return {"observation": rows.observe_one(seat), "action_mask": mask}
 
     def step(self, action: int | None) -> None:
         """Play the selected agent's action. Once the game is over, each agent steps None."""
@@ -92,11 +106,10 @@ class AECGame(MultiAgent, AECEnv[str, Observation, int | None]):  # type: ignore
         if self._over:
             self._retire(action)
             return
-        self._action[0] = number = one_action(action, self._engine.action_count)
+        number = one_action(action, self._engine.action_count)
         if not rows.masks.item(number):
-            vet(rows, rows.all, self._action)
-        rows.make_room()
-        over = rows.move(rows.all, self._action)
+            object_to(rows, self._selected, number, rows.masks[0])
+        over = rows.move_one(number)
         self._cumulative_rewards[self._selected] = 0.0
         if self._paid or rows.rewards.tobytes() != self._no_rewards:
             self._pay()

@@ -58,11 +58,6 @@ class MultiAgent(OneGame):
             return self._seats[agent]
         return seat_number(agent, len(self._names))
 
-    def _observation(self, seat: int, mask: NDArray[np.int8]) -> Observation:
-        out = np.empty((1, self._engine.observation_size), np.float32)
-        self._rows.observe(self._rows.all, seat, out)
-        return {"observation": out[0], "action_mask": mask}
-
     def _reset_rows(self, seed: Any, options: dict[str, Any] | None) -> None:
         self._rows.reset(seed, options)
         self._earlier = ()

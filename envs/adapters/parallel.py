@@ -67,7 +67,10 @@ class ParallelGame(MultiAgent, ParallelEnv[str, Observation, int]):  # type: ign
         """A seat's observation and mask, as the last step gave them."""
         self._ready()
         seat = self._seat(agent)
-        return self._observation(seat, self._masks[seat].copy())
+        return {
+            "observation": self._rows.observe_one(seat),
+            "action_mask": self._masks[seat].copy(),
+        }
 
     def _read(self, actions: Mapping[str, int]) -> list[int]:
         """An action for each seat. One that can only wait may be left out."""
@@ -82,8 +85,7 @@ class ParallelGame(MultiAgent, ParallelEnv[str, Observation, int]):  # type: ign
 
     def _move(self, seat: int, action: int) -> None:
         self._ask(seat)
-        self._rows.make_room()
-        self._rows.move(self._rows.all, np.array([action], np.int64))
+        self._rows.move_one(action)
 
     def _ask(self, seat: int) -> None:
         self._rows.ask(self._rows.all, np.array([seat], np.int64))

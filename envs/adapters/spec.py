@@ -4,6 +4,7 @@ import inspect
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces

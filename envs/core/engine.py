@@ -11,7 +11,7 @@ from .cells import Cells
 from .contract import Game
 from .errors import AstrozooError, InvariantError
 from .names import find, listing
-from .records import States, as_bytes
+from .records import States, as_bytes, from_bytes
 from .registry import find_game
 
 
@@ -23,6 +23,7 @@ class Engine:
         self.action_names = game.Actions.names()
         self.action_count = len(self.action_names)
         self.observation_size = game.View.dtype.itemsize // 2
+        self.no_views = np.empty(0, game.View.dtype)
         self.advance = kernels.advance_kernel(game, checked)
         self.look = kernels.look_kernel(game, checked)
         self.resample = kernels.resample_kernel(game, checked)
@@ -65,7 +66,7 @@ class Engine:
             raise AstrozooError(
                 f"Expected states of {self.game.NAME}, as game_state gives them, not {found}."
             )
-        return as_bytes(np.ascontiguousarray(given).reshape(-1)).flatten().view(dtype)
+        return from_bytes(as_bytes(np.ascontiguousarray(given).reshape(-1)).copy(), dtype)
 
     def check_bounds(self, states: States) -> None:
         """Raise `InvariantError` if a number lies outside its declared bounds."""

@@ -12,6 +12,7 @@ from .names import find, seat_name
 
 Ints = NDArray[np.int64]
 MAX_SEED = 2**64
+_USUAL_INTEGERS = {int, np.int64}
 
 
 def as_integer(value: Any) -> int | None:
@@ -68,7 +69,7 @@ def seat_number(seat: Any, players: int) -> int:
 
 def one_action(action: Any, size: int) -> int:
     """An integer of the action space."""
-    number = int(action) if type(action) in (int, np.int64) else as_integer(action)
+    number = operator.index(action) if type(action) in _USUAL_INTEGERS else as_integer(action)
     if number is None or not 0 <= number < size:
         raise IllegalActionError(
             f"An action must be an integer from 0 to {size - 1}, not {action!r}."
@@ -78,7 +79,10 @@ def one_action(action: Any, size: int) -> int:
 
 def action_array(actions: Any) -> Ints:
     """A flat array of integers, whose range is still to be checked."""
-    if isinstance(actions, list | tuple) and bool in map(type, actions):
+    if type(actions) is np.ndarray and actions.dtype == np.int64 and actions.flags.carray:
+        if actions.ndim == 1:
+            return actions
+    elif isinstance(actions, list | tuple) and bool in map(type, actions):
         raise IllegalActionError("Actions must be integers, not True or False.")
     try:
         array = np.asarray(actions)

@@ -9,7 +9,7 @@ import numpy as np
 
 from .cells import cells_of
 from .chance import Stream, draw_bits, mix, seed_streams
-from .compiler import Kernel, array_of, assign, count_bits, raw, rule
+from .compiler import CHUNK, Kernel, array_of, assign, count_bits, on_stack, raw, rule, scale_chunk
 from .contract import Game, Outcome
 from .ledger import NOBODY, Ledger
 from .records import Record
@@ -23,8 +23,8 @@ class Order(IntEnum):
     """What `advance` does to each row before it writes the row's mask."""
 
     MOVE = 0  # play an action
-    DEAL = 1  # set up a new game, from the blank state in the pool
-    POSITION = 2  # start from a position in the pool, with fresh luck
+    DEAL = 1  # set up the next episode, from the blank state in the pool
+    POSITION = 2  # start it from a position in the pool, with fresh luck
     RESUME = 3  # take up a state that was put in from outside
     ASK = 4  # give the turn to the seat named in place of an action, in a simultaneous game
 
@@ -148,6 +148,7 @@ def advance_kernel(game: Game, checked: bool) -> Kernel:
                 ledger.seat = actions[index]
             else:
                 if order != Order.RESUME:
+                    state.episode += 1
                     take_from_pool(state, pool)
                     if order == Order.DEAL:
                         reset(state)
@@ -185,29 +186,32 @@ def clear(record: Record) -> None:
         memory[byte] = 0
 
 
-def look_kernel(game: Game, checked: bool) -> Kernel:
-    """Writes seats' views, and their observations unless that array has no rows.
+@rule
+def _scale(out: Any, numbers: Any, lows: Any, scales: Any) -> None:
+    if len(numbers) < CHUNK:
+        for cell in range(len(numbers)):
+            out[cell] = min(max((numbers[cell] - lows[cell]) * scales[cell], 0), 1)
+        return
+    for chunk in range((len(numbers) - 1) // CHUNK):
+        scale_chunk(out, numbers, lows, scales, chunk * CHUNK)
+    scale_chunk(out, numbers, lows, scales, len(numbers) - CHUNK)
 
-    With observations, `views` is one scratch row. A negative seat means the seat to act.
-    """
-    observe = game.observe
+
+def look_kernel(game: Game, checked: bool) -> Kernel:
+    """Writes seats' observations, or else their views. A negative seat means the seat to act."""
+    observe, view_type = game.observe, game.View.dtype
     fields = [cell.field for cell in cells_of(game.View)]
     lows = np.array([field.low for field in fields], np.float32)
     scales = np.array([1 / max(field.high - field.low, 1) for field in fields], np.float32)
-    zero, one = np.float32(0), np.float32(1)
 
     def look(states: Any, ledgers: Any, rows: Any, seat: int, views: Any, out: Any) -> None:
         for index in range(len(rows)):
-            row = rows[index]
-            view = views[0 if len(out) else row]
-            clear(view)
+            row, view = rows[index], on_stack(view_type)
             observe(states[row], ledgers[row].seat if seat < 0 else seat, view)
             if len(out):
-                numbers, observation = raw(view, np.int16), out[row]
-                for cell in range(len(numbers)):
-                    scaled = (np.float32(numbers[cell]) - lows[cell]) * scales[cell]
-                    scaled = scaled if scaled > zero else zero
-                    observation[cell] = scaled if scaled < one else one
+                _scale(out[row], raw(view, np.int16), lows, scales)
+            else:
+                assign(views[row], view)
 
     arguments = (
         array_of(game.State.dtype),

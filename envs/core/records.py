@@ -243,9 +243,14 @@ def as_array(record: Record) -> States:
 
 def as_bytes(records: States) -> NDArray[np.uint8]:
     """Contiguous records as rows of bytes, which NumPy copies and compares far faster."""
-    return records.view(np.uint8).reshape(len(records), records.dtype.itemsize)
+    return np.ndarray((len(records), records.itemsize), np.uint8, records)
+
+
+def from_bytes(rows: NDArray[np.uint8], dtype: np.dtype[np.void]) -> States:
+    """The reverse of `as_bytes`."""
+    return np.ndarray(len(rows), dtype, rows)
 
 
 def take(records: States, rows: NDArray[np.int64]) -> States:
     """A copy of some rows."""
-    return as_bytes(records).take(rows, axis=0).reshape(-1).view(records.dtype)
+    return from_bytes(as_bytes(records).take(rows, axis=0), records.dtype)

@@ -17,6 +17,7 @@ from .records import States, as_bytes, take
 from .terms import Terms
 
 TO_ACT = -1
+_MOVE = int(Order.MOVE)
 _FIRST_HISTORY = 40
 _NO_OBSERVATIONS = np.empty((0, 0), np.float32)
 
@@ -42,7 +43,7 @@ class Rows:
         # The states that were put in from outside, and the games that they belong to.
         self._origins: States | None = None
         self._origin_starts = np.full(count, -1, np.int64)
-        self._room = 0
+        self._room, self._action = 0, np.zeros(1, np.int64)
         self._attach()
 
     def _attach(self) -> None:
@@ -107,7 +108,6 @@ class Rows:
 
     def restart(self, rows: Ints) -> None:
         """Begin the next episode in some rows."""
-        self.states["episode"][rows] += 1
         self._advance(Order.DEAL if self.positions is None else Order.POSITION, rows, rows)
 
     def load(self, states: States, rows: Ints) -> None:
@@ -130,6 +130,16 @@ class Rows:
         Call `make_room` first.
         """
         return self._advance(Order.MOVE, rows, actions)
+
+    def move_one(self, action: int) -> int:
+        """`make_room` and `move` in a single game, with as little Python as can be."""
+        self.make_room()
+        self._action[0] = action
+        over: int = self.engine.advance.run_trusted(
+            *self.arrays, self._pool, self.all, self._action, _MOVE, *self.limits
+        )
+        self.after_change(self.all)
+        return over
 
     def ask(self, rows: Ints, seats: Ints) -> None:
         """In a simultaneous game, give the turn to other seats, whose masks may be empty."""
@@ -170,8 +180,15 @@ class Rows:
 
     def observe(self, rows: Ints, seat: int, out: NDArray[np.float32]) -> None:
         """Write the observations of a seat, or of `TO_ACT`, into those rows of `out`."""
-        scratch = np.empty(1, self.engine.game.View.dtype)
-        self.engine.look.run(self.states, self.ledgers, rows, seat, scratch, out)
+        self.engine.look.run(self.states, self.ledgers, rows, seat, self.engine.no_views, out)
+
+    def observe_one(self, seat: int) -> NDArray[np.float32]:
+        """A seat's observation in a single game, with as little Python as can be."""
+        engine = self.engine
+        out = np.empty((1, engine.observation_size), np.float32)
+        engine.look.run_trusted(self.states, self.ledgers, self.all, seat, engine.no_views, out)
+        observation: NDArray[np.float32] = out[0]
+        return observation
 
     def views(self, seat: int) -> States:
         """Every row's view, for a seat or for `TO_ACT`."""

@@ -10,6 +10,11 @@ from .chance import Stream, below
 from .compiler import CHUNK, Kernel, array_of, count_bits, nonzero_bits, rule
 from .errors import AstrozooError
 from .inputs import Ints
+from .tables import table
+
+_NTH_OF_BYTE = table(
+    [np.argsort([~byte >> n & 1 for n in range(8)], stable=True) for byte in range(256)], np.int8
+)
 
 
 @rule
@@ -52,12 +57,9 @@ def nth_legal(mask: Mask, skip: int) -> int:
 
 @rule
 def _nth_of_chunk(members: int, skip: int) -> int:
-    position = 0
-    for width in (8, 4, 2, 1):
-        earlier = count_bits((members >> position) & ((1 << width) - 1))
-        position += width * (skip >= earlier)
-        skip -= earlier * (skip >= earlier)
-    return position
+    earlier = count_bits(members & 255)
+    half = 8 * (skip >= earlier)
+    return half + _NTH_OF_BYTE[(members >> half) & 255, skip - earlier * (skip >= earlier)]
 
 
 @rule
@@ -86,7 +88,9 @@ def sample_actions(action_mask: ArrayLike, rng: np.random.Generator) -> Ints:
         )
     if not isinstance(rng, np.random.Generator):
         raise AstrozooError(f"rng must come from numpy.random.default_rng(), not {rng!r}.")
-    rows = np.atleast_2d(masks if masks.dtype == np.int8 else masks != 0)
+    rows = masks if masks.ndim == 2 else masks[None]
+    if rows.dtype != np.int8 or not rows.flags.carray:
+        rows = np.ascontiguousarray(rows != 0, np.int8)
     actions = np.empty(len(rows), np.int64)
-    _SAMPLE.run(np.require(rows, np.int8, ["C", "W"]), rng.random(len(rows)), actions)
+    _SAMPLE.run(rows, rng.random(len(rows)), actions)
     return actions if masks.ndim == 2 else actions[0]

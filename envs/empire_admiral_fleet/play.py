@@ -1,7 +1,7 @@
 """The order of play: which decision is pending, and what each action does."""
 
 from ..core import Mask, Outcome, announce, count_bits, lowest_bit, rule
-from .actions import BLOCK, Actions
+from .actions import ACTION_COUNT, BLOCK, Actions
 from .match import begin_round, pass_dice, top_total
 from .options import Mode
 from .powers import name_victim, record_result, resolve_claims, round_score, seat_after, victims
@@ -27,9 +27,8 @@ def legal_set(state: State) -> int:
 @rule
 def legal(state: State, seat: int, mask: Mask) -> None:
     actions = legal_set(state) if seat == state.current else 0
-    while actions:
-        mask[lowest_bit(actions)] = 1
-        actions &= actions - 1
+    for action in range(ACTION_COUNT):
+        mask[action] = (actions >> action) & 1
 
 
 @rule
@@ -39,7 +38,7 @@ def step(state: State, seat: int, action: int) -> None:
     while True:
         play(state, action)
         actions = legal_set(state)
-        if count_bits(actions) != 1 or not state.players[state.current].has_acted:
+        if count_bits(actions) * state.players[state.current].has_acted != 1:
             return
         action = lowest_bit(actions)
 

@@ -1,39 +1,44 @@
 """What the symbols do when a turn ends, and a player's score (EAF-12, EAF-16 to EAF-25)."""
 
-from ..core import announce, rule
+import numpy as np
+
+from ..core import announce, lowest_bit, rule, table
 from .components import COLONY_DICE, DICE, NOBODY, ROLES, SYMBOL, Empire
 from .options import StoredOptions
 from .state import Phase, Result, State, Turn
-from .turn import has, in_force, loose_dice
+from .turn import ALL_DICE, has, in_force, loose_dice
+
+
+def _uncancelled(symbols: int) -> int:
+    """Tarka cancels all other symbols; failing that, Zuul does (EAF-16, EAF-17)."""
+    return symbols & (1 << Empire.TARKA) or symbols & (1 << Empire.ZUUL) or symbols
+
+
+_APPLYING = table([_uncancelled(symbols) for symbols in range(ALL_DICE + 1)], np.int8)
 
 
 @rule
 def applying(turn: Turn, options: StoredOptions) -> int:
-    """The powers that count if the turn ends now. Tarka cancels the rest; failing that, Zuul."""
-    symbols = in_force(turn, options) if turn.kept == ROLES else 0
-    if has(symbols, Empire.TARKA):
-        return 1 << Empire.TARKA
-    return 1 << Empire.ZUUL if has(symbols, Empire.ZUUL) else symbols
+    """The powers that count if the turn ends now."""
+    return int(_APPLYING[in_force(turn, options) * (turn.kept == ROLES)])
 
 
 @rule
 def worth(face: int) -> int:
     """A symbol is worth no colonies (EAF-13)."""
-    return 0 if face == SYMBOL else face
+    return face * (face != SYMBOL)
 
 
 @rule
 def multiplier(powers: int) -> int:
     """Zuul wipes a score out and Morrigi doubles it (EAF-17, EAF-18)."""
-    return 0 if has(powers, Empire.ZUUL) else 2 if has(powers, Empire.MORRIGI) else 1
+    return (1 + has(powers, Empire.MORRIGI)) * (not has(powers, Empire.ZUUL))
 
 
 @rule
 def turn_score(turn: Turn, options: StoredOptions) -> int:
     """What stopping now would score, before any theft."""
-    if turn.kept < ROLES:
-        return 0
-    loose, colonies = loose_dice(turn), 0
+    loose, colonies = loose_dice(turn) * (turn.kept == ROLES), 0
     for die in range(DICE):
         colonies += worth(turn.faces[die]) * has(loose, die)
     return colonies * multiplier(applying(turn, options))
@@ -52,17 +57,16 @@ def record_result(turn: Turn, options: StoredOptions, result: Result) -> None:
     result.finished, result.qualified = True, turn.kept == ROLES
     result.powers = applying(turn, options)
     if result.qualified:
-        loose, slot = loose_dice(turn), 0
-        for die in range(DICE):
-            if has(loose, die):
-                result.colonies[slot] = worth(turn.faces[die])
-                slot += 1
+        loose = loose_dice(turn)
+        for slot in range(COLONY_DICE):
+            result.colonies[slot] = worth(turn.faces[lowest_bit(loose)])
+            loose &= loose - 1
 
 
 @rule
 def is_exposed(result: Result) -> bool:
     """Nothing can be taken from a player with Tarka, or one who is wiped out (EAF-21)."""
-    return not has(result.powers, Empire.TARKA) and not has(result.powers, Empire.ZUUL)
+    return result.powers & (1 << Empire.TARKA | 1 << Empire.ZUUL) == 0
 
 
 @rule
@@ -95,7 +99,7 @@ def resolve_claims(state: State) -> None:
 @rule
 def seat_after(state: State, seat: int, offset: int) -> int:
     """The seat that is `offset` places to the left, for an offset within one lap."""
-    return seat + offset - state.seats if seat + offset >= state.seats else seat + offset
+    return seat + offset - state.seats * (seat + offset >= state.seats)
 
 
 @rule

@@ -1,4 +1,8 @@
-"""One player's rolls and the dice that they keep (EAF-5 to EAF-15)."""
+"""One player's rolls and the dice that they keep (EAF-5 to EAF-15).
+
+These rules run at every step on fresh dice, where the processor cannot guess a branch. So they
+choose by multiplying with a condition, and by `&` and `|`.
+"""
 
 from ..core import Stream, announce, below, lowest_bit, rule
 from .actions import Actions
@@ -8,7 +12,7 @@ from .state import Turn
 
 ALL_DICE = (1 << DICE) - 1
 _THROWS = SYMBOL**DICE
-_PARTIAL_THROWS = len(Actions.ROLL_SOME.labels)
+_PARTIAL_THROWS = sum(1 << action for action in Actions.ROLL_SOME.actions)
 
 
 @rule
@@ -20,8 +24,8 @@ def has(members: int, member: int) -> bool:
 @rule
 def loose_dice(turn: Turn) -> int:
     dice = ALL_DICE
-    for role in range(turn.kept):
-        dice &= ~(1 << turn.roles[role])
+    for role in range(ROLES):
+        dice &= ~((role < turn.kept) << turn.roles[role])
     return dice
 
 
@@ -36,43 +40,41 @@ def showing(turn: Turn, face: int) -> int:
 @rule
 def keepable(turn: Turn) -> int:
     """The loose dice that fit the next open role: a symbol, then a 5, then a 4 (EAF-6)."""
-    return 0 if turn.kept == ROLES else showing(turn, SYMBOL - turn.kept) & loose_dice(turn)
+    return (showing(turn, SYMBOL - turn.kept) & loose_dice(turn)) * (turn.kept < ROLES)
 
 
 @rule
 def in_force(turn: Turn, options: StoredOptions) -> int:
     """The symbols on the Empire die and, once qualified, on the colony dice (EAF-13, EAF-14)."""
-    if turn.kept == ROLES:
-        return showing(turn, SYMBOL) & options.powers
-    return (1 << turn.roles[0]) & options.powers if turn.kept else 0
+    empire, colonies = (
+        (turn.kept > 0) << turn.roles[0],
+        showing(turn, SYMBOL) * (turn.kept == ROLES),
+    )
+    return (empire | colonies) & options.powers
 
 
 @rule
 def roll_limit(turn: Turn, options: StoredOptions) -> int:
     """Three rolls, or four through SolForce unless Tarka cancels it (EAF-15)."""
     symbols = in_force(turn, options)
-    extra = turn.bonus or has(symbols, Empire.SOLFORCE)
-    return 4 if extra and not has(symbols, Empire.TARKA) else 3
+    return 3 + ((turn.bonus | has(symbols, Empire.SOLFORCE)) & (not has(symbols, Empire.TARKA)))
 
 
 @rule
 def earns_bonus(turn: Turn, options: StoredOptions) -> bool:
     """Whether the bonus flag is set after a roll from here (EAF-15a)."""
-    return turn.bonus or roll_limit(turn, options) == 4
+    return turn.bonus | (roll_limit(turn, options) == 4)
 
 
 @rule
 def dice_actions(turn: Turn, options: StoredOptions) -> int:
     """The set of legal actions while rolling (EAF-7, EAF-10, EAF-11)."""
     fitting, qualified = keepable(turn), turn.kept == ROLES
-    actions = fitting << Actions.KEEP
-    if turn.rolls < roll_limit(turn, options) and not (options.forced_keep and fitting):
-        actions |= 1 << Actions.ROLL
-        if qualified and options.colony_reroll:
-            actions |= ((1 << _PARTIAL_THROWS) - 1) << Actions.ROLL_SOME
-    if qualified or not actions:
-        actions |= 1 << Actions.STOP
-    return actions
+    must_keep = options.forced_keep & (fitting != 0)
+    may_roll = (turn.rolls < roll_limit(turn, options)) & (not must_keep)
+    actions = fitting << Actions.KEEP | may_roll << Actions.ROLL
+    actions |= _PARTIAL_THROWS * (may_roll & qualified) * options.colony_reroll
+    return actions | (qualified | (actions == 0)) << Actions.STOP
 
 
 @rule
@@ -99,10 +101,9 @@ def keep(turn: Turn, seat: int, die: int) -> None:
 @rule
 def throw(turn: Turn, seat: int, dice: int, luck: Stream) -> None:
     """Every roll takes one draw, so the dice that were kept do not shift later luck."""
-    pips = below(luck, _THROWS)
+    pips = below(luck, _THROWS) & 0xFFFF  # tells the compiler that the divisions are short
     for die in range(DICE):
-        if has(dice, die):
-            turn.faces[die] = pips % SYMBOL + 1
+        turn.faces[die] += (pips % SYMBOL + 1 - turn.faces[die]) * has(dice, die)
         pips //= SYMBOL
     announce("{:seat} rolls {:dice}", seat, (turn, dice))
 

@@ -89,7 +89,7 @@ def _observe_seats(state: State, viewer: int, view: View) -> None:
         seat = seat_after(state, viewer, offset)
         player, shown = state.players[seat], view.seats[offset]
         result = player.result
-        shown.waiting, shown.to_act = result.playing and not result.finished, seat == state.current
+        shown.waiting, shown.to_act = result.playing > result.finished, seat == state.current
         shown.total = min(player.total, ALL_CREDITS)
         shown.lead = max(-_LEAD, min(player.total - state.players[viewer].total, _LEAD))
         shown.score, shown.doubled = round_score(result), has(result.powers, Empire.MORRIGI)

@@ -2,18 +2,18 @@
 
 from .kernel import Kernel, array_of
 from .primitives import (
-    CHUNK,
     assign,
     compiled_as_nothing,
     count_bits,
     lowest_bit,
     multiply_add,
-    nonzero_bits,
+    on_stack,
     raw,
     require,
     scratch,
 )
 from .rules import rule
+from .vectors import CHUNK, nonzero_bits, scale_chunk
 
 __all__ = [
     "CHUNK",
@@ -25,8 +25,10 @@ __all__ = [
     "lowest_bit",
     "multiply_add",
     "nonzero_bits",
+    "on_stack",
     "raw",
     "require",
     "rule",
+    "scale_chunk",
     "scratch",
 ]

@@ -13,16 +13,18 @@ from ..records import Array, Record
 from .rules import F, teach
 
 R = TypeVar("R", bound=Record)
+_CACHE_LINE = 64
 
 
-def _primitive(function: Any, typing: Callable[..., Any], lowering: Callable[..., Any]) -> None:
+def primitive(function: Any, typing: Callable[..., Any], lowering: Callable[..., Any]) -> None:
+    """Give a Python function a compiled form."""
     teach(function, typing, lowering)
     function.is_primitive = True
 
 
 def compiled_as_nothing(function: F) -> F:
     """Calls to `function` vanish from compiled code."""
-    _primitive(
+    primitive(
         function, lambda *args: types.none(*args), lambda context, *_: context.get_dummy_value()
     )
     return function
@@ -41,7 +43,7 @@ def _emit_require(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-_primitive(require, lambda holds, text: types.none(types.boolean, text), _emit_require)
+primitive(require, lambda holds, text: types.none(types.boolean, text), _emit_require)
 
 
 def scratch(length: int, dtype: type[np.generic] = np.int64) -> Any:
@@ -65,7 +67,23 @@ def _emit_scratch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return _flat_array(context, builder, signature.return_type, block, length)
 
 
-_primitive(scratch, _type_scratch, _emit_scratch)
+primitive(scratch, _type_scratch, _emit_scratch)
+
+
+def on_stack(dtype: np.dtype[np.void]) -> Any:
+    """A zeroed record on the stack, where the compiler knows that no state overlaps it."""
+    return np.zeros(1, dtype)[0]
+
+
+def _emit_on_stack(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    record = signature.return_type
+    block = cgutils.alloca_once(builder, context.get_data_type(record))
+    block.align = _CACHE_LINE
+    cgutils.memset(builder, block, context.get_constant(types.intp, record.size), 0)
+    return block
+
+
+primitive(on_stack, lambda dtype: dtype.dtype(dtype), _emit_on_stack)
 
 
 def raw(record: Record, dtype: type[np.generic]) -> Any:
@@ -79,7 +97,7 @@ def _emit_raw(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return _flat_array(context, builder, signature.return_type, args[0], length)
 
 
-_primitive(
+primitive(
     raw,
     lambda record, dtype: types.Array(dtype.instance_type, 1, "C", aligned=False)(record, dtype),
     _emit_raw,
@@ -122,15 +140,13 @@ def _type_assign(target: Any, source: Any) -> Any:
     return None
 
 
-_primitive(assign, _type_assign, _emit_assign)
+primitive(assign, _type_assign, _emit_assign)
 
 
 def _integer_operation(emit: Callable[..., Any]) -> Callable[[F], F]:
     def decorate(function: F) -> F:
         signature = types.int64(*[types.int64] * function.__code__.co_argcount)
-        _primitive(
-            function, lambda *_: signature, lambda _, builder, __, args: emit(builder, *args)
-        )
+        primitive(function, lambda *_: signature, lambda _, builder, __, args: emit(builder, *args))
         return function
 
     return decorate
@@ -152,29 +168,3 @@ def count_bits(bits: int) -> int:
 def lowest_bit(bits: int) -> int:
     """The lowest member of a bit set, or 64 if it is empty."""
     return (int(bits) & -int(bits)).bit_length() - 1 if bits else 64
-
-
-CHUNK = 16
-
-
-def nonzero_bits(array: Any, start: int) -> int:
-    """The set of the non-zero bytes among `CHUNK` of them, which must all lie in the array."""
-    return sum(1 << bit for bit in range(CHUNK) if array[start + bit])
-
-
-def _emit_nonzero_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, args[0]).data
-    vector = ir.VectorType(ir.IntType(8), CHUNK)
-    chunk = builder.load(
-        builder.bitcast(builder.gep(data, [args[1]]), vector.as_pointer()), align=1
-    )
-    flags = builder.icmp_signed("!=", chunk, ir.Constant(vector, None))
-    return builder.zext(builder.bitcast(flags, ir.IntType(CHUNK)), ir.IntType(64))
-
-
-def _type_nonzero_bits(array: Any, start: Any) -> Any:
-    is_bytes = array.dtype == types.int8 and array.ndim == 1 and array.layout == "C"
-    return types.int64(array, types.int64) if is_bytes else None
-
-
-_primitive(nonzero_bits, _type_nonzero_bits, _emit_nonzero_bits)

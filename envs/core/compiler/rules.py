@@ -85,6 +85,6 @@ def _translate(function: Callable[..., Any], arguments: tuple[Any, ...], checked
     library = RuleLibrary(target.codegen(), function.__name__)
     try:
         return compiler.compile_extra(typing, target, function, arguments, None, flags, {}, library)
-    except NumbaError as error:
+    except (NumbaError, KeyError) as error:  # the latter is a record's unknown field
         # Any other class of error passes straight through Numba, so the message is told once.
         raise RuleError(f"Rule {function.__qualname__} does not compile: {error}") from None
