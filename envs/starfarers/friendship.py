@@ -4,7 +4,7 @@ from ..core import announce, count_bits, rule
 from .board import BASES
 from .components import CARDS_PER_RACE, Card, Resource, has
 from .players import add_fame, ask, fame_left, pay, points, rivals_with_cards, steal
-from .state import Next, Phase, Player, State
+from .state import Next, Phase, State
 
 _ONE_RACE = (1 << CARDS_PER_RACE) - 1
 
@@ -42,16 +42,17 @@ def befriend(state: State, card: int) -> int:
 
 
 @rule
-def sells_fame(player: Player) -> bool:
-    return has(player.cards, Card.BUY_FAME) or has(player.cards, Card.BUY_FAME_TOO)
+def is_fame_for_sale(state: State, seat: int) -> bool:
+    cards = state.players[seat].cards
+    if not (has(cards, Card.BUY_FAME) or has(cards, Card.BUY_FAME_TOO)):
+        return False
+    return fame_left(state) > 0 and not (seat == state.active and state.turn.bought_fame)
 
 
 @rule
 def can_buy_fame(state: State) -> bool:
-    player = state.players[state.active]
-    if not sells_fame(player) or state.turn.bought_fame:
-        return False
-    return player.hand[Resource.GOODS] > 0 and fame_left(state) > 0
+    goods = state.players[state.active].hand[Resource.GOODS]
+    return goods > 0 and is_fame_for_sale(state, state.active)
 
 
 @rule

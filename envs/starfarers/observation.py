@@ -36,7 +36,7 @@ from .components import (
 )
 from .exploration import chip_claim, open_sites, outposts_at
 from .flight import is_aloft, landmark_of
-from .friendship import cards_held
+from .friendship import cards_held, is_fame_for_sale
 from .options import FULL_GAME
 from .players import points, seat_after, strength, total
 from .production import hand_limit
@@ -114,7 +114,7 @@ def _observe_own(state: State, seat: int, view: View) -> None:
     for kind in range(Item.SPACEPORT):
         view.stock[kind] = in_stock(player, kind)
     view.stock[Item.SPACEPORT] = SPACEPORTS - count_bits(player.sites & state.spaceports)
-    view.owed_ships = player.owed_ships
+    view.owed_ships, view.fame_for_sale = player.owed_ships, is_fame_for_sale(state, seat)
     _mark(view.friends, player.cards)
 
 

@@ -95,6 +95,7 @@ class View(ViewRecord):
     cannons: int = field("the viewer's total cannons", 0, 11)
     stock: Array[int] = field("its colonies, outposts and spaceport rings left", 0, 9, 3)
     owed_ships: int = field("free trade ships that it is owed", 0, MOST_OWED_SHIPS)
+    fame_for_sale: int = field("it holds Buy fame, and has not used it in this turn")
     owed: int = field("cards yet to pay or take in this decision", 0, 8)
     offers_left: int = field("negotiations that may yet be opened in this turn", 0, MOST_OFFERS)
     refused: Array[int] = field("this turn's fruitless offers for each resource", 0, 3, RESOURCES)

@@ -11,9 +11,9 @@ import numpy as np
 from ....envs.core import Mask, Stream, rule, scratch
 from ....envs.starfarers import Actions, Phase, View
 from ....envs.starfarers.board import NONE
-from ....envs.starfarers.components import CARDS, ITEMS, UPGRADES, Item
+from ....envs.starfarers.components import CARDS, UPGRADES, Item
 from . import bargaining, building, encounters, piloting
-from .planning import Plan, best_card, make_plan
+from .planning import PURCHASES, Plan, best_card, make_plan
 from .prospects import card_worth
 from .weights import STYLES, Weights
 
@@ -41,7 +41,7 @@ def choose(view: View, mask: Mask, weights: Weights, luck: Stream) -> int:
         return _choose_friend(view, mask, weights)
     if mask[Actions.PROPOSE]:
         return Actions.PROPOSE
-    merits = scratch(ITEMS, np.float64)
+    merits = scratch(PURCHASES, np.float64)
     return _follow_plan(view, mask, weights, make_plan(view, weights, merits), merits)
 
 

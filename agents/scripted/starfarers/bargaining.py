@@ -3,10 +3,10 @@
 from ....envs.core import Array, Mask, rule
 from ....envs.starfarers import Actions, View
 from ....envs.starfarers.board import NONE
-from ....envs.starfarers.components import COST, RESOURCES, SEATS
+from ....envs.starfarers.components import RESOURCES, SEATS
 from ....envs.starfarers.players import total
 from ....envs.starfarers.view import SeatView
-from .planning import Plan, best_card, card_value
+from .planning import PRICE, Plan, best_card, card_value
 from .weights import Weights
 
 _ACCEPT, _COUNTER, _CLOSE = range(3)
@@ -38,16 +38,16 @@ def _may_hold(rival: SeatView, resource: int) -> bool:
 
 @rule
 def _sought(view: View, weights: Weights, plan: Plan) -> int:
-    """The goal's missing card that has been refused least, among those that a rival may hold."""
+    """The goal's missing card that has been refused least, among those that rivals should hold."""
     best, best_merit = NONE, -1e9
     for resource in range(RESOURCES):
-        if view.hand[resource] < COST[plan[0], resource] and view.refused[resource] < _MOST_GIVEN:
+        if view.hand[resource] < PRICE[plan[0], resource] and view.refused[resource] < _MOST_GIVEN:
             holders = 0.0
             for offset in range(1, view.players):
                 rival = view.seats[offset]
-                holders += rival.known[resource] + 0.2 * _may_hold(rival, resource)
-            merit = min(holders, 1.5) - view.refused[resource]
-            if holders and merit > best_merit:
+                holders += rival.known[resource] + (rival.cards - total(rival.known)) / RESOURCES
+            merit = min(holders, 3.0) - 2 * view.refused[resource]
+            if holders >= 1 and merit > best_merit:
                 best, best_merit = resource, merit
     return best
 
@@ -61,11 +61,13 @@ def next_offer(view: View, mask: Mask, weights: Weights, plan: Plan) -> int:
     best, best_cost, spare = NONE, 1e9, 0
     for resource in range(RESOURCES):
         nth = view.hand[resource] - draft[resource]
-        if mask[Actions.OFFER + resource] and nth > COST[plan[0], resource]:
-            spare += nth - COST[plan[0], resource]
+        if mask[Actions.OFFER + resource] and nth > PRICE[plan[0], resource]:
+            spare += nth - PRICE[plan[0], resource]
             cost = card_value(view, weights, plan, resource, nth)
             for offset in range(1, view.players):
-                cost += weights.appeal * view.seats[offset].income[resource]
+                rival = view.seats[offset]
+                cost += weights.appeal[0] * rival.income[resource]
+                cost += weights.appeal[1] * rival.known[resource]
             if cost < best_cost:
                 best, best_cost = Actions.OFFER + resource, cost
     return best if min(spare + total(draft), view.max_trade_cards) > view.refused[sought] else NONE

@@ -7,9 +7,9 @@ from ....envs.starfarers import Actions, View
 from ....envs.starfarers.actions import BANK_GETS, BANK_PAYS, BANK_TRADES
 from ....envs.starfarers.board import DATA, HOME_SITES, NONE, POINT_XY, SITE_POINT, SITES
 from ....envs.starfarers.building import PORT_SLOTS
-from ....envs.starfarers.components import COST, ITEMS, RESOURCES, SEATS, Item
+from ....envs.starfarers.components import RESOURCES, SEATS, Item
 from .bargaining import next_offer
-from .planning import Plan, card_value
+from .planning import FAME, PRICE, PURCHASES, Plan, card_value
 from .prospects import launch_worth, point_of, yield_worth
 from .weights import Weights
 
@@ -20,8 +20,6 @@ _HOME_SUN_ROW = DATA["systems"][0]["sun_xy"][1]
 def trade_and_build(view: View, mask: Mask, weights: Weights, plan: Plan, merits: Any) -> int:
     goal, _, lacking = plan
     action = choose_victim(view, mask, weights, plan, Actions.AID)
-    if action == NONE and mask[Actions.BUY_FAME]:
-        action = Actions.BUY_FAME
     if action == NONE and not lacking and merits[goal] > 0:
         action = _purchase(view, mask, weights, goal)
     if action == NONE and lacking:
@@ -35,6 +33,8 @@ def trade_and_build(view: View, mask: Mask, weights: Weights, plan: Plan, merits
 
 @rule
 def _purchase(view: View, mask: Mask, weights: Weights, item: int) -> int:
+    if item == FAME:
+        return Actions.BUY_FAME.value if mask[Actions.BUY_FAME] else NONE
     if item == Item.SPACEPORT:
         return _spaceport_site(view, mask, weights)
     action = Actions.SHIP + item if item < Item.SPACEPORT else Actions.UPGRADE + item - Item.DRIVE
@@ -42,17 +42,23 @@ def _purchase(view: View, mask: Mask, weights: Weights, item: int) -> int:
 
 
 @rule
+def _bar(view: View, weights: Weights, goal_merit: float) -> float:
+    """The merit that justifies spending the goal's cards. It falls as a seven comes to threaten."""
+    return goal_merit * weights.raid[min(max(view.spare_room + 1, 0), 3)]
+
+
+@rule
 def _side_purchase(view: View, mask: Mask, weights: Weights, goal: int, merits: Any) -> int:
     """Something that leaves the goal's cards alone, or that thins an oversized hand."""
     best, best_merit = NONE, 0.0
-    for item in range(ITEMS):
+    for item in range(PURCHASES):
         is_spare = is_paid = True
         for resource in range(RESOURCES):
-            left = view.hand[resource] - COST[item, resource]
+            left = view.hand[resource] - PRICE[item, resource]
             is_paid = is_paid and left >= 0
-            is_spare = is_spare and not (COST[item, resource] and left < COST[goal, resource])
+            is_spare = is_spare and not (PRICE[item, resource] and left < PRICE[goal, resource])
         is_worth_it = is_spare and merits[item] > weights.spare_buy
-        is_worth_it = is_worth_it or (view.spare_room < 0 and merits[item] > weights.crowded_buy)
+        is_worth_it = is_worth_it or merits[item] > _bar(view, weights, merits[goal])
         if is_paid and is_worth_it and merits[item] > best_merit:
             action = _purchase(view, mask, weights, item)
             if action != NONE:
@@ -66,7 +72,7 @@ def _bank_trade(view: View, mask: Mask, weights: Weights, plan: Plan) -> int:
     goal, _, lacking = plan
     within_reach = 0
     for resource in range(RESOURCES):
-        within_reach += max(view.hand[resource] - COST[goal, resource], 0) // view.rates[resource]
+        within_reach += max(view.hand[resource] - PRICE[goal, resource], 0) // view.rates[resource]
     is_due = 0 < lacking <= within_reach or view.spare_room < 0
     best, best_gain = NONE, -1e9
     for pair in range(BANK_TRADES):
@@ -76,8 +82,8 @@ def _bank_trade(view: View, mask: Mask, weights: Weights, plan: Plan) -> int:
             gain = card_value(view, weights, plan, got, view.hand[got] + 1)
             for nth in range(left, view.hand[paid]):
                 gain -= card_value(view, weights, plan, paid, nth + 1)
-            helps = view.hand[got] < COST[goal, got] or view.spare_room < 0
-            if left >= COST[goal, paid] and gain > best_gain and ((is_due and helps) or gain > 0):
+            helps = view.hand[got] < PRICE[goal, got] or view.spare_room < 0
+            if left >= PRICE[goal, paid] and gain > best_gain and ((is_due and helps) or gain > 0):
                 best, best_gain = Actions.BANK + pair, gain
     return best
 

@@ -2,9 +2,11 @@
 
 from typing import Any
 
-from ....envs.core import rule
+import numpy as np
+
+from ....envs.core import rule, table
 from ....envs.starfarers import View
-from ....envs.starfarers.board import HOME_SITES, NONE, SITES
+from ....envs.starfarers.board import HOME_SITES, LANDMARK_DISTANCE, NONE, SITES
 from ....envs.starfarers.components import (
     COST,
     ITEMS,
@@ -13,10 +15,26 @@ from ....envs.starfarers.components import (
     UPGRADE_LIMIT,
     UPGRADES,
     Item,
+    Resource,
     Upgrade,
 )
-from .prospects import FROM_PORT, best_goal, by_stage, horizon, launch_worth, point_of, scarcity
+from .prospects import (
+    FROM_PORT,
+    LEAST_SPEED,
+    best_goal,
+    by_stage,
+    horizon,
+    landmark_of,
+    launch_worth,
+    point_of,
+    scarcity,
+)
 from .weights import Weights
+
+# A fame ring is planned for like any item.
+FAME, PURCHASES = ITEMS, ITEMS + 1
+PRICE = table([*np.asarray(COST), [each == Resource.GOODS for each in Resource]])
+_LAST_EARTH_POINTS = 8
 
 # The goal, the purchase after it, and the cards that the goal lacks.
 Plan = tuple[int, int, int]
@@ -45,14 +63,20 @@ def appraise(view: View, weights: Weights, merits: Any) -> None:
     if view.stock[Item.SPACEPORT]:
         outer = weights.outer_port * ahead * (has_colony and not has_port)
         merits[Item.SPACEPORT] = by_stage(weights.spaceport, ahead) + outer
-    drive = by_stage(weights.drive, ahead) + weights.drive_fleet * afloat
+        if me.points == _LAST_EARTH_POINTS < view.target_points - 2:
+            merits[Item.SPACEPORT] *= weights.thrift
+        if me.points + view.stock[Item.SPACEPORT] >= view.target_points:
+            merits[Item.SPACEPORT] *= weights.finish
+    merits[FAME] = view.fame_for_sale * by_stage(weights.bought_fame, ahead)
+    drive, ring = _fleet_needs(view, weights)
+    drive += by_stage(weights.drive, ahead)
     merits[Item.DRIVE] = drive / (1 + weights.drive_fade * view.drives)
     merits[Item.CANNON] = by_stage(weights.cannon, ahead) + weights.hazard[0] * lair
     merits[Item.CARGO_RING] = (
         by_stage(weights.ring, ahead)
         + weights.hazard[1] * ice
         + weights.first_ring * (me.upgrades[Upgrade.CARGO_RING] == 0)
-        + weights.dock_ring * _held_up_by_rings(view, weights)
+        + ring
     )
     for upgrade in range(UPGRADES):
         if me.upgrades[upgrade] >= UPGRADE_LIMIT[upgrade]:
@@ -60,32 +84,42 @@ def appraise(view: View, weights: Weights, merits: Any) -> None:
 
 
 @rule
-def _held_up_by_rings(view: View, weights: Weights) -> float:
-    """The best prospect of a trade ship that could not dock at its goal."""
-    held_up = 0.0
+def _fleet_needs(view: View, weights: Weights) -> tuple[float, float]:
+    """What a drive and a cargo ring would add for the ships that are under way."""
+    drive, ring, sure_speed = 0.0, 0.0, LEAST_SPEED + view.drives
     for transport in range(TRANSPORTS):
         ship = view.fleet[transport]
-        if ship.kind[Item.TRADE_SHIP]:
-            point = point_of(ship.place)
-            goal, worth = best_goal(view, weights, Item.TRADE_SHIP, point, 3 + view.drives)
-            if goal != NONE and view.bases[goal - SITES].rings:
-                held_up = max(held_up, worth)
-    return held_up
+        kind, point = ship.kind[Item.TRADE_SHIP], point_of(ship.place)
+        if ship.kind[kind]:
+            goal, worth = best_goal(view, weights, kind, point, sure_speed)
+            if goal != NONE:
+                short = LANDMARK_DISTANCE[point, landmark_of(view, goal)] - sure_speed
+                if short > 0:
+                    drive += weights.drive_fleet[int(short > 1)] * worth
+                if kind == Item.TRADE_SHIP and view.bases[goal - SITES].rings:
+                    ring = max(ring, weights.dock_ring[int(short > 1)] * worth)
+    return drive, ring
 
 
 @rule
 def _best_buy(view: View, weights: Weights, merits: Any, after: int) -> int:
     """The most merit for the effort, with the cards that the purchase `after` would leave."""
     best, best_return = NONE, -1.0
-    for item in range(ITEMS):
-        effort = weights.effort[0]
+    for item in range(PURCHASES):
+        if item == after or merits[item] <= best_return * weights.effort[0]:
+            continue
+        effort, hardship, lacking, bankable = weights.effort[0], 0.0, 0, 0
         for resource in range(RESOURCES):
-            held = max(view.hand[resource] - (0 if after == NONE else COST[after, resource]), 0)
-            effort += weights.effort[1] * COST[item, resource]
-            if held < COST[item, resource]:
-                lacking = COST[item, resource] - held
-                effort += weights.missing * lacking * scarcity(view, weights, resource)
-        if item != after and merits[item] > best_return * effort:
+            held = max(view.hand[resource] - (0 if after == NONE else PRICE[after, resource]), 0)
+            spare = held - PRICE[item, resource]
+            effort += weights.effort[1] * PRICE[item, resource]
+            if spare < 0:
+                lacking -= spare
+                hardship -= spare * scarcity(view, weights, resource)
+            elif spare >= view.rates[resource]:
+                bankable += spare // view.rates[resource]
+        effort += weights.missing[int(lacking > bankable)] * hardship
+        if merits[item] > best_return * effort:
             best, best_return = item, merits[item] / effort
     return best
 
@@ -96,7 +130,7 @@ def make_plan(view: View, weights: Weights, merits: Any) -> Plan:
     goal = _best_buy(view, weights, merits, NONE)
     lacking = 0
     for resource in range(RESOURCES):
-        lacking += max(COST[goal, resource] - view.hand[resource], 0)
+        lacking += max(PRICE[goal, resource] - view.hand[resource], 0)
     return goal, _best_buy(view, weights, merits, goal), lacking
 
 
@@ -105,8 +139,8 @@ def card_value(view: View, weights: Weights, plan: Plan, resource: int, nth: int
     """The worth of the viewer's nth card of a resource, counted from 1."""
     goal, later, lacking = plan
     value = weights.card[resource] * (1 + scarcity(view, weights, resource)) / 2
-    spare = nth - COST[goal, resource] - COST[later, resource]
-    if nth <= COST[goal, resource]:
+    spare = nth - PRICE[goal, resource] - PRICE[later, resource]
+    if nth <= PRICE[goal, resource]:
         return value + weights.needed[int(lacking > 1)]
     if spare <= 0:
         return value + weights.wanted

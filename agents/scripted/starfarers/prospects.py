@@ -40,7 +40,7 @@ _C_CHITS, _C_NUMBERS = len(_C_FACES), sum(FACE_LAIR[f] + FACE_ICE[f] == 0 for f 
 _LAIRS_BEATEN = table([sum(0 < FACE_LAIR[f] <= n for f in _C_FACES) for n in range(12)])
 _ICE_BEATEN = table([sum(0 < FACE_ICE[f] <= n for f in _C_FACES) for n in range(6)])
 _POINTS_TO_GO = 11
-_USUAL_BASE_SPEED = 3.5
+LEAST_SPEED, _USUAL_BASE_SPEED = 3, 3.5
 # Stands for a point where the view's own distances, from the nearest spaceport, are to be used.
 FROM_PORT = -1
 ANYWHERE = -2
@@ -114,8 +114,13 @@ def card_worth(view: View, weights: Weights, card: int) -> float:
     if card <= Card.BUY_FAME_TOO:
         is_spare = view.friends[Card.BUY_FAME] or view.friends[Card.BUY_FAME_TOO]
         return 0.0 if is_spare else weights.diplomats[1]
-    if card < Card.DRIVES:
-        return weights.diplomats[card - Card.BUY_FAME]
+    if card == Card.AID:
+        leaders = 0
+        for offset in range(1, view.players):
+            leaders += view.seats[offset].points > view.seats[0].points
+        return weights.diplomats[2] * (0.5 + min(leaders, 2))
+    if card == Card.RELIEF:
+        return weights.diplomats[3]
     return weights.scientists[min(card - Card.DRIVES, 2)]
 
 
@@ -192,4 +197,4 @@ def best_goal(view: View, weights: Weights, kind: int, point: int, steps: int) -
 @rule
 def launch_worth(view: View, weights: Weights, kind: int, point: int) -> float:
     """The prospects of a new ship."""
-    return best_goal(view, weights, kind, point, 3 + view.drives)[1]
+    return best_goal(view, weights, kind, point, LEAST_SPEED + view.drives)[1]
