@@ -49,7 +49,7 @@ def explain(state: State, seat: int, action: int) -> str:
             return _explain_pick(state, player.ship, index)
         case Actions.DECLINE:
             return _explain_refusal(state)
-    return Actions(kind).labels[index]
+    return Actions.names()[action]
 
 
 def _explain_placement(ship: Ship, tile: int, square: int, rotation: int) -> str:

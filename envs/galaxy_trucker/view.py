@@ -21,7 +21,7 @@ from .components import (
 )
 from .connectors import BEST_GRADE, Edge
 from .options import MOST_TIMER
-from .state import Phase
+from .state import DOUBLES, Phase
 
 # Useful ranges: of one sort of tile, of crew or charges or room, of twice a strength, and so on.
 FEW, MANY, HALVES, WORTH, CREDITS, TICKS, FORECAST = 6, 20, 40, 60, 200, 200, 60
@@ -90,7 +90,7 @@ class OwnView(ViewRecord):
     humans: int = field("humans aboard", 0, MANY)
     aliens: Array[int] = field("each Alien is aboard, or before launch has a cabin", shape=ALIENS)
     supports: Array[int] = field("has a life support of each colour", shape=ALIENS)
-    doubles: Array[int] = field("double engines, front and side double cannons", 0, FEW, 3)
+    doubles: Array[int] = field("double engines, front and side double cannons", 0, FEW, DOUBLES)
     shields: Array[int] = field("by Direction, whether a shield covers it", shape=DIRECTIONS)
     goods: Array[int] = field("goods aboard, by colour", 0, FEW, COLOURS)
     peeked: Array[int] = field("the piles inspected", shape=OPEN_PILES)

@@ -5,9 +5,9 @@ from ....envs.galaxy_trucker import Actions, Phase, View
 from ....envs.galaxy_trucker.actions import PIECES
 from ....envs.galaxy_trucker.boards import CELL, LOSS_CAP, NEIGHBOUR, SQUARES, Board
 from ....envs.galaxy_trucker.cards import PLANETS, Adventure, Measure
-from ....envs.galaxy_trucker.components import DIRECTIONS, NONE, TRACK, Kind
+from ....envs.galaxy_trucker.components import DIRECTIONS, NONE, TRACK, Alien, Kind
 from ....envs.galaxy_trucker.connectors import Edge
-from ....envs.galaxy_trucker.state import DOUBLES
+from ....envs.galaxy_trucker.state import DOUBLES, Figure
 from ....envs.galaxy_trucker.view import HALVES, PieceView
 from .layout import LINE_ODDS
 from .needs import double_cannons, expected, fights_expected
@@ -124,7 +124,7 @@ def _wants_power(view: View, weights: Weights) -> bool:
         last_resort = 0 if own.engines else expected(view, Adventure.OPEN_SPACE)
         return not card.strength or own.charges > _reserve(view, weights) + last_resort
     by_engines = card.measure[Measure.ENGINES]
-    # What is already paid for still counts, and each charge left adds two at the most.
+    # The view's ceiling counts only the charges that are left, so add what is already paid for.
     paid = card.strength - (own.engines if by_engines else own.cannons)
     most = (own.most_engines if by_engines else own.most_cannons) + paid
     most = min(most, _all_powered(view, by_engines))
@@ -145,8 +145,11 @@ def _all_powered(view: View, by_engines: int) -> int:
     """Twice the strength with every double powered."""
     own, doubles = view.seats[0], view.own.doubles
     if by_engines:
-        return (own.engines or 4 * view.own.aliens[1]) + 4 * doubles[0]
-    return (own.cannons or 4 * view.own.aliens[0]) + 4 * doubles[1] + 2 * doubles[2]
+        return (own.engines or 4 * view.own.aliens[Alien.BROWN]) + 4 * doubles[
+            Figure.DOUBLE_ENGINES
+        ]
+    powered = 4 * doubles[Figure.FRONT_DOUBLES] + 2 * doubles[Figure.SIDE_DOUBLES]
+    return (own.cannons or 4 * view.own.aliens[Alien.PURPLE]) + powered
 
 
 @rule

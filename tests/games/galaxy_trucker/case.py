@@ -3,7 +3,7 @@
 from astrozoo.envs.galaxy_trucker import Phase
 from astrozoo.envs.galaxy_trucker.cards import CARD_DATA
 
-# One round on the middle board has aliens, every kind of loss and most cards.
+# One round on the middle board has aliens, every kind of loss and most kinds of card.
 QUICK = {"first_round": 2, "rounds": 1, "timer_ticks": 12}
 
 VARIANTS = [

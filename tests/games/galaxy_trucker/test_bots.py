@@ -9,7 +9,7 @@ from astrozoo import agents, arena, envs
 from astrozoo.envs.galaxy_trucker import Actions, Phase
 from astrozoo.envs.galaxy_trucker.actions import BLOCK
 from games.galaxy_trucker.dock import GAME
-from support import play_out
+from support import Mixed, play_out
 
 WEIGHTED = "scripted:random_builder"
 SQUARES = np.array([18, 27, 36])
@@ -38,7 +38,7 @@ def watch(name, games):
             (view["phase"][:, Phase.FLY_ON] > 0) & (fill[rounds, range(games)] == 0)
         )
         fill[rounds[rows], rows] = view["seats"]["tiles"][rows].mean(axis=1) / SQUARES[rounds[rows]]
-        used |= {Actions(BLOCK[action]) for action in actions[decisions.action_mask.any(axis=1)]}
+        used |= {BLOCK[action] for action in actions[decisions.action_mask.any(axis=1)]}
         step = batch.step(actions)
     return fill, used, step.scores
 
@@ -73,3 +73,26 @@ def test_invariants_hold_across_the_options(name, games):
         batch.reset(seed=1000 * seed)
         for step in play_out(batch, agents.make(name, GAME, seed)):
             assert not step.truncated.any()
+
+
+def test_what_may_change_in_one_step():
+    """Invariants 5, 8 and 9, which compare a state with the one before."""
+    batch, player = envs.make_batch(GAME, 16, autoreset=False, timer_ticks=12), Mixed(GAME)
+    batch.reset(seed=0)
+    before, flight_steps = batch.game_state.copy(), 0
+    for _ in play_out(batch, player):
+        after = batch.game_state.copy()
+        same = (after["round_number"] == before["round_number"]) & (after["phase"] != Phase.OVER)
+        old, new = before["players"][same], after["players"][same]
+        assert (after["deadline"] <= before["deadline"])[same].all()
+        assert (new["clock"] >= old["clock"]).all()
+        assert (new["credits"] >= old["credits"]).all()
+        flying = before["phase"][same] > Phase.WELD
+        old, new = old[flying], new[flying]
+        assert not (new["ship"]["filled"] & ~old["ship"]["filled"]).any()
+        assert (new["ship"]["crew"] <= old["ship"]["crew"]).all()
+        assert (new["ship"]["charges"] <= old["ship"]["charges"]).all()
+        gone = np.bitwise_count(old["ship"]["filled"] ^ new["ship"]["filled"])
+        assert np.array_equal(new["lost"] - old["lost"], gone)
+        before, flight_steps = after, flight_steps + len(old)
+    assert flight_steps > 1000
