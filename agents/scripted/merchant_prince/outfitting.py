@@ -80,7 +80,7 @@ def _merit(view: View, weights: Weights, zeal: float, card: int) -> float:
 @rule
 def _lasting_merit(view: View, weights: Weights, card: int) -> float:
     owned, spaces = view.ship[card], view.ship[Card.CARGO_SPACE]
-    if card in (Card.JUMP, Card.DECKHAND) and owned == COPIES - 1:
+    if card in (Card.JUMP, Card.DECKHAND) and owned >= COPIES - 1:
         return 0.0
     merit = weights.worth[card] - weights.decline[card] * owned
     if card == Card.JUMP:

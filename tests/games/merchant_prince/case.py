@@ -33,7 +33,8 @@ def scramble(state, seat, rng):
     if state.ended:
         return
     planners = [other for other in others if not state.players[other].ruined_on]
-    state.current = int(rng.choice(planners))
+    if state.current != seat:
+        state.current = int(rng.choice(planners))
     for other in planners:
         for _ in range(rng.integers(6)):
             mask = np.zeros(len(game.Actions.names()), np.int8)
