@@ -21,7 +21,7 @@ class Weights(Record):
         (-0.43, -0.32, 0.6, 1.8, 0.5, 0.76, 0.88, 0.0, -0.09, 0.01, 1.9, 1.7, 0.79),
     )
     laden: Array[float] = weight(
-        "more when there is cargo aboard, and so no fee to pay",
+        "more, or less, while there is cargo aboard",
         (0.94, -0.96, 1.6, -2.0, 4.7, -1.9, 1.6, -4.5, -2.2, -1.8, 0.17, -4.3, -1.5),
     )
     jump: Array[float] = weight("the merit of opening each zone", (37.0, 7.5, 6.4))
@@ -60,10 +60,10 @@ class Weights(Record):
     fear: float = weight("the chance that a rival will raid, for each hit it would score", 0.04)
     record: float = weight("and for the share of its jumps that were raids", 0.67)
     ambush: Array[float] = weight(
-        "the chance that it guesses one's zone: the farthest in reach, then nearer",
+        "the share of that risk borne by TRADE to the farthest zone in reach, then nearer",
         (0.99, 0.91, 0.57),
     )
-    pursuit: float = weight("the chance that a faster one attacks on the way home", 0.04)
+    pursuit: float = weight("a further share, if the rival can give chase on the way home", 0.04)
     surprise: float = weight("the chance that a ship as fast has bought more maneuver", 0.04)
     sailing: Array[float] = weight(
         "the chance that a rival trades in its farthest zone, then nearer", (0.33, 0.15, 0.1)
