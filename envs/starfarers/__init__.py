@@ -1,12 +1,13 @@
 """The Starfarers of Catan: trade, build and explore (docs/rules/starfarers.md)."""
 
 from .actions import Actions
+from .choices import legal
 from .explanations import explain
 from .invariants import check
 from .observation import observe
 from .options import Options
 from .picture import draw
-from .play import legal, outcome, reset, score, step, to_act, wins
+from .play import outcome, reset, score, step, to_act, wins
 from .secrets import resample
 from .state import Phase, State
 from .text import describe

@@ -68,6 +68,7 @@ BEGINNER_CHIT = table(
 # The home systems come first, so their planets and sites have the lowest numbers.
 HOME_PLANETS = len(BEGINNER_CHIT)
 HOME_SITES = sum(len(system["sites"]) for system in DATA["systems"] if system["home"])
+HOME_PLANET_SET, HOME_SITE_SET = _set_of(range(HOME_PLANETS)), _set_of(range(HOME_SITES))
 
 SITE_POINT = table([site["point"] for site in _SITES])
 SITE_PLANETS = table([site["planets"] for site in _SITES])

@@ -9,6 +9,7 @@ from .players import (
     ask,
     call_next,
     fleet,
+    has_won,
     kinds,
     pass_secretly,
     pay,
@@ -162,7 +163,7 @@ def _honour_cargo_rings(state: State) -> None:
         most = max(most, state.players[seat].upgrades[Upgrade.CARGO_RING])
     for offset in range(state.seats):
         seat = seat_after(state, state.active, offset)
-        if state.players[seat].upgrades[Upgrade.CARGO_RING] == most:
+        if state.players[seat].upgrades[Upgrade.CARGO_RING] == most and not has_won(state):
             add_fame(state, seat, 1)
 
 

@@ -79,7 +79,7 @@ def _explain_talks(state: State, seat: int, kind: int, index: int) -> str:
 
 
 def explain(state: State, seat: int, action: int) -> str:
-    kind = Actions(BLOCK[action])
+    kind = BLOCK[action]
     index = action - kind
     if is_aloft(state) and kind != Actions.DECLINE:
         return _explain_flight(state, seat, kind, index)
@@ -109,4 +109,4 @@ def explain(state: State, seat: int, action: int) -> str:
             return f"fly {ITEM_NAMES[ship.kind]} {index + 1}, now at {point_words(ship.point)}"
         case Actions.BEFRIEND:
             return f"pick {CARD_NAMES[index]}: {CARD_EFFECTS[index]}"
-    return kind.labels[index]
+    return Actions.names()[action]

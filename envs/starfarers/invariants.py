@@ -1,9 +1,8 @@
-"""The invariants of the rules, by their numbers there, and what the pending decision relies on."""
+"""The invariants of the rules, by their numbers there."""
 
 import numpy as np
 
 from ..core import count_bits, require, rule, scratch
-from .actions import ACTION_COUNT
 from .board import (
     BASES,
     DOCK_AT,
@@ -14,7 +13,8 @@ from .board import (
     GROUP_PLANETS,
     GROUPS,
     HAZARD_FACES,
-    HOME_PLANETS,
+    HOME_PLANET_SET,
+    HOME_SITE_SET,
     HOME_SITES,
     NONE,
     PLANET_GROUP,
@@ -27,7 +27,7 @@ from .board import (
     SYSTEM_MATES,
     Group,
 )
-from .building import can_launch, in_stock
+from .building import in_stock
 from .components import (
     CARDS_EACH,
     NOBODY,
@@ -41,15 +41,13 @@ from .components import (
     has,
 )
 from .exploration import chip_holder, outposts_at
-from .flight import can_end_within, flying_ship, is_aloft
 from .friendship import race_cards
-from .play import legal
-from .players import fame_left, fitted_upgrades, has_won, holds, kinds, total
-from .programs import CARDS_AT, NO_ENCOUNTER, OP, WEAR_CARDS, Op
+from .pending import check_decision
+from .players import fame_left, has_won, total
+from .programs import CARDS_AT, NO_ENCOUNTER, WEAR_CARDS
 from .secrets import could_lie_on
-from .state import PLACEMENT_ROUNDS, Phase, State
+from .state import Phase, State
 
-_HOME_SITES, _HOME_PLANETS = (1 << HOME_SITES) - 1, (1 << HOME_PLANETS) - 1
 _GROUP_FACES = GROUPS * FACES
 
 
@@ -76,8 +74,7 @@ def check(state: State) -> None:
     if state.phase != Phase.OVER:
         require(state.turns < state.options.max_turns, "the game stops at max_turns")
         require(state.winner == NOBODY and not has_won(state), "12: nobody has won yet")
-        _check_talks(state)
-        _check_decision(state)
+        check_decision(state)
 
 
 @rule
@@ -114,7 +111,7 @@ def _check_chits(state: State) -> None:
                 found[group * FACES + face] == GROUP_CHITS[group, face], "5: chits are conserved"
             )
     require(not state.cleared & ~GROUP_PLANETS[Group.C], "5: hazards lie on C planets")
-    require(not (state.cleared | _HOME_PLANETS) & ~state.face_up, "6: these chits lie face up")
+    require(not (state.cleared | HOME_PLANET_SET) & ~state.face_up, "6: these chits lie face up")
 
 
 @rule
@@ -135,7 +132,7 @@ def _check_settlements(state: State) -> None:
             require(player.income[resource] == income[resource], "income follows from the chits")
         for upgrade in range(UPGRADES):
             require(player.upgrades[upgrade] <= UPGRADE_LIMIT[upgrade], "3: upgrades are limited")
-    neutral = 0 if state.placements else _HOME_SITES
+    neutral = 0 if state.placements else HOME_SITE_SET
     require(state.settled == owned | neutral, "8: settled sites are the players' and home sites")
     require(not state.spaceports & ~owned, "8: a spaceport stands on a player's colony")
     for site in range(HOME_SITES, SITES if state.seats < SEATS else 0):
@@ -183,72 +180,3 @@ def _check_bases(state: State) -> None:
         )
     if state.phase != Phase.OVER:
         require(unpicked == (state.phase == Phase.BEFRIEND), "10: a card for each outpost")
-
-
-@rule
-def _check_talks(state: State) -> None:
-    phase, most = state.phase, state.options.max_trade_cards
-    is_talking = Phase.OFFER <= phase <= Phase.CLOSE
-    for seat in range(state.seats):
-        deal = state.talks.deals[seat]
-        gives, gets = total(deal.gives), total(deal.gets)
-        require(holds(state.players[seat], deal.gives), "a player holds the cards that they offer")
-        require(max(gives, gets) <= most, "a deal has at most max_trade_cards a side")
-        require(not kinds(deal.gives) & kinds(deal.gets), "no resource is on both sides of a deal")
-        if seat == state.current and (phase == Phase.OFFER or phase == Phase.COUNTER):
-            require(
-                gives > 0 and gets < most, "a draft has a card to give, and room for one to get"
-            )
-        elif not is_talking or has(state.waiting, seat) or seat == state.current != state.active:
-            require(gives + gets == 0, "a player who has not spoken has no deal")
-    for resource in range(RESOURCES):
-        require(state.turn.refused[resource] + is_talking <= state.turn.offers, "13: offers add up")
-
-
-@rule
-def _check_decision(state: State) -> None:
-    phase, encounter, player = state.phase, state.encounter, state.players[state.current]
-    answers_rival = phase == Phase.REPLY or phase == Phase.COUNTER or phase == Phase.COLLECT
-    if not (phase == Phase.DISCARD or phase == Phase.RELIEF or phase == Phase.SCRAP):
-        require((state.current != state.active) == answers_rival, "the right seat decides")
-    if state.placements or phase <= Phase.FIRST_SHIP:
-        is_due = 0 < state.placements <= PLACEMENT_ROUNDS * state.seats and phase <= Phase.LAUNCH
-        require(is_due and _set_up_is_on_course(state), "the set-up follows its order")
-    if Phase.GIFT <= phase <= Phase.AIM:
-        require(encounter.node != NO_ENCOUNTER, "this decision belongs to an encounter")
-    elif Phase.DISCARD <= phase <= Phase.CLOSE:
-        require(encounter.node == NO_ENCOUNTER, "an encounter ends before the next turn")
-    if phase == Phase.GIFT or phase == Phase.QUESTION:
-        require(OP[encounter.node] == (Op.GIFT if phase == Phase.GIFT else Op.ASK), "a card asks")
-    if phase == Phase.DISCARD or phase == Phase.PAY or phase == Phase.TAKE:
-        most = 2 - total(encounter.taken) if phase == Phase.TAKE else total(player.hand)
-        require(0 < state.owed <= most, "the cards owed can be paid or taken")
-    for seat in range(state.seats):
-        if has(state.waiting, seat):
-            other = state.players[seat]
-            can_act = fitted_upgrades(other) if phase == Phase.SCRAP else total(other.hand)
-            is_round = answers_rival or phase == Phase.DISCARD or phase == Phase.SCRAP
-            require(is_round and can_act > 0 and seat != state.current, "a waiting seat can act")
-    for resource in range(RESOURCES):
-        held = state.players[state.active].hand[resource]
-        require(encounter.taken[resource] <= held, "cards taken in an encounter are still held")
-    if phase == Phase.LAUNCH or phase == Phase.FIRST_SHIP:
-        require(can_launch(state, state.active, state.turn.launching), "2: the ship can be placed")
-    if is_aloft(state):
-        flight, ship = state.flight, flying_ship(state)
-        require(ship.launched, "the ship in flight is on the board")
-        if flight.point != ship.point:
-            require(can_end_within(state, flight.point, flight.steps, NONE), "a flight can end")
-    mask = scratch(ACTION_COUNT, np.int8)
-    legal(state, state.current, mask)
-    require(mask.sum() > 0, "12: there is a legal action")
-
-
-@rule
-def _set_up_is_on_course(state: State) -> bool:
-    """The pieces on the board are those of the placements made so far."""
-    pieces = PLACEMENT_ROUNDS * state.seats - state.placements + (state.phase != Phase.PLACE)
-    for seat in range(state.seats):
-        if not pieces // state.seats <= count_bits(state.players[seat].sites) <= PLACEMENT_ROUNDS:
-            return False
-    return count_bits(state.settled) == pieces and not state.settled & ~_HOME_SITES

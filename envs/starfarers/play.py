@@ -1,29 +1,22 @@
-"""The order of play: which decision is pending, and what each action does (SF-14, SF-62, SF-66)."""
+"""The order of play, and what each action does (SF-14, SF-62, SF-63)."""
 
-from ..core import Mask, Outcome, announce, clear, count_bits, lowest_bit, rule
+from ..core import Outcome, announce, clear, rule
 from . import building, encounters, flight, friendship, production, setup, trade
-from .actions import BLOCK, Actions, allow
-from .board import DOCK_AT, NONE, SITE_AT
+from .actions import BLOCK, Actions
+from .board import NONE
+from .choices import forced_action, unflown
 from .components import NOBODY
 from .players import (
-    as_offsets,
     ask,
-    fitted_upgrades,
     fleet,
     has_won,
-    kinds,
     points,
     receive,
-    rivals_with_cards,
-    room_for_upgrades,
     seat_after,
     steal,
-    total,
 )
 from .programs import NO_ENCOUNTER
 from .state import Next, Phase, State
-
-_BOTH_SHIPS = 0b11
 
 
 @rule
@@ -46,7 +39,7 @@ def run_on(state: State, todo: int) -> None:
         elif todo != Next.ASK:
             todo = _carry_on(state, todo)
         else:
-            action = _forced_action(state)
+            action = forced_action(state)
             if action == NONE:
                 return
             todo = _play(state, action)
@@ -74,11 +67,6 @@ def _carry_on(state: State, todo: int) -> int:
 
 
 @rule
-def unflown(state: State) -> int:
-    return fleet(state.players[state.active]) & ~state.turn.flown
-
-
-@rule
 def _pass_turn(state: State) -> int:
     state.turns += 1
     clear(state.turn)
@@ -88,86 +76,6 @@ def _pass_turn(state: State) -> int:
     else:
         state.active = state.current = seat_after(state, state.active, 1)
     return Next.TURN
-
-
-@rule
-def _simple_choice(state: State) -> tuple[int, int]:
-    """For a decision within one block of actions: the block, and the set of its legal members."""
-    phase, player = state.phase, state.players[state.current]
-    if phase == Phase.NEXT_SHIP:
-        return Actions.FLY.value, unflown(state)
-    if phase == Phase.DISCARD or phase == Phase.PAY or phase == Phase.COLLECT:
-        return Actions.PAY.value, kinds(player.hand)
-    if phase == Phase.TAKE or phase == Phase.RELIEF:
-        return Actions.TAKE.value, encounters.takeable(state)
-    if phase == Phase.GIFT:
-        return Actions.GIFT.value, encounters.answers(state)
-    if phase == Phase.QUESTION:
-        return Actions.ANSWER.value, encounters.answers(state)
-    if phase == Phase.THEFT:
-        return Actions.ROB.value, as_offsets(state, rivals_with_cards(state))
-    if phase == Phase.AID:
-        return Actions.AID.value, as_offsets(state, friendship.aid_givers(state))
-    if phase == Phase.LAUNCH:
-        return Actions.LAUNCH.value, building.vacant_ports(state, state.active)
-    if phase == Phase.UPGRADE:
-        return Actions.UPGRADE.value, room_for_upgrades(player)
-    if phase == Phase.SCRAP:
-        return Actions.SCRAP.value, fitted_upgrades(player)
-    if phase == Phase.BEFRIEND:
-        return Actions.BEFRIEND.value, friendship.cards_on_offer(state)
-    return Actions.SHIP.value, _BOTH_SHIPS if phase == Phase.FIRST_SHIP else 0
-
-
-@rule
-def _forced_action(state: State) -> int:
-    """The only legal action, if public facts alone show that it is the only one (SF-66)."""
-    if state.phase == Phase.FLY or state.phase == Phase.AIM:
-        point = state.flight.point
-        if state.flight.steps:
-            return NONE
-        if state.phase == Phase.AIM:
-            return Actions.LAND
-        if SITE_AT[point] != NONE:
-            return NONE
-        return Actions.STOP if DOCK_AT[point] == NONE else Actions.FOUND
-    first, members = _simple_choice(state)
-    player = state.players[state.current]
-    if count_bits(members) != 1 or (
-        first == Actions.PAY and total(player.known) < total(player.hand)
-    ):
-        return NONE
-    return first + lowest_bit(members)
-
-
-@rule
-def legal(state: State, seat: int, mask: Mask) -> None:
-    phase = state.phase
-    if seat != state.current:
-        return
-    if phase == Phase.MAIN:
-        trade.allow_trade(state, mask)
-        building.allow_building(state, mask)
-        mask[Actions.BUY_FAME], mask[Actions.END] = friendship.can_buy_fame(state), 1
-        if not state.turn.aided:
-            allow(mask, Actions.AID, as_offsets(state, friendship.aid_givers(state)))
-    elif phase == Phase.FLY:
-        flight.allow_flying(state, mask)
-    elif phase == Phase.OFFER or phase == Phase.COUNTER:
-        trade.allow_drafting(state, mask)
-    elif phase == Phase.REPLY:
-        trade.allow_replies(state, mask)
-    elif phase == Phase.CLOSE:
-        trade.allow_closing(state, mask)
-    elif phase == Phase.JUMP or phase == Phase.AIM:
-        flight.allow_jumping(state, mask)
-    elif phase == Phase.PLACE:
-        colonies, spaceports = setup.starting_sites(state)
-        allow(mask, Actions.COLONY, colonies)
-        allow(mask, Actions.SPACEPORT, spaceports)
-    else:
-        first, members = _simple_choice(state)
-        allow(mask, first, members)
 
 
 @rule

@@ -56,9 +56,9 @@ def kinds(cards: Array[int]) -> int:
 
 
 @rule
-def holds(player: Player, cards: Array[int]) -> bool:
+def covers(held: Array[int], cards: Array[int]) -> bool:
     for resource in range(RESOURCES):
-        if player.hand[resource] < cards[resource]:
+        if held[resource] < cards[resource]:
             return False
     return True
 
@@ -166,7 +166,7 @@ def add_fame(state: State, seat: int, rings: int) -> None:
     """Fame cannot fall below nothing, or outgrow the stock (SF-60)."""
     player = state.players[seat]
     player.fame += max(-player.fame, min(rings, fame_left(state)))
-    announce("{:seat} is awarded {:+} fame and has {}", seat, rings, player.fame)
+    announce("{:seat} now has {} fame", seat, player.fame)
 
 
 @rule

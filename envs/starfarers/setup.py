@@ -5,8 +5,9 @@ from .board import (
     BEGINNER_CHIT,
     FACES,
     GROUP_CHITS,
+    HOME_PLANET_SET,
     HOME_PLANETS,
-    HOME_SITES,
+    HOME_SITE_SET,
     PLANET_GROUP,
     PLANETS,
     START_COLONIES,
@@ -22,7 +23,6 @@ from .players import ask, seat_after
 from .production import draw_supply, make_supply
 from .state import PLACEMENT_ROUNDS, Next, Phase, State
 
-_HOME = (1 << HOME_SITES) - 1
 _FIRST_SUPPLY, _FIRST_HAND, _FIRST_COLONIES = 12, 3, 2
 
 
@@ -56,7 +56,7 @@ def _deal_chits(state: State) -> None:
                 pile[state.chits[planet]] -= 1
     for face in range(FACES):
         state.reserve[face] = GROUP_CHITS[Group.RESERVE, face]
-    state.face_up = (1 << HOME_PLANETS) - 1
+    state.face_up = HOME_PLANET_SET
 
 
 @rule
@@ -81,7 +81,7 @@ def _ask_for_placement(state: State) -> int:
             offset = state.seats - 1 - offset
         state.active = seat_after(state, state.starter, offset)
         return ask(state, state.active, Phase.PLACE)
-    state.settled |= _HOME
+    state.settled |= HOME_SITE_SET
     for seat in range(state.seats):
         draw_supply(state, seat, _FIRST_HAND)
     state.active = state.starter
@@ -97,7 +97,7 @@ def finish_placement(state: State) -> int:
 @rule
 def starting_sites(state: State) -> tuple[int, int]:
     """The sites open to the active player's next colony, and to their spaceport."""
-    own, vacant = state.players[state.active].sites, _HOME & ~state.settled
+    own, vacant = state.players[state.active].sites, HOME_SITE_SET & ~state.settled
     colonies = vacant if count_bits(own & ~state.spaceports) < _FIRST_COLONIES else 0
     return colonies, 0 if own & state.spaceports else vacant
 

@@ -10,7 +10,7 @@ from .players import (
     ask,
     call_next,
     change_openly,
-    holds,
+    covers,
     kinds,
     pay,
     receive,
@@ -54,10 +54,7 @@ def trade_with_bank(state: State, pair: int) -> None:
 
 @rule
 def _same(cards: Array[int], others: Array[int]) -> bool:
-    for resource in range(RESOURCES):
-        if cards[resource] != others[resource]:
-            return False
-    return True
+    return covers(cards, others) and covers(others, cards)
 
 
 @rule
@@ -131,7 +128,7 @@ def propose(state: State) -> int:
 def allow_replies(state: State, mask: Mask) -> None:
     player = state.players[state.current]
     mask[Actions.DECLINE] = 1
-    mask[Actions.ACCEPT] = holds(player, state.talks.deals[state.active].gets)
+    mask[Actions.ACCEPT] = covers(player.hand, state.talks.deals[state.active].gets)
     allow(mask, Actions.OFFER, kinds(player.hand))
 
 
@@ -164,7 +161,7 @@ def allow_closing(state: State, mask: Mask) -> None:
     for rival in range(state.seats - 1):
         deal = state.talks.deals[seat_after(state, state.active, rival + 1)]
         if total(deal.gives):
-            mask[Actions.CONFIRM + rival] = holds(state.players[state.active], deal.gets)
+            mask[Actions.CONFIRM + rival] = covers(state.players[state.active].hand, deal.gets)
 
 
 @rule

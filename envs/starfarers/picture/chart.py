@@ -107,7 +107,8 @@ def _draw_site(canvas: Canvas, state: State, site: int) -> None:
     neutral = DIM if has(state.settled, site) else None
     colour = neutral if owner == NOBODY else SEAT_COLOURS[owner]
     for port in DATA["sites"][site]["port_points"] * is_spaceport:
-        canvas.circle(*_AT[port], 4.5, fill=SPACE, stroke=colour, stroke_width=2)
+        x, y = _AT[port]
+        canvas.circle(x, y, 4.5, fill=SPACE, stroke=colour, stroke_width=2)
     actions = [Actions.COLONY + site] * (site < HOME_SITES)
     actions += [Actions.SPACEPORT + site, Actions.TO_SITE + site]
     with canvas.at(*_AT[SITE_POINT[site]]), canvas.clickable(*actions):

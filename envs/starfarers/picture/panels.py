@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 
 from ...core import seat_name
 from ...drawing import DIM, GOLD, INK, LINE, SEAT_COLOURS, SPACE, Canvas
@@ -110,14 +111,15 @@ def _draw_costs(canvas: Canvas) -> None:
 
 
 def _draw_key(canvas: Canvas) -> None:
-    entries = (
-        (12, "colony", lambda: draw_site(canvas, DIM, False, "")),
-        (84, "spaceport", lambda: draw_site(canvas, DIM, True, "")),
-        (176, "outpost", lambda: draw_dock(canvas, DIM, "")),
-        (256, "colony ship", lambda: draw_ship(canvas, Item.COLONY_SHIP, DIM, "")),
-        (360, "trade ship", lambda: draw_ship(canvas, Item.TRADE_SHIP, DIM, "")),
-    )
-    for x, name, draw_piece in entries:
-        with canvas.at(x, 0):
-            draw_piece()
-            canvas.text(17, 4, name, 11, DIM)
+    def entry(x: int, name: str) -> AbstractContextManager[None]:
+        canvas.text(x + 17, 4, name, 11, DIM)
+        return canvas.at(x, 0)
+
+    for x, name in ((12, "colony"), (84, "spaceport")):
+        with entry(x, name):
+            draw_site(canvas, DIM, name == "spaceport", "")
+    with entry(176, "outpost"):
+        draw_dock(canvas, DIM, "")
+    for x, kind in ((256, Item.COLONY_SHIP), (360, Item.TRADE_SHIP)):
+        with entry(x, ITEM_NAMES[kind]):
+            draw_ship(canvas, kind, DIM, "")

@@ -82,12 +82,14 @@ class Table:
         beads = [BEAD_NAMES.index(name) for name in self.beads.pop(0).split()]
         return sum(beads), 0 in beads
 
+    def _draw(self, luck, deck):
+        assert deck >> (self.cards[0] - 1) & 1
+        return self.cards.pop(0) - 1
+
     def _run(self, move):
         with (
             mock.patch.object(encounters, "shake", self._shake),
-            mock.patch.object(
-                encounters, "pick_member", side_effect=lambda *_: self.cards.pop(0) - 1
-            ),
+            mock.patch.object(encounters, "pick_member", self._draw),
             mock.patch.object(production, "below", return_value=0),
             listening(game.WORDS) as log,
         ):
