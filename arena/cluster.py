@@ -18,7 +18,6 @@ from .results import Chunk
 from .workers import play_in_worker, usable_cores
 
 _CONNECT_SECONDS = 5
-_QUIET = {"logging_level": logging.ERROR, "configure_logging": True}
 
 
 class RayPool:
@@ -96,7 +95,7 @@ def start_local_ray(cpus: int) -> None:
             resources={"TPU": 0},
             object_store_memory=2**28,
             include_dashboard=False,
-            **_QUIET,
+            logging_level=logging.ERROR,
         )
 
 
@@ -116,16 +115,19 @@ def _on_loopback() -> Iterator[None]:
 def _connect(address: str) -> None:
     import ray
 
-    host = None if plain(address) == "auto" else _reachable_host(address)
-    on_this_machine = host in ("localhost", "127.0.0.1", "::1")
+    if plain(address) == "auto":
+        address = "auto"
+    else:
+        _require_an_answer(address)
     try:
-        with _on_loopback() if on_this_machine else contextlib.nullcontext():
-            ray.init(address if host else "auto", **_QUIET)
+        # A driver takes the address of the node that it runs on, so this confines no cluster.
+        with _on_loopback():
+            ray.init(address, logging_level=logging.ERROR)
     except (OSError, ValueError, RuntimeError) as error:
         raise AstrozooError(f"Cannot join a Ray cluster at {address}: {error}") from None
 
 
-def _reachable_host(address: str) -> str:
+def _require_an_answer(address: str) -> None:
     """Ray would try a wrong address for minutes."""
     try:
         parts = urlsplit(address if "://" in address else f"//{address}")
@@ -138,4 +140,3 @@ def _reachable_host(address: str) -> str:
         socket.create_connection((host, port), _CONNECT_SECONDS).close()
     except (OSError, UnicodeError) as error:
         raise AstrozooError(f"No Ray cluster answers at {address}: {error}.") from None
-    return host

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ..envs.core.errors import AstrozooError
 from ..envs.core.files import make_folder, write_whole
+from ..envs.core.memory import memory_size
 from .contests import Progress
 from .dispatch import Means, play_chunks
 from .host import Host
@@ -50,7 +51,7 @@ def collect(
         parts = _in_order(plan, chunks, progress)
         if folder:
             return _write(folder, plan, parts)
-        kept = list(parts)
+        kept = list(_within_memory(plan, parts))
     return {name: np.concatenate([part.pop(name) for part in kept]) for name in list(kept[0])}
 
 
@@ -67,6 +68,19 @@ def _in_order(plan: Plan, chunks: Iterator[Chunk], progress: Progress | None) ->
             yield ready.decisions
             if progress:
                 progress(due * plan.schedule.games_per_deal, plan.games)
+
+
+def _within_memory(plan: Plan, parts: Iterator[Arrays]) -> Iterator[Arrays]:
+    """Judge the whole by the games so far. Joining the parts takes as much memory again."""
+    size, room = 0, memory_size() // 2
+    for part in parts:
+        size += sum(array.nbytes for array in part.values())
+        if (whole := size * plan.games // (int(part["game_id"][-1]) + 1)) > room:
+            raise AstrozooError(
+                f"These games come to about {whole / 2**30:,.1f} GiB, too much for this machine's "
+                "memory. Give out=FOLDER, or collect fewer games."
+            )
+        yield part
 
 
 def _write(folder: Path, plan: Plan, parts: Iterator[Arrays]) -> Arrays:

@@ -1,6 +1,7 @@
 """Gets chunks played: in this process, on this machine's cores, or on Ray."""
 
 import contextlib
+import math
 import time
 from collections import Counter
 from collections.abc import Generator, Iterator
@@ -18,7 +19,8 @@ from .workers import LocalPool, Pool, can_have_workers, usable_cores
 
 # Workers take a second or two to start, so they are for a job that has shown itself to be longer.
 _TRIAL_SECONDS, _WORTH_WORKERS_SECONDS = 1.0, 5.0
-_MOST_WORKERS = 4096
+_SECONDS_PER_WORKER = 2.0
+_MOST_WORKERS, _MOST_PER_CORE = 4096, 4
 _MOST_LOSSES = 3
 
 
@@ -53,11 +55,13 @@ def play_chunks(host: Host, todo: list[range], means: Means) -> Generator[Chunk,
     plan = host.plan
     pacer = Pacer(plan, todo, means.chunk, host.has_users)
     if means.cluster is None and not plan.why_not_portable() and can_have_workers():
-        workers = means.workers or usable_cores()
+        cores = usable_cores()
+        workers = min(means.workers or cores, _MOST_PER_CORE * cores)
     else:
         workers = 1
     if means.cluster is None and (workers == 1 or means.workers is None):
         yield from _play_here(host, pacer, to_the_end=workers == 1)
+        workers = min(workers, max(math.ceil(pacer.seconds_left / _SECONDS_PER_WORKER), 2))
     if not pacer.deals_left:
         return
     pool: Pool

@@ -52,6 +52,7 @@ class Host:
             elif bot := self.compiled_bot(agent):
                 bot.play(rows, rows.all[:0], rows.all[:0])
             else:
+                getattr(agent, "warm", lambda: None)()
                 agent.act(Decisions(rows, rows.all))
 
     def compiled_bot(self, agent: Agent) -> Bot | None:
@@ -96,7 +97,8 @@ class _Games:
         if self.plan.records:
             labels = np.array([entrant.label for entrant in self.plan.entrants], object)
             chunk.replays = [
-                pack_replay(rows, row, labels[self.lineups[row]].tolist()) for row in rows.all
+                pack_replay(rows, row, labels[self.lineups[row]].tolist())
+                for row in range(rows.count)
             ]
         if self.transcript:
             chunk.decisions = self.transcript.arrays(self.ids, self.lineups)

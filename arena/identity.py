@@ -4,14 +4,12 @@ import contextlib
 import hashlib
 import inspect
 import json
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ..agents import Agent
+from ..agents.scripted import CompiledAgent
 from ..agents.users import FunctionAgent, ObjectAgent
 from .entrants import Entrant
 from .host import Host
@@ -43,9 +41,8 @@ def _fingerprint(entrant: Entrant, agent: Agent) -> str:
     return digest.hexdigest()[:16]
 
 
-def _substance(entrant: Entrant, agent: Agent) -> Iterator[bytes]:
-    """As much of an agent's weights and code as can be found."""
-    source = entrant.source
+def _substance(entrant: Entrant, agent: Any) -> Iterator[bytes]:
+    """As much of an agent's code, weights and settings as can be found."""
     if isinstance(agent, FunctionAgent | ObjectAgent):
         code = agent.function if isinstance(agent, FunctionAgent) else agent.player
         code = code if inspect.isroutine(code) else type(code)
@@ -53,13 +50,12 @@ def _substance(entrant: Entrant, agent: Agent) -> Iterator[bytes]:
             # A bot that was named by its file is the whole file; a notebook's is its definition.
             whole = inspect.getfile(code) if entrant.portable else None
             yield Path(whole).read_bytes() if whole else inspect.getsource(code).encode()
-    elif weights := getattr(getattr(agent, "bot", None), "weights", np.empty(0)).tobytes():
-        yield weights
-    elif isinstance(source, str | os.PathLike):
-        path = Path(os.path.expanduser(entrant.name))  # noqa: PTH111
-        for file in sorted(path.glob("*.safetensors")) if path.is_dir() else [path]:
-            yield file.read_bytes() if file.is_file() else b""
+    elif isinstance(agent, CompiledAgent):
+        yield agent.bot.weights.tobytes()
+    elif network := getattr(getattr(agent, "logits", None), "__self__", None):
+        yield from (network.arrays[name].tobytes() for name in sorted(network.arrays))
+    elif hasattr(entrant.source, "predict"):
+        tensors = entrant.source.policy.state_dict().values()
+        yield from (tensor.cpu().numpy().tobytes() for tensor in tensors)
     else:
-        yield entrant.name.encode(errors="replace") + agent.name.encode(errors="replace")
-        for tensor in getattr(getattr(source, "policy", None), "state_dict", dict)().values():
-            yield tensor.cpu().numpy().tobytes()
+        yield agent.name.encode(errors="replace")

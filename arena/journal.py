@@ -126,9 +126,9 @@ def _require_same_run(text: bytes | None, identity: dict[str, Any]) -> None:
         if (theirs := saved.get(key)) == value:
             continue
         if key == "fingerprints" and isinstance(theirs, list):
-            pairs = zip(identity["agents"], value, strict=True)
-            changed = [name for name, fingerprint in pairs if fingerprint not in theirs]
-            raise AstrozooError(f"the code or weights of {changed} have changed since.")
+            for name, now, then in zip(identity["agents"], value, theirs, strict=False):
+                if now != then:
+                    raise AstrozooError(f"the code or weights of {name!r} have changed since.")
         if key == "options" and isinstance(theirs, dict):
             key = next((k for k in value | theirs if theirs.get(k) != value.get(k)), key)
             theirs, value = theirs.get(key), value.get(key)

@@ -9,8 +9,9 @@ from .results import Chunk
 _AIMED_SECONDS = 3.0
 _GROWTH = 4
 _MOST_GAMES = 4096
-_MOST_HEAVY_GAMES = 128  # where replays or every observation come back with the results
-_MOST_USERS_GAMES, _FEWEST_USERS_CHUNKS = 256, 16
+_MOST_RECORDED_GAMES = 128
+_MOST_COLLECTED_FEATURES = 2**14  # games times the size of an observation
+_MOST_USERS_GAMES, _FEWEST_USERS_CHUNKS = 256, 32
 
 
 class Pacer:
@@ -22,8 +23,11 @@ class Pacer:
 
     def __init__(self, plan: Plan, todo: list[range], fixed: int | None, has_users: bool) -> None:
         self._todo, self._fixed, self._by_clock = deque(todo), fixed, not has_users
-        heavy = plan.records or plan.schedule.kind == "collection"
-        games = _MOST_HEAVY_GAMES if heavy else _MOST_USERS_GAMES if has_users else _MOST_GAMES
+        games = _MOST_USERS_GAMES if has_users else _MOST_GAMES
+        if plan.records:
+            games = _MOST_RECORDED_GAMES
+        if plan.schedule.kind == "collection":
+            games = min(games, _MOST_COLLECTED_FEATURES // plan.terms.engine.observation_size)
         self._most = max(games // plan.schedule.games_per_deal, 1)
         if has_users:
             self._most = min(self._most, math.ceil(plan.deals / _FEWEST_USERS_CHUNKS))

@@ -78,7 +78,7 @@ class Duels:
         others = (1 - np.eye(self._agents)) / (self._agents - 1)
         wins = self._totals(weights) + _PRIOR_WINS * prior[:, None] * others
         strengths: Floats = ELO * choix.ilsr_pairwise_dense(wins, max_iter=10_000, tol=1e-5)
-        return strengths - (strengths.mean() if anchor is None else strengths[anchor])
+        return strengths - float(strengths.mean() if anchor is None else strengths[anchor])
 
 
 def _pairs(seats: Seats) -> Iterator[tuple[Any, Any, Any, Floats]]:

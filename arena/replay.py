@@ -200,6 +200,6 @@ class Replay:
         """A stored state may be one that today's code cannot make sense of."""
         try:
             yield
-        except (ValueError, LookupError, ArithmeticError, StopIteration) as error:
+        except Exception as error:
             reason = one_line(str(error))
-            raise AstrozooError(f"Step {step} does not fit today's rules: {reason}") from None
+            raise AstrozooError(f"Step {step} does not fit today's rules: {reason}") from error

@@ -19,6 +19,7 @@ from .plan import read_terms
 from .wording import one_line
 
 LARGEST_FILE, LARGEST_UNPACKED, LARGEST_HEADER = 2**24, 2**28, 2**20
+MOST_MOVES = 10**6
 
 
 @dataclass(frozen=True)
@@ -126,6 +127,8 @@ def _stored(arrays: dict[str, NDArray[Any]]) -> Stored:
     find_game(header.game)
     seats, actions, players = arrays["seats"], arrays["actions"], len(header.agents)
     fields = {name[len(STATE) :]: each for name, each in arrays.items() if name.startswith(STATE)}
+    if len(actions) > MOST_MOVES:
+        raise AstrozooError(f"it has more than {MOST_MOVES:,} moves.")
     named_seats = [*header.winners, header.offender or 0, int(seats.max(initial=0))]
     demands = {
         "a seat for each move": len(seats) == len(actions),

@@ -51,7 +51,7 @@ class Schedule:
         """How many deals it takes until every entrant has played."""
         deals, seen = 0, set[int]()
         while len(seen) < self.entrants:
-            seen.update(self.lineups(range(deals, deals + 1)).flat)
+            seen.update(self.lineups(range(deals, deals + 1)).ravel().tolist())
             deals += 1
         return deals
 

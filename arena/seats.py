@@ -35,7 +35,8 @@ class Seats:
     @property
     def forfeited(self) -> NDArray[np.bool_]:
         offenders: NDArray[np.int8] = self.games["offender"][:, None]
-        return np.equal(offenders, np.arange(self.schedule.players))
+        forfeited: NDArray[np.bool_] = offenders == np.arange(self.schedule.players)
+        return forfeited
 
     @property
     def illegal(self) -> NDArray[np.bool_]:

@@ -31,6 +31,9 @@ Out = Annotated[
 Cluster = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on Ray: local, auto or HOST:PORT.")
 ]
+Chunk = Annotated[
+    str | None, typer.Option(metavar="N", help="Deals played at once; by default it adapts.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object in place of tables.")]
 
 
@@ -46,6 +49,7 @@ def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
         record: Record = None,
         out: Out = None,
         cluster: Cluster = None,
+        chunk: Chunk = None,
         as_json: Json = False,
     ) -> None:
         settings = game_options(options)
@@ -61,6 +65,7 @@ def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
                 record=record,
                 out=out,
                 cluster=cluster,
+                chunk=None if chunk is None else count(chunk, "--chunk"),
                 progress=progress,
                 **settings,
             )

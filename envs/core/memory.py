@@ -17,14 +17,15 @@ def require_memory(engine: Engine, games: int, states_only: bool = False) -> Non
     each = engine.game.State.dtype.itemsize
     if not states_only:
         each += Ledger.dtype.itemsize + 4 * engine.observation_size + 2 * engine.action_count
-    if games * each > _ALWAYS_FITS and games * each > (limit := _memory_size()):
+    if games * each > _ALWAYS_FITS and games * each > (limit := memory_size()):
         raise AstrozooError(
             f"{games:,} games of {engine.game.NAME} need {games * each / 2**30:,.1f} GiB, and this "
             f"machine has {limit / 2**30:,.1f} GiB. At most {limit // each:,} games fit."
         )
 
 
-def _memory_size() -> int:
+def memory_size() -> int:
+    """The bytes that this machine has, or its container allows."""
     sizes = [2**42]  # where the system does not say, as on Windows
     with contextlib.suppress(AttributeError, ValueError, OSError):
         sizes.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
