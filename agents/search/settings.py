@@ -1,4 +1,4 @@
-"""How search spends its simulations in each game. Only a change of clock needs a compile."""
+"""How search spends its simulations. Only a change of clock needs a compile."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -10,6 +10,7 @@ from ...envs.core import rule
 from ...envs.core.options import Settings
 from ...envs.core.registry import find_game
 from .race import MOST_BUDGET
+from .table import SEARCH
 
 Clock = Callable[[Any], int]
 
@@ -17,21 +18,6 @@ Clock = Callable[[Any], int]
 @rule
 def _stopped(state: Any) -> int:
     return 0
-
-
-@rule
-def _rounds(state: Any) -> int:
-    return int(state.round_number)
-
-
-@rule
-def _turn(state: Any) -> int:
-    return int(state.turn)
-
-
-@rule
-def _turns(state: Any) -> int:
-    return int(state.turns)
 
 
 def _full_effort(views: Any) -> float:
@@ -59,14 +45,6 @@ class SearchSettings(Settings):
     effort: Callable[[Any], ArrayLike] = Field(
         default=_full_effort, description="from an array of views, each one's share of the budget"
     )
-
-
-SEARCH: dict[str, dict[str, Any]] = {
-    "empire_admiral_fleet": {"budget": 1000, "clock": _rounds, "spread": 2, "prize": 1},
-    "merchant_prince": {"budget": 200, "clock": _turn, "horizon": 8, "spread": 15, "prize": 5},
-    "galaxy_trucker": {"budget": 100, "clock": _rounds, "spread": 20, "prize": 5},
-    "starfarers": {"budget": 100, "clock": _turns, "horizon": 16, "spread": 3, "prize": 1},
-}
 
 
 def settings_of(game: str, changes: Mapping[str, Any]) -> SearchSettings:
