@@ -2,7 +2,7 @@
 
 from .actions import ActionBlocks, Mask, block
 from .chance import Stream, below, habit, pick_member, pick_weighted, uniform
-from .compiler import assign, count_bits, lowest_bit, require, rule, scratch
+from .compiler import assign, count_bits, lowest_bit, positions_of, require, rule, scratch, spread
 from .contract import Game, GameState, Outcome
 from .kernels import clear
 from .log import Words, announce
@@ -39,10 +39,12 @@ __all__ = [
     "pick_legal",
     "pick_member",
     "pick_weighted",
+    "positions_of",
     "require",
     "rule",
     "scratch",
     "seat_name",
+    "spread",
     "table",
     "uniform",
     "weight",

@@ -1,6 +1,6 @@
 """The order of play: which decision is pending, and what each action does."""
 
-from ..core import Mask, Outcome, announce, count_bits, lowest_bit, rule
+from ..core import Mask, Outcome, announce, count_bits, lowest_bit, rule, spread
 from .actions import ACTION_COUNT, BLOCK, Actions
 from .match import begin_round, pass_dice, top_total
 from .options import Mode
@@ -27,8 +27,7 @@ def legal_set(state: State) -> int:
 @rule
 def legal(state: State, seat: int, mask: Mask) -> None:
     actions = legal_set(state) if seat == state.current else 0
-    for action in range(ACTION_COUNT):
-        mask[action] = (actions >> action) & 1
+    spread(mask, 0, ACTION_COUNT, actions)
 
 
 @rule

@@ -1,6 +1,6 @@
 """What a seat sees, which in this game is everything but future rolls."""
 
-from ..core import Array, Grid, ViewRecord, field, rule
+from ..core import Array, Grid, ViewRecord, field, rule, spread
 from .components import BEST_SCORE, COLONY_DICE, DICE, NOBODY, ROLES, SEATS, SYMBOL, Empire
 from .options import Mode
 from .powers import is_exposed, round_score, seat_after, turn_score
@@ -66,8 +66,7 @@ def observe(state: State, seat: int, view: View) -> None:
     view.start_credits, view.ante = options.start_credits, options.ante
     view.ties, view.colony_reroll = options.ties, options.colony_reroll
     view.forced_keep = options.forced_keep
-    for die in range(DICE):
-        view.powers[die] = has(options.powers, die)
+    spread(view.powers, 0, DICE, options.powers)
 
 
 @rule
@@ -76,7 +75,7 @@ def _observe_dice(state: State, view: View) -> None:
     loose, symbols = loose_dice(turn), in_force(turn, state.options)
     for die in range(DICE):
         view.faces[die, turn.faces[die] - 1] = has(loose, die)
-        view.in_force[die] = has(symbols, die)
+    spread(view.in_force, 0, DICE, symbols)
     view.empire[turn.roles[0]] = turn.kept > 0
     view.kept[turn.kept] = view.rolls[turn.rolls - 1] = 1
     view.rolls_left = max(roll_limit(turn, state.options) - turn.rolls, 0)
@@ -92,10 +91,12 @@ def _observe_seats(state: State, viewer: int, view: View) -> None:
         shown.waiting, shown.to_act = result.playing > result.finished, seat == state.current
         shown.total = min(player.total, ALL_CREDITS)
         shown.lead = max(-_LEAD, min(player.total - state.players[viewer].total, _LEAD))
+        if not result.qualified:
+            continue
         shown.score, shown.doubled = round_score(result), has(result.powers, Empire.MORRIGI)
         for slot in range(COLONY_DICE):
             shown.loot[slot] = result.colonies[slot] * is_exposed(result)
         if result.claim != NOBODY:
-            shown.claim = (result.claim - viewer) % state.seats + 1
+            shown.claim = seat_after(state, result.claim, state.seats - viewer) + 1
         if offset:
             view.to_beat = max(view.to_beat, shown.score)

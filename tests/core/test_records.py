@@ -17,9 +17,11 @@ from astrozoo.envs.core import (
     lowest_bit,
     pick_member,
     pick_weighted,
+    positions_of,
     require,
     rule,
     scratch,
+    spread,
     table,
 )
 from astrozoo.envs.core.chance import draw_bits, salted
@@ -36,6 +38,7 @@ class Desk(Record):
     luck: Stream = field("chance")
     hands: Array[Hand] = field("two hands", shape=2)
     board: Grid = field("a board", -1, 5, (2, 3))
+    board_flags: Array[int] = field("flags", shape=5)
     results: Array[int] = field("what the rule found", -1000, 1000, 8)
 
 
@@ -68,6 +71,8 @@ def exercise(desk, index=7):
     desk.results[2], desk.results[3] = lowest_bit(0), below(desk.luck, 1000)
     desk.results[4] = pick_weighted(desk.luck, desk.hands[1].cards)
     desk.results[5], desk.results[6] = pick_member(desk.luck, 0b101000), habit(desk.luck, 1, 1000)
+    spread(desk.board_flags, 1, 3, positions_of(desk.hands[0].cards, 150) | 1)
+    assign(desk.hands[0].cards, desk.hands[1].cards)
     desk.results[index] = 1
     require(desk.board[1, 2] == 0, "the corner is empty")
 
@@ -83,8 +88,10 @@ def test_primitives_agree_compiled_and_uncompiled():
     kernel.run(as_array(compiled), 7)
     assert bytes(plain) == bytes(compiled)
     assert list(plain.results)[:3] == [5, 67, 64]
-    with pytest.raises(IndexError):
-        kernel.run(as_array(compiled), 8)
+    assert list(plain.board_flags) == [0, 1, 0, 1, 0]
+    for outside in (8, -1):
+        with pytest.raises(IndexError):
+            kernel.run(as_array(compiled), outside)
     compiled.board[1, 2] = 1
     with pytest.raises(InvariantError, match="the corner is empty"):
         kernel.run(as_array(compiled), 7)

@@ -13,7 +13,7 @@ from .primitives import (
     scratch,
 )
 from .rules import rule
-from .vectors import CHUNK, nonzero_bits, scale_chunk
+from .vectors import CHUNK, nonzero_bits, positions_of, scale_chunk, spread
 
 __all__ = [
     "CHUNK",
@@ -26,9 +26,11 @@ __all__ = [
     "multiply_add",
     "nonzero_bits",
     "on_stack",
+    "positions_of",
     "raw",
     "require",
     "rule",
     "scale_chunk",
     "scratch",
+    "spread",
 ]

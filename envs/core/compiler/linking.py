@@ -9,7 +9,8 @@ from typing import Any
 
 from llvmlite import binding
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
+
+from .indexing import RuleCompiler
 
 
 class RuleLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -41,8 +42,8 @@ class KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
         super().finalize()
 
 
-class KernelCompiler(Compiler):  # type: ignore[misc]
-    """Numba's usual pipeline, writing into a `KernelLibrary`."""
+class KernelCompiler(RuleCompiler):
+    """The rules' pipeline, writing into a `KernelLibrary`."""
 
     def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
         library = KernelLibrary(target.codegen(), "kernel")

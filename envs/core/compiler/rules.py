@@ -1,6 +1,7 @@
 """`@rule`: a plain Python function that compiled code can call too."""
 
 import inspect
+import itertools
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -12,6 +13,7 @@ from numba.core.registry import cpu_target
 from numba.core.targetconfig import ConfigStack
 from numba.core.typing.templates import AbstractTemplate, infer_global
 
+from .indexing import RuleCompiler
 from .linking import RuleLibrary
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -38,8 +40,8 @@ def teach(function: Callable[..., Any], typing: Callable[..., Any], lowering: An
 def rule(function: F) -> F:
     """Make `function` callable from compiled code. Called from Python, it runs as Python.
 
-    A rule cannot allocate (see `scratch`) or recurse. It receives every integer as an int64, so
-    it compiles once however its callers store their numbers.
+    A rule cannot allocate (see `scratch`), recurse or use a negative index. It receives every
+    integer as an int64, so it compiles once however its callers store their numbers.
     """
     parameters = inspect.signature(function)
     builds: dict[tuple[Any, ...], Any] = {}
@@ -75,16 +77,34 @@ def _widen(kind: Any) -> Any:
     return types.unliteral(kind)
 
 
+def _cannot_overlap(arguments: tuple[Any, ...]) -> bool:
+    """Whether all are numbers or unrelated records, so that a write to one leaves the others."""
+    held = [kind for kind in arguments if not isinstance(kind, types.Number | types.Boolean)]
+    return all(isinstance(kind, types.Record) for kind in held) and not any(
+        _contains(outer, inner) for outer, inner in itertools.permutations(held, 2)
+    )
+
+
+def _contains(outer: Any, inner: Any) -> bool:
+    if isinstance(outer, types.NestedArray):
+        return _contains(outer.dtype, inner)
+    members = outer.members if isinstance(outer, types.Record) else []
+    return outer == inner or any(_contains(member, inner) for _, member in members)
+
+
 def _translate(function: Callable[..., Any], arguments: tuple[Any, ...], checked: bool) -> Any:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt = False
     flags.error_model = "numpy"
     flags.boundscheck = checked
+    flags.noalias = _cannot_overlap(arguments)
     typing, target = cpu_target.typing_context, cpu_target.target_context
     library = RuleLibrary(target.codegen(), function.__name__)
     try:
-        return compiler.compile_extra(typing, target, function, arguments, None, flags, {}, library)
+        return RuleCompiler(typing, target, library, arguments, None, flags, {}).compile_extra(
+            function
+        )
     except (NumbaError, KeyError) as error:  # the latter is a record's unknown field
         # Any other class of error passes straight through Numba, so the message is told once.
         raise RuleError(f"Rule {function.__qualname__} does not compile: {error}") from None

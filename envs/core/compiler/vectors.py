@@ -1,4 +1,4 @@
-"""Primitives on `CHUNK` numbers at once. LLVM's own vectoriser leaves long scalar tails.
+"""Primitives on many numbers at once. LLVM's own vectoriser leaves short loops and tails scalar.
 
 A chunk must lie wholly inside its flat, contiguous array; the last one may overlap the one before.
 """
@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 
+from ..records import Array
 from .primitives import primitive
 
 CHUNK = 16
@@ -45,10 +47,55 @@ def _emit_scale_chunk(context: Any, builder: Any, signature: Any, args: Any) -> 
     return context.get_dummy_value()
 
 
-def _chunk(context: Any, builder: Any, kind: Any, array: Any, start: Any) -> Any:
+def positions_of(array: Array[int], value: int) -> int:
+    """The set of the positions at which an array field, of up to 63 numbers, holds this value."""
+    return sum(1 << position for position, each in enumerate(array) if each == value)
+
+
+def _emit_positions_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind, start = signature.args[0], context.get_constant(types.intp, 0)
+    numbers = builder.load(_chunk(context, builder, kind, args[0], start, kind.nitems), align=1)
+    value = builder.insert_element(
+        ir.Constant(numbers.type, None),
+        context.cast(builder, args[1], types.int64, kind.dtype),
+        start,
+    )
+    everywhere = ir.Constant(ir.VectorType(ir.IntType(32), kind.nitems), None)
+    flags = builder.icmp_signed("==", numbers, builder.shuffle_vector(value, value, everywhere))
+    return builder.zext(builder.bitcast(flags, ir.IntType(kind.nitems)), ir.IntType(64))
+
+
+def spread(array: Any, start: int, count: int, members: int) -> None:
+    """Write a set's first `count` bits, a constant of up to 63, as 0s and 1s from `start` on."""
+    for bit in range(count):
+        array[start + bit] = (members >> bit) & 1
+
+
+def _emit_spread(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind, count = signature.args[0], signature.args[2].literal_value
+    array, start, _, members = args
+    if context.enable_boundscheck:
+        length = builder.extract_value(context.make_array(kind)(context, builder, array).shape, 0)
+        for index in (start, builder.add(start, start.type(count - 1))):
+            cgutils.do_boundscheck(context, builder, index, length)
+    target = _chunk(context, builder, kind, array, start, count)
+    bits = builder.trunc(members, ir.IntType(count))
+    flags = builder.bitcast(bits, ir.VectorType(ir.IntType(1), count))
+    numbers = ir.VectorType(context.get_data_type(kind.dtype), count)
+    builder.store(builder.zext(flags, numbers), target, align=1)
+    return context.get_dummy_value()
+
+
+def _type_spread(array: Any, start: Any, count: Any, members: Any) -> Any:
+    if isinstance(count, types.IntegerLiteral) and (array.ndim, array.layout) == (1, "C"):
+        return types.none(array, types.int64, count, types.int64)
+    return None
+
+
+def _chunk(context: Any, builder: Any, kind: Any, array: Any, start: Any, size: int = CHUNK) -> Any:
     first = builder.gep(context.make_array(kind)(context, builder, array).data, [start])
     return builder.bitcast(
-        first, ir.VectorType(context.get_data_type(kind.dtype), CHUNK).as_pointer()
+        first, ir.VectorType(context.get_data_type(kind.dtype), size).as_pointer()
     )
 
 
@@ -68,3 +115,5 @@ primitive(
     _on_chunks(types.none, types.float32, types.int16, types.float32, types.float32),
     _emit_scale_chunk,
 )
+primitive(positions_of, lambda array, value: types.int64(array, types.int64), _emit_positions_of)
+primitive(spread, _type_spread, _emit_spread)

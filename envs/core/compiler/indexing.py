@@ -1,0 +1,46 @@
+"""A pipeline in which an index never counts from the end.
+
+Numba tests every signed index for being negative, which is a quarter of a typical rule's code. Rules
+use no negative index, so this pass makes indices unsigned. With bounds checks on, one is an error.
+"""
+
+from typing import Any
+
+from numba import types
+from numba.core import ir
+from numba.core.compiler import CompilerBase, DefaultPassBuilder
+from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.typed_passes import NopythonRewrites
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class UnsignedIndices(FunctionPass):  # type: ignore[misc]
+    _name = "astrozoo_unsigned_indices"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for node, signature in list(state.calltypes.items()):
+            is_access = isinstance(node, ir.SetItem) or getattr(node, "op", None) == "getitem"
+            if is_access and isinstance(signature.args[0], types.Array):
+                array, index, *value = signature.args
+                del state.calltypes[node]
+                state.calltypes[node] = signature.replace(args=(array, _unsigned(index), *value))
+        return True
+
+
+def _unsigned(index: Any) -> Any:
+    if isinstance(index, types.BaseTuple):
+        return types.BaseTuple.from_types([_unsigned(each) for each in index])
+    return types.uintp if isinstance(index, types.Integer) else index
+
+
+class RuleCompiler(CompilerBase):  # type: ignore[misc]
+    """Numba's usual pipeline, with `UnsignedIndices`."""
+
+    def define_pipelines(self) -> list[Any]:
+        pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        pipeline.add_pass_after(UnsignedIndices, NopythonRewrites)
+        pipeline.finalize()
+        return [pipeline]
