@@ -1,4 +1,4 @@
-"""What sites, bases and friendship cards are worth, in points."""
+"""What sites, bases and friendship cards are worth, where a bare colony is worth 1."""
 
 import numpy as np
 

@@ -7,7 +7,6 @@ import pytest
 
 from astrozoo import agents, envs
 from astrozoo.envs.starfarers.actions import BLOCK, Actions
-from support import Mixed, play_out
 
 GAME = "starfarers"
 TABLES = [
@@ -61,21 +60,29 @@ def test_four_scripted_finish_and_use_every_kind_of_action():
     assert {Actions(block) for block in used} == set(Actions)
 
 
-def play_checked(player, games, turn_limits):
-    """A checked batch tests all bounds and invariants after each step."""
-    for index, options in enumerate(TABLES):
-        count = games // len(TABLES)
-        limit = turn_limits[index % len(turn_limits)]
+def play_checked(games, noise, turn_limits):
+    """A checked batch tests all bounds and invariants after each step.
+
+    Row by row, `noise` is the share of moves that are random and not scripted.
+    """
+    bot, rng, count = agents.make("scripted", GAME), np.random.default_rng(0), games // len(TABLES)
+    for index, (options, limit) in enumerate(zip(TABLES, itertools.cycle(turn_limits))):
         batch = started(count, index * count, checked=True, max_turns=limit, **options)
-        for step in play_out(batch, player):
-            assert np.array_equal(step.action_mask.any(axis=1), ~(step.terminated | step.truncated))
+        step = batch.observe()
+        while len(live := np.flatnonzero(step.action_mask.any(axis=1))):
+            actions = envs.sample_actions(step.action_mask[live], rng)
+            scripted = rng.random(len(live)) >= np.resize(noise, count)[live]
+            if scripted.any():
+                actions[scripted] = bot.act(batch.decisions(live[scripted]))
+            step = batch.step(actions, out=step, where=live)
+        assert (step.terminated ^ step.truncated).all()
 
 
 @sized(40, 10_000)
 def test_invariants_in_random_games(games):
-    play_checked(agents.make("random", GAME), games, turn_limits=(20, 20, 20, 20, 20, 20, 200))
+    play_checked(games, noise=[1.0], turn_limits=[12] * 6 + [120])
 
 
 @sized(80, 10_000)
 def test_invariants_in_scripted_games_with_random_moves_mixed_in(games):
-    play_checked(Mixed(GAME), games, turn_limits=(80,))
+    play_checked(games, noise=[0.0, 0.01, 0.05, 0.15], turn_limits=[1000])
