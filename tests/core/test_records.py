@@ -100,12 +100,12 @@ def test_primitives_agree_compiled_and_uncompiled():
 def test_a_rule_that_cannot_compile_is_named():
     @rule
     def foreign(desk):
-        return open(desk)
+        return input(desk)
 
     def call(desks):
         return foreign(desks[0])
 
-    with pytest.raises(RuleError, match=r"foreign does not compile[\s\S]*open"):
+    with pytest.raises(RuleError, match=r"foreign does not compile[\s\S]*input"):
         _ = Kernel(call, [array_of(Desk.dtype)], "a test's bad rule").run
 
 

@@ -1,7 +1,7 @@
 """A pipeline in which an index never counts from the end.
 
-Numba tests every signed index for being negative, which is a quarter of a typical rule's code. Rules
-use no negative index, so this pass makes indices unsigned. With bounds checks on, one is an error.
+Numba tests every signed index for being negative, which is a quarter of a typical rule's code.
+Rules use none, so this pass makes indices unsigned. With bounds checks on, one is an error.
 """
 
 from typing import Any
