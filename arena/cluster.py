@@ -1,33 +1,30 @@
-"""Chunks as Ray tasks."""
+"""Jobs as Ray tasks."""
 
 import contextlib
 import logging
 import os
-import secrets
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from typing import Any
+from typing import Any, Generic
 from unittest import mock
 from urllib.parse import urlsplit
 
 from ..envs.core.errors import AstrozooError
 from ..envs.core.names import plain
-from .plan import Plan
-from .results import Chunk
-from .workers import play_in_worker, usable_cores
+from .workers import Job, Result, usable_cores
 
 _CONNECT_SECONDS = 5
 
 
-class RayPool:
+class RayPool(Generic[Job, Result]):
     """`address` is "local", "auto" or HOST:PORT. If the caller has started Ray, that is used."""
 
-    def __init__(self, plan: Plan, address: str, most: int | None) -> None:
+    def __init__(self, work: Callable[[Job], Result], address: str, most: int | None) -> None:
         import ray
 
-        self._ray, self._plan, self._most = ray, plan, most
-        self._run, self._tasks = secrets.token_hex(8), dict[Future[Chunk], Any]()
+        self._ray, self._work, self._most = ray, work, most
+        self._tasks: dict[Future[Result], Any] = {}
         self.lost: tuple[type[BaseException], ...] = (
             ray.exceptions.WorkerCrashedError,
             ray.exceptions.NodeDiedError,
@@ -43,16 +40,16 @@ class RayPool:
         except BaseException:
             ray.shutdown()
             raise
-        self._play = ray.remote(num_cpus=1, max_retries=0)(_play_on_ray)
+        self._remote = ray.remote(num_cpus=1, max_retries=0)(_work_on_ray)
 
     @property
     def size(self) -> int:
         """It follows a cluster that grows or shrinks."""
         return self._most or max(int(self._ray.cluster_resources().get("CPU", 0)), 1)
 
-    def submit(self, deals: range) -> Future[Chunk]:
-        task = self._play.remote(self._run, self._plan, deals)
-        future: Future[Chunk] = task.future()
+    def submit(self, job: Job) -> Future[Result]:
+        task = self._remote.remote(self._work, job)
+        future: Future[Result] = task.future()
         self._tasks = {each: kept for each, kept in self._tasks.items() if not each.done()}
         self._tasks[future] = task
         return future
@@ -66,10 +63,10 @@ class RayPool:
                 self._ray.cancel(task, force=True)
 
 
-def _play_on_ray(run: str, plan: Plan, deals: range) -> Chunk | AstrozooError:
+def _work_on_ray(work: Callable[[Job], Result], job: Job) -> Result | AstrozooError:
     """A user's mistake comes back as a value, since Ray would bury it in a traceback."""
     try:
-        return play_in_worker(run, plan, deals)
+        return work(job)
     except AstrozooError as error:
         return AstrozooError(f"On the worker {socket.gethostname()}: {error}")
 

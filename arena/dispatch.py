@@ -2,11 +2,13 @@
 
 import contextlib
 import math
+import secrets
 import time
 from collections import Counter
 from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from ..envs.core.errors import AstrozooError, require_extra
@@ -15,7 +17,7 @@ from .host import Host
 from .pacing import Pacer
 from .plan import Plan
 from .results import Chunk
-from .workers import LocalPool, Pool, can_have_workers, usable_cores
+from .workers import LocalPool, Pool, can_have_workers, play_in_worker, usable_cores
 
 # Workers take a second or two to start, so they are for a job that has shown itself to be longer.
 _TRIAL_SECONDS, _WORTH_WORKERS_SECONDS = 1.0, 5.0
@@ -64,13 +66,14 @@ def play_chunks(host: Host, todo: list[range], means: Means) -> Generator[Chunk,
         workers = min(workers, max(math.ceil(pacer.seconds_left / _SECONDS_PER_WORKER), 2))
     if not pacer.deals_left:
         return
-    pool: Pool
+    pool: Pool[range, Chunk]
+    play = partial(play_in_worker, secrets.token_hex(8), plan)
     if means.cluster is None:
-        pool = LocalPool(plan, min(workers, pacer.deals_left))
+        pool = LocalPool(play, min(workers, pacer.deals_left))
     else:
         from .cluster import RayPool
 
-        pool = RayPool(plan, means.cluster, means.workers)
+        pool = RayPool(play, means.cluster, means.workers)
     with contextlib.closing(pool):
         yield from _play_on(pool, pacer)
 
@@ -86,7 +89,7 @@ def _play_here(host: Host, pacer: Pacer, to_the_end: bool) -> Iterator[Chunk]:
             return
 
 
-def _play_on(pool: Pool, pacer: Pacer) -> Iterator[Chunk]:
+def _play_on(pool: Pool[range, Chunk], pacer: Pacer) -> Iterator[Chunk]:
     running: dict[Future[Chunk], range] = {}
     losses: Counter[int] = Counter()
     while running or pacer.deals_left:

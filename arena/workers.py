@@ -6,9 +6,9 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from typing import Protocol
+from typing import Generic, Protocol, TypeVar
 
 from .host import Host
 from .plan import Plan
@@ -17,17 +17,19 @@ from .results import Chunk
 # Each worker has one core, so libraries must not start a thread for every core.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _hosts: dict[str, Host] = {}
+Job = TypeVar("Job", contravariant=True)
+Result = TypeVar("Result")
 
 
-class Pool(Protocol):
-    """Somewhere to play chunks. `lost` is what a chunk raises if its worker died."""
+class Pool(Protocol[Job, Result]):
+    """Runs one function on many jobs. `lost` is what a job raises if its worker died."""
 
     lost: tuple[type[BaseException], ...]
 
     @property
     def size(self) -> int: ...
 
-    def submit(self, deals: range) -> Future[Chunk]: ...
+    def submit(self, job: Job) -> Future[Result]: ...
 
     def close(self) -> None: ...
 
@@ -52,13 +54,13 @@ def can_have_workers() -> bool:
     return not multiprocessing.current_process().daemon
 
 
-class LocalPool:
+class LocalPool(Generic[Job, Result]):
     """Loky's workers are new interpreters that never import `__main__`, so none needs a guard."""
 
     lost: tuple[type[BaseException], ...] = (BrokenExecutor,)
 
-    def __init__(self, plan: Plan, size: int) -> None:
-        self._plan, self.size = plan, size
+    def __init__(self, work: Callable[[Job], Result], size: int) -> None:
+        self._work, self.size = work, size
         self._start()
 
     def _start(self) -> None:
@@ -68,17 +70,17 @@ class LocalPool:
             self.size, initializer=_settle_in, initargs=(os.getpid(),), env=ONE_THREAD
         )
 
-    def submit(self, deals: range) -> Future[Chunk]:
+    def submit(self, job: Job) -> Future[Result]:
         try:
-            return self._submit(deals)
+            return self._submit(job)
         except BrokenExecutor:
             self.close()
             self._start()
-            return self._submit(deals)
+            return self._submit(job)
 
-    def _submit(self, deals: range) -> Future[Chunk]:
+    def _submit(self, job: Job) -> Future[Result]:
         with _interrupts_held():
-            future: Future[Chunk] = self._executor.submit(play_in_worker, "", self._plan, deals)
+            future: Future[Result] = self._executor.submit(self._work, job)
         return future
 
     def close(self) -> None:
