@@ -3,18 +3,23 @@
 import contextlib
 import dataclasses
 import json
-import shlex
 import tempfile
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.table import Table
 
-from .. import arena, envs
+from .. import arena
+from ..envs.core.names import find
+from ..envs.core.registry import find_game
 from .app import Game, Options, Seed, app, console, count, game_options, seed_of
+from .arena import Cluster, Json
 
 Steps = Annotated[str | None, typer.Option(metavar="N", help="Decisions to learn from, as in 1e6.")]
+RunSeed = Annotated[
+    str | None, typer.Option("--seed", metavar="S", help="The same seed gives the same weights.")
+]
 Resume = Annotated[bool, typer.Option("--resume", help="Continue the run in --out.")]
 _DEMO_GAME, _DEMO_GAMES = "empire_admiral_fleet", 100_000
 
@@ -24,9 +29,7 @@ def train(
     game: Game,
     out: Annotated[str, typer.Option(metavar="DIR", help="A new folder for the run.")],
     steps: Steps = None,
-    seed: Annotated[
-        str | None, typer.Option(metavar="S", help="The same seed gives the same weights.")
-    ] = None,
+    seed: RunSeed = None,
     config: Annotated[
         str | None, typer.Option(metavar="FILE", help="TOML or JSON keys to replace the recipe's.")
     ] = None,
@@ -35,32 +38,37 @@ def train(
         str | None, typer.Option(metavar="AGENT", help="Fine-tune `pretrained`, a run or weights.")
     ] = None,
     resume: Resume = False,
+    seeds: Annotated[
+        str | None, typer.Option(metavar="N", help="Train this many runs, from --seed up.")
+    ] = None,
+    cluster: Cluster = None,
 ) -> None:
     """Train an agent by the game's recipe, and leave a run folder."""
-    from ..training.folder import Folder
-    from ..training.progress import Progress
-    from ..training.runs import resolve, run
+    from .. import training
 
-    folder = Folder(out)
-    length = None if steps is None else count(steps, "--steps")
-    first = None if seed is None else seed_of(seed)
-    chosen = resolve(game, folder, length, first, config, start, resume, game_options(options))
+    settings = _rules(game, options)
     with _resumable(out):
-        run(chosen, folder, resume, Progress(shown=True))
-    print(f"The run is in {folder.path}. Try its best weights:")
-    flags = [part for key, value in chosen.options.items() for part in ("-o", f"{key}={value}")]
-    rivals = [] if str(chosen.options.get("players")) == "1" else ["random"]
-    print(
-        " ", shlex.join(["astrozoo", "match", str(chosen.game), str(folder.path), *rivals, *flags])
-    )
+        path = training.train(
+            game,
+            out,
+            _count(steps, "--steps"),
+            None if seed is None else seed_of(seed),
+            config=config,
+            start=start,
+            resume=resume,
+            seeds=_count(seeds, "--seeds"),
+            cluster=cluster,
+            **settings,
+        )
+    print(f"Done. The run, with its learning curve and its best weights, is in {path}")
 
 
 @app.command()
 def exploit(
     game: Game,
     agent: Annotated[str, typer.Argument(help="The frozen agent, which holds all other seats.")],
-    steps: Steps = "1e6",
-    seed: Seed = "0",
+    steps: Steps = None,
+    seed: RunSeed = None,
     games: Annotated[str, typer.Option(metavar="N", help="Games in the final match.")] = "2000",
     options: Options = None,
     start: Annotated[
@@ -69,19 +77,18 @@ def exploit(
     ] = None,
     out: Annotated[str | None, typer.Option(metavar="DIR", help="Keep the run here.")] = None,
     resume: Resume = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Train a responder against a frozen agent, and report its gain over par."""
     from .. import training
 
-    settings = game_options(options)
-    envs.spec(game, **settings)
+    settings = _rules(game, options)
     with _resumable(out):
         found = training.exploit(
             game,
             agent,
-            count(steps or "", "--steps"),
-            seed_of(seed),
+            _count(steps, "--steps"),
+            None if seed is None else seed_of(seed),
             games=count(games, "--games"),
             start=start,
             out=out,
@@ -124,6 +131,18 @@ def demo(
         table.add_row(name, f"{standing.mean_score:.3f}", f"{low:.3f} to {high:.3f}", f"{part:.1%}")
     console().print(f"Each agent played the same {_DEMO_GAMES:,} new deals.")
     console().print(table)
+
+
+def _count(text: str | None, flag: str) -> int | None:
+    return None if text is None else count(text, flag)
+
+
+def _rules(game: str, pairs: list[str] | None) -> dict[str, Any]:
+    """The `-o` flags, none of which may be taken for an argument of `train`."""
+    options = game_options(pairs)
+    for name in options:
+        find(name, [*find_game(game).Options.model_fields, "reward", "max_steps"], "option")
+    return options
 
 
 @contextlib.contextmanager

@@ -24,6 +24,13 @@ class Folder:
         self.curve, self.curve_data = self.path / "curve.png", self.path / "curve.csv"
         self.tensorboard = self.path / "tensorboard"
 
+    def seed_run(self, seed: int) -> "Folder":
+        """One of the runs of `--seeds`."""
+        return Folder(self.path / f"seed_{seed}")
+
+    def seed_runs(self) -> list[Path]:
+        return [each.parent for each in self.path.glob("seed_*/config.json")]
+
     def require_unused(self) -> None:
         """Refuse a path that holds anything."""
         if self.config.exists():
@@ -47,7 +54,7 @@ class Folder:
         write_whole(self.config, f"{config.model_dump_json(indent=2)}\n".encode())
 
     @contextlib.contextmanager
-    def held(self) -> Iterator[None]:
+    def held(self, new: bool = False) -> Iterator[None]:
         """Keep other processes out. The system frees the lock if this one is killed."""
         self.path.mkdir(parents=True, exist_ok=True)
         try:
@@ -55,6 +62,8 @@ class Folder:
         except filelock.Timeout:
             raise AstrozooError(f"Another process is training in {self.path}.") from None
         with lock:
+            if new:
+                self.require_unused()
             yield
 
 

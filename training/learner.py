@@ -14,8 +14,10 @@ from .config import Config, at
 from .legs import Leg
 from .policy import GamePolicy, entropy
 from .practice import PracticeEnv
+from .rollouts import Rollouts
 
 _TUNING_RATE = 1e-4
+_RECENT_GAMES = 1000
 
 
 class GamePPO(MaskablePPO):
@@ -43,13 +45,17 @@ class GamePPO(MaskablePPO):
                 "network": config.network.model_dump(),
                 "temperature": config.temperature,
             },
+            stats_window_size=_RECENT_GAMES,
             device="cpu",
         )
 
     def set_env(self, env: GymEnv, force_reset: bool = True) -> None:
         self.n_envs = _columns(env)
         super().set_env(env, force_reset)
-        self.rollout_buffer = type(self.rollout_buffer)(
+        self.rollout_buffer = self._new_buffer(type(self.rollout_buffer))
+
+    def _new_buffer(self, kind: Any, **settings: Any) -> Any:
+        return kind(
             self.n_steps,
             self.observation_space,
             self.action_space,
@@ -57,11 +63,14 @@ class GamePPO(MaskablePPO):
             gae_lambda=self.gae_lambda,
             gamma=self.gamma,
             n_envs=self.n_envs,
+            **settings,
         )
 
 
 class Learner(GamePPO):
     """Collects rollouts as MaskablePPO does, and adds the teacher's moves to its loss."""
+
+    rollout_buffer: Rollouts
 
     def play_leg(self, leg: Leg, env: PracticeEnv, logger: Logger, callback: Any) -> None:
         """Train for one leg, in games that `env` has started."""
@@ -72,6 +81,13 @@ class Learner(GamePPO):
         self.set_env(env)
         self._follow_ramps()
         self.learn(leg.rollout * leg.rollouts * env.num_envs, callback, reset_num_timesteps=False)
+
+    def _new_buffer(self, kind: Any, **settings: Any) -> Any:
+        return super()._new_buffer(Rollouts, precision=self.policy.network.precision)
+
+    def _update_info_buffer(self, infos: list[dict[str, Any]], dones: Any = None) -> None:
+        over = np.flatnonzero(dones)
+        super()._update_info_buffer([infos[column] for column in over], dones[over])
 
     def _excluded_save_params(self) -> list[str]:
         return [*super()._excluded_save_params(), "_leg", "_practice", "_last_obs"]
@@ -87,10 +103,7 @@ class Learner(GamePPO):
 
     def train(self) -> None:
         stage, buffer = self._leg.stage, self.rollout_buffer
-        size = buffer.buffer_size * buffer.n_envs
-        # The order of steps does not matter, so the buffer is read as it lies, with no copy.
-        names = "observations", "action_masks", "actions", "log_probs", "advantages", "returns"
-        steps = {name: torch.from_numpy(getattr(buffer, name)).reshape(size, -1) for name in names}
+        steps, size = buffer.steps(), buffer.buffer_size * buffer.n_envs
         if stage.needs_teacher:
             steps["labels"] = torch.from_numpy(np.concatenate(self._practice.labels))[:, None]
         for _ in range(stage.epochs):

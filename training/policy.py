@@ -132,7 +132,7 @@ class GamePolicy(MaskableActorCriticPolicy):
         if masks is None:
             masks = np.ones((len(observation), self.wiring.outputs), np.bool_)
         legal = torch.as_tensor(masks).reshape(len(observation), -1).bool().cpu()
-        logits, summary = self.network.logits_and_summary(observation.float(), legal.numpy())
+        logits, summary = self.network.logits_and_summary(observation, legal.numpy())
         logits = logits.where(legal.to(logits.device), _ILLEGAL)
         return logits.log_softmax(dim=1), self.network.value(summary)
 
@@ -155,18 +155,18 @@ class GamePolicy(MaskableActorCriticPolicy):
         return distribution
 
     def predict_values(self, obs: Any) -> Tensor:
-        values: Tensor = self.network.value(self.network.encode(obs.float())[2])
+        values: Tensor = self.network.value(self.network.encode(obs)[2])
         return values
 
 
 def entropy(log_probs: Tensor) -> Tensor:
-    """The entropy of each row."""
-    return -(log_probs.exp() * log_probs).sum(dim=1)
+    """The entropy of each row. `softmax` is many times faster than `exp` on masked actions."""
+    return -(log_probs.softmax(dim=1) * log_probs).sum(dim=1)
 
 
 def _sample(log_probs: Tensor) -> Tensor:
     """One random number a row, where `multinomial` draws one for each action."""
-    totals = log_probs.exp().cumsum(dim=1)
+    totals = log_probs.softmax(dim=1).cumsum(dim=1)
     draws = (1 - torch.rand_like(totals[:, -1:])) * totals[:, -1:]
     return torch.searchsorted(totals, draws)
 

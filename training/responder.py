@@ -16,8 +16,7 @@ from ..envs.core.terms import Terms
 from .config import CURRENT, SNAPSHOTS, Config, default_config
 from .folder import Folder
 from .loading import Source
-from .progress import Progress
-from .runs import resolve, run
+from .runs import train
 
 DEFAULT_STEPS = 1_000_000
 
@@ -44,8 +43,8 @@ class Response:
 def exploit(
     game: str,
     agent: Source,
-    steps: int | float = DEFAULT_STEPS,
-    seed: int = 0,
+    steps: int | float | None = None,
+    seed: int | None = None,
     *,
     games: int = 2000,
     start: Source | None = None,
@@ -72,11 +71,12 @@ def exploit(
     keys = {} if resume else _keys(default_config(game), name, start is None)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Folder(scratch if out is None else out)
-        config = resolve(game, folder, steps, seed, keys, start, resume, options)
-        if config.eval_opponent != name:
+        if resume and folder.stored_config().eval_opponent != name:
             raise AstrozooError(f"{folder.path} was not trained against {name}.")
-        run(config, folder, resume, Progress(progress))
-        report = arena.match(game, [folder.weights, name], games, seed, workers=1, **options)
+        how: dict[str, Any] = {"config": keys, "resume": resume, "progress": progress}
+        train(game, folder.path, steps, seed, start=None if resume else start, **how, **options)
+        config = folder.stored_config()
+        report = arena.match(game, [folder.weights, name], games, config.seed, workers=1, **options)
     share, (low, high) = report.agents[0].win_share or 0.0, report.agents[0].win_interval or (0, 1)
     par = 1 / players
     result = share, (low, high), share - par, (low - par, high - par)
@@ -87,4 +87,4 @@ def _keys(recipe: Config, agent: str, from_scratch: bool) -> Mapping[str, Any]:
     stages = [stage.model_dump() | {"opponents": {agent: 1}} for stage in recipe.stages]
     if not from_scratch:
         stages = [stages[-1] | {"imitation": 0}]
-    return {"tables": [{}], "stages": stages, "eval_opponent": agent}
+    return {"steps": DEFAULT_STEPS, "tables": [{}], "stages": stages, "eval_opponent": agent}

@@ -1,24 +1,21 @@
 """Starting and resuming runs."""
 
-import contextlib
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-
-import torch
 
 from ..envs.core.errors import AstrozooError
 from ..envs.core.inputs import MAX_SEED, read_number, whole_number
 from ..envs.core.names import find
 from ..envs.core.registry import find_game
-from .cast import Cast
 from .config import Config, default_config, read_config
 from .folder import Folder
 from .legs import extended
 from .loading import Source, weights_of
 from .progress import Progress
-from .trainer import Trainer
+from .seeds import run_seeds
+from .trainer import run
 
 ConfigSource = Config | Mapping[str, Any] | Source | None
 
@@ -32,21 +29,30 @@ def train(
     config: ConfigSource = None,
     start: Source | None = None,
     resume: bool = False,
+    seeds: int | None = None,
+    cluster: str | None = None,
     progress: bool = True,
     **options: Any,
 ) -> Path:
     """Train by the game's recipe, and return the run's folder, which also names it as an agent.
 
     `config` is a file or a dict of keys that replace the recipe's. `start` is "pretrained" or the
-    path of weights to fine-tune. Further arguments are the game's options.
+    path of weights to fine-tune. `seeds` trains that many runs in subfolders, on Ray if
+    `cluster` is given. Further arguments are the game's options.
     """
     folder = Folder(out)
-    chosen = resolve(game, folder, steps, seed, config, start, resume, options)
-    run(chosen, folder, resume, Progress(progress))
+    chosen = _resolve(game, folder, steps, seed, config, start, resume, options)
+    begun = len(folder.seed_runs()) if resume else 0
+    if seeds is None and cluster is None and not begun:
+        run(chosen, folder, resume, Progress(progress))
+    else:
+        run_seeds(
+            chosen, folder, resume, progress, max(begun, 1) if seeds is None else seeds, cluster
+        )
     return folder.path
 
 
-def resolve(
+def _resolve(
     game: str,
     folder: Folder,
     steps: int | float | str | None,
@@ -73,19 +79,6 @@ def resolve(
     if resume:
         return _continued(base, chosen)
     return chosen if chosen.start is None else _fine_tuning(game, chosen, chosen.start, keys)
-
-
-def run(config: Config, folder: Folder, resume: bool, progress: Progress) -> None:
-    """Carry out a resolved config. A mistake in it is found before anything is written."""
-    if not resume:
-        folder.require_unused()
-    with _threads(config.threads):
-        trainer = Trainer(Cast(config.game or "", config), config, folder, progress)
-        with folder.held():
-            if not resume:
-                folder.require_unused()
-            folder.store_config(config)
-            trainer.run()
 
 
 def _keys(config: ConfigSource) -> dict[str, Any]:
@@ -121,13 +114,3 @@ def _fine_tuning(game: str, config: Config, start: str, keys: Mapping[str, Any])
         raise AstrozooError(f"The config gives a network, and {start} has another. Leave it out.")
     stages = config.stages if "stages" in keys else config.stages[-1:]
     return config.model_copy(update={"network": network, "stages": stages})
-
-
-@contextlib.contextmanager
-def _threads(count: int) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(count)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)

@@ -35,12 +35,23 @@ _SAMPLE_COLUMNS = 256
 _LEAST_SPREAD = 0.3
 
 
+def run(config: Config, folder: Folder, resume: bool, progress: Progress) -> None:
+    """Carry out a resolved config. A mistake in it is found before anything is written."""
+    if not resume:
+        folder.require_unused()
+    trainer = Trainer(config, folder, progress)
+    with _threads(config.threads), folder.held(new=not resume):
+        folder.store_config(config)
+        trainer.run()
+
+
 class Trainer:
     """One run, from its checkpoint if it has one."""
 
-    def __init__(self, cast: Cast, config: Config, folder: Folder, progress: Progress) -> None:
-        self.cast, self.config, self.folder, self.progress = cast, config, folder, progress
-        self.game = cast.game
+    def __init__(self, config: Config, folder: Folder, progress: Progress) -> None:
+        self.config, self.folder, self.progress = config, folder, progress
+        self.game = config.game or ""
+        self.cast = cast = Cast(self.game, config)
         torch.manual_seed(salted(config.seed, "network"))
         self._env = PracticeEnv(cast, config, _SAMPLE_COLUMNS, salted(config.seed, "inputs"))
         self.learner: Learner = Learner.of(self.game, config, self._env)
@@ -151,6 +162,16 @@ class Trainer:
         output: Any = TensorBoardOutputFormat(str(self.folder.tensorboard))
         with contextlib.closing(Logger(None, [output])) as logger:
             yield logger
+
+
+@contextlib.contextmanager
+def _threads(count: int) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 def _has_bfloat16() -> bool:

@@ -43,7 +43,8 @@ class Network:
     def encode(self, observation: Array) -> tuple[Array, list[Array], Array]:
         """The standardised inputs, each group's rows of them, and the trunk's output."""
         wiring = self.wiring
-        inputs = self.rough((observation - self.arrays["input_mean"]) * self.arrays["input_gain"])
+        inputs = self.rough(observation) - self.rough(self.arrays["input_mean"])
+        inputs *= self.rough(self.arrays["input_gain"])
         whole = len(wiring.flat) == wiring.inputs
         tables, parts = [], [inputs if whole else self.columns(inputs, wiring.flat)]
         parts += self._levels(inputs, wiring.levels.columns, wiring.levels)
@@ -65,14 +66,18 @@ class Network:
     def _point(
         self, name: str, items: Items, offered: Any, inputs: Array, table: Array, summary: Array
     ) -> Array:
-        chosen = self.padded(offered)
-        rows, picked = np.divmod(chosen, len(items.actions))
+        count, chosen = len(items.actions), self.padded(offered)
+        rows, picked = np.divmod(chosen, count)
         context = [self.columns(inputs, items.context)] if items.context.size else []
+        context += self._levels(inputs, items.context_levels.columns, items.context_levels)
         query = self.linear(f"{name}_query", self.join([summary, *context]))
+        nearby = (picked[:, None] + (0, *items.group.neighbours)) % count
+        features = self.rows(table, (rows[:, None] * count + nearby).reshape(-1))
+        features = self.join(
+            [features, *self._levels(features, items.levels.positions, items.levels)]
+        )
         place = self.rows(self.rough(self.arrays[f"{name}_place"]), picked)
-        features = self.rows(table, chosen)
-        levels = self._levels(features, items.levels.positions, items.levels)
-        key = self.linear(f"{name}_key", self.join([features, *levels])) + place
+        key = self.linear(f"{name}_key", features.reshape(len(chosen), -1)) + place
         hidden = self.relu(self.linear(f"{name}_mix", self.relu(key + self.rows(query, rows))))
         return self.exact(self.linear(f"{name}_logits", hidden))[: len(offered)]
 

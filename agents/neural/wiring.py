@@ -44,6 +44,7 @@ class Items:
     columns: Ints  # [items, features]
     context: Ints  # [features]
     levels: Levels
+    context_levels: Levels
     actions: Ints  # [items, picks]; one past the last action stands for none
     item_of: Ints  # [actions]
 
@@ -81,8 +82,10 @@ class Wiring:
                 layer(f"group{number}_pool", features, group.pooled)
             if group.blocks:
                 shapes[f"group{number}_place"] = (count, group.width)
-                layer(f"group{number}_key", features + len(items.levels.columns), group.width)
-                layer(f"group{number}_query", width + len(items.context), group.width)
+                seen = (features + len(items.levels.columns)) * (1 + len(group.neighbours))
+                context = len(items.context) + len(items.context_levels.columns)
+                layer(f"group{number}_key", seen, group.width)
+                layer(f"group{number}_query", width + context, group.width)
                 layer(f"group{number}_mix", group.width, group.width)
                 layer(f"group{number}_logits", group.width, items.actions.shape[1])
         pooled = sum(each.group.pooled for each in self.groups)
@@ -97,17 +100,22 @@ class Wiring:
     def _items(self, group: Group, spec: GameSpec) -> Items:
         rows = [_columns(spec, name) for name in group.fields]
         count = len(rows[0])
+        rows = [each if len(each) == count else each.T for each in rows]
         if any(len(each) != count for each in rows):
             raise AstrozooError(f"The fields {', '.join(group.fields)} differ in their rows.")
         columns = np.concatenate(rows, axis=1)
-        picks = [_picks(spec, name, count) for name in group.blocks]
+        picks = [_picks(spec, name, count, group.targets) for name in group.blocks]
         actions = np.concatenate([np.empty((count, 0), np.int64), *picks], axis=1)
         item_of = np.full(self.outputs + 1, NO_ITEM)
         item_of[actions] = np.arange(count)[:, None]
         if np.count_nonzero(actions < self.outputs) > np.count_nonzero(item_of[:-1] != NO_ITEM):
             raise AstrozooError(f"The blocks {', '.join(group.blocks)} name one block twice.")
-        levels = Levels.of(columns[0] if group.levels else columns[0, :0], self.spans)
-        return Items(group, columns, _all_columns(spec, group.context), levels, actions, item_of)
+        context = _all_columns(spec, group.context)
+        own, around = (
+            Levels.of(each if group.levels else each[:0], self.spans)
+            for each in (columns[0], context)
+        )
+        return Items(group, columns, context, own, around, actions, item_of)
 
 
 def _spans(part: Part) -> Ints:
@@ -135,14 +143,18 @@ def _all_columns(spec: GameSpec, fields: Sequence[str]) -> Ints:
     return np.concatenate([np.empty(0, np.int64), *columns])
 
 
-def _picks(spec: GameSpec, block: str, count: int) -> Ints:
+def _picks(spec: GameSpec, block: str, count: int, targets: Sequence[int]) -> Ints:
     """A block's actions, item by item."""
     name = find(block, spec.action_blocks, f"{spec.name} action block")
-    actions, none = np.array(spec.action_blocks[name], np.int64), int(spec.action_space.n)
-    if len(actions) % count == 0:
-        return actions.reshape(count, -1)
-    if len(actions) > count:
-        raise AstrozooError(f"The {len(actions)} actions of {name} do not fit {count} items.")
+    actions = np.array(spec.action_blocks[name], np.int64)
     # One short, a block picks among the seats after the viewer. Shorter, among the first items.
-    skipped = (1, 0) if len(actions) == count - 1 else (0, count - len(actions))
-    return np.pad(actions, skipped, constant_values=none)[:, None]
+    first = int(len(actions) == count - 1)
+    rows = list(targets or range(first, min(first + len(actions), count)))
+    if len(actions) % len(rows) or max(rows) >= count or len(set(rows)) < len(rows):
+        raise AstrozooError(
+            f"The {len(actions)} actions of {name} do not divide among {len(rows)} different rows "
+            f"of the group's {count}."
+        )
+    picks = np.full((count, len(actions) // len(rows)), spec.action_space.n, np.int64)
+    picks[rows] = actions.reshape(len(rows), -1)
+    return picks
