@@ -44,7 +44,7 @@ class Cells:
 
     def out_of_bounds(self, states: States) -> tuple[int, str] | None:
         """The first state with a number outside its declared bounds, and the complaint."""
-        row, index, value = _FIND_OUTLIER.run(as_bytes(states), self._bounds)
+        row, index, value = _FIND_OUTLIER.run(as_bytes(states), *self._bounds)
         if row < 0:
             return None
         cell = self._cells[index]
@@ -62,8 +62,13 @@ class Cells:
         return scaled
 
     @cached_property
-    def _bounds(self) -> NDArray[np.int64]:
-        return np.array([_entry(cell, _WHOLE) for cell in self._cells], np.int64)
+    def _bounds(self) -> tuple[NDArray[Any], ...]:
+        """All cells; then the wide ones, and each byte's bounds, for a quick first look."""
+        entries = np.array([_entry(cell, _WHOLE) for cell in self._cells], np.int64)
+        narrow = entries[:, _SIZE] == 1
+        by_byte = np.array([[-128], [127]], np.int8).repeat(entries[:, _SIZE].sum(), axis=1)
+        by_byte[:, entries[narrow, _OFFSET]] = entries[narrow][:, [_LOW, _HIGH]].T
+        return entries, entries[~narrow], by_byte
 
     @cached_property
     def _features(self) -> NDArray[np.int64]:
@@ -90,12 +95,23 @@ def _read(states: Any, row: int, entries: Any, index: int) -> int:
     return value
 
 
-def _find_outlier(states: Any, entries: Any) -> tuple[int, int, int]:
+@rule
+def _first_outlier(states: Any, row: int, entries: Any) -> int:
+    for index in range(len(entries)):
+        if not entries[index, _LOW] <= _read(states, row, entries, index) <= entries[index, _HIGH]:
+            return index
+    return -1
+
+
+def _find_outlier(states: Any, entries: Any, wide: Any, by_byte: Any) -> tuple[int, int, int]:
     for row in range(len(states)):
-        for index in range(len(entries)):
-            value = _read(states, row, entries, index)
-            if not entries[index, _LOW] <= value <= entries[index, _HIGH]:
-                return row, index, value
+        outside = False
+        for byte in range(states.shape[1]):
+            number = np.int8(states[row, byte])
+            outside |= (number < by_byte[0, byte]) | (number > by_byte[1, byte])
+        if outside or _first_outlier(states, row, wide) >= 0:
+            index = _first_outlier(states, row, entries)
+            return row, index, _read(states, row, entries, index)
     return -1, 0, 0
 
 
@@ -111,5 +127,7 @@ def _scale(states: Any, entries: Any, scaled: Any) -> None:
 
 
 _ARGUMENTS = (array_of(np.uint8, 2), array_of(np.int64, 2))
-_FIND_OUTLIER = Kernel(_find_outlier, _ARGUMENTS, "the bounds check")
+_FIND_OUTLIER = Kernel(
+    _find_outlier, (*_ARGUMENTS, array_of(np.int64, 2), array_of(np.int8, 2)), "the bounds check"
+)
 _SCALE = Kernel(_scale, (*_ARGUMENTS, array_of(np.float32, 2)), "the critic's state")

@@ -1,0 +1,42 @@
+"""100 million decisions of each game, with every index, bound and invariant checked."""
+
+import resource
+
+import numpy as np
+import pytest
+
+from astrozoo import agents, envs
+from support import every_game, quick, tables_of
+
+ROWS = 1024
+ALLOWED_GROWTH = 1.1
+
+
+def soak(game, options, seed, decisions):
+    """The scripted bot makes most moves in a quarter of the rows; all others are random."""
+    batch = envs.make_batch(game, ROWS, checked=True, **options)
+    step, bot, rng = (
+        batch.reset(seed=seed),
+        agents.make("scripted", game),
+        np.random.default_rng(seed),
+    )
+    endings = 0
+    for _ in range(-(-decisions // ROWS)):
+        actions = envs.sample_actions(step.action_mask, rng)
+        guided = np.flatnonzero(rng.random(ROWS // 4) < 0.9)
+        actions[guided] = bot.act(batch.decisions(guided))
+        endings += len(batch.step(actions, out=step).final_state)
+    assert endings > 0
+
+
+@pytest.mark.slow
+@every_game
+def test_soak(game):
+    """Every table is played twice, and the second pass may not need more memory than the first."""
+    tables, peaks = [{}, *(quick(game, **options) for options in tables_of(game))], []
+    for lap in range(2):
+        for number, options in enumerate(tables):
+            soak(game, options, (2 * number + lap) * ROWS, -(-50_000_000 // len(tables)))
+        peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+    print(f"{game}: peak memory {peaks[0]} and then {peaks[1]} kB")
+    assert peaks[1] < ALLOWED_GROWTH * peaks[0]
