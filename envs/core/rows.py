@@ -34,6 +34,7 @@ class Rows:
         self.all = np.arange(count, dtype=np.int64)
         self.states: States = np.zeros(count, self.engine.game.State.dtype)
         self.ledgers: States = np.zeros(count, Ledger.dtype)
+        self.ledgers["deal"] = self.all  # bots' luck differs by row even if no game is dealt
         self.masks = np.zeros((count, self.engine.action_count), np.int8)
         self.scores = np.zeros((count, self.players), np.int32)
         self.rewards = np.zeros((count, self.players), np.float32)

@@ -77,6 +77,14 @@ def test_random_moves_depend_on_the_seed_and_not_on_the_batch(batch):
     assert not np.array_equal(other.act(batch.decisions()), actions)
 
 
+def test_random_moves_differ_between_loaded_copies_of_a_position(batch):
+    widest = batch.observe().action_mask.sum(axis=1).argmax()
+    copies = envs.make_batch(DICE, 64)
+    step = copies.load(batch.game_state[widest])
+    chosen = agents.make("random", DICE).act(copies.decisions())
+    assert set(chosen) == set(step.action_mask[0].nonzero()[0])
+
+
 def test_weights_change_the_scripted_bot(batch):
     shy = scripted_agent(DICE, weights={"empire": [-1] * 6})
     assert (shy.act(batch.decisions()) == 6).all()
