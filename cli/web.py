@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .. import agents, arena
+from .. import arena
 from ..envs.core.errors import require_extra
 from ..envs.core.inputs import read_number, seat_number
 from .app import Game, Options, app, count, game_options, seed_of
@@ -49,7 +49,6 @@ def play(
 
     number, first_seed = _port(port), None if seed is None else seed_of(seed)
     company = Company(game, opponents or [], _seat(seat), hint, game_options(options))
-    agents.warm(company.game)
     _serve(play_app(Table(company, first_seed, replays)), number, no_browser)
 
 

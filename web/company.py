@@ -8,6 +8,7 @@ from typing import Any
 from .. import envs
 from ..agents import Agent
 from ..agents.single_seat import make_opponents
+from ..arena.entrants import is_users
 from ..envs.core.errors import AstrozooError, IllegalActionError
 from ..envs.core.inputs import one_action, seat_number
 from ..envs.core.names import plain, seat_name
@@ -46,6 +47,15 @@ class Company:
         others = [each for each in range(players) if each != self.seat]
         self.opponents = {each: named[min(n, len(named) - 1)] for n, each in enumerate(others)}
         self.adviser = self._agent(hint)
+        self._warm([*named, self.adviser])
+
+    def _warm(self, agents: list[Agent]) -> None:
+        """Compile the built-in bots now, while the terminal can say so, rather than in play."""
+        env = envs.make(self.game, **self.options)
+        env.reset(seed=0)
+        for agent in agents:
+            if not (is_users(agent) or agent.remembers):
+                agent.choose(env)
 
     def _agent(self, source: Any) -> Agent:
         agent = make_opponents(source, self.game)[0]

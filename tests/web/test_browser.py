@@ -31,7 +31,6 @@ def log_of(page, lines="li"):
 
 @every_game
 def test_a_game_is_played_to_its_end_saved_and_watched(game, visit, tmp_path):
-    agents.warm(game)
     page = visit(play_app(Table(Company(game, seat=1, options=SHORT[game]), 1, tmp_path)))
     page.select_option("#pace", "instant")
     status, turn = settle(page)
@@ -57,12 +56,16 @@ def test_a_game_is_played_to_its_end_saved_and_watched(game, visit, tmp_path):
 
 
 def test_a_tile_is_previewed_turned_and_placed_on_the_picture(visit):
-    table = Table(Company("galaxy_trucker", options=SHORT["galaxy_trucker"]), seed=1)
+    table = Table(Company("galaxy_trucker", options={"players": 2}), seed=2)
+    placements, words = envs.spec("galaxy_trucker").action_blocks["PLACE"], {}
+    while not any(action in words and action + 1 in words for action in placements[::4]):
+        turn = table.scene["turn"]
+        table.move(turn, table.hint(turn)["action"])
+        while table.scene["status"] == "waiting":
+            table.advance(hurry=True)
+        words = {m["action"]: m["words"] for group in table.scene["groups"] for m in group["moves"]}
     page = visit(play_app(table))
     _, turn = settle(page)
-    page.click(f"#moves [value='{envs.spec('galaxy_trucker').action_names.index('draw')}']")
-    _, turn = settle(page, turn)
-    words = {m["action"]: m["words"] for group in table.scene["groups"] for m in group["moves"]}
     shapes = page.locator("[data-action]").evaluate_all(
         "all => all.map(shape => [shape.dataset.action, shape.classList.contains('legal')])"
     )

@@ -14,6 +14,14 @@ from astrozoo import agents, cli, envs
 from astrozoo.web import server
 from support import DICE, play_on
 
+# A test run in the background of a script would pass on its deafness to Ctrl-C.
+MAIN = """
+import signal
+from astrozoo.cli import main
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+main()
+"""
 DREAMER = """
 import time
 
@@ -28,7 +36,7 @@ def running(folder, *arguments):
     """Yields the process and its address, then stops it by Ctrl-C, which must be clean."""
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
     with subprocess.Popen(
-        [sys.executable, "-m", "astrozoo.cli", *arguments],
+        [sys.executable, "-c", MAIN, *arguments],
         cwd=folder,
         env={name: value for name, value in os.environ.items() if name not in screens},
         stdin=subprocess.DEVNULL,
