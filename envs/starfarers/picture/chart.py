@@ -76,6 +76,7 @@ def _draw_planet(canvas: Canvas, state: State, viewer: int | None, planet: int) 
     canvas.shape("ellipse", rx=22, ry=18, fill=colour if is_public else PANEL, stroke=colour)
     canvas.text(0, 8, RESOURCE_NAMES[resource], 11, SPACE if is_public else colour, "middle")
     chit, size, ink = face_words(face), 13, SPACE if is_public else INK
+    size -= 2 * ("/" in chit)
     if not knows_chit(state, viewer, planet):
         chit, size, ink = f"{DATA['planets'][planet]['group']} ?", 11, DIM
     elif FACE_LAIR[face] or FACE_ICE[face]:
@@ -93,8 +94,8 @@ def _draw_base(canvas: Canvas, state: State, base: int) -> None:
     if holder != NOBODY:
         canvas.shape("ellipse", cx=x, cy=y, rx=18, ry=11, fill=SEAT_COLOURS[holder])
     canvas.text(x, y + 4, "chip", 11, DIM if holder == NOBODY else SPACE, "middle")
-    canvas.rect(x - 36, y - 42, 72, 10, fill=SPACE)
-    canvas.text(x, y - 33, RACE_NAMES[base], 11, INK, "middle", bold=True)
+    outwards, anchor = (-1, "end") if x < _AT[-1][0] / 2 else (1, "start")
+    canvas.text(x + 28 * outwards, y - 19, RACE_NAMES[base], 11, INK, anchor, bold=True)
     for number in range(DOCKS_PER_BASE):
         dock = base * DOCKS_PER_BASE + number
         owner = dock_owner(state, dock)

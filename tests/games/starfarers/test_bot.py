@@ -65,8 +65,9 @@ def play_checked(games, noise, turn_limits):
 
     Row by row, `noise` is the share of moves that are random and not scripted.
     """
-    bot, rng, count = agents.make("scripted", GAME), np.random.default_rng(0), games // len(TABLES)
-    for index, (options, limit) in enumerate(zip(TABLES, itertools.cycle(turn_limits))):
+    tables = TABLES if games >= 1000 else TABLES[1::4]
+    bot, rng, count = agents.make("scripted", GAME), np.random.default_rng(0), games // len(tables)
+    for index, (options, limit) in enumerate(zip(tables, itertools.cycle(turn_limits))):
         batch = started(count, index * count, checked=True, max_turns=limit, **options)
         step = batch.observe()
         while len(live := np.flatnonzero(step.action_mask.any(axis=1))):
@@ -80,7 +81,7 @@ def play_checked(games, noise, turn_limits):
 
 @sized(40, 10_000)
 def test_invariants_in_random_games(games):
-    play_checked(games, noise=[1.0], turn_limits=[12] * 6 + [120])
+    play_checked(games, noise=[1.0], turn_limits=[120] + [12] * 6)
 
 
 @sized(80, 10_000)
