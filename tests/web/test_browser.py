@@ -59,11 +59,9 @@ def test_a_tile_is_previewed_turned_and_placed_on_the_picture(visit):
     table = Table(Company("galaxy_trucker", options={"players": 2}), seed=2)
     placements, words = envs.spec("galaxy_trucker").action_blocks["PLACE"], {}
     while not any(action in words and action + 1 in words for action in placements[::4]):
-        turn = table.scene["turn"]
-        table.move(turn, table.hint(turn)["action"])
-        while table.scene["status"] == "waiting":
-            table.advance(hurry=True)
-        words = {m["action"]: m["words"] for group in table.scene["groups"] for m in group["moves"]}
+        turn, waiting = table.scene["turn"], table.scene["status"] == "waiting"
+        scene = table.advance(True) if waiting else table.move(turn, table.hint(turn)["action"])
+        words = {m["action"]: m["words"] for group in scene["groups"] for m in group["moves"]}
     page = visit(play_app(table))
     _, turn = settle(page)
     shapes = page.locator("[data-action]").evaluate_all(
