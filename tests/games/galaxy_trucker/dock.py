@@ -16,6 +16,7 @@ SHIP_A = {
     "F7": (133, 0), "F6": (58, 0), "F8": (74, 0), "F9": (31, 0),
 }  # fmt: skip
 BARE = {}
+HOLDS = {"E8": (33, 0), "E6": (47, 0)}  # a hold for two, and a special hold for one
 ENGINE = {"F7": (61, 0)}
 
 

@@ -63,7 +63,7 @@ def test_the_bot_beats_random_play(rival, share):
 
 
 @pytest.mark.parametrize("games", [4, pytest.param(840, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("name", [WEIGHTED, "scripted"])
+@pytest.mark.parametrize("name", ["random", WEIGHTED, "scripted"])
 def test_invariants_hold_across_the_options(name, games):
     """At full size, over 10,000 games for each player."""
     for seed, options in enumerate(TABLES):

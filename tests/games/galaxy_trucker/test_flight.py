@@ -1,17 +1,16 @@
-"""Launch, the track, goods, hits and the payout (GT-22 to GT-46, GT-60 to GT-64)."""
+"""Launch, the track and goods (GT-22 to GT-40)."""
 
 import pytest
 
-from astrozoo.envs.galaxy_trucker import Phase, check, wins
+from astrozoo.envs.galaxy_trucker import Phase, check
 from astrozoo.envs.galaxy_trucker.cards import LEVEL_CARDS, Measure
 from astrozoo.envs.galaxy_trucker.deck import reveal
-from astrozoo.envs.galaxy_trucker.payout import pay_out
 from astrozoo.envs.galaxy_trucker.ship import add_load, halves, most_halves
 from astrozoo.envs.galaxy_trucker.state import Figure
 from astrozoo.envs.galaxy_trucker.track import drop_the_stranded, move
 from games.galaxy_trucker.dock import (
     BARE,
-    ENGINE,
+    HOLDS,
     SHIP_A,
     at,
     card_is_over,
@@ -21,14 +20,10 @@ from games.galaxy_trucker.dock import (
     goods_of,
     in_flight,
     moves,
-    names,
     rig,
     turn_over,
     yard,
 )
-
-HOLDS = {"E8": (33, 0), "E6": (47, 0)}  # a hold for two, and a special hold for one
-MISS = 2
 
 
 def launch(state):
@@ -200,121 +195,3 @@ def test_the_dearest_goods_are_lost_first_from_holds_of_the_owners_choice():
     assert moves(turn_over(state, 1)) == ["pick E8", "pick F7"]
     do(state, "pick F7")
     assert goods_of(state, 0) == "YB"
-
-
-def test_example_6_meteors(monkeypatch):
-    """GT-41, GT-42, GT-44, GT-55."""
-    rolls = rig(monkeypatch, 7, 7, 4)
-    state = turn_over(in_flight(SHIP_A), 8)
-    assert card_is_over(state)
-    assert (rolls, state.players[0].lost, state.players[0].ship.charges) == ([], 0, 2)
-
-
-def test_example_7_shield(monkeypatch):
-    """GT-43."""
-    rig(monkeypatch, MISS, 7, MISS, MISS)
-    state = turn_over(in_flight(SHIP_A), 9)
-    assert moves(state) == ["decline", "pick E6"]
-    do(state, "pick E6")
-    assert (state.players[0].lost, state.players[0].ship.charges) == (0, 1)
-    rig(monkeypatch, 5, MISS, MISS, MISS)
-    state = turn_over(in_flight(SHIP_A), 9)
-    assert card_is_over(state)
-    assert names(state.players[0].ship.filled) == {"E7", *SHIP_A} - {"E5"}
-
-
-def test_example_8_split(monkeypatch):
-    """GT-45, GT-46: card 15 ends with a heavy shot from the rear."""
-    rig(monkeypatch, MISS, 7)
-    rival = {"D7": (84, 0), "E6": (100, 0), "E8": (81, 0), "F7": (136, 0), "F6": (74, 0)}
-    state = in_flight(SHIP_A, rival, positions=(-9, 0))
-    state.players[1].ship.figures[Figure.CANNON_HALVES] = 20
-    give_goods(state, 0, "F9", "YY")
-    do(turn_over(state, 15), "decline")
-    assert moves(state) == ["keep piece 1", "keep piece 2", "keep piece 3"]
-    do(state, "keep piece 1")
-    ship = state.players[0].ship
-    assert (state.players[0].lost, most_halves(ship, Measure.ENGINES), ship.exposed) == (4, 0, 2)
-    assert state.bank[1] == 17
-
-
-@pytest.mark.parametrize(("roll", "lost"), [(7, 0), (6, 0), (8, 1)])
-def test_a_side_cannon_reaches_the_next_row(monkeypatch, roll, lost):
-    """GT-44: the fourth meteor of card 28 is a large one from the left."""
-    rig(monkeypatch, MISS, MISS, MISS, roll, MISS)
-    state = turn_over(in_flight({"D7": (136, 0), "D6": (83, 3), **ENGINE}), 28)
-    assert state.players[0].lost == lost
-
-
-@pytest.mark.parametrize(("answer", "lost"), [("pick E6", 0), ("decline", 1)])
-def test_a_double_cannon_needs_a_charge_and_the_same_column(monkeypatch, answer, lost):
-    """GT-44."""
-    rig(monkeypatch, 7, MISS, 8)
-    state = turn_over(in_flight({"D7": (104, 0), "E6": (19, 0), "E8": (31, 0)}), 10)
-    do(state, answer)
-    assert (card_is_over(state), state.players[0].lost) == (True, lost + 1)
-
-
-def test_rows_run_backwards_on_iiia(monkeypatch):
-    """GT-4, GT-41."""
-    rig(monkeypatch, 8, MISS, MISS, MISS, MISS)
-    ship = {"D7": (16, 3), "F7": (17, 1)}
-    state = turn_over(in_flight(ship, first_round=3, board_iiia=True), 48)
-    assert names(state.players[0].ship.filled) == {"E7", "F7"}
-
-
-def test_an_alien_leaves_with_its_life_support(monkeypatch):
-    """GT-25."""
-    rig(monkeypatch, 9, MISS, MISS)
-    ship = turn_over(in_flight(SHIP_A), 10).players[0].ship
-    assert (ship.crew, ship.loads[at("E8")], list(ship.aliens)) == (2, 0, [-1, -1])
-
-
-def test_one_roll_serves_all_and_a_ship_can_vanish(monkeypatch):
-    """GT-41, GT-46."""
-    rolls = rig(monkeypatch, 7, 7, 7)
-    state = turn_over(in_flight(BARE, BARE, SHIP_A), 10)
-    assert (rolls, each(state, "lost"), each(state, "filled")[:2]) == ([], [1, 1, 0], [0, 0])
-    assert each(state, "flying") == [False, False, True]
-
-
-def test_example_12_payout():
-    """GT-60 to GT-62."""
-    state = in_flight(HOLDS, BARE, {"E8": (31, 0)})
-    give_goods(state, 0, "E6", "R")
-    give_goods(state, 0, "E8", "B")
-    give_goods(state, 2, "E8", "YY")
-    for player, exposed, lost in zip(state.players, (3, 1, 0), (2, 0, 1), strict=False):
-        player.ship.exposed, player.lost = exposed, lost
-    state.players[2].flying = False
-    pay_out(state)
-    assert each(state, "credits") == [7, 5, 2]
-
-
-@pytest.mark.parametrize(("iiia", "credits"), [(False, [27, 4, 0]), (True, [18, 0, 0])])
-def test_insurance_caps_losses_and_no_debt_remains(iiia, credits):
-    """GT-60, GT-61, GT-62."""
-    state = in_flight(BARE, BARE, HOLDS, first_round=3, board_iiia=iiia)
-    give_goods(state, 2, "E8", "Y")
-    state.players[0].credits, state.players[2].flying = 20, False
-    for player in list(state.players)[:3]:
-        player.lost = 20
-    pay_out(state)
-    assert each(state, "credits") == credits
-
-
-def test_half_the_sales_rounds_up():
-    """GT-61."""
-    state = in_flight(HOLDS, BARE)
-    give_goods(state, 0, "E8", "Y")
-    state.players[0].flying = False
-    pay_out(state)
-    assert each(state, "credits") == [2, 6]
-
-
-def test_equal_credits_share_the_win():
-    """GT-64."""
-    state = yard(BARE, BARE, BARE)
-    assert [wins(state, seat) for seat in range(3)] == [True] * 3
-    state.players[0].credits = state.players[2].credits = 4
-    assert [wins(state, seat) for seat in range(3)] == [True, False, True]
