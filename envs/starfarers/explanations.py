@@ -79,7 +79,7 @@ def _explain_talks(state: State, seat: int, kind: int, index: int) -> str:
 
 
 def explain(state: State, seat: int, action: int) -> str:
-    kind = BLOCK[action]
+    kind = int(BLOCK[action])
     index = action - kind
     if is_aloft(state) and kind != Actions.DECLINE:
         return _explain_flight(state, seat, kind, index)

@@ -82,7 +82,7 @@ _LINES = {
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def cards_words(cards: Iterable[int]) -> str:
