@@ -11,6 +11,7 @@ from ....envs.starfarers.board import (
     LANDMARK_POINT,
     NEIGHBOUR,
     NONE,
+    PLANET_SITES,
     distance,
 )
 from ....envs.starfarers.components import TRANSPORTS, Item
@@ -20,9 +21,7 @@ from .weights import Weights
 _C_PLANETS = [planet for planet in DATA["planets"] if planet["group"] == "C"]
 _SUSPECTS = len(_C_PLANETS)
 # For each C planet: a site that shows what is known of it, and the nearest point of contact.
-_WITNESS = table(
-    [next(s["id"] for s in DATA["sites"] if planet["id"] in s["planets"]) for planet in _C_PLANETS]
-)
+_WITNESS = table([PLANET_SITES[planet["id"], 0] for planet in _C_PLANETS])
 _CONTACT = table(
     [np.take(p["points"], np.asarray(DISTANCE)[p["points"]].argmin(axis=0)) for p in _C_PLANETS]
 )

@@ -68,7 +68,9 @@ def _draw_player(canvas: Canvas, state: State, seat: int, viewer: int | None) ->
         facts += [f"{counted(player.owed_ships, 'ship')} owed"] * bool(player.owed_ships)
         canvas.text(_WIDTH - 10, 17, ", ".join(facts), 12, anchor="end")
         held = total(player.hand)
-        canvas.text(10, 36, counted(held, "card") + ", known" * (seat != viewer), 11, DIM)
+        canvas.text(
+            10, 36, counted(held, "card") if seat == viewer else f"{held} held, known:", 11, DIM
+        )
         if seat == viewer:
             _draw_piles(canvas, 23, player.hand, Actions.PAY, Actions.OFFER)
         else:

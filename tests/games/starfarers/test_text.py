@@ -68,7 +68,8 @@ POSITIONS = {
     "BEFRIEND": (lambda: docking().play("found"), "pick Harvest ore: 1 more ore"),
     "OVER": (lambda: Table(max_turns=1).ships().play("end trading"), ""),
 }
-UNDRAWN = {"buy fame", "end trading", "propose", "accept", "decline", "yes", "no"}
+# These moves are picked from the list beside the picture.
+UNDRAWN = ("bank", "buy", "end", "propose", "accept", "decline", "give", "yes", "no", "scrap")
 
 
 @pytest.mark.parametrize("phase", game.Phase)
@@ -86,4 +87,4 @@ def test_every_phase_is_explained_and_its_moves_can_be_clicked(phase):
     assert "(you)" not in game.describe(state, None) + game.draw(state, None)
     clickable = " ".join(re.findall('data-action="(.*?)"', game.draw(state, seat))).split()
     undrawn = {names[action] for action in set(legal) - set(map(int, clickable))}
-    assert {name for name in undrawn if not name.startswith(("give", "scrap"))} <= UNDRAWN
+    assert all(name.startswith(UNDRAWN) for name in undrawn), undrawn
