@@ -68,12 +68,11 @@ def _draw_player(canvas: Canvas, state: State, seat: int, viewer: int | None) ->
         facts += [f"{counted(player.owed_ships, 'ship')} owed"] * bool(player.owed_ships)
         canvas.text(_WIDTH - 10, 17, ", ".join(facts), 12, anchor="end")
         held = total(player.hand)
-        canvas.text(
-            10, 36, counted(held, "card") if seat == viewer else f"{held} held, known:", 11, DIM
-        )
         if seat == viewer:
+            canvas.text(10, 36, counted(held, "card"), 11, DIM)
             _draw_piles(canvas, 23, player.hand, Actions.PAY, Actions.OFFER)
         else:
+            canvas.text(10, 36, f"{held} held, known:", 11, DIM)
             _draw_piles(canvas, 23, player.known)
         canvas.text(10, 56, mothership_words(state, seat), 12)
         for row, line in enumerate(textwrap.wrap(", ".join(card_names(player.cards)), 72)):
