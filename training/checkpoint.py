@@ -30,7 +30,7 @@ class _Label(Section):
     game_version: int
     layout: str
     snapshots: int = Field(ge=0, le=32)
-    history: tuple[Evaluation, ...] = Field(min_length=2)
+    history: tuple[Evaluation, ...] = Field(min_length=1)
 
 
 @dataclass

@@ -66,10 +66,11 @@ class Trainer:
         if self.folder.checkpoint.exists():
             self.state.restore(self.folder.checkpoint)
             self.learner.num_timesteps = self.state.steps
-        else:
-            start = self.config.start
-            self.policy.adopt(weights_of(start, self.game).arrays if start else self._scaling())
+        elif self.config.start:
+            self.policy.adopt(weights_of(self.config.start, self.game).arrays)
             self.state.history.append(self._evaluate(0))
+        else:
+            self.policy.adopt(self._scaling())
         with self._logger() as logger, self.progress.showing(self.state.steps, self.config.steps):
             while self.state.steps < self.config.steps:
                 self._play(next_leg(self.config, self.state.steps), logger)
@@ -83,8 +84,8 @@ class Trainer:
         for mark in latest.marks:
             logger.record(f"eval/{mark.options}", mark.mean)
         logger.dump(latest.steps)
-        # The untrained start is on the curve, but is no candidate.
-        is_best = all(latest.merit >= each.merit for each in self.state.history[1:])
+        # The start of fine-tuning is on the curve, but is no candidate.
+        is_best = all(latest.merit >= each.merit for each in self.state.history if each.steps)
         self.state.history.append(latest)
         self.state.snapshots = [*self.state.snapshots, self.policy.export()][
             -self.config.snapshots :
