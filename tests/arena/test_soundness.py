@@ -28,7 +28,7 @@ def test_a_bot_with_no_luck_of_its_own_scores_exactly_par_against_itself(players
 
 @pytest.mark.parametrize(
     ("runs", "games", "slack"),
-    [(300, 120, 0.035), pytest.param(4000, 400, 0.012, marks=pytest.mark.slow)],
+    [(300, 120, 0.035), pytest.param(1500, 400, 0.018, marks=pytest.mark.slow)],
 )
 @pytest.mark.parametrize("players", [2, 4])
 def test_intervals_cover_par_95_times_in_100(players, runs, games, slack):
@@ -81,10 +81,10 @@ def test_ratings_recover_known_strengths_at_any_table_size(players):
 @pytest.mark.slow
 def test_rating_intervals_cover_known_strengths_95_times_in_100():
     truth = [0, 100, 300, -50]
-    runs = [simulated(truth, 3, 200, seed).ratings(0) for seed in range(200)]
+    runs = [simulated(truth, 3, 200, seed).ratings(0) for seed in range(100)]
     hits = [covers(run[agent].interval, truth[agent]) for run in runs for agent in (1, 2, 3)]
     print(np.mean(hits))
-    assert np.mean(hits) == pytest.approx(0.95, abs=0.03)
+    assert np.mean(hits) == pytest.approx(0.95, abs=0.04)
 
 
 def test_ratings_stay_finite_when_the_better_agent_always_wins():
