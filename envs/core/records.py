@@ -46,10 +46,8 @@ class Field:
         dimensions = {Array: 1, Grid: 2}.get(origin, 0)
         if dimensions != len(self.shape):
             raise TypeError(f"Field {name} is {annotation}, but its shape is {self.shape}.")
-        self.kind = int if origin is Grid else annotation
-        if origin is Array:
-            self.kind = typing.get_args(annotation)[0]
-        self.record = self.kind if issubclass(self.kind, Record) else None
+        kind: Any = {Array: typing.get_args(annotation), Grid: [int]}.get(origin, [annotation])[0]
+        self.kind, self.record = kind, kind if issubclass(kind, Record) else None
         if self.record:
             self.element = self.record.dtype
         else:
