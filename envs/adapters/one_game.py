@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..core.contract import Game
 from ..core.decisions import Decisions
-from ..core.history import Narrator, Story
+from ..core.history import Story
 from ..core.inputs import one_action, seat_number
 from ..core.names import find, seat_name
 from ..core.records import States
@@ -30,7 +30,6 @@ class OneGame:
     def __init__(self, rows: Rows, render_mode: str | None) -> None:
         self._rows, self._engine, self._game = rows, rows.engine, rows.engine.game.NAME
         self._earlier: tuple[Story, ...] = ()
-        self._narrator = Narrator()
         self.options = rows.terms.options
         self.render_mode = render_mode and find(render_mode, RENDER_MODES, "render_mode")
         self.metadata: dict[str, Any] = {
@@ -88,7 +87,7 @@ class OneGame:
         self._ready()
         game = self._engine.game
         earlier = [line for story in self._earlier for line in story.log(game)]
-        return earlier + self._narrator.log(game, self._rows.story(0))
+        return earlier + self._rows.narrators[0].log(game, self._rows.story(0))
 
     @property
     def scores(self) -> dict[str, int]:
@@ -106,9 +105,7 @@ class OneGame:
 
     def legal_moves(self) -> dict[int, str]:
         """The legal actions of the seat to act, each in words that fit the position."""
-        state, seat = self._position(), int(self._rows.seats[0])
-        legal = np.flatnonzero(self._rows.masks[0]).tolist()
-        return {action: self._engine.game.explain(state, seat, action) for action in legal}
+        return self.decisions().legal_moves(0)
 
     def decisions(self) -> Decisions:
         """The pending decision, as an agent's `act` takes it."""

@@ -55,6 +55,13 @@ class Decisions:
         game, index = self._rows.engine.game, self._checked(index)
         return game.describe(game.State.over(self._rows.states, index), int(self.seat[index]))
 
+    def legal_moves(self, index: int) -> dict[int, str]:
+        """One game's legal actions, each in words that fit the position."""
+        game, index = self._rows.engine.game, self._checked(index)
+        state, seat = game.State.over(self._rows.states, index), int(self.seat[index])
+        legal = np.flatnonzero(self.action_mask[index]).tolist()
+        return {action: game.explain(state, seat, action) for action in legal}
+
     def log(self, index: int) -> list[str]:
         """One game's public events so far."""
         index = self._checked(index)
@@ -62,7 +69,8 @@ class Decisions:
         now = self._source.ledgers[row]
         if now["starts"] != then["starts"] or now["steps"] < then["steps"]:
             raise AstrozooError("This game has been replaced. Ask for its log before moving on.")
-        return self._source.story(row).until(then["steps"]).log(self._rows.engine.game)
+        story = self._source.story(row).until(then["steps"])
+        return self._source.narrators[row].log(self._rows.engine.game, story)
 
     def _checked(self, index: Any) -> int:
         return whole_number(index, "index", 0, len(self) - 1)

@@ -1,6 +1,7 @@
 """Games in progress, one a row. Every interface is built on this, and checks its input first."""
 
 import weakref
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from .chance import Stream
 from .errors import AstrozooError, ResetNeededError
-from .history import Story, origin_of
+from .history import Narrator, Story, origin_of
 from .inputs import Ints, row_seeds
 from .kernels import Order
 from .ledger import Ledger
@@ -44,6 +45,7 @@ class Rows:
         # The states that were put in from outside, and the games that they belong to.
         self._origins: States | None = None
         self._origin_starts = np.full(count, -1, np.int64)
+        self.narrators: defaultdict[int, Narrator] = defaultdict(Narrator)
         self._room, self._action = 0, np.zeros(1, np.int64)
         self._attach()
 

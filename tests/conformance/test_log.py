@@ -24,3 +24,28 @@ def test_no_move_is_played_again_for_a_second_reading(game, monkeypatch):
     told = env.log()
     monkeypatch.setattr(find_game(game), "step", None)
     assert env.log() == told
+
+
+@every_game
+def test_nor_is_one_played_again_for_an_agent_in_a_batch(game, monkeypatch):
+    batch, player, rules = envs.make_batch(game, 2), Mixed(game), find_game(game)
+    batch.reset(seed=0)
+    for _ in range(5):
+        batch.step(player.act(batch.decisions()))
+    told = [batch.decisions().log(row) for row in range(2)]
+    monkeypatch.setattr(rules, "step", None)
+    assert [batch.decisions().log(row) for row in range(2)] == told
+
+
+@every_game
+def test_an_agent_is_given_the_words_of_its_own_row(game):
+    batch, env = envs.make_batch(game, 3), envs.make(game)
+    batch.reset(seed=0)
+    env.reset(seed=2)
+    for _ in range(5):
+        decisions = batch.decisions()
+        assert decisions.legal_moves(2) == env.legal_moves()
+        assert list(decisions.legal_moves(2)) == decisions.action_mask[2].nonzero()[0].tolist()
+        actions = Mixed(game).act(decisions)
+        batch.step(actions)
+        env.step(actions[2])
