@@ -62,13 +62,16 @@ def test_a_pickled_batch_goes_on(game):
 @every_game
 def test_last_hands_each_seat_all_its_rewards(game):
     env, player = envs.make(game, reward="score", **quick(game)), Mixed(game)
-    env.reset(seed=4)
-    start, received = env.scores, dict.fromkeys(env.agents, 0.0)
-    for agent in env.agent_iter():
-        _, reward, terminated, truncated, _ = env.last()
-        received[agent] += reward
-        env.step(None if terminated or truncated else player.choose(env))
-    assert received == {agent: env.scores[agent] - start[agent] for agent in start}
+    for seed in range(4, 24):  # until someone scores, which a short game does not promise
+        env.reset(seed=seed)
+        start, received = env.scores, dict.fromkeys(env.agents, 0.0)
+        for agent in env.agent_iter():
+            _, reward, terminated, truncated, _ = env.last()
+            received[agent] += reward
+            env.step(None if terminated or truncated else player.choose(env))
+        assert received == {agent: env.scores[agent] - start[agent] for agent in start}
+        if any(received.values()):
+            break
     assert any(received.values())
 
 
