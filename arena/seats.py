@@ -40,7 +40,8 @@ class Seats:
 
     @property
     def illegal(self) -> NDArray[np.bool_]:
-        return np.logical_and(self.forfeited, self.games["illegal"][:, None])
+        flagged: NDArray[np.bool_] = self.games["illegal"][:, None]
+        return self.forfeited & flagged
 
     @property
     def raised(self) -> NDArray[np.bool_]:
