@@ -56,10 +56,17 @@ _COMPASS = (
     "south",
     "south-east",
 )
+# Named as the card names them: two can be one seat, and the name tells two cards apart.
+_RIVALS = {
+    1: "left neighbour",
+    2: "second to the left",
+    -1: "right neighbour",
+    -2: "second to the right",
+}
 _LINES = {
-    Op.FIGHT: "A fight: beads and cannons",
-    Op.RACE: "A race: beads and drives",
-    Op.DRIVES: "A chase: drives alone",
+    Op.FIGHT: "A fight with the {rival}: beads and cannons",
+    Op.RACE: "A race with the {rival}: beads and drives",
+    Op.DRIVES: "A chase by the {rival}: drives alone",
     Op.SHAKE: "The beads decide",
     Op.FAME: "Fame changes by {amount:+}",
     Op.GET: "The reward is {amount} {resource}",
@@ -143,8 +150,8 @@ def line_words(node: int) -> str:
     """What the reader says at a node of an encounter."""
     if OP[node] <= Op.ASK:
         return list(QUESTIONS.values())[SUBJECT[node]]
-    resource = RESOURCE_NAMES[SUBJECT[node]]
-    return _LINES[Op(OP[node])].format(amount=AMOUNT[node], resource=resource)
+    resource, rival = RESOURCE_NAMES[SUBJECT[node]], _RIVALS.get(SUBJECT[node])
+    return _LINES[Op(OP[node])].format(amount=AMOUNT[node], resource=resource, rival=rival)
 
 
 WORDS: Words = {

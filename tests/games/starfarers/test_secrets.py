@@ -101,6 +101,16 @@ def test_the_encounter_is_redrawn_among_unused_cards_that_have_behaved_alike():
     assert "That was encounter card 2" in table.play("take ore").log
 
 
+def test_the_reader_tells_apart_all_that_resample_does():
+    """With three players, the rivals of cards 19 and 20 are one seat under two names."""
+    lines = [Table(players=3).meet(card).play("yes").log for card in (19, 20)]
+    races = [next(line for line in log if line.startswith("A race")) for log in lines]
+    assert races == [
+        "A race with the second to the right: beads and drives",
+        "A race with the left neighbour: beads and drives",
+    ]
+
+
 def test_cards_with_one_prompt_look_the_same():
     tables = [Table().deal(MIXED).meet(card) for card in range(1, 9)]
     assert len({(bytes(table.view()), *table.legal(), *table.log) for table in tables}) == 1
