@@ -1,13 +1,13 @@
 """Galaxy Trucker: build a ship against the clock, then fly it (docs/rules/galaxy_trucker.md)."""
 
 from .actions import Actions
+from .explanations import explain
 from .invariants import check
-from .moves import explain
+from .observation import observe
 from .options import Options
 from .picture import draw
 from .play import legal, outcome, reset, score, step, to_act, wins
 from .secrets import resample
-from .sight import observe
 from .state import Phase, State
 from .text import describe
 from .view import View
