@@ -103,7 +103,8 @@ def test_the_encounter_is_redrawn_among_unused_cards_that_have_behaved_alike():
 
 def test_the_reader_tells_apart_all_that_resample_does():
     """With three players, the rivals of cards 19 and 20 are one seat under two names."""
-    lines = [Table(players=3).meet(card).play("yes").log for card in (19, 20)]
+    shakes = ("black blue", "red yellow")
+    lines = [Table(players=3).meet(card, shakes=shakes).play("yes").log for card in (19, 20)]
     races = [next(line for line in log if line.startswith("A race")) for log in lines]
     assert races == [
         "A race with the second to the right: beads and drives",
