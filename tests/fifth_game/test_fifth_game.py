@@ -1,0 +1,54 @@
+"""A game from outside the package gets everything that docs/adding_a_game.md promises.
+
+It runs in processes of its own, so that it never enters the other tests' registry.
+"""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+
+
+@pytest.fixture
+def python(tmp_path):
+    """Runs Python in a copy of the author's folder, and returns what it printed."""
+    folder = shutil.copytree(HERE / "outside", tmp_path / "outside")
+
+    def run(*arguments):
+        command = [sys.executable, *arguments]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    return run
+
+
+def test_it_is_played_searched_matched_and_trained(python):
+    assert python("tour.py").split() == ["aec_and_batch", "search", "matches", "a_training_run"]
+
+
+def test_it_passes_the_conformance_suite(python):
+    suite = HERE.parent / "conformance"
+    printed = python("-m", "pytest", suite, "-p", "claim_jump", "-k", "claim_jump", "-v")
+    passed_in = set(re.findall(r"test_(\w+)\.py::.*PASSED", printed))
+    assert passed_in >= {
+        "agreement",
+        "checkers",
+        "faults",
+        "golden",
+        "invariants",
+        "log",
+        "secrets",
+    }
+
+
+def test_the_command_sees_it_once_it_is_imported(python):
+    start = "import claim_jump, astrozoo.cli; astrozoo.cli.main()"
+    printed = python("-c", start, "match", "Claim-Jump", "scripted", "random", "--json")
+    assert json.loads(printed)["game"] == "claim_jump"
