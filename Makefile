@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: bench chromium demo install lint test test-slow types
+.PHONY: bench chromium demo install lint test test-interop test-slow types
 
 install: $(INSTALLED)
 
@@ -21,6 +21,19 @@ test: lint types chromium
 
 test-slow: $(INSTALLED)
 	$(BIN)/pytest -n 2 -m slow
+
+# The other trainers need older releases of three packages than constraints.txt gives.
+INTEROP := .venv-interop
+$(INTEROP)/.installed: pyproject.toml constraints.txt tests/interop/requirements.txt
+	test -x $(INTEROP)/bin/python || $(PYTHON) -m venv $(INTEROP)
+	grep -vE '^(filelock|gymnasium|pandas)==' constraints.txt > $(INTEROP)/constraints.txt
+	$(INTEROP)/bin/python -m pip install --quiet --no-compile -c $(INTEROP)/constraints.txt \
+		-r tests/interop/requirements.txt -e ".[train]"
+	touch $@
+
+test-interop: $(INTEROP)/.installed
+	$(INTEROP)/bin/python -m pip check
+	$(INTEROP)/bin/pytest -m interop tests/interop
 
 # The tests of web/ drive a real browser.
 chromium:
@@ -47,7 +60,7 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 
 # mypy and import-linter need the folders to lie in a directory that is named astrozoo.
-MYPY_ARGS ?= $(addprefix -p astrozoo.,agents arena benchmarks cli envs training web)
+MYPY_ARGS ?= $(addprefix -p astrozoo.,agents arena benchmarks cli docs.examples envs training web)
 types: $(INSTALLED)
 	dir=$$(mktemp -d) && trap 'rm -r "$$dir"' EXIT && ln -s "$(CURDIR)" "$$dir/astrozoo" && \
 	cd "$$dir" && \

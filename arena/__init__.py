@@ -1,5 +1,6 @@
 """Matches, tournaments and replays: how good a bot is, how sure that is, and why it lost."""
 
+from .cluster import start_local_ray
 from .collection import collect
 from .contests import match, tournament
 from .intervals import Estimate
@@ -16,5 +17,6 @@ __all__ = [
     "collect",
     "load_replay",
     "match",
+    "start_local_ray",
     "tournament",
 ]

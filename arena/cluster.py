@@ -10,7 +10,7 @@ from typing import Any, Generic
 from unittest import mock
 from urllib.parse import urlsplit
 
-from ..envs.core.errors import AstrozooError
+from ..envs.core.errors import AstrozooError, require_extra
 from ..envs.core.names import plain
 from .workers import Job, Result, usable_cores
 
@@ -78,6 +78,7 @@ def start_local_ray(cpus: int) -> None:
     metadata addresses where it runs, even with usage statistics off. So that process is left out.
     Declaring no TPUs keeps Ray from asking Google's metadata address about them.
     """
+    require_extra("cluster", "Running on Ray", "ray")
     import ray
     from ray._private.node import Node
 
