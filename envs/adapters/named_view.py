@@ -57,5 +57,6 @@ class NamedView(Mapping[str, Any]):
 
     def _shown(self, name: str) -> str:
         value = np.asarray(self[name])
-        table = np.array2string(value, threshold=64, edgeitems=2)
+        width = 1 if value.dtype.names else None  # one record a line, under its field names
+        table = np.array2string(value, width, threshold=64, edgeitems=2)
         return f"({', '.join(value.dtype.names)})\n{table}" if value.dtype.names else table

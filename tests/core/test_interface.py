@@ -218,3 +218,11 @@ def test_a_log_outgrows_its_first_buffer():
     while not over:
         _, _, over, _, info = single.step(info["action_mask"].argmax())
     assert single.log()[-1] == "The match is over"
+
+
+def test_a_view_shows_one_record_a_line():
+    env = envs.make(DICE)
+    env.reset(seed=0)
+    view = env.view("player_0")
+    shown = repr(view).partition("seats: ")[2].partition("\nround_number")[0]
+    assert [line.count("(") for line in shown.splitlines()] == [1] * (1 + len(view.seats))
