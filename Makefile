@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: bench chromium demo install lint test test-interop test-slow types
+.PHONY: bench chromium demo install lint notebooks test test-interop test-slow types
 
 install: $(INSTALLED)
 
@@ -34,6 +34,10 @@ $(INTEROP)/.installed: pyproject.toml constraints.txt tests/interop/requirements
 test-interop: $(INTEROP)/.installed
 	$(INTEROP)/bin/python -m pip check
 	$(INTEROP)/bin/pytest -m interop tests/interop
+
+# Saves new outputs. If they tell of compiling, run it again.
+notebooks: $(INSTALLED)
+	$(BIN)/pytest --nbmake --nbmake-timeout=1200 --overwrite notebooks
 
 # The tests of web/ drive a real browser.
 chromium:
