@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: bench chromium demo install lint notebooks test test-interop test-slow types
+.PHONY: bench chromium demo install lint notebooks test test-interop test-quick test-slow types
 
 install: $(INSTALLED)
 
@@ -18,6 +18,9 @@ demo: $(INSTALLED)
 test: lint types chromium
 	$(BIN)/astrozoo warm
 	$(BIN)/pytest -n 2
+
+test-quick: lint
+	$(BIN)/pytest -n 2 --no-compile tests/games tests/conformance/test_pages.py
 
 test-slow: $(INSTALLED)
 	$(BIN)/pytest -n 2 -m slow

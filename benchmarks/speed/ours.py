@@ -1,8 +1,11 @@
 """Our workloads. Each includes the observation, the mask and the sampling of an action."""
 
+import functools
+
 import numpy as np
 
 from astrozoo import agents, envs
+from astrozoo.envs.core.records import States, take
 
 from .worker import Burst, aec_loop, serve
 
@@ -10,19 +13,25 @@ _BURN_IN = 2000
 _SCRIPTED_STEPS = 100
 
 
-def _mixed_batch(game: str, agent: str, size: int, threads: int = 1) -> envs.Batch:
-    """A batch whose rows stand at all stages of this agent's games, and not all at the opening."""
+@functools.cache
+def _positions(game: str, agent: str) -> States:
+    """States from all stages of this agent's games."""
     source, bot = envs.make_batch(game, 256), agents.make(agent, game)
     source.reset(seed=0)
-    rng, states = np.random.default_rng(0), []
+    states = []
     for count in range(_BURN_IN):
         source.step(bot.act(source.decisions()))
         if count % 50 == 0:
-            states.append(source.resample(seed=count))
-    batch = envs.make_batch(game, size, threads=threads)
+            states.append(source.game_state.copy())
+    return np.concatenate(states)
+
+
+def _mixed_batch(game: str, agent: str, size: int, threads: int = 1) -> envs.Batch:
+    pool, batch = _positions(game, agent), envs.make_batch(game, size, threads=threads)
     batch.reset(seed=0)
-    pool = np.concatenate(states)
-    batch.load(pool[rng.permutation(max(size, len(pool)))[:size] % len(pool)])
+    batch.load(
+        take(pool, np.random.default_rng(0).permutation(max(size, len(pool)))[:size] % len(pool))
+    )
     return batch
 
 
