@@ -1,28 +1,34 @@
 """Legal actions in words that fit the position."""
 
+import functools
+
 from ..core import count_bits
 from .actions import BLOCK, DOUBLE_NAMES, Actions
 from .boards import SQUARE_NAMES
 from .cards import DAYS
 from .components import (
     ALIEN_NAMES,
+    CAPACITY,
+    DIRECTION_NAMES,
     DIRECTIONS,
     GOOD_NAMES,
     KIND_NAMES,
-    tile_name,
 )
-from .connectors import CONNECTORS, JOINS
+from .connectors import CONNECTORS, JOINS, SIDES, Edge
 from .goods import dearest, gain_from
 from .hits import target
 from .ship import kind_at
 from .state import Phase, Ship, State
-from .text import bearing, loose_tile, pieces, sides_words, square_names, strength_so_far
+from .text import bearing, pieces, pool, strength_so_far
 from .words import (
     counted,
+    kind_words,
     occupant,
     offer_words,
     reward_words,
 )
+
+_TURNS = ("", ", turned right", ", turned round", ", turned left")
 
 
 def explain(state: State, seat: int, action: int) -> str:
@@ -32,9 +38,13 @@ def explain(state: State, seat: int, action: int) -> str:
         case Actions.PLACE:
             return _explain_placement(player.ship, player.hand, *divmod(index, DIRECTIONS))
         case Actions.TAKE:
-            return f"take {loose_tile(index)}"
+            return _explain_take(state, index)
+        case Actions.DRAW:
+            return "draw a face-down tile"
+        case Actions.FINISH:
+            return f"finish, to launch as number {index + 1}"
         case Actions.PICK_ASIDE:
-            return f"pick up {tile_name(player.aside[index])} from slot {index + 1}"
+            return f"pick up the {kind_words(player.aside[index])} from slot {index + 1}"
         case Actions.POWER:
             return f"power a {DOUBLE_NAMES[index]}"
         case Actions.LAND:
@@ -44,7 +54,7 @@ def explain(state: State, seat: int, action: int) -> str:
         case Actions.ACCEPT:
             return f"take {reward_words(card)}"
         case Actions.KEEP:
-            return f"keep piece {index + 1}: {square_names(pieces(state)[index])}"
+            return f"keep piece {index + 1}, of {counted(count_bits(pieces(state)[index]), 'tile')}"
         case Actions.SQUARE:
             return _explain_pick(state, player.ship, index)
         case Actions.DECLINE:
@@ -54,11 +64,23 @@ def explain(state: State, seat: int, action: int) -> str:
 
 def _explain_placement(ship: Ship, tile: int, square: int, rotation: int) -> str:
     exposed = CONNECTORS[tile] - 2 * count_bits(JOINS[ship.surrounds[square]])
-    turns = f" after {counted(rotation, 'turn')}" if rotation else ""
-    where = (
-        f"{SQUARE_NAMES[square]}{turns} as {sides_words(tile, rotation)}{bearing(tile, rotation)}"
-    )
+    where = f"{SQUARE_NAMES[square]}{bearing(tile, rotation) or _TURNS[rotation]}"
     return f"place at {where} (exposed {exposed:+})"
+
+
+@functools.cache
+def _tile_words(tile: int) -> str:
+    """As "battery for 2 (simple front, universal left)"."""
+    sides = [(Edge(SIDES[tile, 0, way]), name) for way, name in enumerate(DIRECTION_NAMES)]
+    connectors = [f"{edge.name.lower()} {name}" for edge, name in sides if edge != Edge.SMOOTH]
+    capacity = f" for {CAPACITY[tile]}" if CAPACITY[tile] else ""
+    return f"{kind_words(tile)}{capacity} ({', '.join(connectors)})"
+
+
+def _explain_take(state: State, tile: int) -> str:
+    words = _tile_words(tile)
+    twins = [each for each in pool(state) if _tile_words(each) == words]
+    return f"take {words}" + f", copy {twins.index(tile) + 1}" * (len(twins) > 1)
 
 
 def _explain_pick(state: State, ship: Ship, square: int) -> str:

@@ -38,6 +38,7 @@ from .words import (
     counted,
     goods_words,
     halves_words,
+    kind_words,
     marked_words,
     occupant,
     projectile_words,
@@ -93,7 +94,7 @@ def _question(state: State) -> str:
         case Phase.REACH:
             return "may take a tile, peek at a pile, or finish"
         case Phase.WELD:
-            return f"{'must place' if player.committed else 'holds'} {tile_name(player.hand)}"
+            return f"{'must place' if player.committed else 'holds'} the {kind_words(player.hand)}"
         case Phase.PURPLE_ALIEN | Phase.BROWN_ALIEN:
             return f"may pick a cabin for a {ALIEN_NAMES[state.phase - Phase.PURPLE_ALIEN]} alien"
         case Phase.FLY_ON:

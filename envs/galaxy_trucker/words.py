@@ -22,7 +22,7 @@ from .cards import (
     ScriptLine,
     Task,
 )
-from .components import ALIEN_NAMES, DIRECTION_NAMES, GOOD_NAMES, Kind, members_of, tile_name
+from .components import ALIEN_NAMES, DIRECTION_NAMES, GOOD_NAMES, KIND, KIND_NAMES, Kind, members_of
 from .ship import kind_at
 from .state import Ship
 
@@ -58,6 +58,10 @@ def offer_words(card: int, offer: int) -> str:
 
 def missile_name(missile: int) -> str:
     return Missile(missile).name.lower().replace("_", " ")
+
+
+def kind_words(tile: int) -> str:
+    return KIND_NAMES[KIND[tile]]
 
 
 def projectile_words(missile: int, origin: int) -> str:
@@ -144,6 +148,6 @@ WORDS: Words = {
     "projectile": lambda projectile: projectile_words(*projectile),
     "square": SQUARE_NAMES,
     "takings": _takings_words,
-    "tile": tile_name,
+    "tile": kind_words,
     "way": DIRECTION_NAMES,
 }

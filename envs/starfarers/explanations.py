@@ -40,15 +40,20 @@ def _price(state: State, item: int) -> str:
     return f" for {cost}" if state.phase == Phase.MAIN else ""
 
 
+def _where(point: int) -> str:
+    """As "at site 3", or "2 steps north of site 3"."""
+    return "at " * (point in LANDMARK_POINT) + point_words(point)
+
+
 def _explain_flight(state: State, seat: int, kind: int, index: int) -> str:
     here = state.flight.point
     if kind == Actions.STEP:
         verb = "step" if state.phase == Phase.FLY else "move the aim"
-        return f"{verb} {DIRECTION_NAMES[index]} to {point_words(NEIGHBOUR[here, index])}"
+        return f"{verb} {DIRECTION_NAMES[index]}, ending {_where(NEIGHBOUR[here, index])}"
     if kind == Actions.STOP:
-        return f"stop at {point_words(here)}"
+        return f"stop here, {_where(here)}"
     if kind == Actions.LAND:
-        return f"jump to {point_words(here)}"
+        return f"jump and land {_where(here)}"
     if kind == Actions.FOUND:
         if DOCK_AT[here] != NONE:
             return f"found an outpost on {point_words(here)}"
@@ -59,7 +64,7 @@ def _explain_flight(state: State, seat: int, kind: int, index: int) -> str:
     if state.phase == Phase.JUMP:
         return f"aim the jump at {name}"
     short = distance(route_end(state, landmark), goal)
-    return f"head for {name}, ending {short} short" if short else f"fly to {name}"
+    return f"head for {name}, ending {counted(short, 'step')} short" if short else f"fly to {name}"
 
 
 def _explain_talks(state: State, seat: int, kind: int, index: int) -> str:
@@ -95,18 +100,21 @@ def explain(state: State, seat: int, action: int) -> str:
         case Actions.UPGRADE:
             return f"add a {UPGRADE_NAMES[index]}{_price(state, Item.DRIVE + index)}"
         case Actions.LAUNCH:
-            return f"launch at {point_words(port_point(state, seat, index))}"
+            return f"launch {_where(port_point(state, seat, index))}"
         case Actions.BANK:
             paid, got = BANK_PAYS[index], RESOURCE_NAMES[BANK_GETS[index]]
             return f"bank {bank_rate(state, seat, paid)} {RESOURCE_NAMES[paid]} for 1 {got}"
         case Actions.AID | Actions.ROB:
             verb = "rob" if kind == Actions.ROB else "take Aid from"
             return f"{verb} {seat_name(seat_after(state, seat, index + 1))}"
+        case Actions.PAY:
+            verb = {Phase.DISCARD: "discard", Phase.COLLECT: "hand over"}.get(Phase(state.phase))
+            return f"{verb or 'pay'} 1 {RESOURCE_NAMES[index]}"
         case Actions.GIFT:
             return f"give {counted(index, 'card')}"
         case Actions.FLY:
             ship = state.players[seat].ships[index]
-            return f"fly {ITEM_NAMES[ship.kind]} {index + 1}, now at {point_words(ship.point)}"
+            return f"fly {ITEM_NAMES[ship.kind]} {index + 1}, now {_where(ship.point)}"
         case Actions.BEFRIEND:
             return f"pick {CARD_NAMES[index]}: {CARD_EFFECTS[index]}"
     return Actions.names()[action]

@@ -73,7 +73,7 @@ def heading(state: State) -> str:
     ]
     facts += [f"{seat_name(state.active)} rolled {turn.roll}"] * bool(turn.roll)
     facts += [f"base speed {turn.base_speed}"] * bool(turn.base_speed)
-    return ", ".join([*facts, f"{state.options.target_points} points win"])
+    return f"{', '.join(facts)}; first to {state.options.target_points}"
 
 
 def prompt(state: State) -> str:

@@ -34,7 +34,7 @@ def draw(state: State, viewer: int | None) -> str:
             middle.draw_flight(canvas, state, deciding)
     if viewer is not None and (cards := members_of(foreseen(state, viewer))):
         seen = f"Seen, and still to come: {', '.join(map(_short_name, cards))}"
-        for row, line in enumerate(textwrap.wrap(seen, 150)):
+        for row, line in enumerate(textwrap.wrap(seen, 160)):
             canvas.text(12, _BOTTOM - 24 + 15 * row, line, 11, DIM)
     for offset in range(1, state.seats):
         with canvas.at(12 + (_RIVAL_WIDTH + 8) * (offset - 1), _BOTTOM):
@@ -45,5 +45,7 @@ def draw(state: State, viewer: int | None) -> str:
 
 def _short_name(card: int) -> str:
     """With an enemy's strength, or the crew that a wreck asks for."""
-    figure = STRENGTH[card] or CREW_NEEDED[card]
-    return ADVENTURE_NAMES[ADVENTURE[card]] + (f" {figure}" if figure else "")
+    name = ADVENTURE_NAMES[ADVENTURE[card]]
+    if STRENGTH[card]:
+        return f"{name} (strength {STRENGTH[card]})"
+    return f"{name} ({CREW_NEEDED[card]} crew)" if CREW_NEEDED[card] else name

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable
 
 from ...core import count_bits, seat_name
-from ...drawing import DIM, GOLD, INK, LINE, SEAT_COLOURS, SPACE, Canvas
+from ...drawing import DIM, GOLD, GOOD, INK, LINE, SEAT_COLOURS, SPACE, Canvas
 from ..actions import Actions
 from ..building import count_tiles, free_numbers
 from ..cards import OFFER, PLANET_COUNT, SCRIPTS, Task
@@ -26,7 +26,7 @@ def _button(
     canvas: Canvas, x: float, y: float, width: float, words: str, action: int, live: bool
 ) -> None:
     with canvas.clickable(action):
-        canvas.rect(x, y, width, 22, rx=5, fill=SPACE, stroke=GOLD if live else LINE)
+        canvas.rect(x, y, width, 22, rx=5, fill=SPACE, stroke=GOOD if live else LINE)
         canvas.text(x + width / 2, y + 15, words, 11, INK if live else DIM, "middle")
 
 
@@ -141,7 +141,8 @@ def _draw_card(canvas: Canvas, state: State, card: int) -> None:
             continue
         rolled = row == now and SCRIPTS[card][encounter.line][0] == Task.HIT
         words = term + f", roll {encounter.roll}" * rolled
-        canvas.text(22, y, words, 12, GOLD if row == now else INK)
+        follows = not term.endswith(":") and any(each.endswith(":") for each in terms[:row])
+        canvas.text(22 + 14 * follows, y, words, 12, GOLD if row == now else INK)
     if state.phase == Phase.STOW:
         canvas.text(22, 318, "to stow", 11, DIM)
         _draw_goods(canvas, 70, 318, _first(encounter.tray, 20))

@@ -108,7 +108,7 @@ def _draw_ship(canvas: Canvas, state: State, seat: int, frame: _Frame, deciding:
                     contents = _contents(state, seat, square)
                     draw_tile(canvas, tile, ship.rotations[square], contents, plate)
                     if chosen:
-                        outline(canvas, GOLD, stroke_width=2)
+                        outline(canvas, GOOD, stroke_width=2)
             else:
                 outline(canvas, LINE, fill=SPACE, fill_opacity=0.5)
                 if deciding and state.phase == Phase.WELD and has(ship.frontier, square):
@@ -122,7 +122,7 @@ def _draw_placements(canvas: Canvas, tile: int, surround: int, square: int) -> N
     rotations = [rotation for rotation in range(DIRECTIONS) if fit(tile, rotation, surround)]
     if rotations:
         with canvas.clickable(*(first + rotation for rotation in rotations)):
-            outline(canvas, GOLD, fill=GOLD, fill_opacity=0.15, stroke_dasharray="4 3")
+            outline(canvas, GOOD, fill=GOOD, fill_opacity=0.15, stroke_dasharray="4 3")
     for rotation in rotations:
         with canvas.preview(first + rotation):
             draw_tile(canvas, tile, rotation)

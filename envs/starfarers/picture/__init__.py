@@ -10,6 +10,7 @@ _WIDTH, _HEIGHT, _PANELS = 1060, 720, 594
 
 def draw(state: State, viewer: int | None) -> str:
     canvas = Canvas(_WIDTH, _HEIGHT, "Starfarers of Catan")
+    canvas.text(8, 14, "Starfarers of Catan", 13, bold=True)
     draw_chart(canvas, state, viewer)
     with canvas.at(_PANELS, 0):
         draw_panels(canvas, state, viewer)

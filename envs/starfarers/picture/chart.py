@@ -1,5 +1,6 @@
 """The map, with home at the bottom."""
 
+import math
 from collections.abc import Sequence
 
 from ...drawing import BAD, DIM, GOLD, INK, LINE, PANEL, SEAT_COLOURS, SPACE, Canvas
@@ -36,6 +37,7 @@ def _pixels(xy: Sequence[int]) -> tuple[float, float]:
 
 
 _AT = [_pixels(xy) for xy in DATA["points"]]
+_SUNS = {site: system["sun_xy"] for system in DATA["systems"] for site in system["sites"]}
 
 
 def _outline(points: Sequence[int]) -> str:
@@ -81,10 +83,26 @@ def _draw_planet(canvas: Canvas, state: State, viewer: int | None, planet: int) 
         chit, size, ink = f"{DATA['planets'][planet]['group']} ?", 11, DIM
     elif FACE_LAIR[face] or FACE_ICE[face]:
         chit, size, ink = chit.removeprefix("pirate "), 11, BAD if FACE_LAIR[face] else _ICE
-    canvas.text(0, -3, chit, size, ink, "middle", bold=True)
+    canvas.text(0, -3, chit, 11 if "/" in chit else size, ink, "middle", bold=True)
     seats = visitors(state, planet)
     for place, seat in enumerate(seats):
         canvas.circle(7 * place - 3.5 * (len(seats) - 1), -18, 3, fill=SEAT_COLOURS[seat])
+
+
+def _number(canvas: Canvas, state: State, point: int, number: int, centre: Sequence[int]) -> str:
+    """The label for a site or a dock. If a ship would hide it, it is written just outside."""
+    if not any(
+        ship.launched and ship_point(state, seat, transport) == point
+        for seat in range(state.seats)
+        for transport, ship in enumerate(state.players[seat].ships)
+    ):
+        return str(number)
+    (x, y), (centre_x, centre_y) = _AT[point], _pixels(centre)
+    outwards = math.atan2(y - centre_y, x - centre_x)
+    canvas.text(
+        x + 18 * math.cos(outwards), y + 4 + 18 * math.sin(outwards), number, 11, DIM, "middle"
+    )
+    return ""
 
 
 def _draw_base(canvas: Canvas, state: State, base: int) -> None:
@@ -99,8 +117,9 @@ def _draw_base(canvas: Canvas, state: State, base: int) -> None:
     for number in range(DOCKS_PER_BASE):
         dock = base * DOCKS_PER_BASE + number
         owner = dock_owner(state, dock)
+        label = _number(canvas, state, DOCK_POINT[dock], number + 1, DATA["bases"][base]["xy"])
         with canvas.at(*_AT[DOCK_POINT[dock]]):
-            draw_dock(canvas, None if owner == NOBODY else SEAT_COLOURS[owner], number + 1)
+            draw_dock(canvas, None if owner == NOBODY else SEAT_COLOURS[owner], label)
 
 
 def _draw_site(canvas: Canvas, state: State, site: int) -> None:
@@ -112,8 +131,9 @@ def _draw_site(canvas: Canvas, state: State, site: int) -> None:
         canvas.circle(x, y, 4.5, fill=SPACE, stroke=colour, stroke_width=2)
     actions = [Actions.COLONY + site] * (site < HOME_SITES)
     actions += [Actions.SPACEPORT + site, Actions.TO_SITE + site]
+    label = _number(canvas, state, SITE_POINT[site], site, _SUNS[site])
     with canvas.at(*_AT[SITE_POINT[site]]), canvas.clickable(*actions):
-        draw_site(canvas, colour, is_spaceport, site)
+        draw_site(canvas, colour, is_spaceport, label)
 
 
 def _draw_fleet(canvas: Canvas, state: State, seat: int, viewer: int | None) -> None:

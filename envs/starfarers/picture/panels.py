@@ -8,7 +8,6 @@ from ...core import seat_name
 from ...drawing import DIM, GOLD, INK, LINE, SEAT_COLOURS, SPACE, Canvas
 from ..actions import Actions
 from ..components import (
-    CARD_NAMES,
     CARDS_PER_RACE,
     COST,
     ITEM_NAMES,
@@ -21,11 +20,23 @@ from ..components import (
 from ..friendship import cards_held
 from ..players import points, total
 from ..state import Phase, State
-from ..text import card_names, heading, matters, mothership_words, prompt, used_encounters
+from ..text import heading, matters, mothership_words, prompt
 from ..words import counted
 from .pieces import RESOURCE_COLOURS, draw_dock, draw_ship, draw_site
 
 _WIDTH, _PLAYER, _PILE = 458, 94, 68
+# The friendship cards by what they do, where that can be said in a few letters.
+_CARDS = (
+    *(f"+1 {name}" for name in RESOURCE_NAMES),
+    *(f"2:1 {name}" for name in RESOURCE_NAMES[:-1]),
+    "1:1 goods",
+    *("hold 12", "buy fame", "buy fame", "Aid", "Relief"),
+    *("+2 drives", "+2 cannons", *["+1 of both"] * 3),
+)
+_NOTES = (
+    "A dark planet's chit is face down, and its dots show who has looked.",
+    "A dock's number is the cargo rings it needs. A chip is worth 2 points.",
+)
 
 
 def draw_panels(canvas: Canvas, state: State, viewer: int | None) -> None:
@@ -75,7 +86,8 @@ def _draw_player(canvas: Canvas, state: State, seat: int, viewer: int | None) ->
             canvas.text(10, 36, f"{held} held, known:", 11, DIM)
             _draw_piles(canvas, 23, player.known)
         canvas.text(10, 56, mothership_words(state, seat), 12)
-        for row, line in enumerate(textwrap.wrap(", ".join(card_names(player.cards)), 72)):
+        cards = ", ".join(label for card, label in enumerate(_CARDS) if has(player.cards, card))
+        for row, line in enumerate(textwrap.wrap(cards, 72)):
             canvas.text(10, 70 + 13 * row, line, 11, DIM)
 
 
@@ -88,12 +100,12 @@ def _draw_stocks(canvas: Canvas, state: State) -> None:
         canvas.text(2, y, race, 11, bold=True)
         for place in range(CARDS_PER_RACE):
             card = base * CARDS_PER_RACE + place
-            name = CARD_NAMES[card].replace("Harvest ", "+1 ")
             with canvas.clickable(Actions.BEFRIEND + card):
-                canvas.text(82 + 77 * place, y, name, 11, LINE if has(held, card) else INK)
-    decks = f"Supply deck {total(state.supply)}. Encounters used: {used_encounters(state)}"
-    for row, line in enumerate(textwrap.wrap(decks, 76)):
-        canvas.text(2, 102 + 13 * row, line, 11, DIM)
+                canvas.text(82 + 77 * place, y, _CARDS[card], 11, LINE if has(held, card) else INK)
+    used = counted(state.discards.bit_count(), "encounter")
+    decks = f"Supply deck: {counted(total(state.supply), 'card')}. {used} since the last shuffle."
+    for row, line in enumerate((decks, *_NOTES)):
+        canvas.text(2, 101 + 13 * row, line, 11, DIM)
 
 
 def _draw_costs(canvas: Canvas) -> None:
