@@ -1,19 +1,26 @@
 """Rewrites the tables of the games' pages from the code: `python docs/generate.py [GAME...]`.
 
+It also redraws those games' pictures, and `games.png`, which shows them all.
 A page holds each table between `<!-- generated: NAME -->` and `<!-- end -->`.
 """
 
+import io
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from PIL import Image, ImageOps
+
 from astrozoo import agents, envs
 from astrozoo.envs.adapters.spec import Part
 from astrozoo.envs.core.registry import find_game
-from astrozoo.envs.drawing import to_png
+from astrozoo.envs.drawing import LINE, SPACE, to_png
 from astrozoo.envs.drawing.markdown import fill_in, markdown_table
 
 PAGES = Path(__file__).parent / "games"
+# The tables that fill a frame of the overview best, in reading order.
+_OVERVIEW = {"starfarers": 4, "galaxy_trucker": 4, "merchant_prince": 4, "empire_admiral_fleet": 6}
+_FRAME, _RULE = (1060, 720), 4
 
 
 def refreshed(game: str) -> str:
@@ -66,18 +73,30 @@ def _actions(spec: envs.GameSpec) -> str:
     return markdown_table(("block", "ids", "names", "meaning"), rows)
 
 
-def _picture(game: str) -> bytes:
-    """Three fifths of the way through a scripted game, as the seat to act sees it."""
-    env, bot, pictures = envs.make(game), agents.make("scripted", game), []
+def _picture(game: str, share: float = 0.6, **options: int) -> bytes:
+    """Part of the way through a scripted game, as the seat to act sees it."""
+    env, bot, pictures = envs.make(game, **options), agents.make("scripted", game), []
     env.reset(seed=1)
     while (action := bot.choose(env)) is not None:
         pictures.append((env.game_state.copy(), env.agent_selection))
         env.step(action)
-    env.game_state, viewer = pictures[len(pictures) * 3 // 5]
+    env.game_state, viewer = pictures[int(len(pictures) * share)]
     return to_png(env.draw(viewer))
+
+
+def _overview() -> Image.Image:
+    """The four games, two by two, in few enough colours to make a small file."""
+    across, down = (side + _RULE for side in _FRAME)
+    sheet = Image.new("RGB", (2 * across - _RULE, 2 * down - _RULE), LINE)
+    for place, (game, players) in enumerate(_OVERVIEW.items()):
+        picture = Image.open(io.BytesIO(_picture(game, 0.8, players=players))).convert("RGB")
+        framed = ImageOps.pad(picture, _FRAME, Image.Resampling.LANCZOS, color=SPACE)
+        sheet.paste(framed, (place % 2 * across, place // 2 * down))
+    return sheet.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
 
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or envs.games():
         (PAGES / f"{name}.md").write_text(refreshed(name), "utf-8")
         (PAGES / f"{name}.png").write_bytes(_picture(name))
+    _overview().save(PAGES.parent / "games.png", optimize=True)

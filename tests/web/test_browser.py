@@ -1,13 +1,16 @@
 """The pages, in Chromium."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
 from astrozoo import agents, arena, envs
+from astrozoo.envs.core.registry import find_game
 from astrozoo.web.apps import play_app, replay_app
 from astrozoo.web.company import Company
 from astrozoo.web.table import Table
-from support import DICE, every_game, play_on
+from support import DICE, every_game, play_on, positions
 
 PRINCE = "merchant_prince"
 SHORT = {
@@ -53,6 +56,19 @@ def test_a_game_is_played_to_its_end_saved_and_watched(game, visit, tmp_path):
     page.click("#again")
     assert settle(page, turn)[0] == "yours"
     assert len(log_of(page)) < len(told)
+
+
+@every_game
+def test_no_text_of_a_picture_overlaps_or_is_cut_off(game, browser):
+    rules, script = find_game(game), Path(__file__).with_name("collisions.js").read_text()
+    states = positions(game, per_phase=2, games=4, players=envs.spec(game).player_counts[-1])
+    with browser.new_page() as page:
+        for row in range(len(states)):
+            state = rules.State.over(states, row)
+            picture = rules.draw(state, rules.to_act(state))
+            assert page.evaluate(script, picture) == []
+        spoilt = picture.replace("</svg>", '<text x="-9" y="20">A</text>' * 2 + "</svg>")
+        assert {'"A" is cut off', '"A" lies over "A"'} <= set(page.evaluate(script, spoilt))
 
 
 def test_a_tile_is_previewed_turned_and_placed_on_the_picture(visit):

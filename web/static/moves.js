@@ -3,6 +3,7 @@
 import { byId, coloured, element } from "./page.js";
 
 const RING_MARGIN = 1;
+const TEXT_MARGIN = 4;
 const TIP_MARGIN = 10;
 const WHEEL_MILLISECONDS = 180;
 
@@ -90,14 +91,16 @@ function enable(node, click) {
 function ring(shape) {
   const box = shape.getBBox();
   const round = shape.firstElementChild?.tagName === "circle";
+  const corner = Number(shape.querySelector(":scope > rect")?.getAttribute("rx") ?? 5);
+  const side = shape.matches(":has(> text:first-child, > ellipse)") ? TEXT_MARGIN : RING_MARGIN;
   const outline = document.createElementNS(shape.namespaceURI, "rect");
   const attributes = {
     class: "ring",
-    x: box.x - RING_MARGIN,
+    x: box.x - side,
     y: box.y - RING_MARGIN,
-    width: box.width + 2 * RING_MARGIN,
+    width: box.width + 2 * side,
     height: box.height + 2 * RING_MARGIN,
-    rx: round ? box.height / 2 + RING_MARGIN : 7,
+    rx: (round ? box.height / 2 : corner) + RING_MARGIN,
   };
   for (const [name, value] of Object.entries(attributes)) outline.setAttribute(name, value);
   return outline;
@@ -122,7 +125,11 @@ function showTip({ node, actions, chosen }) {
   if (actions.length > 1) {
     tip.append(element("p", { className: "note" }, "R, the wheel or a right click shows the next"));
   }
-  const box = node.querySelector(":scope > .ring").getBoundingClientRect();
+  // A preview is judged against its surroundings, so its words keep to the picture's corner.
+  const previewed = byId("picture").querySelector(`[data-preview="${actions[chosen]}"]`);
+  const { right, bottom } = byId("picture").getBoundingClientRect();
+  const corner = { left: right - tip.offsetWidth - TIP_MARGIN, top: bottom, bottom };
+  const box = previewed ? corner : node.querySelector(":scope > .ring").getBoundingClientRect();
   const below = box.bottom + TIP_MARGIN;
   const fits = below + tip.offsetHeight < innerHeight;
   const left = Math.min(box.left, innerWidth - tip.offsetWidth - TIP_MARGIN);

@@ -5,7 +5,7 @@ import { ask, byId, coloured, element, onKeys, showLog, showPicture, showSeats }
 
 const HEADLINES = {
   yours: "Your move",
-  waiting: "The others are playing…",
+  waiting: "Others are playing",
   stalled: "An opponent has failed",
 };
 
@@ -76,7 +76,7 @@ async function takeHint() {
   if (!answer) return send("scene");
   if (answer.turn !== scene.turn) return;
   hint = answer;
-  byId("advice").replaceChildren(`${scene.adviser} would play: `, ...coloured(wordsOf(hint.action)));
+  byId("advice").replaceChildren(`${scene.adviser} suggests: `, ...coloured(wordsOf(hint.action)));
   byId("hint").hidden = false;
   byId("ask").hidden = true;
   markHint(hint.action);
