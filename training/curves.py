@@ -62,8 +62,9 @@ def draw_curve(axes: Any, rows: pd.DataFrame) -> None:
     par = rows["par"].iloc[0]
     if pd.notna(par):
         axes.axhline(par, color="grey", linestyle="--", label="par")
-        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.legend(loc="lower right", frameon=False)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.set_xlim(left=0)
     axes.set(xlabel="decisions", ylabel="win share" if pd.notna(par) else "mean score")
     axes.spines[["top", "right"]].set_visible(False)

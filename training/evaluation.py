@@ -1,5 +1,7 @@
 """The evaluations of a run, on deals that serve only to choose its best checkpoint."""
 
+from typing import Any
+
 from pydantic import Field
 
 from .. import arena
@@ -10,6 +12,7 @@ from ..envs.core.errors import AstrozooError
 from .cast import Cast, Table
 from .config import Config
 
+_GAMES_AT_ONCE = 4096
 _NOT_RULES = ("reward", "on_illegal")
 
 
@@ -53,9 +56,9 @@ def _mark(agent: Agent, table: Table, cast: Cast, config: Config) -> Mark:
     games = max(round(config.eval_games * table.share), 2 * players)
     rules = {key: value for key, value in table.settings.items() if key not in _NOT_RULES}
     seed = salted(config.seed, "selection")
-    report = arena.match(
-        cast.game, [agent, cast.examiner][:players], games, seed, workers=1, **rules
-    )
+    # Left to itself the arena would ask a live policy about a few games at a time.
+    means: dict[str, Any] = {"workers": 1, "chunk": _GAMES_AT_ONCE // players}
+    report = arena.match(cast.game, [agent, cast.examiner][:players], games, seed, **means, **rules)
     own = report.agents[0]
     if own.first_error:
         raise AstrozooError(f"The policy failed in its evaluation. {own.first_error}")
