@@ -108,8 +108,8 @@ def explain(state: State, seat: int, action: int) -> str:
             verb = "rob" if kind == Actions.ROB else "take Aid from"
             return f"{verb} {seat_name(seat_after(state, seat, index + 1))}"
         case Actions.PAY:
-            verb = {Phase.DISCARD: "discard", Phase.COLLECT: "hand over"}.get(Phase(state.phase))
-            return f"{verb or 'pay'} 1 {RESOURCE_NAMES[index]}"
+            verbs = {Phase.DISCARD: "discard", Phase.COLLECT: "hand over"}
+            return f"{verbs.get(Phase(state.phase), 'pay')} 1 {RESOURCE_NAMES[index]}"
         case Actions.GIFT:
             return f"give {counted(index, 'card')}"
         case Actions.FLY:
