@@ -1,7 +1,10 @@
-"""The flag `--no-compile`, for a quick answer."""
+"""The flag `--no-compile`, for a quick answer, and a way to run the command."""
+
+import sys
 
 import pytest
 
+from astrozoo import cli
 from astrozoo.envs.core.compiler import Kernel
 
 
@@ -12,3 +15,16 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     if config.getoption("--no-compile"):
         Kernel.run = property(lambda _: pytest.skip("needs compiled code"))
+
+
+@pytest.fixture
+def astrozoo(monkeypatch, capfd):
+    """Runs the command in this process, and returns its status, its output and its errors."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["astrozoo", *map(str, arguments)])
+        with pytest.raises(SystemExit) as leaving:
+            cli.main()
+        return leaving.value.code, *capfd.readouterr()
+
+    return run

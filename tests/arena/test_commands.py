@@ -8,19 +8,8 @@ import time
 import psutil
 import pytest
 
-from astrozoo import arena, cli
+from astrozoo import arena
 from support import DICE
-
-
-@pytest.fixture
-def astrozoo(monkeypatch, capfd):
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["astrozoo", *map(str, arguments)])
-        with pytest.raises(SystemExit) as leaving:
-            cli.main()
-        return leaving.value.code, *capfd.readouterr()
-
-    return run
 
 
 def test_json_is_one_object_whatever_the_bots_print(astrozoo, bot):

@@ -1,33 +1,20 @@
 """The root of the `astrozoo` command, and its lists of games and options."""
 
-import sys
-
 import pytest
 
-from astrozoo import cli, envs
+from astrozoo import envs
 from support import DICE
-
-
-@pytest.fixture
-def astrozoo(monkeypatch, capsys):
-    def run(line):
-        monkeypatch.setattr(sys, "argv", ["astrozoo", *line.split()])
-        with pytest.raises(SystemExit) as stopped:
-            cli.main()
-        return stopped.value.code, *capsys.readouterr()
-
-    return run
 
 
 def test_games_lists_games_and_options(astrozoo):
     status, out, _ = astrozoo("games")
     assert status == 0
     assert all(game in out for game in envs.games())
-    assert "colony_reroll" in astrozoo("games Empire-Admiral-Fleet")[1]
+    assert "colony_reroll" in astrozoo("games", "Empire-Admiral-Fleet")[1]
 
 
 def test_warm_says_what_is_ready(astrozoo):
-    assert astrozoo(f"warm {DICE}")[:2] == (0, f"{DICE} is ready\n")
+    assert astrozoo("warm", DICE)[:2] == (0, f"{DICE} is ready\n")
 
 
 @pytest.mark.parametrize(
@@ -41,6 +28,6 @@ def test_warm_says_what_is_ready(astrozoo):
     ],
 )
 def test_a_mistake_gets_one_line_and_status_2(astrozoo, line, message):
-    status, out, errors = astrozoo(line)
+    status, out, errors = astrozoo(*line.split())
     assert (status, out, errors.count("\n")) == (2, "", 1)
     assert message in errors
