@@ -19,6 +19,7 @@ from .loading import Source
 from .runs import train
 
 DEFAULT_STEPS = 1_000_000
+_DEALS_AT_ONCE = 1000
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,15 @@ def exploit(
         how: dict[str, Any] = {"config": keys, "resume": resume, "progress": progress}
         train(game, folder.path, steps, seed, start=None if resume else start, **how, **options)
         config = folder.stored_config()
-        report = arena.match(game, [folder.weights, name], games, config.seed, workers=1, **options)
+        report = arena.match(
+            game,
+            [folder.weights, name],
+            games,
+            config.seed,
+            workers=1,
+            chunk=_DEALS_AT_ONCE,
+            **options,
+        )
     share, (low, high) = report.agents[0].win_share or 0.0, report.agents[0].win_interval or (0, 1)
     par = 1 / players
     result = share, (low, high), share - par, (low - par, high - par)

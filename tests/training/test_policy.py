@@ -1,0 +1,147 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import torch
+from sb3_contrib import MaskablePPO
+
+from astrozoo import agents, arena, envs, training
+from astrozoo.agents.neural import NeuralAgent
+from astrozoo.agents.neural.blueprint import Blueprint
+from astrozoo.agents.neural.weights import pretrained_weights, shipped
+from astrozoo.agents.neural.wiring import Wiring
+from astrozoo.envs import AstrozooError
+from support import DICE, every_game, positions, quick
+
+
+def midgame(game):
+    batch = envs.make_batch(game, 1, **quick(game))
+    return batch.observe(states=positions(game, games=4, **quick(game)))
+
+
+@every_game
+def test_pretrained_gives_the_same_logits_with_and_without_torch(game):
+    step, policy = midgame(game), training.load("pretrained", game).policy
+    legal = step.action_mask > 0
+    logits = agents.make("pretrained", game).logits(step.observation, step.action_mask)
+    ours = torch.tensor(np.where(legal, logits, -np.inf)).log_softmax(dim=1).numpy()
+    with torch.no_grad():
+        for mask in (legal, None):
+            distribution = policy.get_distribution(torch.tensor(step.observation), mask)
+            distribution.apply_masking(legal)
+            assert distribution.distribution.logits.numpy()[legal] == pytest.approx(
+                ours[legal], abs=2e-3
+            )
+
+
+@every_game
+def test_pretrained_is_small_and_comes_from_the_recipe(game):
+    assert shipped(game).stat().st_size <= 3_000_000
+    label = pretrained_weights(game).label
+    assert training.Config.parse(label.config, "key") == training.default_config(game)
+
+
+@every_game
+def test_pretrained_beats_random_at_the_smallest_and_largest_tables(game):
+    counts = [count for count in envs.spec(game).player_counts if count > 1]
+    for players in (counts[0], counts[-1]):
+        games = 200 if game == DICE else 12
+        report = arena.match(
+            game, ["pretrained", "random"], games, chunk=100, workers=1, players=players
+        )
+        assert report["pretrained"].win_interval[0] > 1 / players
+        assert report["pretrained"].illegal == report["pretrained"].errors == 0
+
+
+def test_trained_agents_and_other_commands_need_no_torch(run):
+    script = f"""
+import sys
+sys.modules["torch"] = None
+from astrozoo import arena, cli
+print(arena.match({DICE!r}, ["pretrained", {str(run)!r}], 4, workers=1).games)
+sys.argv[1:] = ["train", {DICE!r}, "--out", "unused"]
+cli.main()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.stdout, done.returncode) == ("4\n", 2)
+    assert "needs the [train] extra (missing: torch)" in done.stderr
+
+
+@pytest.mark.parametrize("temperature", [0.0, 0.5, 1.0])
+def test_an_agent_draws_from_the_softmax_however_games_are_batched(temperature):
+    def logits(observation, mask):
+        return np.broadcast_to(np.arange(mask.shape[1], dtype=np.float32) / 4, mask.shape)
+
+    batch = envs.make_batch(DICE, 8000)
+    masks = batch.reset(seed=0).action_mask
+    agent = NeuralAgent("test", DICE, logits, temperature, seed=3)
+    actions = agent.act(batch.decisions())
+    assert masks[np.arange(8000), actions].all()
+    assert (agent.act(batch.decisions(slice(5, 50, 3))) == actions[5:50:3]).all()
+    scaled = np.where(masks, logits(None, masks) / max(temperature, 1e-4), -np.inf)
+    expected = torch.tensor(scaled).softmax(dim=1).mean(dim=0).numpy()
+    assert np.bincount(actions, minlength=masks.shape[1]) / 8000 == pytest.approx(
+        expected, abs=0.02
+    )
+
+
+def test_the_policy_works_in_a_stock_model_and_survives_its_zip(tmp_path):
+    env = training.make_vec_env("merchant_prince", 8, opponents="random")
+    settings = {"policy_kwargs": {"game": "merchant_prince"}, "n_steps": 8, "n_epochs": 1}
+    model = MaskablePPO(training.GamePolicy, env, **settings).learn(64)
+    model.save(tmp_path / "model.zip")
+    observation, masks = env.reset(), env.action_masks()
+    again = training.load(tmp_path / "model.zip", "merchant_prince", allow_pickle=True)
+    chosen = [each.predict(observation, None, None, True, masks)[0] for each in (model, again)]
+    assert (chosen[0] == chosen[1]).all()
+    assert masks[np.arange(8), chosen[0]].all()
+
+
+def test_a_loaded_model_goes_on_learning_with_any_number_of_columns():
+    model = training.load("pretrained", DICE)
+    before = model.policy.export()
+    model.set_env(training.make_vec_env(DICE, 3, players=4))
+    after = model.learn(1).policy.export()
+    assert (before["input_gain"] == after["input_gain"]).all()
+    assert 0 < np.abs(before["trunk0_weight"] - after["trunk0_weight"]).max() < 0.01
+
+
+@pytest.mark.parametrize("game", ["galaxy_trucker", "starfarers"])
+def test_bfloat16_stays_close_to_float32(game):
+    step, policy = midgame(game), training.load("pretrained", game).policy
+    chances = []
+    for policy.network.precision in (torch.float32, torch.bfloat16):
+        logits = policy.network.play(step.observation, step.action_mask)
+        chances.append(torch.tensor(np.where(step.action_mask, logits, -np.inf)).softmax(dim=1))
+    assert 0 < (chances[0] - chances[1]).abs().sum(dim=1).mean() < 0.05
+
+
+def test_pointers_are_wired_to_the_actions_of_their_items():
+    spec = envs.spec("galaxy_trucker")
+    ship = Wiring(training.default_config(spec.name).network, spec).groups[0]
+    rows, cell = spec.layout["ship"], 4 * 9 + 4
+    assert ship.columns[cell, 0] == rows.slice.start + cell * rows.shape[1]
+    names = [spec.action_names[action] for action in ship.actions[cell]]
+    assert names[0] == "pick E7"  # the centre
+    assert all(name.startswith("place at E7 ") for name in names[1:])
+
+    spec = envs.spec(DICE)
+    blueprint = Blueprint.parse({"groups": [{"fields": ["seats"], "blocks": ["target"]}]}, "key")
+    assert Wiring(blueprint, spec).groups[0].item_of[spec.action_names.index("target +2")] == 2
+
+
+@pytest.mark.parametrize(
+    ("group", "message"),
+    [
+        ({"fields": ["face"]}, "Did you mean 'faces'"),
+        ({"fields": ["seats.loot.x"]}, "view field 'x'"),
+        ({"fields": ["faces", "rolls"]}, "differ in their rows"),
+        ({"fields": ["rolls"], "blocks": ["KEEP"]}, "do not divide"),
+        ({"fields": ["faces"], "blocks": ["KEEP"], "targets": [0, 9]}, "do not divide"),
+        ({"fields": ["faces"], "blocks": ["KEEP", "keep"]}, "one block twice"),
+    ],
+)
+def test_a_network_that_does_not_fit_is_refused(group, message):
+    with pytest.raises(AstrozooError, match=message):
+        Wiring(Blueprint.parse({"groups": [group]}, "key"), envs.spec(DICE))

@@ -1,0 +1,193 @@
+import errno
+import json
+import os
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from astrozoo import agents, arena, envs, training
+from astrozoo.agents.neural.weights import Weights, unpack
+from astrozoo.envs import AstrozooError
+from astrozoo.training.cast import Cast
+from astrozoo.training.folder import Folder
+from astrozoo.training.legs import extended, next_leg, stage_steps
+from astrozoo.training.practice import PracticeEnv
+from support import DICE, every_game, quick
+
+
+def train(out, config=None, game=DICE, **arguments):
+    return training.train(game, out, config=config, progress=False, **arguments)
+
+
+def checkpoint(run):
+    return unpack(run / "checkpoint.safetensors", "checkpoint", 1)
+
+
+def files(run):
+    return {path: path.read_bytes() for path in run.rglob("*") if path.is_file()}
+
+
+def assert_same_result(one, other):
+    assert (one / "weights.safetensors").read_bytes() == (
+        other / "weights.safetensors"
+    ).read_bytes()
+    ours, theirs = checkpoint(one)[1], checkpoint(other)[1]
+    assert ours.keys() == theirs.keys()
+    assert all((ours[name] == theirs[name]).all() for name in ours)
+
+
+def test_a_run_leaves_its_folder_with_the_best_weights(run):
+    config = json.loads((run / "config.json").read_text())
+    assert (config["game"], config["steps"], config["seed"]) == (DICE, 2048, 0)
+    curve = pd.read_csv(run / "curve.csv")
+    assert curve["steps"].tolist() == [512, 1024, 1536, 2048]
+    weights = Weights.read(run, DICE)
+    assert weights.label.config == config
+    assert curve.set_index("steps")["mean"][weights.label.steps] == curve["mean"].max()
+    zipped = training.load(run / "model.zip", DICE, allow_pickle=True).policy.export()
+    assert all((zipped[name] == array).all() for name, array in weights.arrays.items())
+    with Image.open(run / "curve.png") as picture:
+        assert picture.width > 400
+    tags = EventAccumulator(str(run / "tensorboard")).Reload().Tags()["scalars"]
+    assert {"train/agreement", "train/approx_kl", "rollout/ep_rew_mean"} <= set(tags)
+    assert checkpoint(run)[0]["snapshots"] == 2
+
+
+def test_the_seed_alone_decides_the_weights(run, tiny, tmp_path):
+    assert_same_result(run, train(tmp_path / "same", run / "config.json"))
+    other = checkpoint(train(tmp_path / "other", tiny, seed=2**64 - 1))[1]
+    assert (other["policy/trunk0_weight"] != checkpoint(run)[1]["policy/trunk0_weight"]).all()
+
+
+@pytest.mark.parametrize(
+    ("fault", "writes"),
+    [(KeyboardInterrupt(), 3), (OSError(errno.ENOSPC, "No space left on device"), 12)],
+)
+def test_a_stopped_run_resumes_to_the_same_weights(run, tiny, tmp_path, monkeypatch, fault, writes):
+    countdown = iter(range(writes, -1, -1))
+
+    def failing_sync(descriptor):
+        if not next(countdown):
+            raise fault
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", failing_sync)
+        with pytest.raises(type(fault)):
+            train(tmp_path, tiny)
+    assert not list(tmp_path.glob(".*.part"))
+    assert_same_result(run, train(tmp_path, resume=True))
+
+
+def test_a_resumed_run_can_be_made_longer_but_not_changed(run, tmp_path):
+    out = shutil.copytree(run, tmp_path / "run")
+    for change in ({"seed": 1}, {"players": 2}, {"steps": 100}, {"config": {"gamma": 0.5}}):
+        with pytest.raises(AstrozooError, match="--resume"):
+            train(out, resume=True, **change)
+    with pytest.raises(AstrozooError, match=f"is for {DICE}"):
+        train(out, game="starfarers", resume=True)
+    train(out, resume=True, steps="2.56e3", target_wins="1")
+    history = checkpoint(out)[0]["history"]
+    assert history[:-1] == checkpoint(run)[0]["history"]
+    assert (history[-1]["steps"], history[-1]["stage"]) == (2560, 1)
+
+
+def test_nothing_is_overwritten(run, tiny, tmp_path):
+    before = files(run)
+    with pytest.raises(AstrozooError, match="already holds a run"):
+        train(run, tiny)
+    assert files(run) == before
+    (tmp_path / "notes.txt").write_text("mine")
+    for out in (tmp_path, tmp_path / "notes.txt"):
+        with pytest.raises(AstrozooError, match="not an empty folder"):
+            train(out, tiny)
+    with pytest.raises(AstrozooError, match="no run to resume"):
+        train(tmp_path, resume=True)
+    with Folder(run).held(), pytest.raises(AstrozooError, match="Another process"):
+        train(run, resume=True)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"options": {"player": 2}}, "Did you mean 'players'"),
+        ({"teacher": "optimal"}, "only solitaire"),
+        ({"stages": [{"opponents": {"scriptd": 1}}]}, "Did you mean 'scripted'"),
+        ({"network": {"levels": ["nothing"]}}, "view field 'nothing'"),
+        ({"start": "missing.safetensors"}, "no such file"),
+        ({"start": "pretrained"}, "has another"),
+        ({"game": "starfarers"}, "is for starfarers"),
+    ],
+)
+def test_a_mistake_is_found_before_anything_is_written(tiny, tmp_path, change, message):
+    with pytest.raises(AstrozooError, match=message):
+        train(tmp_path / "run", tiny | change)
+    assert not (tmp_path / "run").exists()
+
+
+def test_fine_tuning_starts_from_the_weights_and_skips_imitation(run, tmp_path):
+    out = train(tmp_path, {"eval_games": 4}, steps=64, start=run, players=2)
+    start, tuned = Weights.read(run, DICE), Weights.read(out, DICE)
+    assert [stage["kind"] for stage in tuned.label.config["stages"]] == ["ppo"]
+    assert 0 < np.abs(start.arrays["trunk0_weight"] - tuned.arrays["trunk0_weight"]).max() < 0.02
+
+
+@pytest.mark.parametrize("stage", [{"kind": "imitation"}, {"kind": "ppo"}])
+def test_each_kind_of_stage_learns(tmp_path, stage):
+    stages = [stage | {"rollout": 8, "minibatch": 256}]
+    config = training.Config().changed({"steps": 30_000, "envs": 256, "stages": stages})
+    out = train(tmp_path, config.changed({"eval_games": 50}), players=1)
+    assert arena.match(DICE, [out], 1000, workers=1, players=1).agents[0].mean_score > 6
+
+
+@every_game
+def test_each_recipe_runs_when_scaled_down(game, tmp_path):
+    config = {"eval_games": 2, "head_start": 2, "tables": [{}]}
+    out = train(tmp_path, config, game, steps=200, **quick(game))
+    assert 200 <= checkpoint(out)[0]["history"][-1]["steps"] < 230
+    assert agents.make(out, game).game == game
+
+
+def test_shaping_pays_the_lead_and_the_teacher_labels_every_step():
+    config = training.Config().changed({"options": {"players": 3}, "stages": [{"imitation": 1}]})
+    plain, shaped = (PracticeEnv(Cast(DICE, config), config, 16, seed=0) for _ in range(2))
+    shaped.shaping, shaped.taught = 0.5, True
+    plain.start_games()
+    shaped.start_games()
+    rng, extra, playing = np.random.default_rng(0), np.zeros(16), np.ones(16, bool)
+    for _ in range(12):
+        masks = plain.action_masks()
+        actions = envs.sample_actions(masks, rng)
+        _, rewards, dones, _ = shaped.step(actions)
+        extra, playing = extra + rewards - plain.step(actions)[1], playing & ~dones
+        assert masks[np.arange(16), shaped.labels[-1]].all()
+    seating = shaped.tables[0][0]
+    own = seating.rows.scores[np.arange(16), seating.seats]
+    lead = own - (seating.rows.scores.sum(axis=1) - own) / 2
+    assert lead[playing].any()
+    assert extra[playing] == pytest.approx(0.5 * lead[playing])
+
+
+@pytest.mark.parametrize("steps", [1, 777, 10**6, 123_456_789])
+def test_legs_cover_the_steps_in_stage_order(steps):
+    config = training.default_config("starfarers").changed({"steps": steps})
+    done, stages = 0, []
+    while done < steps:
+        leg = next_leg(config, done)
+        done, stages = done + leg.steps, [*stages, leg.stage_number]
+    assert done - steps <= max(steps // 8, 2)
+    assert stages == sorted(stages)
+    longer = stage_steps(extended(config, 2 * steps))
+    assert longer[-1] == range(stage_steps(config)[-1].start, 2 * steps)
+
+
+def test_a_responder_gains_on_a_weak_agent():
+    found = training.exploit(DICE, "random", 2000, games=200, progress=False, target_wins=1)
+    assert (found.start, found.par, found.games) == ("pretrained", 0.5, 200)
+    assert found.gain == pytest.approx(found.win_share - 0.5)
+    assert found.gain_interval[0] > 0.1
+    with pytest.raises(AstrozooError, match="solitaire"):
+        training.exploit(DICE, "scripted", players=1)
