@@ -136,7 +136,7 @@ DESIGNS: dict[str, Callable[[str, int, int], SearchAgent]] = {
     "halving": search_agent,
     "halving-no-margin": functools.partial(search_agent, margin=0),
     "halving-no-horizon": functools.partial(search_agent, horizon=10**9),
-    **{f"tree-{c}": functools.partial(TreeAgent, exploration=c) for c in (0.1, 0.3, 1.0)},
+    **{f"tree-{c}": functools.partial(TreeAgent, exploration=c) for c in (0.1, 0.3, 1.0, 3.0)},
 }
 
 
