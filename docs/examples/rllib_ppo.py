@@ -47,7 +47,8 @@ def train(steps: int, seed: int = 0) -> Callable[[Any, Any], int]:
         PPOConfig()
         # RLlib's check of the env takes a step that ignores the mask.
         .environment(GAME, env_config=OPTIONS, disable_env_checking=True)
-        .env_runners(num_env_runners=1, batch_mode="complete_episodes")
+        # With a seed, batch_mode="complete_episodes" would deal the same game every time.
+        .env_runners(num_env_runners=1, batch_mode="truncate_episodes")
         .multi_agent(policies={"all"}, policy_mapping_fn=lambda *_, **__: "all")
         .rl_module(rl_module_spec=RLModuleSpec(module_class=Masked))
         .training(train_batch_size_per_learner=1000, minibatch_size=250, num_epochs=4)

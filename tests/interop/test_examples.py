@@ -33,7 +33,8 @@ def test_it_learns_by_legal_moves_and_stays_on_loopback(example, tmp_path):
     print(example, before["win_share"], "->", after["win_share"], after["win_interval"])
     assert (after["illegal"], after["errors"]) == (0, 0)
     assert after["win_interval"][0] > before["win_interval"][1]
-    assert after["win_interval"][0] > 1 / found["after"]["options"]["players"]
+    # Training on one repeated deal of the dice game gains up to 12 points, so ask for more.
+    assert after["win_interval"][0] > 1 / found["after"]["options"]["players"] + 0.12
 
     hosts = {address.removeprefix("::ffff:") for address in found["addresses"]}
     assert hosts <= {"127.0.0.1", "::1", "localhost"}
