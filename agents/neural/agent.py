@@ -34,7 +34,9 @@ class NeuralAgent(Agent):
         for start in range(0, len(choices), _ROWS_AT_ONCE):
             rows = choices[start : start + _ROWS_AT_ONCE]
             mask = masks[rows]
-            logits = np.require(self.logits(decisions.observation[rows], mask), np.float32, "CW")
+            logits = np.require(
+                self.logits(decisions.observation[rows], mask), np.float32, ("C", "W")
+            )
             moments = decisions.deal, decisions.seat, decisions.move
             _PICK.run(logits, mask, rows, *moments, self._seed, self.temperature, actions)
         return actions
