@@ -47,7 +47,7 @@ def weights_of(source: Source, game: str) -> Weights:
 def _unpickled(source: Source, game: str, env: Any) -> MaskablePPO:
     try:
         with user_path(source).open("rb") as file:
-            model = GamePPO.load(file, device="cpu")  # type: ignore[arg-type]
+            model = GamePPO.load(file, device="cpu")
     except Exception as error:
         raise AstrozooError(f"Cannot load {source} as a MaskablePPO zip: {error!r}.") from error
     require_spaces(model, game)
