@@ -16,7 +16,8 @@ from astrozoo.envs.drawing.markdown import markdown_table
 PAGE = Path(__file__).parents[1] / "docs" / "baselines.md"
 # Training chooses its checkpoints on seeds that are salted apart from any given here.
 SEED = 2026
-RUNGS = ("random", "scripted", "search", "pretrained")
+# `search` costs a hundred times as much; search_designs.py measures it.
+RUNGS = ("random", "scripted", "pretrained")
 DICE = "empire_admiral_fleet"
 QUICK_GAMES = (DICE, "merchant_prince")
 # Dice games are short, and their agents differ by little.
@@ -43,7 +44,7 @@ def ladder(game: str, games: int, few_games: int, workers: int | None) -> str:
     rows = []
     for agent, rival, players in pairings(game):
         is_main = rival in ("scripted", "random") and players == envs.spec(game).options.players
-        count = games if agent != "search" and (is_main or game in QUICK_GAMES) else few_games
+        count = games if is_main or game in QUICK_GAMES else few_games
         count *= DICE_FACTOR if game == DICE else 1
         report = arena.match(
             game, [agent, rival], count, SEED, players=players, **means(agent, workers)
@@ -57,11 +58,11 @@ def ladder(game: str, games: int, few_games: int, workers: int | None) -> str:
     return markdown_table(header, rows)
 
 
-def solitaire(games: int, few_games: int, workers: int | None) -> str:
+def solitaire(games: int, workers: int | None) -> str:
     """Each agent's shortfall is paired with `optimal` on the same deals."""
     rows = []
     for agent in RUNGS:
-        count = few_games * DICE_FACTOR if agent == "search" else games * SOLITAIRE_FACTOR
+        count = games * SOLITAIRE_FACTOR
         report = arena.tournament(
             DICE, [agent, "optimal"], 2 * count, SEED, players=1, **means(agent, workers)
         )
@@ -76,15 +77,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", help="games, or solitaire; by default all")
     parser.add_argument("--games", type=int, default=2000)
-    parser.add_argument(
-        "--few-games", type=int, default=200, help="for search and costly side rows"
-    )
+    parser.add_argument("--few-games", type=int, default=300, help="for the big games' side rows")
     parser.add_argument("--workers", type=int)
     given = parser.parse_args()
     sizes = given.games, given.few_games, given.workers
     for name in given.tables or ["solitaire", *envs.games()]:
         name = name if name == "solitaire" else envs.spec(name).name
-        table = solitaire(*sizes) if name == "solitaire" else ladder(name, *sizes)
+        table = (
+            solitaire(given.games, given.workers) if name == "solitaire" else ladder(name, *sizes)
+        )
         print(name, table, sep="\n", flush=True)
         PAGE.write_text(with_table(PAGE.read_text("utf-8"), name, table), "utf-8")
 
