@@ -46,7 +46,7 @@ def test_pretrained_is_small_and_comes_from_the_recipe(game):
 def test_pretrained_beats_random_at_the_smallest_and_largest_tables(game):
     counts = [count for count in envs.spec(game).player_counts if count > 1]
     for players in (counts[0], counts[-1]):
-        games = 200 if game == DICE else 12
+        games = 200 if game == DICE else 48
         report = arena.match(
             game, ["pretrained", "random"], games, chunk=100, workers=1, players=players
         )

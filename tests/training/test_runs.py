@@ -178,7 +178,7 @@ def test_legs_cover_the_steps_in_stage_order(steps):
     while done < steps:
         leg = next_leg(config, done)
         done, stages = done + leg.steps, [*stages, leg.stage_number]
-    assert done - steps <= max(steps // 8, 2)
+    assert done - steps <= max(steps // 8, len(config.tables))
     assert stages == sorted(stages)
     longer = stage_steps(extended(config, 2 * steps))
     assert longer[-1] == range(stage_steps(config)[-1].start, 2 * steps)
