@@ -7,6 +7,8 @@ from .plan import Plan
 from .results import Chunk
 
 _AIMED_SECONDS = 3.0
+_PATIENT_SECONDS = 40.0
+_CLEAR_GAIN = 0.7
 _GROWTH = 4
 _MOST_GAMES = 4096
 _MOST_RECORDED_GAMES = 128
@@ -32,6 +34,7 @@ class Pacer:
         if has_users:
             self._most = min(self._most, math.ceil(plan.deals / _FEWEST_USERS_CHUNKS))
         self._size, self._seconds_per_deal = 1, 0.0
+        self._least, self._best_pace = 1, math.inf
 
     @property
     def deals_left(self) -> int:
@@ -58,6 +61,9 @@ class Pacer:
         self._todo.appendleft(deals)
 
     def learn(self, chunk: Chunk) -> None:
-        self._seconds_per_deal = max(chunk.elapsed, 1e-6) / len(chunk.deals)
-        affordable = int(_AIMED_SECONDS / self._seconds_per_deal)
-        self._size = max(min(affordable, len(chunk.deals) * _GROWTH), 1)
+        """A network takes as long for one deal as for many, so chunks grow while that pays."""
+        size, seconds = len(chunk.deals), _AIMED_SECONDS
+        self._seconds_per_deal = pace = max(chunk.elapsed, 1e-6) / size
+        if pace < _CLEAR_GAIN * self._best_pace:
+            self._least, self._best_pace, seconds = size, pace, _PATIENT_SECONDS
+        self._size = max(min(int(seconds / pace), size * _GROWTH), self._least)
