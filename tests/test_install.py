@@ -15,6 +15,11 @@ from support import DICE
 
 ROOT = Path(__file__).parents[1]
 EXTRAS = ("torch", "stable_baselines3", "sb3_contrib", "tensorboard", "ray", "starlette", "uvicorn")
+HIDE = """
+from importlib.machinery import PathFinder
+find = PathFinder.find_spec
+PathFinder.find_spec = lambda name, *rest: None if name in {!r} else find(name, *rest)
+"""
 
 
 def files(folder):
@@ -43,8 +48,7 @@ def python(site, *arguments, without=()):
     """Starts Python with the installed package first on its path, and some modules missing."""
     elsewhere = site.parent / "-".join(["run", *without])
     elsewhere.mkdir(exist_ok=True)
-    hidden = f"import sys; sys.modules.update(dict.fromkeys({without!r}))"
-    (elsewhere / "sitecustomize.py").write_text(hidden)
+    (elsewhere / "sitecustomize.py").write_text(HIDE.format(without))
     environment = os.environ | {"PYTHONPATH": f"{site}{os.pathsep}{elsewhere}"}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.DEVNULL}
     command = [sys.executable, *arguments]
