@@ -8,21 +8,9 @@ import sys
 import pandas as pd
 import pytest
 
-from astrozoo import cli
 from support import DICE
 
 COMMAND = [sys.executable, "-m", "astrozoo.cli"]
-
-
-@pytest.fixture
-def astrozoo(monkeypatch, capsys):
-    def call(*arguments):
-        monkeypatch.setattr(sys, "argv", ["astrozoo", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            cli.main()
-        return stop.value.code, *capsys.readouterr()
-
-    return call
 
 
 @pytest.fixture
