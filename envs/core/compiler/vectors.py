@@ -79,8 +79,13 @@ def _emit_spread(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         for index in (start, builder.add(start, start.type(count - 1))):
             cgutils.do_boundscheck(context, builder, index, length)
     target = _chunk(context, builder, kind, array, start, count)
-    bits = builder.trunc(members, ir.IntType(count))
-    flags = builder.bitcast(bits, ir.VectorType(ir.IntType(1), count))
+    # Each lane tests its own byte. Casting the set to a vector of bits is shorter, but for most
+    # counts it aborts LLVM on x86 processors without AVX-512.
+    octets = builder.bitcast(members, ir.VectorType(ir.IntType(8), 8))
+    owners = ir.Constant(ir.VectorType(ir.IntType(32), count), [n // 8 for n in range(count)])
+    lanes = builder.shuffle_vector(octets, octets, owners)
+    bits = builder.and_(lanes, ir.Constant(lanes.type, [1 << n % 8 for n in range(count)]))
+    flags = builder.icmp_unsigned("!=", bits, ir.Constant(lanes.type, None))
     numbers = ir.VectorType(context.get_data_type(kind.dtype), count)
     builder.store(builder.zext(flags, numbers), target, align=1)
     return context.get_dummy_value()
