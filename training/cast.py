@@ -1,13 +1,13 @@
 """The tables of a run, and the named agents that sit at them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .. import agents
+from .. import agents, envs
 from ..agents.scripted import script_of
 from ..envs.core.errors import AstrozooError
-from ..envs.core.names import plain
+from ..envs.core.names import find, plain
 from ..envs.core.terms import Terms
 from .config import BOT, CURRENT, SNAPSHOTS, Config
 
@@ -38,6 +38,15 @@ class Cast:
         listed = config.table_options()
         distinct = [each for index, each in enumerate(listed) if each not in listed[:index]]
         self.tables = [self._table(each, listed.count(each) / len(listed)) for each in distinct]
+        self.phase_columns = envs.spec(game).layout["phase"].slice
+        for stage in config.stages:
+            self.by_phase(stage.copied)
+
+    def by_phase(self, named: Mapping[str, float]) -> list[float]:
+        """A number for each of the game's phases, which is 0 for those that are not named."""
+        phases = envs.spec(self.game).Phase.__members__
+        found = {find(name, phases, "phase"): number for name, number in named.items()}
+        return [found.get(name, 0.0) for name in phases]
 
     def _make(self, name: str) -> agents.Agent:
         if plain(name) == BOT:

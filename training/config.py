@@ -21,7 +21,7 @@ CURRENT, SNAPSHOTS, BOT = "current", "snapshots", "bot"
 _RECIPES = Path(__file__).with_name("configs")
 _Amount = Annotated[float, Field(ge=0, le=1000)]
 Ramp = tuple[_Amount, _Amount]
-_RAMPS = ("learning_rate", "entropy", "shaping", "imitation", "teacher_plays")
+_RAMPS = ("learning_rate", "entropy", "shaping", "imitation", "smoothing", "teacher_plays")
 
 
 class Stage(Section):
@@ -42,6 +42,14 @@ class Stage(Section):
     )
     imitation: Ramp = Field(
         default=(0.0, 0.0), description="a ramp: how firmly PPO is held to the teacher's moves"
+    )
+    smoothing: Ramp = Field(
+        default=(0.0, 0.0),
+        description="a ramp: the share of the teacher's choice that is spread over all legal moves",
+    )
+    copied: dict[str, _Amount] = Field(
+        default={},
+        description="phases that only follow the teacher, unsmoothed, each with its weight",
     )
     teacher_plays: Ramp = Field(
         default=(0.0, 0.0), description="a ramp: the share of moves that the teacher makes"
@@ -65,6 +73,8 @@ class Stage(Section):
     def _settle(self) -> Self:
         if not sum(self.opponents.values()):
             raise ValueError("opponents must give some agent a share above 0")
+        if max(self.smoothing) > 1:
+            raise ValueError("smoothing must be from 0 to 1")
         if max(self.teacher_plays) > (self.kind == "imitation"):
             raise ValueError("teacher_plays must be from 0 to 1, and 0 in a ppo stage")
         return self
@@ -72,7 +82,7 @@ class Stage(Section):
     @property
     def needs_teacher(self) -> bool:
         """Whether the teacher is asked for its move at every step."""
-        return self.kind == "imitation" or max(self.imitation) > 0
+        return self.kind == "imitation" or max(self.imitation) > 0 or bool(self.copied)
 
 
 class Config(Section):
@@ -108,6 +118,9 @@ class Config(Section):
     eval_opponent: str = Field(default=BOT, description="the agent that it is played against")
     temperature: float = Field(
         default=0.0, ge=0, le=100, description="of the saved agent: 0 takes the top action"
+    )
+    optimizer: Literal["adam", "muon"] = Field(
+        default="adam", description="`muon` costs more a gradient, and learns more from it"
     )
     bfloat16: bool = Field(default=True, description="train in it, if the processor has it")
     threads: int = Field(default=1, ge=1, le=1024, description="for torch")

@@ -12,6 +12,7 @@ from torch import Tensor
 
 from .config import Config, at
 from .legs import Leg
+from .muon import Muon
 from .policy import GamePolicy, entropy
 from .practice import PracticeEnv
 from .rollouts import Rollouts
@@ -44,6 +45,7 @@ class GamePPO(MaskablePPO):
                 "game": game,
                 "network": config.network.model_dump(),
                 "temperature": config.temperature,
+                **({"optimizer_class": Muon} if config.optimizer == "muon" else {}),
             },
             stats_window_size=_RECENT_GAMES,
             device="cpu",
@@ -97,6 +99,7 @@ class Learner(GamePPO):
         progress = self._leg.progress(self.num_timesteps)
         update_learning_rate(self.policy.optimizer, at(stage.learning_rate, progress))
         self.ent_coef, self._hold = at(stage.entropy, progress), at(stage.imitation, progress)
+        self._smoothing = at(stage.smoothing, progress)
         env.taught, env.labels = stage.needs_teacher, []
         env.shaping = at(stage.shaping, progress)
         env.teacher_plays = at(stage.teacher_plays, progress)
@@ -106,6 +109,8 @@ class Learner(GamePPO):
         steps, size = buffer.steps(), buffer.buffer_size * buffer.n_envs
         if stage.needs_teacher:
             steps["labels"] = torch.from_numpy(np.concatenate(self._practice.labels))[:, None]
+        phases = steps["observations"][:, self._practice.cast.phase_columns].float()
+        steps["copied"] = phases @ torch.tensor(self._practice.cast.by_phase(stage.copied))[:, None]
         for _ in range(stage.epochs):
             for rows in torch.randperm(size).tensor_split(max(round(size / stage.minibatch), 1)):
                 loss = self._loss(
@@ -123,27 +128,36 @@ class Learner(GamePPO):
     def _loss(self, batch: dict[str, Tensor]) -> Tensor:
         stage = self._leg.stage
         log_probs, values = self.policy.assess(batch["observations"], batch["action_masks"])
-        loss = stage.value_weight * self._noted("value_loss", (values - batch["returns"]).square())
-        if stage.needs_teacher:
-            labels = batch["labels"]
-            surprise = self._noted("imitation_loss", -log_probs.gather(1, labels))
-            self._noted("agreement", (log_probs.argmax(dim=1, keepdim=True) == labels).float())
-            loss = loss + surprise * (1.0 if stage.kind == "imitation" else self._hold)
+        loss = self._imitation_loss(batch, log_probs) if stage.needs_teacher else 0.0
         if stage.kind == "ppo":
-            gain = batch["advantages"]
-            gain = (gain - gain.mean()) / (gain.std(correction=0) + 1e-8)
-            change = log_probs.gather(1, batch["actions"].long()) - batch["log_probs"]
-            ratio = change.exp()
-            clipped = ratio.clamp(1 - stage.clip_range, 1 + stage.clip_range)
-            loss = loss - self._noted("policy_gain", torch.minimum(gain * ratio, gain * clipped))
-            loss = loss - self.ent_coef * self._noted("entropy", entropy(log_probs))
-            self._noted("approx_kl", ratio.detach() - 1 - change.detach())
-        return loss
+            loss = loss + self._ppo_loss(batch, log_probs) * (batch["copied"] == 0)
+        errors = self._noted("value_loss", (values - batch["returns"]).square())
+        return (loss + stage.value_weight * errors).mean()
+
+    def _imitation_loss(self, batch: dict[str, Tensor], log_probs: Tensor) -> Tensor:
+        labels, legal, copied = batch["labels"], batch["action_masks"], batch["copied"]
+        surprise = self._noted("imitation_loss", -log_probs.gather(1, labels))
+        self._noted("agreement", (log_probs.argmax(dim=1, keepdim=True) == labels).float())
+        smoothed = surprise
+        if self._smoothing:
+            evenly = -(log_probs * legal).sum(dim=1) / legal.sum(dim=1)
+            smoothed = surprise.lerp(evenly[:, None], self._smoothing)
+        hold = 1.0 if self._leg.stage.kind == "imitation" else self._hold
+        return torch.where(copied > 0, copied * surprise, hold * smoothed)
+
+    def _ppo_loss(self, batch: dict[str, Tensor], log_probs: Tensor) -> Tensor:
+        gain, reach = batch["advantages"], self._leg.stage.clip_range
+        gain = (gain - gain.mean()) / (gain.std(correction=0) + 1e-8)
+        change = log_probs.gather(1, batch["actions"].long()) - batch["log_probs"]
+        ratio = change.exp()
+        self._noted("approx_kl", ratio.detach() - 1 - change.detach())
+        gain = torch.minimum(gain * ratio, gain * ratio.clamp(1 - reach, 1 + reach))
+        bonus = self.ent_coef * self._noted("entropy", entropy(log_probs)[:, None])
+        return -self._noted("policy_gain", gain) - bonus
 
     def _noted(self, name: str, values: Tensor) -> Tensor:
-        mean = values.mean()
-        self.logger.record_mean(f"train/{name}", mean.item())
-        return mean
+        self.logger.record_mean(f"train/{name}", values.mean().item())
+        return values
 
 
 def _columns(env: GymEnv) -> int:

@@ -28,7 +28,7 @@ class PracticeEnv(GameVecEnv):
             for table in cast.tables
         ]
         super().__init__(seatings, seed)
-        self._cast, self._config, self._luck = cast, config, np.random.default_rng(seed)
+        self.cast, self._config, self._luck = cast, config, np.random.default_rng(seed)
         self._teachers = dict(zip(seatings, (each.teacher for each in cast.tables), strict=True))
         self.shaping, self.teacher_plays, self.taught = 0.0, 0.0, False
         self.labels: list[Ints] = []
@@ -56,7 +56,7 @@ class PracticeEnv(GameVecEnv):
         return np.concatenate(samples)
 
     def _let_bot_move(self, seating: Seating, rows: Ints) -> None:
-        seating.step(rows, self._cast.bot.act(Decisions(seating.rows, rows)))
+        seating.step(rows, self.cast.bot.act(Decisions(seating.rows, rows)))
         if (over := seating.rows.over()).size:
             seating.restart(over)
 
