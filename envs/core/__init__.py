@@ -2,7 +2,7 @@
 
 from .actions import ActionBlocks, Mask, block
 from .chance import Stream, below, habit, pick_member, pick_weighted, uniform
-from .compiler import assign, count_bits, lowest_bit, positions_of, require, rule, scratch, spread
+from .compiler import assign, count_bits, lowest_bit, require, rule, scratch, spread
 from .contract import Game, GameState, Outcome
 from .kernels import clear
 from .log import Words, announce
@@ -39,7 +39,6 @@ __all__ = [
     "pick_legal",
     "pick_member",
     "pick_weighted",
-    "positions_of",
     "require",
     "rule",
     "scratch",

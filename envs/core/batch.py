@@ -13,9 +13,10 @@ from .memory import require_memory
 from .records import States
 from .referee import vet
 from .rows import TO_ACT, Rows
-from .step import Step, empty_step, joined, reusable, write_prompts, write_results
+from .step import Step, empty_step, fill, reusable
 from .terms import Terms
-from .threads import run_in_blocks
+
+_NO_ACTIONS = np.empty(0, np.int64)
 
 
 class Batch:
@@ -66,19 +67,10 @@ class Batch:
         vet(rows, moving, chosen)
         rows.make_room()
 
-        def advance(block: slice) -> States:
-            if where is None:
-                rows.move(moving[block], chosen[block])
-            final, over = write_results(rows, step, block)
-            if self.autoreset and over.size:
-                rows.restart(over)
-            write_prompts(rows, step, block, TO_ACT)
-            return final
-
         if where is not None:
-            run_in_blocks(lambda b: rows.move(moving[b], chosen[b]), len(moving), self._threads())
-        step.final_state = joined(run_in_blocks(advance, self.size, self._threads()))
-        return step
+            rows.move(moving, chosen)
+            chosen = _NO_ACTIONS
+        return fill(rows, step, self.threads, chosen, self.autoreset)
 
     def observe(self, seat: int | None = None, states: Any = None) -> Step:
         """What a seat sees (by default the one to act), in these rows or in the states given.
@@ -90,14 +82,7 @@ class Batch:
             rows.ready()
         else:
             rows = Rows.holding(rows.terms, rows.terms.admit(states))
-        step, viewer = empty_step(rows), self._seat(seat)
-
-        def look(block: slice) -> States:
-            write_prompts(rows, step, block, viewer)
-            return write_results(rows, step, block)[0]
-
-        step.final_state = joined(run_in_blocks(look, rows.count, self._threads()))
-        return step
+        return fill(rows, empty_step(rows), self.threads, _NO_ACTIONS, False, self._seat(seat))
 
     def decisions(self, where: Any = None) -> Decisions:
         """The pending decisions, to show to an agent: `batch.step(bot.act(batch.decisions()))`."""
@@ -134,10 +119,6 @@ class Batch:
         copies = whole_number(copies, "copies", 1)
         require_memory(self._rows.engine, self.size * copies, states_only=True)
         return self._rows.resample(self._seat(seat), seed_bits(seed), copies)
-
-    def _threads(self) -> int | None:
-        """While `game_state` is held, each move copies all states, so the rows stay together."""
-        return None if self._rows.unsettled else self.threads
 
     def _seat(self, seat: Any) -> int:
         return TO_ACT if seat is None else seat_number(seat, self.players)

@@ -13,6 +13,7 @@ from .errors import AstrozooError, InvariantError
 from .names import find, listing
 from .records import States, as_bytes, from_bytes
 from .registry import find_game
+from .sweep import sweep_kernel
 
 
 class Engine:
@@ -26,6 +27,7 @@ class Engine:
         self.no_views = np.empty(0, game.View.dtype)
         self.advance = kernels.advance_kernel(game, checked)
         self.look = kernels.look_kernel(game, checked)
+        self.sweep = sweep_kernel(game, checked)
         self.resample = kernels.resample_kernel(game, checked)
         self._check = kernels.check_kernel(game)
 
@@ -39,7 +41,7 @@ class Engine:
 
     def warm(self) -> None:
         """Compile all of the game's kernels, or read them from the cache."""
-        for kernel in (self.advance, self.look, self.resample, self._check):
+        for kernel in (self.advance, self.look, self.sweep, self.resample, self._check):
             _ = kernel.run
 
     def action_id(self, name: str) -> int:

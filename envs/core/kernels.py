@@ -1,4 +1,4 @@
-"""The compiled loops over a game's rules. They take row numbers and never restart by themselves."""
+"""The compiled loops over a game's rules. They take row numbers, and restart only on an order."""
 
 import functools
 from collections.abc import Callable
@@ -117,10 +117,30 @@ def take_from_pool(state: Any, pool: Any) -> None:
     seed_streams(state.luck, key)
 
 
+@functools.cache
+def start_rule(game: Game) -> Callable[..., None]:
+    """A rule that carries out an order to deal, to start from a position, or to resume."""
+    reset, settle = game.reset, _settle_rule(game)
+
+    @rule
+    def start(state: Any, ledger: Ledger, scores: Any, rewards: Any, pool: Any, order: int) -> None:
+        if order != Order.RESUME:
+            state.episode += 1
+            take_from_pool(state, pool)
+            if order == Order.DEAL:
+                reset(state)
+            ledger.deal = mix(mix(state.seed, state.episode), _BOTS)
+            ledger.starts += 1
+            ledger.moves[:] = 0
+        ledger.steps, ledger.offender = 0, NOBODY
+        settle(state, ledger, scores, rewards, False)
+
+    return start
+
+
 def advance_kernel(game: Game, checked: bool) -> Kernel:
     """Carries out an `Order` on some rows, and leaves their ledgers, scores and masks current."""
-    move, settle, write_mask = move_rule(game), _settle_rule(game), write_mask_rule(game)
-    reset = game.reset
+    move, start, write_mask = move_rule(game), start_rule(game), write_mask_rule(game)
 
     def advance(
         states: Any,
@@ -147,16 +167,7 @@ def advance_kernel(game: Game, checked: bool) -> Kernel:
             elif order == Order.ASK:
                 ledger.seat = actions[index]
             else:
-                if order != Order.RESUME:
-                    state.episode += 1
-                    take_from_pool(state, pool)
-                    if order == Order.DEAL:
-                        reset(state)
-                    ledger.deal = mix(mix(state.seed, state.episode), _BOTS)
-                    ledger.starts += 1
-                    ledger.moves[:] = 0
-                ledger.steps, ledger.offender = 0, NOBODY
-                settle(state, ledger, scores[row], rewards[row], False)
+                start(state, ledger, scores[row], rewards[row], pool, order)
             write_mask(state, ledger, mask)
             over += ledger.outcome != Outcome.PLAYING
         return over
@@ -186,30 +197,39 @@ def clear(record: Record) -> None:
         memory[byte] = 0
 
 
-@rule
-def _scale(out: Any, numbers: Any, lows: Any, scales: Any) -> None:
-    if len(numbers) < CHUNK:
-        for cell in range(len(numbers)):
-            out[cell] = min(max((numbers[cell] - lows[cell]) * scales[cell], 0), 1)
-        return
-    for chunk in range((len(numbers) - 1) // CHUNK):
-        scale_chunk(out, numbers, lows, scales, chunk * CHUNK)
-    scale_chunk(out, numbers, lows, scales, len(numbers) - CHUNK)
+@functools.cache
+def scale_rule(game: Game) -> Callable[..., None]:
+    """A rule that writes a view as an observation."""
+    fields = [cell.field for cell in cells_of(game.View)]
+    lows, highs = np.array([(field.low, field.high) for field in fields], np.int16).T.copy()
+    scales = np.array([1 / max(field.high - field.low, 1) for field in fields], np.float32)
+    size = len(fields)
+
+    @rule
+    def scale(view: Record, out: Any) -> None:
+        numbers = raw(view, np.int16)
+        if size < CHUNK:
+            for cell in range(size):
+                clamped = min(max(numbers[cell], lows[cell]), highs[cell])
+                out[cell] = (clamped - lows[cell]) * scales[cell]
+            return
+        for chunk in range((size - 1) // CHUNK):
+            scale_chunk(out, numbers, lows, highs, scales, chunk * CHUNK)
+        scale_chunk(out, numbers, lows, highs, scales, size - CHUNK)
+
+    return scale
 
 
 def look_kernel(game: Game, checked: bool) -> Kernel:
     """Writes seats' observations, or else their views. A negative seat means the seat to act."""
-    observe, view_type = game.observe, game.View.dtype
-    fields = [cell.field for cell in cells_of(game.View)]
-    lows = np.array([field.low for field in fields], np.float32)
-    scales = np.array([1 / max(field.high - field.low, 1) for field in fields], np.float32)
+    observe, scale, view_type = game.observe, scale_rule(game), game.View.dtype
 
     def look(states: Any, ledgers: Any, rows: Any, seat: int, views: Any, out: Any) -> None:
         for index in range(len(rows)):
             row, view = rows[index], on_stack(view_type)
             observe(states[row], ledgers[row].seat if seat < 0 else seat, view)
             if len(out):
-                _scale(out[row], raw(view, np.int16), lows, scales)
+                scale(view, out[row])
             else:
                 assign(views[row], view)
 

@@ -21,7 +21,7 @@ def vet(rows: Rows, which: Ints, actions: Ints) -> None:
     """
     if len(actions) != len(which):
         raise IllegalActionError(f"Expected {len(which)} actions, one a game, not {len(actions)}.")
-    index = _FIND_FAULT.run(rows.ledgers, rows.masks, which, actions)
+    index = _FIND_FAULT.run_trusted(rows.ledgers, rows.masks, which, actions)
     if index < 0:
         return
     row, action, size = int(which[index]), int(actions[index]), rows.engine.action_count

@@ -18,7 +18,7 @@ from .records import States, as_bytes, take
 from .terms import Terms
 
 TO_ACT = -1
-_MOVE = int(Order.MOVE)
+_MOVE, _DEAL, _POSITION = int(Order.MOVE), int(Order.DEAL), int(Order.POSITION)
 _FIRST_HISTORY = 40
 _NO_OBSERVATIONS = np.empty((0, 0), np.float32)
 
@@ -52,7 +52,7 @@ class Rows:
     def _attach(self) -> None:
         self.seats: NDArray[np.int8] = self.ledgers["seat"]
         self.outcomes: NDArray[np.int8] = self.ledgers["outcome"]
-        self._pool = self.terms.blank if self.positions is None else self.positions
+        self.pool = self.terms.blank if self.positions is None else self.positions
         self.limits = (self.terms.by_score, self.terms.max_steps or -1)
         self._lent: weakref.ref[States] | None = None
         self._before_loan: bytes = b""
@@ -61,7 +61,7 @@ class Rows:
 
     def __getstate__(self) -> dict[str, Any]:
         self.sync()
-        derived = ("seats", "outcomes", "_pool", "limits", "_lent", "_before_loan")
+        derived = ("seats", "outcomes", "pool", "limits", "_lent", "_before_loan")
         return {name: value for name, value in vars(self).items() if name not in derived}
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
@@ -82,7 +82,7 @@ class Rows:
         seeds = row_seeds(seed, self.count) if seed is not None or not self.started else None
         if seeds is not None or "game_state" in (options or {}):
             self.positions = positions
-            self._pool = self.terms.blank if positions is None else positions
+            self.pool = self.terms.blank if positions is None else positions
         if seeds is not None:
             self.states["seed"], self.states["episode"] = seeds, -1
         self.started, self.unsettled = True, self._lent is not None
@@ -111,7 +111,12 @@ class Rows:
 
     def restart(self, rows: Ints) -> None:
         """Begin the next episode in some rows."""
-        self._advance(Order.DEAL if self.positions is None else Order.POSITION, rows, rows)
+        self._advance(self.start_order, rows, rows)
+
+    @property
+    def start_order(self) -> int:
+        """The `Order` that begins an episode."""
+        return _DEAL if self.positions is None else _POSITION
 
     def load(self, states: States, rows: Ints) -> None:
         """Put states into rows, as they are. Their logs and `max_steps` count from here."""
@@ -139,7 +144,7 @@ class Rows:
         self.make_room()
         self._action[0] = action
         over: int = self.engine.advance.run_trusted(
-            *self.arrays, self._pool, self.all, self._action, _MOVE, *self.limits
+            *self.arrays, self.pool, self.all, self._action, _MOVE, *self.limits
         )
         self.after_change(self.all)
         return over
@@ -165,7 +170,7 @@ class Rows:
 
     def _advance(self, order: int, rows: Ints, actions: Ints) -> int:
         over: int = self.engine.advance.run(
-            *self.arrays, self._pool, rows, actions, int(order), *self.limits
+            *self.arrays, self.pool, rows, actions, int(order), *self.limits
         )
         self.after_change(rows)
         return over
@@ -214,7 +219,7 @@ class Rows:
         moves = self.history[row, : self.ledgers["steps"][row]].copy()
         if self._origins is not None and self._origin_starts[row] == self.ledgers["starts"][row]:
             return Story(self._origins[row : row + 1].copy(), False, moves)
-        origin = origin_of(self.engine.game, self.states[row : row + 1], self._pool)
+        origin = origin_of(self.engine.game, self.states[row : row + 1], self.pool)
         return Story(origin, self.positions is None, moves)
 
     def lend(self) -> States:

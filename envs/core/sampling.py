@@ -12,6 +12,7 @@ from .errors import AstrozooError
 from .inputs import Ints
 from .tables import table
 
+_WORD = 2 * CHUNK
 _NTH_OF_BYTE = table(
     [np.argsort([~byte >> n & 1 for n in range(8)], stable=True) for byte in range(256)], np.int8
 )
@@ -19,13 +20,15 @@ _NTH_OF_BYTE = table(
 
 @rule
 def _legal_from(mask: Mask, start: int) -> int:
-    """The set of legal actions among `CHUNK` of them, or among as many as there are."""
-    if len(mask) >= CHUNK:
-        first = min(start, len(mask) - CHUNK)
-        return nonzero_bits(mask, first) >> (start - first)
+    """The set of legal actions among `_WORD` of them, or among as many as there are."""
     actions = 0
-    for action in range(len(mask)):
-        actions |= int(mask[action] != 0) << action
+    if len(mask) < CHUNK:
+        for action in range(len(mask)):
+            actions |= int(mask[action] != 0) << action
+        return actions
+    for offset in range(0, _WORD, CHUNK):
+        first = min(start + offset, len(mask) - CHUNK)
+        actions |= nonzero_bits(mask, first) >> (start + offset - first) << offset
     return actions
 
 
@@ -33,7 +36,7 @@ def _legal_from(mask: Mask, start: int) -> int:
 def count_legal(mask: Mask) -> int:
     """The number of legal actions."""
     count = 0
-    for start in range(0, len(mask), CHUNK):
+    for start in range(0, len(mask), _WORD):
         count += count_bits(_legal_from(mask, start))
     return count
 
@@ -45,21 +48,24 @@ def nth_legal(mask: Mask, skip: int) -> int:
     No branch depends on the mask, since a random pick would defeat the processor's guesses.
     """
     first, members, within = 0, 1, 0
-    for start in range(0, len(mask), CHUNK):
-        chunk = _legal_from(mask, start)
-        here = (skip >= 0) & (skip < count_bits(chunk))
+    for start in range(0, len(mask), _WORD):
+        word = _legal_from(mask, start)
+        here = (skip >= 0) & (skip < count_bits(word))
         first += start * here
-        members += (chunk - 1) * here
+        members += (word - 1) * here
         within += skip * here
-        skip -= count_bits(chunk)
-    return first + _nth_of_chunk(members, within)
+        skip -= count_bits(word)
+    return first + _nth_of_word(members, within)
 
 
 @rule
-def _nth_of_chunk(members: int, skip: int) -> int:
-    earlier = count_bits(members & 255)
-    half = 8 * (skip >= earlier)
-    return half + _NTH_OF_BYTE[(members >> half) & 255, skip - earlier * (skip >= earlier)]
+def _nth_of_word(members: int, skip: int) -> int:
+    first = 0
+    for half in (_WORD // 2, _WORD // 4):
+        earlier = count_bits((members >> first) & ((1 << half) - 1))
+        first += half * (skip >= earlier)
+        skip -= earlier * (skip >= earlier)
+    return first + _NTH_OF_BYTE[(members >> first) & 255, skip]
 
 
 @rule
@@ -69,6 +75,11 @@ def pick_legal(stream: Stream, mask: Mask) -> int:
 
 
 def _sample(masks: Any, draws: Any, actions: Any) -> None:
+    if masks.shape[1] <= _WORD:
+        for row in range(len(masks)):
+            word = max(_legal_from(masks[row], 0), 1)
+            actions[row] = _nth_of_word(word, int(draws[row] * count_bits(word)))
+        return
     for row in range(len(masks)):
         actions[row] = nth_legal(masks[row], int(draws[row] * count_legal(masks[row])))
 
@@ -92,5 +103,5 @@ def sample_actions(action_mask: ArrayLike, rng: np.random.Generator) -> Ints:
     if rows.dtype != np.int8 or not rows.flags.carray:
         rows = np.ascontiguousarray(rows != 0, np.int8)
     actions = np.empty(len(rows), np.int64)
-    _SAMPLE.run(rows, rng.random(len(rows)), actions)
+    _SAMPLE.run_trusted(rows, rng.random(len(rows)), actions)
     return actions if masks.ndim == 2 else actions[0]

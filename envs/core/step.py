@@ -1,5 +1,6 @@
-"""What a batch returns, and how it is filled, a block of rows at a time."""
+"""What a batch returns, and how it is filled."""
 
+import operator
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .compiler import Kernel, array_of
-from .contract import Outcome
 from .errors import AstrozooError
 from .inputs import Ints
-from .ledger import Ledger
-from .records import States, as_bytes, from_bytes, take
+from .records import States, from_bytes, joined
 from .rows import TO_ACT, Rows
+from .sweep import NO_RESTART, STEP_ARGUMENTS
+from .threads import run_in_blocks
 
 
 @dataclass(eq=False, slots=True)
@@ -42,64 +43,61 @@ def empty_step(rows: Rows) -> Step:
     )
 
 
+_arrays = operator.attrgetter(*Step.__slots__[:-1])
+
+
 def reusable(rows: Rows, out: Any) -> Step:
     """`out`, if compiled code can safely write to all its arrays."""
-    flat = (rows.count,)
-    if not (
-        isinstance(out, Step)
-        and _fits(out.observation, (rows.count, rows.engine.observation_size), "f")
-        and _fits(out.action_mask, rows.masks.shape, "b")
-        and _fits(out.seat, flat, rows.all.dtype.char)
-        and _fits(out.rewards, rows.rewards.shape, "f")
-        and _fits(out.scores, rows.scores.shape, rows.scores.dtype.char)
-        and _fits(out.terminated, flat, "?")
-        and _fits(out.truncated, flat, "?")
-    ):
+    try:
+        fits = _FITS.run(*_arrays(out), rows.masks, rows.scores, rows.engine.observation_size)
+    except (AttributeError, TypeError, ValueError):  # the kernel refuses other types of array
+        fits = False
+    if not (fits and isinstance(out, Step)):
         raise AstrozooError("out must be a step that this batch returned, with its own arrays.")
     return out
 
 
-def _fits(array: Any, shape: tuple[int, ...], kind: str) -> bool:
-    is_like = type(array) is np.ndarray and array.shape == shape and array.dtype.char == kind
-    return is_like and bool(array.flags.carray)
+def _fits(
+    observation: Any,
+    action_mask: Any,
+    seat: Any,
+    rewards: Any,
+    scores: Any,
+    terminated: Any,
+    truncated: Any,
+    true_masks: Any,
+    true_scores: Any,
+    features: int,
+) -> bool:
+    count = len(true_masks)
+    return (
+        observation.shape == (count, features)
+        and action_mask.shape == true_masks.shape
+        and rewards.shape == scores.shape == true_scores.shape
+        and len(seat) == len(terminated) == len(truncated) == count
+    )
 
 
-def write_results(rows: Rows, step: Step, block: slice) -> tuple[States, Ints]:
-    """Hands over the rewards, and returns the states and the rows of the games that are over."""
-    step.scores[block], step.rewards[block] = rows.scores[block], rows.rewards[block]
-    rows.rewards[block].fill(0)
-    over = np.empty(block.stop - block.start, np.int64)
-    over = over[: _FLAG.run(rows.ledgers, block.start, step.terminated, step.truncated, over)]
-    return take(rows.states, over), over
-
-
-def _flag(ledgers: Any, first: int, terminated: Any, truncated: Any, over: Any) -> int:
-    count = 0
-    for row in range(first, first + len(over)):
-        outcome = ledgers[row].outcome
-        terminated[row], truncated[row] = outcome == Outcome.ENDED, outcome == Outcome.CUT_OFF
-        over[count] = row
-        count += outcome != Outcome.PLAYING
-    return count
-
-
-_FLAGS = array_of(np.bool_)
-_FLAG = Kernel(
-    _flag, (array_of(Ledger.dtype), int, _FLAGS, _FLAGS, array_of(np.int64)), "a step's flags"
+_FITS = Kernel(
+    _fits, (*STEP_ARGUMENTS, array_of(np.int8, 2), array_of(np.int32, 2), int), "the check of a step"
 )
 
 
-def write_prompts(rows: Rows, step: Step, block: slice, seat: int) -> None:
-    """The observations and masks of a seat, or of `TO_ACT`."""
-    rows.observe(rows.all[block], seat, step.observation)
-    step.action_mask[block] = rows.masks[block]
-    step.seat[block] = rows.seats[block] if seat == TO_ACT else seat
-    if seat != TO_ACT:
-        step.action_mask[block][rows.seats[block] != seat] = 0
+def fill(
+    rows: Rows, step: Step, threads: int, actions: Ints, restarts: bool, seat: int = TO_ACT
+) -> Step:
+    """Play an action in every row, unless there are none, and write the results for a seat."""
+    engine = rows.engine
+    order = rows.start_order if restarts else NO_RESTART
+    arguments = (*rows.arrays, rows.pool, actions, order, seat, *rows.limits, *_arrays(step))
 
+    def sweep(block: range) -> States:
+        finals = np.empty((len(block), rows.states.itemsize), np.uint8)
+        over = engine.sweep.run_trusted(*arguments, block.start, finals)
+        return from_bytes(finals[:over].copy(), rows.states.dtype)
 
-def joined(parts: list[States]) -> States:
-    """The blocks' final states as one array."""
-    if len(parts) == 1:
-        return parts[0]
-    return from_bytes(np.concatenate([as_bytes(part) for part in parts]), parts[0].dtype)
+    step.final_state = joined(run_in_blocks(sweep, rows.count, threads))
+    rows.after_change(rows.all)
+    if engine.checked:
+        engine.check(step.final_state)
+    return step

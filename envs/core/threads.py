@@ -24,21 +24,20 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
-def run_in_blocks(work: Callable[[slice], T], count: int, threads: int | None) -> list[T]:
-    """The results of `work` on consecutive blocks of `range(count)`; one block for None.
+def run_in_blocks(work: Callable[[range], T], count: int, threads: int) -> list[T]:
+    """The results of `work` on consecutive blocks of `range(count)`.
 
-    A block is small enough for its states to stay in the processor's cache from move to view.
     Threads take the next block as they come free, and this thread is one of them.
     """
-    if threads is None or (threads == 1 and count <= _BLOCK):
-        return [work(slice(0, count))]
+    if threads == 1:
+        return [work(range(count))]
     total = threads * max(math.ceil(count / (_BLOCK * threads)), 1)
     waiting = iter(range(total))
     results: dict[int, T] = {}
 
     def serve() -> None:
         for n in waiting:
-            results[n] = work(slice(count * n // total, count * (n + 1) // total))
+            results[n] = work(range(count * n // total, count * (n + 1) // total))
 
     others = [_pool(threads - 1).submit(serve) for _ in range(threads - 1)]
     try:

@@ -4,7 +4,7 @@ These rules run at every step on fresh dice, where the processor cannot guess a 
 choose by multiplying with a condition, and by `&` and `|`.
 """
 
-from ..core import Stream, announce, below, lowest_bit, positions_of, rule
+from ..core import Stream, announce, below, lowest_bit, rule
 from .actions import Actions
 from .components import COLONY_DICE, DICE, ROLES, SYMBOL, Empire
 from .options import StoredOptions
@@ -30,9 +30,18 @@ def loose_dice(turn: Turn) -> int:
 
 
 @rule
+def showing(turn: Turn, face: int) -> int:
+    """The dice, loose or kept, that show a face."""
+    dice = 0
+    for die in range(DICE):
+        dice |= (turn.faces[die] == face) << die
+    return dice
+
+
+@rule
 def keepable(turn: Turn) -> int:
     """The loose dice that fit the next open role: a symbol, then a 5, then a 4 (EAF-6)."""
-    return (positions_of(turn.faces, SYMBOL - turn.kept) & loose_dice(turn)) * (turn.kept < ROLES)
+    return (showing(turn, SYMBOL - turn.kept) & loose_dice(turn)) * (turn.kept < ROLES)
 
 
 @rule
@@ -40,7 +49,7 @@ def in_force(turn: Turn, options: StoredOptions) -> int:
     """The symbols on the Empire die and, once qualified, on the colony dice (EAF-13, EAF-14)."""
     empire, colonies = (
         (turn.kept > 0) << turn.roles[0],
-        positions_of(turn.faces, SYMBOL) * (turn.kept == ROLES),
+        showing(turn, SYMBOL) * (turn.kept == ROLES),
     )
     return (empire | colonies) & options.powers
 

@@ -17,7 +17,6 @@ from astrozoo.envs.core import (
     lowest_bit,
     pick_member,
     pick_weighted,
-    positions_of,
     require,
     rule,
     scratch,
@@ -71,7 +70,7 @@ def exercise(desk, index=7):
     desk.results[2], desk.results[3] = lowest_bit(0), below(desk.luck, 1000)
     desk.results[4] = pick_weighted(desk.luck, desk.hands[1].cards)
     desk.results[5], desk.results[6] = pick_member(desk.luck, 0b101000), habit(desk.luck, 1, 1000)
-    spread(desk.board_flags, 1, 3, positions_of(desk.hands[0].cards, 150) | 1)
+    spread(desk.board_flags, 1, 3, 0b11101)
     assign(desk.hands[0].cards, desk.hands[1].cards)
     desk.results[index] = 1
     require(desk.board[1, 2] == 0, "the corner is empty")

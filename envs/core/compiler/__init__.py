@@ -8,12 +8,13 @@ from .primitives import (
     lowest_bit,
     multiply_add,
     on_stack,
+    prefetch,
     raw,
     require,
     scratch,
 )
 from .rules import rule
-from .vectors import CHUNK, nonzero_bits, positions_of, scale_chunk, spread
+from .vectors import CHUNK, nonzero_bits, scale_chunk, spread
 
 __all__ = [
     "CHUNK",
@@ -26,7 +27,7 @@ __all__ = [
     "multiply_add",
     "nonzero_bits",
     "on_stack",
-    "positions_of",
+    "prefetch",
     "raw",
     "require",
     "rule",

@@ -13,6 +13,7 @@ import platformdirs
 from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 
 _BUILDS_KEPT = 12
 _CHECKSUM_SIZE = 32
@@ -37,7 +38,8 @@ class KernelCache(NullCache):  # type: ignore[misc]
             content = self._path.read_bytes()
             checksum, payload = content[:_CHECKSUM_SIZE], content[_CHECKSUM_SIZE:]
             if checksum == self._checksum(payload):
-                target.refresh()
+                # `target.refresh()` would import all that compiling needs, SciPy included.
+                rtsys.initialize(target)
                 return CompileResult._rebuild(target, *pickle.loads(payload))
         _tell(f"compiling {self._notice} (done once, then cached in {self._path.parent})")
         return None

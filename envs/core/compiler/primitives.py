@@ -143,6 +143,24 @@ def _type_assign(target: Any, source: Any) -> Any:
 primitive(assign, _type_assign, _emit_assign)
 
 
+def prefetch(record: Record) -> None:
+    """Ask the processor to bring a record into its cache, without waiting for it."""
+
+
+def _emit_prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    number, start = ir.IntType(32), builder.bitcast(args[0], cgutils.voidptr_t)
+    kind = ir.FunctionType(ir.VoidType(), [start.type, number, number, number])
+    fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    to_read, into_all_caches, as_data = number(0), number(3), number(1)
+    for offset in range(0, signature.args[0].size, _CACHE_LINE):
+        line = builder.gep(start, [number(offset)])
+        builder.call(fetch, [line, to_read, into_all_caches, as_data])
+    return context.get_dummy_value()
+
+
+primitive(prefetch, lambda record: types.none(record), _emit_prefetch)
+
+
 def _integer_operation(emit: Callable[..., Any]) -> Callable[[F], F]:
     def decorate(function: F) -> F:
         signature = types.int64(*[types.int64] * function.__code__.co_argcount)

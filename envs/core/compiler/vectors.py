@@ -10,7 +10,6 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from ..records import Array
 from .primitives import primitive
 
 CHUNK = 16
@@ -27,10 +26,11 @@ def _emit_nonzero_bits(context: Any, builder: Any, signature: Any, args: Any) ->
     return builder.zext(builder.bitcast(flags, ir.IntType(CHUNK)), ir.IntType(64))
 
 
-def scale_chunk(out: Any, numbers: Any, lows: Any, scales: Any, start: int) -> None:
-    """Write `(numbers - lows) * scales`, clamped to [0, 1]. All but `numbers` are float32."""
+def scale_chunk(out: Any, numbers: Any, lows: Any, highs: Any, scales: Any, start: int) -> None:
+    """Clamp int16 numbers, and write their excess over `lows` times `scales`, as float32."""
     chunk = slice(start, start + CHUNK)
-    out[chunk] = np.clip((numbers[chunk] - lows[chunk]) * scales[chunk], 0, 1)
+    clamped = np.clip(numbers[chunk], lows[chunk], highs[chunk]).astype(np.float32)
+    out[chunk] = (clamped - lows[chunk]) * scales[chunk]
 
 
 def _emit_scale_chunk(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -38,31 +38,12 @@ def _emit_scale_chunk(context: Any, builder: Any, signature: Any, args: Any) -> 
         _chunk(context, builder, kind, array, args[-1])
         for kind, array in zip(signature.args[:-1], args[:-1], strict=True)
     )
-    numbers, lows, scales = (builder.load(each, align=1) for each in inputs)
-    scaled = builder.fmul(builder.fsub(builder.sitofp(numbers, lows.type), lows), scales)
-    for comparison, bound in ((">", 0.0), ("<", 1.0)):
-        bounds = ir.Constant(lows.type, [bound] * CHUNK)
-        scaled = builder.select(builder.fcmp_ordered(comparison, scaled, bounds), scaled, bounds)
-    builder.store(scaled, out, align=1)
+    numbers, lows, highs, scales = (builder.load(each, align=1) for each in inputs)
+    for comparison, bounds in ((">", lows), ("<", highs)):
+        numbers = builder.select(builder.icmp_signed(comparison, numbers, bounds), numbers, bounds)
+    excess = builder.uitofp(builder.sub(numbers, lows), scales.type)
+    builder.store(builder.fmul(excess, scales), out, align=1)
     return context.get_dummy_value()
-
-
-def positions_of(array: Array[int], value: int) -> int:
-    """The set of the positions at which an array field, of up to 63 numbers, holds this value."""
-    return sum(1 << position for position, each in enumerate(array) if each == value)
-
-
-def _emit_positions_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    kind, start = signature.args[0], context.get_constant(types.intp, 0)
-    numbers = builder.load(_chunk(context, builder, kind, args[0], start, kind.nitems), align=1)
-    value = builder.insert_element(
-        ir.Constant(numbers.type, None),
-        context.cast(builder, args[1], types.int64, kind.dtype),
-        start,
-    )
-    everywhere = ir.Constant(ir.VectorType(ir.IntType(32), kind.nitems), None)
-    flags = builder.icmp_signed("==", numbers, builder.shuffle_vector(value, value, everywhere))
-    return builder.zext(builder.bitcast(flags, ir.IntType(kind.nitems)), ir.IntType(64))
 
 
 def spread(array: Any, start: int, count: int, members: int) -> None:
@@ -117,8 +98,7 @@ def _on_chunks(result: Any, *elements: Any) -> Any:
 primitive(nonzero_bits, _on_chunks(types.int64, types.int8), _emit_nonzero_bits)
 primitive(
     scale_chunk,
-    _on_chunks(types.none, types.float32, types.int16, types.float32, types.float32),
+    _on_chunks(types.none, types.float32, *[types.int16] * 3, types.float32),
     _emit_scale_chunk,
 )
-primitive(positions_of, lambda array, value: types.int64(array, types.int64), _emit_positions_of)
 primitive(spread, _type_spread, _emit_spread)
