@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..envs import empire_admiral_fleet as dice
-from ..envs.core import count_bits, lowest_bit, rule, table
+from ..envs.core import count_bits, has, lowest_bit, rule, table
 from ..envs.core.compiler import Kernel, array_of
 from ..envs.core.decisions import Decisions
 from ..envs.core.errors import AstrozooError
@@ -23,7 +23,7 @@ from ..envs.empire_admiral_fleet.components import DICE, ROLES, SYMBOL
 from ..envs.empire_admiral_fleet.options import StoredOptions
 from ..envs.empire_admiral_fleet.powers import turn_score
 from ..envs.empire_admiral_fleet.state import Turn
-from ..envs.empire_admiral_fleet.turn import dice_actions, dice_thrown, earns_bonus, has
+from ..envs.empire_admiral_fleet.turn import dice_actions, dice_thrown, earns_bonus
 from .base import Agent
 
 _BASE = SYMBOL + ROLES

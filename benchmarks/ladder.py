@@ -11,7 +11,7 @@ from typing import Any
 
 from astrozoo import arena, envs
 from astrozoo.agents.scripted import script_of
-from astrozoo.envs.drawing.markdown import markdown_table
+from astrozoo.envs.drawing.markdown import fill_in, markdown_table
 
 PAGE = Path(__file__).parents[1] / "docs" / "baselines.md"
 # Training chooses its checkpoints on seeds that are salted apart from any given here.
@@ -87,13 +87,7 @@ def main() -> None:
             solitaire(given.games, given.workers) if name == "solitaire" else ladder(name, *sizes)
         )
         print(name, table, sep="\n", flush=True)
-        PAGE.write_text(with_table(PAGE.read_text("utf-8"), name, table), "utf-8")
-
-
-def with_table(page: str, name: str, table: str) -> str:
-    """The page with one of its generated tables replaced."""
-    start = page.index("\n", page.index(f"<!-- generated: {name} -->")) + 1
-    return page[:start] + table + page[page.index("<!-- end -->", start) :]
+        PAGE.write_text(fill_in(PAGE.read_text("utf-8"), {name: table}.get), "utf-8")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from pydantic import Field, field_validator, model_validator
 from ..agents.neural.blueprint import Blueprint
 from ..agents.neural.sections import Section
 from ..envs.core.errors import AstrozooError
+from ..envs.core.files import as_path
 from ..envs.core.inputs import MAX_SEED
 from ..envs.core.names import find, plain
 from ..envs.core.registry import find_game
@@ -158,7 +159,7 @@ def default_config(game: str) -> Config:
 
 def read_config(file: str | os.PathLike[str]) -> dict[str, Any]:
     """The checked keys of a TOML file, or of a JSON one such as a run's `config.json`."""
-    path = user_path(file)
+    path = as_path(file, "A config")
     try:
         with path.open("rb") as stream:
             content = stream.read(MAX_BYTES + 1)
@@ -174,13 +175,6 @@ def read_config(file: str | os.PathLike[str]) -> dict[str, Any]:
         reason = error.strerror if isinstance(error, OSError) else str(error)
         raise AstrozooError(f"Cannot use the config {path}. {reason}") from None
     return keys
-
-
-def user_path(path: str | os.PathLike[str]) -> Path:
-    """A path with `~` expanded."""
-    if not isinstance(path, str | os.PathLike) or not os.fspath(path):
-        raise AstrozooError(f"Expected a path, not {path!r}.")
-    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's own form raises on "~nobody"
 
 
 def at(ramp: Ramp, progress: float) -> float:

@@ -11,8 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from ..arena.intervals import Tally, mean_of
+from ..envs.core.files import write_whole
 from .evaluation import Evaluation
-from .folder import Folder, write_whole
+from .folder import Folder
 
 _MOST_PANELS_A_ROW = 3
 
@@ -49,8 +50,9 @@ def save_curve(folder: Folder, curve: pd.DataFrame, title: str) -> None:
         axes.set_title(name, fontsize="medium", parse_math=False)
     picture = io.BytesIO()
     figure.savefig(picture, format="png")
-    write_whole(folder.curve_data, curve.to_csv(index=False, float_format="%.6g").encode())
-    write_whole(folder.curve, picture.getvalue())
+    figures = curve.to_csv(index=False, float_format="%.6g")
+    write_whole(folder.curve_data, figures.encode(), durable=True)
+    write_whole(folder.curve, picture.getvalue(), durable=True)
 
 
 def draw_curve(axes: Any, rows: pd.DataFrame) -> None:

@@ -9,7 +9,8 @@ import filelock
 
 from ..agents.neural.weights import FILE_NAME
 from ..envs.core.errors import AstrozooError
-from .config import Config, read_config, user_path
+from ..envs.core.files import DRAFTS, as_path, write_whole
+from .config import Config, read_config
 
 _LOCK = ".lock"
 
@@ -18,7 +19,7 @@ class Folder:
     """The paths of a run."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.path = user_path(path)
+        self.path = as_path(path, "A run's folder")
         self.config, self.weights = self.path / "config.json", self.path / FILE_NAME
         self.checkpoint, self.model = self.path / "checkpoint.safetensors", self.path / "model.zip"
         self.curve, self.curve_data = self.path / "curve.png", self.path / "curve.csv"
@@ -38,7 +39,7 @@ class Folder:
                 f"{self.path} already holds a run. Continue it with --resume, or choose another "
                 "folder."
             )
-        leftovers = {self.path / _LOCK, _draft(self.config)}
+        leftovers = {self.path / _LOCK, *self.path.glob(DRAFTS)}
         if self.path.exists() and (not self.path.is_dir() or set(self.path.iterdir()) - leftovers):
             raise AstrozooError(
                 f"{self.path} is not an empty folder. Choose a new one for the run."
@@ -51,7 +52,7 @@ class Folder:
         return Config.parse(read_config(self.config), "config key")
 
     def store_config(self, config: Config) -> None:
-        write_whole(self.config, f"{config.model_dump_json(indent=2)}\n".encode())
+        write_whole(self.config, f"{config.model_dump_json(indent=2)}\n".encode(), durable=True)
 
     @contextlib.contextmanager
     def held(self, new: bool = False) -> Iterator[None]:
@@ -65,22 +66,3 @@ class Folder:
             if new:
                 self.require_unused()
             yield
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Replace a file, or leave it as it was."""
-    draft = _draft(path)
-    try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _draft(path: Path) -> Path:
-    return path.with_name(f".{path.name}.part")

@@ -1,6 +1,7 @@
 """From saved weights back to a model that can go on learning."""
 
 import os
+from pathlib import Path
 from typing import Any
 
 from sb3_contrib import MaskablePPO
@@ -8,9 +9,10 @@ from sb3_contrib import MaskablePPO
 from ..agents.neural import require_spaces
 from ..agents.neural.weights import Weights, pretrained_weights
 from ..envs.core.errors import AstrozooError
+from ..envs.core.files import as_path
 from ..envs.core.names import plain
 from ..envs.core.registry import find_game
-from .config import default_config, user_path
+from .config import default_config
 from .learner import GamePPO
 from .vec_env import make_vec_env
 
@@ -25,7 +27,7 @@ def load(source: Source, game: str, env: Any = None, allow_pickle: bool = False)
     """
     game = find_game(game).NAME
     env = make_vec_env(game) if env is None else env
-    if allow_pickle and user_path(source).suffix.lower() == ".zip":
+    if allow_pickle and _path(source).suffix.lower() == ".zip":
         return _unpickled(source, game, env)
     weights = weights_of(source, game)
     label = weights.label
@@ -41,12 +43,16 @@ def weights_of(source: Source, game: str) -> Weights:
     """The weights that "pretrained" or a path names."""
     if isinstance(source, str) and plain(source) == "pretrained":
         return pretrained_weights(game)
-    return Weights.read(user_path(source), game)
+    return Weights.read(_path(source), game)
+
+
+def _path(source: Source) -> Path:
+    return as_path(source, "The source of weights")
 
 
 def _unpickled(source: Source, game: str, env: Any) -> MaskablePPO:
     try:
-        with user_path(source).open("rb") as file:
+        with _path(source).open("rb") as file:
             model = GamePPO.load(file, device="cpu")
     except Exception as error:
         raise AstrozooError(f"Cannot load {source} as a MaskablePPO zip: {error!r}.") from error

@@ -15,6 +15,7 @@ from ..agents import Agent
 from ..agents.neural.agent import NeuralAgent
 from ..agents.neural.weights import Arrays, Label, Weights, layout_digest
 from ..envs.core.chance import salted
+from ..envs.core.files import write_whole
 from ..envs.core.names import plain
 from ..envs.core.registry import find_game
 from .cast import Cast
@@ -22,7 +23,7 @@ from .checkpoint import Checkpoint
 from .config import CURRENT, SNAPSHOTS, Config
 from .curves import curve_of, save_curve
 from .evaluation import Evaluation, examine
-from .folder import Folder, write_whole
+from .folder import Folder
 from .learner import Learner
 from .legs import Leg, next_leg
 from .loading import weights_of
@@ -95,7 +96,7 @@ class Trainer:
         title = f"{find_game(self.game).TITLE}, seed {self.config.seed}"
         save_curve(self.folder, curve_of(self.state.history), title)
         # Last, since a resumed run does again all that came after the checkpoint.
-        write_whole(self.folder.checkpoint, self.state.to_bytes())
+        write_whole(self.folder.checkpoint, self.state.to_bytes(), durable=True)
         self.progress.report(latest, leg.stage.kind, is_best)
 
     def _league(self, leg: Leg) -> tuple[list[Agent], list[float]]:
@@ -155,8 +156,9 @@ class Trainer:
         )
         model = io.BytesIO()
         self.learner.save(model)
-        write_whole(self.folder.model, model.getvalue())
-        write_whole(self.folder.weights, Weights(label, self.policy.export()).to_bytes())
+        write_whole(self.folder.model, model.getvalue(), durable=True)
+        weights = Weights(label, self.policy.export())
+        write_whole(self.folder.weights, weights.to_bytes(), durable=True)
 
     @contextlib.contextmanager
     def _logger(self) -> Iterator[Logger]:

@@ -4,9 +4,10 @@ from .actions import ActionBlocks, Mask, block
 from .chance import Stream, below, habit, pick_member, pick_weighted, uniform
 from .compiler import assign, count_bits, lowest_bit, require, rule, scratch, spread
 from .contract import Game, GameState, Outcome
+from .counting import has, mark, seat_after, total
 from .kernels import clear
 from .log import Words, announce
-from .names import seat_name
+from .names import counted, seat_name
 from .options import GameOptions
 from .records import Array, Grid, Record, ViewRecord, bit_set, field, weight
 from .sampling import pick_legal
@@ -33,18 +34,23 @@ __all__ = [
     "block",
     "clear",
     "count_bits",
+    "counted",
     "field",
     "habit",
+    "has",
     "lowest_bit",
+    "mark",
     "pick_legal",
     "pick_member",
     "pick_weighted",
     "require",
     "rule",
     "scratch",
+    "seat_after",
     "seat_name",
     "spread",
     "table",
+    "total",
     "uniform",
     "weight",
 ]

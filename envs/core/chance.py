@@ -9,6 +9,7 @@ import hashlib
 import numpy as np
 
 from .compiler import count_bits, lowest_bit, multiply_add, raw, rule
+from .counting import total
 from .records import INT64_MAX, INT64_MIN, Array, Record, field
 
 # SplitMix64's constants, as signed numbers.
@@ -74,10 +75,7 @@ def habit(stream: Stream, topic: int, limit: int) -> int:
 @rule
 def pick_weighted(stream: Stream, counts: Array[int]) -> int:
     """The kind of a card drawn from a deck held as counts, which must not be empty."""
-    total = 0
-    for kind in range(len(counts)):
-        total += int(counts[kind])
-    card = below(stream, total)
+    card = below(stream, total(counts))
     kind = 0
     while card >= counts[kind]:
         card -= int(counts[kind])

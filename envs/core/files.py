@@ -9,6 +9,8 @@ from typing import Any
 
 from .errors import AstrozooError
 
+DRAFTS = ".*.part"  # what a kill can leave behind
+
 
 def as_path(given: Any, name: str) -> Path:
     """A path, with `~` expanded."""
@@ -33,7 +35,7 @@ def make_folder(given: Any, name: str) -> Path:
 @contextlib.contextmanager
 def writing_whole(path: Path) -> Iterator[Path]:
     """A draft to write to, which replaces the file in one step if all goes well."""
-    draft = path.parent / f".{secrets.token_hex(8)}.part"
+    draft = path.parent / DRAFTS.replace("*", secrets.token_hex(8))
     try:
         yield draft
         draft.replace(path)
@@ -43,6 +45,10 @@ def writing_whole(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    with writing_whole(path) as draft:
-        draft.write_bytes(data)
+def write_whole(path: Path, data: bytes, durable: bool = False) -> None:
+    """Replace a file, or leave it as it was. A `durable` one also survives a power cut."""
+    with writing_whole(path) as draft, draft.open("wb") as file:
+        file.write(data)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())

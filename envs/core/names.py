@@ -38,6 +38,11 @@ def listing(items: Iterable[str]) -> str:
     return f"{shown} and {hidden} more" if hidden > 0 else shown
 
 
+def counted(count: int, noun: str) -> str:
+    """A number with its noun: "1 card", "2 cards"."""
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
 def seat_name(seat: int) -> str:
     """The PettingZoo agent name of an absolute seat."""
     return f"player_{seat}"

@@ -79,7 +79,9 @@ def _fits(
 
 
 _FITS = Kernel(
-    _fits, (*STEP_ARGUMENTS, array_of(np.int8, 2), array_of(np.int32, 2), int), "the check of a step"
+    _fits,
+    (*STEP_ARGUMENTS, array_of(np.int8, 2), array_of(np.int32, 2), int),
+    "the check of a step",
 )
 
 

@@ -11,14 +11,21 @@ from .kernels import clear, move_rule, scale_rule, start_rule, table_arguments, 
 NO_RESTART = -1
 _FLOATS, _INTS, _FLAGS = array_of(np.float32, 2), array_of(np.int64), array_of(np.bool_)
 # The types of a step's arrays, in the order of its fields.
-STEP_ARGUMENTS = (_FLOATS, array_of(np.int8, 2), _INTS, _FLOATS, array_of(np.int32, 2), *[_FLAGS] * 2)
+STEP_ARGUMENTS = (
+    _FLOATS,
+    array_of(np.int8, 2),
+    _INTS,
+    _FLOATS,
+    array_of(np.int32, 2),
+    *[_FLAGS] * 2,
+)
 
 
 def sweep_kernel(game: Game, checked: bool) -> Kernel:
     """Plays `actions`, if there are any, and fills a `Step`, in `len(finals)` rows from `first`.
 
-    Games that are over are copied to `finals` as bytes, and their number is returned. `restart` is the
-    `Order` that then replaces them. A negative `viewer` means the seat to act.
+    Games that are over are copied to `finals` as bytes, and their number is returned. `restart`
+    is the `Order` that then replaces them. A negative `viewer` means the seat to act.
     """
     move, start, write_mask = move_rule(game), start_rule(game), write_mask_rule(game)
     observe, scale, view_type = game.observe, scale_rule(game), game.View.dtype

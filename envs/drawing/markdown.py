@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-_GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+_GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n)(.*?)(<!-- end -->)", re.DOTALL)
 
 
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -12,6 +12,9 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> s
     return "".join(f"| {' | '.join(line)} |\n" for line in cells)
 
 
-def fill_in(page: str, part: Callable[[str], str]) -> str:
-    """Put `part(NAME)` between each `<!-- generated: NAME -->` and its `<!-- end -->`."""
-    return _GENERATED.sub(lambda found: found[1] + part(found[2]) + found[3], page)
+def fill_in(page: str, part: Callable[[str], str | None]) -> str:
+    """Put `part(NAME)` between each `<!-- generated: NAME -->` and its `<!-- end -->`.
+
+    Where it gives None, what is there stays.
+    """
+    return _GENERATED.sub(lambda at: at[1] + (part(at[2]) or at[3]) + at[4], page)

@@ -1,12 +1,12 @@
 """The invariants of the rules, by their numbers there."""
 
-from ..core import count_bits, require, rule
+from ..core import count_bits, has, require, rule
 from .components import BEST_SCORE, DICE, NOBODY, SYMBOL, Empire
 from .options import Mode
 from .play import legal_set
 from .powers import is_exposed, round_score
 from .state import Phase, State
-from .turn import has, loose_dice
+from .turn import loose_dice
 
 
 @rule

@@ -1,11 +1,11 @@
 """Rounds, the pot and the end of the match (EAF-2 to EAF-4, EAF-26 to EAF-32)."""
 
-from ..core import announce, clear, count_bits, pick_member, rule
+from ..core import announce, clear, count_bits, has, pick_member, rule, seat_after
 from .components import NOBODY
 from .options import Mode
-from .powers import round_score, seat_after
+from .powers import round_score
 from .state import Phase, State
-from .turn import first_roll, has
+from .turn import first_roll
 
 
 @rule

@@ -1,12 +1,12 @@
 """The table as an SVG picture."""
 
-from ..core import seat_name
+from ..core import has, seat_name
 from ..drawing import DIM, GOLD, INK, LINE, SEAT_COLOURS, SPACE, Canvas
 from .actions import Actions
 from .components import DICE, EMPIRE_NAMES, ROLE_NAMES, SYMBOL
 from .state import Phase, State
 from .text import UNITS, heading, prompt, standing
-from .turn import has, in_force, loose_dice
+from .turn import in_force, loose_dice
 
 _WIDTH, _DIE, _COLUMN, _ROW = 800, 72, 128, 44
 _COLOURS = ("#7fb2ff", "#e8b04a", "#62d6d0", "#c79bff", "#8fd66a", "#ff7a76")

@@ -1,10 +1,10 @@
 """The order of play: which decision is pending, and what each action does."""
 
-from ..core import Mask, Outcome, announce, count_bits, lowest_bit, rule, spread
+from ..core import Mask, Outcome, announce, count_bits, lowest_bit, rule, seat_after, spread
 from .actions import ACTION_COUNT, BLOCK, Actions
 from .match import begin_round, pass_dice, top_total
 from .options import Mode
-from .powers import name_victim, record_result, resolve_claims, round_score, seat_after, victims
+from .powers import name_victim, record_result, resolve_claims, round_score, victims
 from .state import Phase, State
 from .turn import dice_actions, keep, roll_again
 

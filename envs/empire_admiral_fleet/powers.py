@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..core import announce, lowest_bit, rule, table
+from ..core import announce, has, lowest_bit, rule, seat_after, table
 from .components import COLONY_DICE, DICE, NOBODY, ROLES, SYMBOL, Empire
 from .options import StoredOptions
 from .state import Phase, Result, State, Turn
-from .turn import ALL_DICE, has, in_force, loose_dice
+from .turn import ALL_DICE, in_force, loose_dice
 
 
 def _uncancelled(symbols: int) -> int:
@@ -94,12 +94,6 @@ def resolve_claims(state: State) -> None:
         if state.players[thief].result.claim == state.current:
             state.players[thief].result.claim = NOBODY
             steal(state, thief, state.current)
-
-
-@rule
-def seat_after(state: State, seat: int, offset: int) -> int:
-    """The seat that is `offset` places to the left, for an offset within one lap."""
-    return seat + offset - state.seats * (seat + offset >= state.seats)
 
 
 @rule

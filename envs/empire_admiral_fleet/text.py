@@ -1,13 +1,13 @@
 """The game in words."""
 
-from ..core import Words, seat_name
+from ..core import Words, has, seat_after, seat_name
 from .actions import BLOCK, Actions
 from .components import DICE, EMPIRE_NAMES, NOBODY, ROLE_NAMES, ROLES, SEATS, SYMBOL, Empire
 from .match import top_total
 from .options import Mode
-from .powers import round_score, seat_after, turn_score
+from .powers import round_score, turn_score
 from .state import Phase, State, Turn
-from .turn import dice_thrown, has, in_force, loose_dice, roll_limit
+from .turn import dice_thrown, in_force, loose_dice, roll_limit
 
 UNITS = ("wins", "credits", "points")
 

@@ -4,7 +4,7 @@ These rules run at every step on fresh dice, where the processor cannot guess a 
 choose by multiplying with a condition, and by `&` and `|`.
 """
 
-from ..core import Stream, announce, below, lowest_bit, rule
+from ..core import Stream, announce, below, has, lowest_bit, rule
 from .actions import Actions
 from .components import COLONY_DICE, DICE, ROLES, SYMBOL, Empire
 from .options import StoredOptions
@@ -13,12 +13,6 @@ from .state import Turn
 ALL_DICE = (1 << DICE) - 1
 _THROWS = SYMBOL**DICE
 _PARTIAL_THROWS = sum(1 << action for action in Actions.ROLL_SOME.actions)
-
-
-@rule
-def has(members: int, member: int) -> bool:
-    """Whether a set of dice, or of their empires, holds this one."""
-    return (members >> member) & 1 == 1
 
 
 @rule

@@ -1,11 +1,11 @@
 """What a seat sees, which in this game is everything but future rolls."""
 
-from ..core import Array, Grid, ViewRecord, field, rule, spread
+from ..core import Array, Grid, ViewRecord, field, has, rule, seat_after, spread
 from .components import BEST_SCORE, COLONY_DICE, DICE, NOBODY, ROLES, SEATS, SYMBOL, Empire
 from .options import Mode
-from .powers import is_exposed, round_score, seat_after, turn_score
+from .powers import is_exposed, round_score, turn_score
 from .state import ALL_CREDITS, Phase, State
-from .turn import has, in_force, loose_dice, roll_limit
+from .turn import in_force, loose_dice, roll_limit
 
 _PHASES = len(Phase)
 _MODES = len(Mode)

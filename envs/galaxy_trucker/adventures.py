@@ -3,7 +3,7 @@
 A rule that returns a bool tells whether the acting seat has more to decide.
 """
 
-from ..core import announce, lowest_bit, rule
+from ..core import announce, has, lowest_bit, rule
 from .boards import COLUMN, ROW
 from .cards import (
     ADVENTURE,
@@ -19,7 +19,6 @@ from .cards import (
     Adventure,
     Task,
 )
-from .components import has
 from .goods import begin_loading, demand
 from .hits import destroy, face_projectile, roll
 from .launch import halves_so_far, measure_counted

@@ -1,6 +1,17 @@
 """The building race, on tick clocks (GT-12 to GT-21)."""
 
-from ..core import Array, Mask, announce, below, clear, count_bits, lowest_bit, pick_member, rule
+from ..core import (
+    Array,
+    Mask,
+    announce,
+    below,
+    clear,
+    count_bits,
+    lowest_bit,
+    mark,
+    pick_member,
+    rule,
+)
 from .actions import BLOCK, Actions
 from .boards import BOARD_SQUARES, START, Board
 from .cards import CARDS
@@ -127,25 +138,17 @@ def free_numbers(state: State) -> int:
 
 
 @rule
-def allow(mask: Mask, first: int, members: int) -> None:
-    """Make legal those actions of a block that are in a set."""
-    while members:
-        mask[first + lowest_bit(members)] = 1
-        members &= members - 1
-
-
-@rule
 def allow_reaching(state: State, player: Player, mask: Mask) -> None:
     """The actions of an empty hand (GT-17)."""
     mask[Actions.DRAW] = count_tiles(state.face_down) > 0
     for word in range(TILE_WORDS):
-        allow(mask, Actions.TAKE + word * WORD_TILES, state.face_up[word])
+        mark(mask, Actions.TAKE + word * WORD_TILES, state.face_up[word])
     for slot in range(SLOTS):
         tile = player.aside[slot]
         mask[Actions.PICK_ASIDE + slot] = tile != NONE and best_fit(player.ship, tile) > 0
     if count_bits(player.ship.filled) > 1:
-        allow(mask, Actions.PEEK, ((1 << OPEN_PILES) - 1) & ~player.peeked)
-    allow(mask, Actions.FINISH, free_numbers(state))
+        mark(mask, Actions.PEEK, ((1 << OPEN_PILES) - 1) & ~player.peeked)
+    mark(mask, Actions.FINISH, free_numbers(state))
 
 
 @rule

@@ -4,7 +4,7 @@ import json
 from enum import IntEnum
 from importlib import resources
 
-from ..core import rule, table
+from ..core import has, rule, table
 
 DATA = json.loads(resources.files(__package__).joinpath("components.json").read_text("utf-8"))
 
@@ -93,12 +93,6 @@ PILE_LEVELS = table([row["pile"] for row in DATA["rounds"]])
 START_GAP = table([row["start_gap"] for row in DATA["rounds"]])
 ARRIVAL = table([row["arrival"] for row in DATA["rounds"]])
 PRETTIEST = table([row["prettiest"] for row in DATA["rounds"]])
-
-
-@rule
-def has(members: int, member: int) -> bool:
-    """Whether a bit set holds a member."""
-    return (members >> member) & 1 == 1
 
 
 @rule

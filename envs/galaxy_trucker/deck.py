@@ -1,8 +1,8 @@
 """The piles and the deck, which are sets: no card has a place in an order (GT-12, GT-26)."""
 
-from ..core import Stream, pick_member, rule
+from ..core import Stream, has, pick_member, rule
 from .cards import LEVEL_CARDS, LEVELS
-from .components import PILE_LEVELS, PILES, has
+from .components import PILE_LEVELS, PILES
 from .state import State
 
 ALL_PILES = 2**PILES - 1

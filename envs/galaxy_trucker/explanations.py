@@ -2,7 +2,7 @@
 
 import functools
 
-from ..core import count_bits
+from ..core import count_bits, counted
 from .actions import BLOCK, DOUBLE_NAMES, Actions
 from .boards import SQUARE_NAMES
 from .cards import DAYS
@@ -20,13 +20,7 @@ from .hits import target
 from .ship import kind_at
 from .state import Phase, Ship, State
 from .text import bearing, pieces, pool, strength_so_far
-from .words import (
-    counted,
-    kind_words,
-    occupant,
-    offer_words,
-    reward_words,
-)
+from .words import kind_words, occupant, offer_words, reward_words
 
 _TURNS = ("", ", turned right", ", turned round", ", turned left")
 

@@ -1,10 +1,9 @@
 """The course of a flight: scripts run line by line, and each line seat by seat (GT-32 to GT-37)."""
 
-from ..core import announce, clear, count_bits, rule
+from ..core import announce, clear, count_bits, has, rule
 from .adventures import task_in_hand, visit
 from .building import set_up_round
 from .cards import ADVENTURE, BETWEEN_CARDS, CARDS, Adventure, Task
-from .components import has
 from .deck import deck, reveal
 from .hits import projectile, roll
 from .payout import last_round, pay_out

@@ -1,6 +1,6 @@
 """The invariants of one ship, and a recount of every figure that it keeps."""
 
-from ..core import count_bits, lowest_bit, require, rule, scratch
+from ..core import count_bits, has, lowest_bit, require, rule, scratch
 from .actions import PIECES
 from .boards import BOARD_SQUARES, NEIGHBOUR, SQUARES
 from .building import is_building
@@ -15,7 +15,6 @@ from .components import (
     Alien,
     Good,
     Kind,
-    has,
     opposite,
 )
 from .connectors import CONNECTORS, DIGIT, JOINS, fit

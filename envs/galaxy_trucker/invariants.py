@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core import Array, count_bits, lowest_bit, require, rule, scratch, table
+from ..core import Array, count_bits, has, lowest_bit, require, rule, scratch, table
 from .adventures import task_in_hand
 from .building import (
     board_of,
@@ -28,7 +28,6 @@ from .components import (
     TRACK,
     WAREHOUSE,
     WORD_TILES,
-    has,
 )
 from .deck import ALL_PILES, cards_in, deck, pile_share
 from .goods import dearest

@@ -1,10 +1,9 @@
 """The order of play: which decision is pending, and what each action does."""
 
-from ..core import Mask, Outcome, announce, count_bits, lowest_bit, rule
+from ..core import Mask, Outcome, announce, count_bits, lowest_bit, mark, rule
 from .actions import BLOCK, PIECES, Actions
 from .adventures import accept_offer, declare_strength, free_planets, land
 from .building import (
-    allow,
     allow_reaching,
     allow_welding,
     call_builder,
@@ -68,8 +67,8 @@ def legal(state: State, seat: int, mask: Mask) -> None:
         allow_welding(state.players[seat], mask)
     else:
         actions, squares = flight_choices(state)
-        allow(mask, 0, actions)
-        allow(mask, Actions.SQUARE, squares)
+        mark(mask, 0, actions)
+        mark(mask, Actions.SQUARE, squares)
 
 
 @rule

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core import Array, count_bits, lowest_bit, rule, table
+from ..core import Array, count_bits, has, lowest_bit, rule, table
 from .boards import NEIGHBOUR
 from .cards import Measure
 from .components import (
@@ -15,7 +15,6 @@ from .components import (
     Alien,
     Direction,
     Kind,
-    has,
     opposite,
 )
 from .connectors import BEST_FIT, CONNECTORS, DIGIT, EDGES, JOINS, NOZZLE, SIDES, Edge

@@ -1,6 +1,6 @@
 """The game in words."""
 
-from ..core import count_bits, seat_name
+from ..core import count_bits, counted, has, seat_name
 from .actions import PIECES
 from .boards import BOARD_NAMES, LABELS, LOSS_CAP, NO_CAP, ROW_NAMES, SQUARE_NAMES
 from .building import count_tiles, is_building
@@ -18,7 +18,6 @@ from .components import (
     NONE,
     WORD_TILES,
     Kind,
-    has,
     members_of,
     tile_name,
 )
@@ -35,7 +34,6 @@ from .track import flyers_ahead
 from .words import (
     MEASURE_NAMES,
     card_words,
-    counted,
     goods_words,
     halves_words,
     kind_words,

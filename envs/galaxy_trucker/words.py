@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..core import Words
+from ..core import Words, counted
 from .actions import DOUBLE_NAMES
 from .boards import BOARD_NAMES, SQUARE_NAMES
 from .cards import (
@@ -37,10 +37,6 @@ _RULES = {
     Adventure.EPIDEMIC: "each occupied cabin joined to another loses one crew",
     Adventure.SABOTAGE: "the smallest crew loses a random tile",
 }
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def halves_words(halves: int) -> str:

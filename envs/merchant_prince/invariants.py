@@ -1,6 +1,6 @@
 """The invariants of the rules, by their numbers there."""
 
-from ..core import count_bits, require, rule
+from ..core import count_bits, require, rule, total
 from .bills import has_ended
 from .components import (
     CATEGORIES,
@@ -17,7 +17,6 @@ from .components import (
     Card,
 )
 from .planning import budget, can_draw, phase_of
-from .preparation import count
 from .profit import cargo, worth
 from .state import WORST_BILL, Order, Phase, State
 
@@ -76,7 +75,7 @@ def _check_ship_cards(state: State, seat: int) -> None:
         require(loose + secrets.plan.ship[card] == COPIES, "1: a category has four cards")
         require(secrets.plan.ship[card] >= ship[card], "1: installed cards are never lost")
     require(ship[Card.MANEUVER] and ship[Card.CARGO_SPACE], "1: a ship keeps its first two cards")
-    hand = count(secrets.hand) - secrets.plan.discarding
+    hand = total(secrets.hand) - secrets.plan.discarding
     ran_out = hand < HAND and not (secrets.plan.discarding or can_draw(state, seat))
     require(hand == HAND or ran_out, "2: a hand has seven cards while there are any to draw")
 
@@ -86,12 +85,12 @@ def _check_public_sizes(state: State, seat: int) -> None:
     """`resample` deals by these sizes, so they must describe a legal position by themselves."""
     player, secrets = state.players[seat], state.secrets[seat]
     loose = player.hand_size + player.deck_size + player.discarded
-    require(loose + count(player.ship) == SHIP_CARDS, "1: the public sizes add up to a ship deck")
+    require(loose + total(player.ship) == SHIP_CARDS, "1: the public sizes add up to a ship deck")
     drawable = player.deck_size + player.discarded * state.options.recycle_discards
     require(player.hand_size == HAND or not drawable, "2: hand_size is 7 while cards can be drawn")
     if not (secrets.plan.swapped or secrets.plan.spent):
         require(
-            player.hand_size == count(secrets.hand) and player.deck_size == count(secrets.deck),
+            player.hand_size == total(secrets.hand) and player.deck_size == total(secrets.deck),
             "the public sizes are true until a plan changes them",
         )
 
@@ -115,11 +114,11 @@ def _check_plan(state: State, seat: int) -> None:
     player, secrets = state.players[seat], state.secrets[seat]
     plan, idle = secrets.plan, state.ended or player.ruined_on > 0
     charters = 0 if idle else 1 + player.ship[Card.NAVIGATOR]
-    require(count(secrets.charters) == charters, "a player has 1 + navigator charters")
+    require(total(secrets.charters) == charters, "a player has 1 + navigator charters")
     for zone in range(ZONES):
         require(secrets.charters[zone] <= WORLDS[zone], "charters come from the planet deck")
     require(not (idle and (plan.swapped or plan.spent or plan.order)), "only players in play plan")
-    require(plan.spent == count(plan.ship) - count(player.ship), "each purchase costs 1")
+    require(plan.spent == total(plan.ship) - total(player.ship), "each purchase costs 1")
     fee = plan.zone if plan.order == Order.TRADE else 0
     require(fee <= budget(state, seat), "nothing is bought on credit")
     if plan.discarding:

@@ -4,7 +4,7 @@ import textwrap
 
 import numpy as np
 
-from ..core import Array, seat_name
+from ..core import Array, counted, seat_name
 from ..drawing import BAD, DIM, GOLD, GOOD, INK, LINE, SEAT_COLOURS, SPACE, Canvas
 from .actions import BLOCK, Actions
 from .components import CARD_NAMES, CATEGORIES, COPIES, HAND, HOMEWORLD, WORLDS, ZONES, Card
@@ -15,7 +15,6 @@ from .state import Phase, State
 from .text import (
     EFFECTS,
     battle_lines,
-    counted,
     heading,
     last_turn,
     profit_words,

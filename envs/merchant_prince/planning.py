@@ -3,10 +3,10 @@
 Nothing here announces, or writes outside the planner's own secrets and stream.
 """
 
-from ..core import Mask, assign, rule
+from ..core import Mask, assign, rule, total
 from .actions import Actions
 from .components import CATEGORIES, HOMEWORLD, ZONES, Card
-from .preparation import count, draw_card
+from .preparation import draw_card
 from .profit import cargo, worth
 from .state import Order, Phase, State
 
@@ -30,8 +30,8 @@ def budget(state: State, seat: int) -> int:
 @rule
 def can_draw(state: State, seat: int) -> bool:
     secrets = state.secrets[seat]
-    return count(secrets.deck) > 0 or (
-        state.options.recycle_discards and count(secrets.discards) > 0
+    return total(secrets.deck) > 0 or (
+        state.options.recycle_discards and total(secrets.discards) > 0
     )
 
 
@@ -64,7 +64,7 @@ def offer_orders(state: State, seat: int, mask: Mask) -> None:
 def _draw(state: State, seat: int) -> None:
     """Draw a ship card if there is one, from the discards if need be and allowed (MP-15)."""
     secrets = state.secrets[seat]
-    if not count(secrets.deck):
+    if not total(secrets.deck):
         if not can_draw(state, seat):
             return
         assign(secrets.deck, secrets.discards)

@@ -1,6 +1,6 @@
 """The turn (MP-11). Seats may plan in any interleaving; the last order sets the rest going."""
 
-from ..core import Mask, Outcome, announce, clear, rule
+from ..core import Mask, Outcome, announce, clear, rule, seat_after
 from .actions import BLOCK, Actions
 from .battles import raid
 from .bills import has_ended, settle
@@ -69,11 +69,6 @@ def next_planner(state: State, first: int) -> int:
         if phase_of(state, seat) < Phase.WAITING:
             return seat
     return NOBODY
-
-
-@rule
-def seat_after(state: State, seat: int, offset: int) -> int:
-    return seat + offset if seat + offset < state.seats else seat + offset - state.seats
 
 
 @rule

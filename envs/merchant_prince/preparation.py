@@ -1,6 +1,17 @@
 """Set-up (MP-4, MP-5) and step 1 of a turn (MP-12, MP-13)."""
 
-from ..core import Array, Stream, announce, assign, below, clear, pick_weighted, rule, scratch
+from ..core import (
+    Array,
+    Stream,
+    announce,
+    assign,
+    below,
+    clear,
+    pick_weighted,
+    rule,
+    scratch,
+    total,
+)
 from .components import CATEGORIES, COPIES, HAND, PROFIT_CARDS, VALUES, WORLDS, ZONES, Card
 from .profit import profit_deck
 from .state import Player, Secrets, State
@@ -38,17 +49,9 @@ def draw_card(deck: Array[int], onto: Array[int], stream: Stream) -> None:
 
 
 @rule
-def count(cards: Array[int]) -> int:
-    total = 0
-    for kind in range(len(cards)):
-        total += cards[kind]
-    return total
-
-
-@rule
 def show_sizes(player: Player, secrets: Secrets) -> None:
-    player.hand_size, player.deck_size = count(secrets.hand), count(secrets.deck)
-    player.discarded = count(secrets.discards)
+    player.hand_size, player.deck_size = total(secrets.hand), total(secrets.deck)
+    player.discarded = total(secrets.discards)
 
 
 @rule

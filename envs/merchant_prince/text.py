@@ -1,6 +1,6 @@
 """The game in words. Of the secrets, it reads only the viewer's."""
 
-from ..core import Array, Words, seat_name
+from ..core import Array, Words, counted, seat_name
 from .actions import BLOCK, Actions
 from .bills import wins
 from .components import CARD_NAMES, HOMEWORLD, VALUES, ZONES, Card
@@ -26,10 +26,6 @@ EFFECTS = (
     "two hits, attacking only",
     "blocks two lasers",
 )
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def ship_words(cards: Array[int]) -> str:

@@ -1,8 +1,8 @@
 """Step 4: local trade, charters and loading (MP-22 to MP-24)."""
 
-from ..core import announce, rule
+from ..core import announce, rule, total
 from .components import HOMEWORLD, Card
-from .preparation import count, draw_card
+from .preparation import draw_card
 from .profit import cargo, gain, profit_deck
 from .state import Order, Secrets, State
 
@@ -35,7 +35,7 @@ def _load(state: State, seat: int) -> None:
     """MP-24."""
     player, deck = state.players[seat], profit_deck(state, seat).cards
     room = player.ship[Card.CARGO_SPACE] - cargo(player)
-    cards = min(1 + player.ship[Card.DECKHAND], room, count(deck))
+    cards = min(1 + player.ship[Card.DECKHAND], room, total(deck))
     for _ in range(cards):
         draw_card(deck, player.hold, state.luck.cargo[seat])
     if cards:

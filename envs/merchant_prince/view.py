@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core import Array, ViewRecord, field, rule, scratch
+from ..core import Array, ViewRecord, field, rule, scratch, seat_after
 from .battles import hits
 from .components import (
     CATEGORIES,
@@ -19,7 +19,6 @@ from .components import (
 from .homecoming import markup
 from .options import MAX_RUIN_DEBT, MAX_TARGET, MAX_TURNS
 from .planning import budget, may_swap, phase_of
-from .play import seat_after
 from .profit import cargo, profit_deck, wealth, worth
 from .state import Order, Phase, Player, State
 from .trade import charter_income
@@ -145,8 +144,7 @@ def _observe_seats(state: State, seat: int, view: View) -> None:
     for card in range(CATEGORIES):
         view.cards[card].rivals = most[card]
     for place in range(state.docked):
-        offset = state.dock[place] - seat
-        shown = view.seats[offset if offset >= 0 else offset + state.seats]
+        shown = view.seats[seat_after(state, state.dock[place], -seat)]
         shown.dock = place * shown.playing
 
 

@@ -1,6 +1,6 @@
 """The actions. Seats are counted leftwards from the actor."""
 
-from ..core import ActionBlocks, Mask, block, lowest_bit, rule, table
+from ..core import ActionBlocks, block, table
 from .board import DIRECTION_NAMES, HOME_SITES, SITES
 from .components import (
     CARD_NAMES,
@@ -80,11 +80,3 @@ class Actions(ActionBlocks):
 
 BLOCK = Actions.starts()
 ACTION_COUNT = len(BLOCK)
-
-
-@rule
-def allow(mask: Mask, first: int, members: int) -> None:
-    """Make legal the members of a set, within the block that starts at `first`."""
-    while members:
-        mask[first + lowest_bit(members)] = 1
-        members &= members - 1

@@ -1,19 +1,9 @@
 """Building ships, spaceports and upgrades (SF-28 to SF-32, SF-58)."""
 
-from ..core import Mask, announce, count_bits, lowest_bit, rule
-from .actions import Actions, allow
+from ..core import Mask, announce, count_bits, has, lowest_bit, mark, rule
+from .actions import Actions
 from .board import SITE_PORTS
-from .components import (
-    COLONIES,
-    COST,
-    OUTPOSTS,
-    RESOURCES,
-    SPACEPORTS,
-    TRANSPORTS,
-    UPGRADES,
-    Item,
-    has,
-)
+from .components import COLONIES, COST, OUTPOSTS, RESOURCES, SPACEPORTS, TRANSPORTS, UPGRADES, Item
 from .players import ask, fleet, pay, room_for_upgrades
 from .state import Next, Phase, Player, State
 
@@ -90,7 +80,7 @@ def allow_building(state: State, mask: Mask) -> None:
     for kind in range(Item.SPACEPORT):
         mask[Actions.SHIP + kind] = can_pay(player, kind) and can_launch(state, state.active, kind)
     if can_pay(player, Item.SPACEPORT) and count_bits(player.sites & state.spaceports) < SPACEPORTS:
-        allow(mask, Actions.SPACEPORT, player.sites & ~state.spaceports)
+        mark(mask, Actions.SPACEPORT, player.sites & ~state.spaceports)
     room = room_for_upgrades(player)
     for upgrade in range(UPGRADES):
         mask[Actions.UPGRADE + upgrade] = has(room, upgrade) and can_pay(

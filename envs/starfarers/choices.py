@@ -1,18 +1,10 @@
 """The legal actions of each decision, and which of them are forced (SF-66)."""
 
-from ..core import Mask, count_bits, lowest_bit, rule
+from ..core import Mask, count_bits, lowest_bit, mark, rule, total
 from . import building, encounters, flight, friendship, setup, trade
-from .actions import Actions, allow
+from .actions import Actions
 from .board import DOCK_AT, NONE, SITE_AT
-from .players import (
-    as_offsets,
-    fitted_upgrades,
-    fleet,
-    kinds,
-    rivals_with_cards,
-    room_for_upgrades,
-    total,
-)
+from .players import as_offsets, fitted_upgrades, fleet, kinds, rivals_with_cards, room_for_upgrades
 from .state import Phase, State
 
 _BOTH_SHIPS = 0b11
@@ -83,7 +75,7 @@ def legal(state: State, seat: int, mask: Mask) -> None:
         building.allow_building(state, mask)
         mask[Actions.BUY_FAME], mask[Actions.END] = friendship.can_buy_fame(state), 1
         if not state.turn.aided:
-            allow(mask, Actions.AID, as_offsets(state, friendship.aid_givers(state)))
+            mark(mask, Actions.AID, as_offsets(state, friendship.aid_givers(state)))
     elif phase == Phase.FLY:
         flight.allow_flying(state, mask)
     elif phase == Phase.OFFER or phase == Phase.COUNTER:
@@ -96,8 +88,8 @@ def legal(state: State, seat: int, mask: Mask) -> None:
         flight.allow_jumping(state, mask)
     elif phase == Phase.PLACE:
         colonies, spaceports = setup.starting_sites(state)
-        allow(mask, Actions.COLONY, colonies)
-        allow(mask, Actions.SPACEPORT, spaceports)
+        mark(mask, Actions.COLONY, colonies)
+        mark(mask, Actions.SPACEPORT, spaceports)
     else:
         first, members = _simple_choice(state)
-        allow(mask, first, members)
+        mark(mask, first, members)

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from ..core import rule, table
+from ..core import table
 
 SEATS = 4
 NOBODY = -1
@@ -93,9 +93,3 @@ CARD_NAMES = (
     *("Drives", "Cannons", "Both A", "Both B", "Both C"),
 )
 CARDS = len(CARD_NAMES)
-
-
-@rule
-def has(members: int, member: int) -> bool:
-    """Whether a bit set holds a member."""
-    return (members >> member) & 1 != 0

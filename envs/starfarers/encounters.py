@@ -1,6 +1,6 @@
 """The shake, and the one interpreter for all encounter cards (SF-33 to SF-35, SF-53 to SF-58)."""
 
-from ..core import Stream, announce, below, clear, lowest_bit, pick_member, rule
+from ..core import Stream, announce, below, clear, lowest_bit, pick_member, rule, seat_after, total
 from .building import claim_owed_ship
 from .components import BEADS, BLACK, MOST_OWED_SHIPS, RESOURCES, Upgrade
 from .flight import offer_jump
@@ -16,10 +16,8 @@ from .players import (
     receive,
     rivals_with_cards,
     room_for_upgrades,
-    seat_after,
     steal,
     strength,
-    total,
 )
 from .programs import AMOUNT, ENCOUNTERS, FOLLOWING, NO_ENCOUNTER, OP, SUBJECT, WEAR_CARDS, Op
 from .state import Next, Phase, State

@@ -1,6 +1,6 @@
 """Each legal action in words that fit the position."""
 
-from ..core import seat_name
+from ..core import counted, seat_after, seat_name
 from .actions import BANK_GETS, BANK_PAYS, BLOCK, Actions
 from .board import (
     DIRECTION_NAMES,
@@ -22,17 +22,9 @@ from .components import (
     Item,
 )
 from .flight import is_aloft, landmark_of, route_end
-from .players import seat_after
 from .state import Phase, State
 from .trade import bank_rate
-from .words import (
-    CARD_EFFECTS,
-    cards_words,
-    counted,
-    deal_words,
-    point_words,
-    site_words,
-)
+from .words import CARD_EFFECTS, cards_words, deal_words, point_words, site_words
 
 
 def _price(state: State, item: int) -> str:

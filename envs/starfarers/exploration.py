@@ -1,6 +1,6 @@
 """Contact, hazards, colonies and outposts (SF-41 to SF-47)."""
 
-from ..core import announce, count_bits, lowest_bit, pick_weighted, rule
+from ..core import announce, count_bits, has, lowest_bit, pick_weighted, rule
 from .board import (
     DOCKS_PER_BASE,
     FACE_ICE,
@@ -18,7 +18,7 @@ from .board import (
     SYSTEM_MATES,
     Group,
 )
-from .components import NOBODY, SEATS, Upgrade, has
+from .components import NOBODY, SEATS, Upgrade
 from .players import strength
 from .state import MOST_CANNONS, State
 

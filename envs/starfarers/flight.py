@@ -3,7 +3,7 @@
 Nothing blocks passage, so a step is legal exactly when a legal end lies within the steps left.
 """
 
-from ..core import Mask, announce, clear, rule
+from ..core import Mask, announce, clear, has, rule
 from .actions import Actions
 from .board import (
     AIM_STEPS,
@@ -24,7 +24,7 @@ from .board import (
     distance,
 )
 from .building import has_ship_on
-from .components import Item, Upgrade, has
+from .components import Item, Upgrade
 from .exploration import can_dock, can_settle, found_outpost, make_contact, note_withstood, settle
 from .players import ask, has_won, strength
 from .state import MOST_CANNONS, MOST_RINGS, Next, Phase, Ship, State

@@ -1,8 +1,8 @@
 """Picking friendship cards, and the two that are actions (SF-47, SF-50, SF-51)."""
 
-from ..core import announce, count_bits, rule
+from ..core import announce, count_bits, has, rule
 from .board import BASES
-from .components import CARDS_PER_RACE, Card, Resource, has
+from .components import CARDS_PER_RACE, Card, Resource
 from .players import add_fame, ask, fame_left, pay, points, rivals_with_cards, steal
 from .state import Next, Phase, State
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core import count_bits, require, rule, scratch
+from ..core import count_bits, has, require, rule, scratch, total
 from .board import (
     BASES,
     DOCK_AT,
@@ -38,12 +38,11 @@ from .components import (
     UPGRADE_LIMIT,
     UPGRADES,
     Item,
-    has,
 )
 from .exploration import chip_holder, outposts_at
 from .friendship import race_cards
 from .pending import check_decision
-from .players import fame_left, has_won, total
+from .players import fame_left, has_won
 from .programs import CARDS_AT, NO_ENCOUNTER, WEAR_CARDS
 from .secrets import could_lie_on
 from .state import Phase, State

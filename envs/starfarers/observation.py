@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core import Array, count_bits, lowest_bit, rule, scratch, table
+from ..core import Array, count_bits, has, lowest_bit, mark, rule, scratch, seat_after, table, total
 from .board import (
     BASES,
     DOCKS,
@@ -25,20 +25,12 @@ from .board import (
     Group,
 )
 from .building import PORT_SLOTS, in_stock, port_point, vacant_ports
-from .components import (
-    RESOURCES,
-    SPACEPORTS,
-    TRANSPORTS,
-    UPGRADES,
-    Item,
-    Upgrade,
-    has,
-)
+from .components import RESOURCES, SPACEPORTS, TRANSPORTS, UPGRADES, Item, Upgrade
 from .exploration import chip_claim, open_sites, outposts_at
 from .flight import is_aloft, landmark_of
 from .friendship import cards_held, is_fame_for_sale
 from .options import FULL_GAME
-from .players import points, seat_after, strength, total
+from .players import points, strength
 from .production import hand_limit
 from .programs import OP, SUBJECT, Op
 from .state import Phase, State
@@ -83,8 +75,8 @@ def observe(state: State, seat: int, view: View) -> None:
     if OP[node] <= Op.ASK:
         view.prompt[SUBJECT[node]] = 1
     view.paid, view.owed = total(state.encounter.paid), min(state.owed, 8)
-    _mark(view.used, state.discards)
-    _mark(view.gone, cards_held(state))
+    mark(view.used, 0, state.discards)
+    mark(view.gone, 0, cards_held(state))
     view.offers_left, view.supply = options.max_offers - state.turn.offers, total(state.supply)
     view.turns = min(state.turns, MOST_TURNS_SHOWN)
     view.turns_left = min(options.max_turns - state.turns, MOST_TURNS_SHOWN)
@@ -92,13 +84,6 @@ def observe(state: State, seat: int, view: View) -> None:
     view.beads, view.max_offers = options.beads, options.max_offers
     view.max_trade_cards, view.max_turns = options.max_trade_cards, options.max_turns
     view.target_points = options.target_points
-
-
-@rule
-def _mark(flags: Array[int], members: int) -> None:
-    while members:
-        flags[lowest_bit(members)] = 1
-        members &= members - 1
 
 
 @rule
@@ -115,7 +100,7 @@ def _observe_own(state: State, seat: int, view: View) -> None:
         view.stock[kind] = in_stock(player, kind)
     view.stock[Item.SPACEPORT] = SPACEPORTS - count_bits(player.sites & state.spaceports)
     view.owed_ships, view.fame_for_sale = player.owed_ships, is_fame_for_sale(state, seat)
-    _mark(view.friends, player.cards)
+    mark(view.friends, 0, player.cards)
 
 
 @rule

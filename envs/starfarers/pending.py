@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core import count_bits, require, rule, scratch
+from ..core import count_bits, has, require, rule, scratch, total
 from .actions import ACTION_COUNT
 from .board import (
     HOME_SITE_SET,
@@ -10,12 +10,9 @@ from .board import (
 )
 from .building import can_launch
 from .choices import legal
-from .components import (
-    RESOURCES,
-    has,
-)
+from .components import RESOURCES
 from .flight import can_end_within, flying_ship, is_aloft
-from .players import covers, fitted_upgrades, fleet, kinds, total
+from .players import covers, fitted_upgrades, fleet, kinds
 from .programs import NO_ENCOUNTER, OP, Op
 from .state import PLACEMENT_ROUNDS, Phase, State
 

@@ -1,20 +1,12 @@
 """The order of play, and what each action does (SF-14, SF-62, SF-63)."""
 
-from ..core import Outcome, announce, clear, rule
+from ..core import Outcome, announce, clear, rule, seat_after
 from . import building, encounters, flight, friendship, production, setup, trade
 from .actions import BLOCK, Actions
 from .board import NONE
 from .choices import forced_action, unflown
 from .components import NOBODY
-from .players import (
-    ask,
-    fleet,
-    has_won,
-    points,
-    receive,
-    seat_after,
-    steal,
-)
+from .players import ask, fleet, has_won, points, receive, steal
 from .programs import NO_ENCOUNTER
 from .state import Next, Phase, State
 

@@ -1,26 +1,17 @@
 """Seats, hands, motherships and points: what every chapter of the rules draws on."""
 
-from ..core import Array, announce, count_bits, lowest_bit, pick_weighted, rule
-from .components import (
-    FAME_RINGS,
-    RESOURCES,
-    TRANSPORTS,
-    UPGRADE_LIMIT,
-    UPGRADES,
-    Card,
-    Upgrade,
+from ..core import (
+    Array,
+    announce,
+    count_bits,
     has,
+    lowest_bit,
+    pick_weighted,
+    rule,
+    total,
 )
+from .components import FAME_RINGS, RESOURCES, TRANSPORTS, UPGRADE_LIMIT, UPGRADES, Card, Upgrade
 from .state import Next, Player, State
-
-
-@rule
-def seat_after(state: State, seat: int, offset: int) -> int:
-    """The seat that is `offset` places to the left, for an offset of less than a lap either way."""
-    seat += offset
-    if seat < 0:
-        return seat + state.seats
-    return seat - state.seats if seat >= state.seats else seat
 
 
 @rule
@@ -36,14 +27,6 @@ def call_next(state: State) -> int:
     seat = lowest_bit(later if later else state.waiting)
     state.waiting &= ~(1 << seat)
     return seat
-
-
-@rule
-def total(cards: Array[int]) -> int:
-    count = 0
-    for resource in range(RESOURCES):
-        count += cards[resource]
-    return count
 
 
 @rule

@@ -1,9 +1,9 @@
 """The roll: production, the seven, and help from Earth (SF-15 to SF-21, SF-49, SF-52)."""
 
-from ..core import announce, below, lowest_bit, pick_weighted, rule, scratch
+from ..core import announce, below, has, lowest_bit, pick_weighted, rule, scratch, total
 from .board import FACE_ROLLS, PLANET_RESOURCE, SITE_PLANETS
-from .components import NOBODY, RESOURCES, SEATS, Card, has
-from .players import ask, call_next, kinds, pay, points, receive, rivals_with_cards, total
+from .components import NOBODY, RESOURCES, SEATS, Card
+from .players import ask, call_next, kinds, pay, points, receive, rivals_with_cards
 from .state import Next, Phase, Player, State
 
 _CLAIMS = SEATS * RESOURCES

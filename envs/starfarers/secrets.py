@@ -2,7 +2,17 @@
 
 from typing import Any
 
-from ..core import Stream, count_bits, lowest_bit, pick_member, pick_weighted, rule, scratch
+from ..core import (
+    Stream,
+    count_bits,
+    has,
+    lowest_bit,
+    pick_member,
+    pick_weighted,
+    rule,
+    scratch,
+    total,
+)
 from .board import (
     FACE_ICE,
     FACE_LAIR,
@@ -11,8 +21,7 @@ from .board import (
     PLANET_SYSTEM,
     Group,
 )
-from .components import RESOURCES, SEATS, has
-from .players import total
+from .components import RESOURCES, SEATS
 from .programs import CARDS_AT, NO_ENCOUNTER
 from .state import State
 

@@ -1,6 +1,6 @@
 """Setting up (SF-9 to SF-13)."""
 
-from ..core import announce, below, count_bits, pick_weighted, rule, scratch
+from ..core import announce, below, count_bits, pick_weighted, rule, scratch, seat_after
 from .board import (
     BEGINNER_CHIT,
     FACES,
@@ -19,7 +19,7 @@ from .building import put_ship
 from .components import CARDS_EACH, NOBODY, RESOURCES, Item
 from .exploration import settle
 from .options import Setup
-from .players import ask, seat_after
+from .players import ask
 from .production import draw_supply, make_supply
 from .state import PLACEMENT_ROUNDS, Next, Phase, State
 

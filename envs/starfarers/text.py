@@ -1,6 +1,6 @@
 """The game in words."""
 
-from ..core import seat_name
+from ..core import counted, has, seat_after, seat_name, total
 from .board import (
     BASES,
     DATA,
@@ -11,25 +11,16 @@ from .board import (
     SITES,
     distance,
 )
-from .components import (
-    CARD_NAMES,
-    CARDS,
-    ITEM_NAMES,
-    NOBODY,
-    RACE_NAMES,
-    UPGRADE_NAMES,
-    has,
-)
+from .components import CARD_NAMES, CARDS, ITEM_NAMES, NOBODY, RACE_NAMES, UPGRADE_NAMES
 from .flight import flying_ship, landmark_of
 from .friendship import cards_held, race_cards
-from .players import points, seat_after, strength, total
+from .players import points, strength
 from .programs import ENCOUNTERS, NO_ENCOUNTER
 from .state import Phase, State
 from .words import (
     SYSTEM_NAMES,
     cards_words,
     chit_words,
-    counted,
     deal_words,
     face_words,
     line_words,

@@ -3,21 +3,10 @@
 A deal is named aloud card by card: first those to give, then those to get.
 """
 
-from ..core import Array, Mask, announce, assign, clear, rule
-from .actions import BANK_GETS, BANK_PAYS, Actions, allow
-from .components import RESOURCES, Card, Resource, has
-from .players import (
-    ask,
-    call_next,
-    change_openly,
-    covers,
-    kinds,
-    pay,
-    receive,
-    rivals_with_cards,
-    seat_after,
-    total,
-)
+from ..core import Array, Mask, announce, assign, clear, has, mark, rule, seat_after, total
+from .actions import BANK_GETS, BANK_PAYS, Actions
+from .components import RESOURCES, Card, Resource
+from .players import ask, call_next, change_openly, covers, kinds, pay, receive, rivals_with_cards
 from .state import Next, Phase, Player, State
 
 
@@ -38,7 +27,7 @@ def allow_trade(state: State, mask: Mask) -> None:
             for pair in range(paid * (RESOURCES - 1), (paid + 1) * (RESOURCES - 1)):
                 mask[Actions.BANK + pair] = state.bank[BANK_GETS[pair]] > 0
     if state.turn.offers < state.options.max_offers:
-        allow(mask, Actions.OFFER, kinds(hand))
+        mark(mask, Actions.OFFER, kinds(hand))
 
 
 @rule
@@ -129,7 +118,7 @@ def allow_replies(state: State, mask: Mask) -> None:
     player = state.players[state.current]
     mask[Actions.DECLINE] = 1
     mask[Actions.ACCEPT] = covers(player.hand, state.talks.deals[state.active].gets)
-    allow(mask, Actions.OFFER, kinds(player.hand))
+    mark(mask, Actions.OFFER, kinds(player.hand))
 
 
 @rule

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from ..core import Words
+from ..core import Words, counted, has
 from .board import (
     DATA,
     DIRECTION_NAMES,
@@ -28,7 +28,6 @@ from .components import (
     RACE_NAMES,
     RESOURCE_NAMES,
     UPGRADE_NAMES,
-    has,
 )
 from .programs import AMOUNT, OP, QUESTIONS, SUBJECT, Op
 from .state import Deal, State
@@ -86,10 +85,6 @@ _LINES = {
     Op.COUNCIL: "The council honours the most cargo rings",
     Op.RESHUFFLE: "The encounter deck is shuffled anew",
 }
-
-
-def counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def cards_words(cards: Iterable[int]) -> str:

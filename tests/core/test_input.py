@@ -199,3 +199,32 @@ def test_unknown_names_suggest_the_nearest():
 def test_a_missing_extra_names_its_install_line():
     with pytest.raises(envs.MissingExtraError, match=r'pip install "\.\[train\]"'):
         require_extra("train", "Training", "numpy", "no_such_module")
+
+
+def read_only(array):
+    array.flags.writeable = False
+    return array
+
+
+@pytest.mark.parametrize("name", envs.Step.__slots__[:-1])
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda array: array[:-1],
+        lambda array: array[..., :-1].copy(),
+        lambda array: array[::-1],
+        lambda array: array[None],
+        lambda array: array.astype(np.float64),
+        lambda array: array.astype(object),
+        lambda array: array.tolist(),
+        lambda array: None,
+        read_only,
+    ],
+)
+def test_a_step_with_a_spoilt_array_is_not_reused(name, spoil):
+    batch = envs.make_batch(DICE, 3)
+    step, before = batch.reset(seed=0), batch.game_state.tobytes()
+    setattr(step, name, spoil(getattr(step, name)))
+    with pytest.raises(envs.AstrozooError, match="out must be a step"):
+        batch.step([6] * 3, out=step)
+    assert batch.game_state.tobytes() == before

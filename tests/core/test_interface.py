@@ -180,12 +180,12 @@ def test_forfeit_costs_the_offender_alone_and_warns_once():
 
 def test_sample_actions_is_uniform_over_the_legal_ones():
     rng = np.random.default_rng(0)
-    for size in (1, 5, 16, 19, 64, 333):
+    for size in (1, 5, 16, 19, 32, 33, 64, 333):
         mask = rng.random(size) < 0.4
         mask[-1] = True
         counts = np.bincount(envs.sample_actions(np.tile(mask, (2000 * mask.sum(), 1)), rng))
         assert np.allclose(counts, 2000 * mask, rtol=0.1)
-    assert envs.sample_actions(np.zeros((1, 40), np.int8), rng).tolist() == [0]
+        assert envs.sample_actions(np.zeros((1, size), np.int8), rng).tolist() == [0]
 
 
 def test_render_modes(env):

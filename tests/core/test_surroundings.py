@@ -6,6 +6,7 @@ import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
+import llvmlite.binding
 import pytest
 
 from astrozoo import envs
@@ -98,6 +99,28 @@ def test_a_cache_that_cannot_be_written_is_reported_and_done_without(project):
     assert "set ASTROZOO_CACHE_DIR to a writable folder" in errors
 
 
+PLAYOUT = f"""
+import hashlib, numpy as np
+from astrozoo import envs
+batch, rng, seen = envs.make_batch({DICE!r}, 16), np.random.default_rng(0), hashlib.sha256()
+step = batch.reset(seed=0)
+for _ in range(200):
+    step = batch.step(envs.sample_actions(step.action_mask, rng))
+    seen.update(step.observation.tobytes() + step.action_mask.tobytes())
+print(seen.hexdigest())
+"""
+
+
+@pytest.mark.parametrize(("processor", "needs"), [("x86-64", "sse2"), ("x86-64-v3", "avx2")])
+def test_older_processors_play_the_same_games(processor, needs):
+    """The dice game uses every vector primitive, and LLVM lowers those for each kind anew."""
+    if not llvmlite.binding.get_host_cpu_features().get(needs):
+        pytest.skip(f"This processor lacks {needs}.")
+    older = os.environ | {"NUMBA_CPU_NAME": processor, "NUMBA_CPU_FEATURES": ""}
+    command = [sys.executable, "-c", PLAYOUT]
+    assert subprocess.check_output(command, env=older) == subprocess.check_output(command)
+
+
 def first_rolls(batch):
     return batch.step([6] * len(batch)).observation.tobytes()
 
@@ -118,6 +141,8 @@ def test_playing_imports_nothing_heavy():
     program = (
         "import sys; from astrozoo import agents, arena, cli, envs;"
         f"envs.make({DICE!r}).reset();"
-        "print(*{'torch', 'pandas', 'matplotlib', 'ray', 'starlette'} & sys.modules.keys())"
+        "heavy = {'scipy.linalg', 'torch', 'pandas', 'matplotlib', 'ray', 'starlette'};"
+        "print(*heavy & sys.modules.keys())"
     )
+    envs.warm(DICE)
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == []

@@ -14,10 +14,11 @@ def tiny():
         "head_start": 4,
         "eval_games": 8,
         "snapshots": 2,
+        "optimizer": "muon",
         "tables": [{"players": 3}],
         "options": {"target_wins": 1},
         "network": {
-            "width": 8,
+            "width": 16,
             "depth": 1,
             "levels": [],
             "groups": [{"fields": ["faces"], "blocks": ["KEEP"], "width": 4, "pooled": 2}],

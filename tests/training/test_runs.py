@@ -6,6 +6,7 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 from PIL import Image
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
@@ -15,6 +16,7 @@ from astrozoo.envs import AstrozooError
 from astrozoo.training.cast import Cast
 from astrozoo.training.folder import Folder
 from astrozoo.training.legs import extended, next_leg, stage_steps
+from astrozoo.training.muon import Muon
 from astrozoo.training.practice import PracticeEnv
 from support import DICE, every_game, quick
 
@@ -64,10 +66,15 @@ def test_the_seed_alone_decides_the_weights(run, tiny, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("fault", "writes"),
-    [(KeyboardInterrupt(), 3), (OSError(errno.ENOSPC, "No space left on device"), 12)],
+    ("fault", "writes", "raised"),
+    [
+        (KeyboardInterrupt(), 3, KeyboardInterrupt),
+        (OSError(errno.ENOSPC, "No space left on device"), 12, AstrozooError),
+    ],
 )
-def test_a_stopped_run_resumes_to_the_same_weights(run, tiny, tmp_path, monkeypatch, fault, writes):
+def test_a_stopped_run_resumes_to_the_same_weights(
+    run, tiny, tmp_path, monkeypatch, fault, writes, raised
+):
     countdown = iter(range(writes, -1, -1))
 
     def failing_sync(descriptor):
@@ -76,7 +83,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(run, tiny, tmp_path, monkeypa
 
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", failing_sync)
-        with pytest.raises(type(fault)):
+        with pytest.raises(raised):
             train(tmp_path, tiny)
     assert not list(tmp_path.glob(".*.part"))
     assert_same_result(run, train(tmp_path, resume=True))
@@ -117,6 +124,8 @@ def test_nothing_is_overwritten(run, tiny, tmp_path):
         ({"teacher": "optimal"}, "only solitaire"),
         ({"stages": [{"opponents": {"scriptd": 1}}]}, "Did you mean 'scripted'"),
         ({"network": {"levels": ["nothing"]}}, "view field 'nothing'"),
+        ({"stages": [{"copied": {"roling": 1}}]}, "Did you mean 'ROLLING'"),
+        ({"stages": [{"smoothing": 2}]}, "smoothing must be from 0 to 1"),
         ({"start": "missing.safetensors"}, "no such file"),
         ({"start": "pretrained"}, "has another"),
         ({"game": "starfarers"}, "is for starfarers"),
@@ -135,12 +144,51 @@ def test_fine_tuning_starts_from_the_weights_and_skips_imitation(run, tmp_path):
     assert 0 < np.abs(start.arrays["trunk0_weight"] - tuned.arrays["trunk0_weight"]).max() < 0.02
 
 
-@pytest.mark.parametrize("stage", [{"kind": "imitation"}, {"kind": "ppo"}])
-def test_each_kind_of_stage_learns(tmp_path, stage):
+def solitaire_run(out, stage, **keys):
     stages = [stage | {"rollout": 8, "minibatch": 256}]
-    config = training.Config().changed({"steps": 30_000, "envs": 256, "stages": stages})
-    out = train(tmp_path, config.changed({"eval_games": 50}), players=1)
-    assert arena.match(DICE, [out], 1000, workers=1, players=1).agents[0].mean_score > 6
+    keys |= {"steps": 30_000, "envs": 256, "eval_games": 50, "stages": stages}
+    return train(out, training.Config().changed(keys), players=1)
+
+
+def solitaire_score(agent):
+    return arena.match(DICE, [agent], 1000, workers=1, players=1).agents[0].mean_score
+
+
+@pytest.mark.parametrize("optimizer", ["adam", "muon"])
+@pytest.mark.parametrize("stage", [{"kind": "imitation"}, {"kind": "ppo"}])
+def test_each_kind_of_stage_learns(tmp_path, stage, optimizer):
+    assert solitaire_score(solitaire_run(tmp_path, stage, optimizer=optimizer)) > 6
+
+
+def test_a_copied_phase_follows_even_a_bad_teacher(tmp_path):
+    (tmp_path / "bad.py").write_text("def act(seen, mask):\n    return mask.nonzero()[0][-1]\n")
+    teacher = f"{tmp_path / 'bad.py'}:act"
+    out = solitaire_run(tmp_path / "run", {"copied": {"rolling": 1}}, teacher=teacher)
+    assert solitaire_score(out) == pytest.approx(solitaire_score(teacher), abs=0.3)
+    assert solitaire_score(teacher) < solitaire_score("random")
+
+
+def test_smoothing_leaves_every_legal_move_its_share(tmp_path):
+    out = solitaire_run(tmp_path, {"kind": "imitation", "smoothing": 0.5})
+    step = envs.make_batch(DICE, 256, players=1).reset(seed=0)
+    twofold = step.action_mask.sum(axis=1) == 2
+    legal = step.action_mask[twofold] > 0
+    logits = agents.make(out, DICE).logits(step.observation[twofold], legal)
+    odds = np.exp(np.ptp(logits[legal].reshape(-1, 2), axis=1))
+    assert np.median(odds) == pytest.approx(0.75 / 0.25, rel=0.25)
+
+
+def test_muon_takes_steps_of_even_singular_values():
+    torch.manual_seed(0)
+    for shape in ((20, 50), (50, 20)):
+        matrix, narrow = torch.zeros(shape), torch.zeros(2, 50)
+        matrix.grad = torch.randn(shape) * torch.logspace(0, -1, shape[1])
+        narrow.grad = torch.randn(2, 50)
+        Muon([matrix, narrow], lr=0.1).step()
+        sizes = torch.linalg.svdvals(matrix) / (0.1 * 0.2 * 50**0.5)
+        assert 0.6 < sizes.min() <= sizes.max() < 1.25
+        assert (matrix * matrix.grad).sum() < 0
+        assert narrow.numpy() == pytest.approx(-0.1 * narrow.grad.sign().numpy(), rel=1e-3)
 
 
 @every_game

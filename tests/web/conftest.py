@@ -2,7 +2,9 @@
 
 import contextlib
 import http.client
+import itertools
 import json
+import secrets
 import shutil
 from urllib.parse import urlsplit
 
@@ -19,6 +21,13 @@ _OFFLINE = [
     "--disable-sync",
     "--no-first-run",
 ]
+
+
+@pytest.fixture(autouse=True)
+def seeded_deals(monkeypatch):
+    """A table draws each new game's seed from the system. Here they count up instead."""
+    seeds = itertools.count(10**14)
+    monkeypatch.setattr(secrets, "randbelow", lambda limit: next(seeds))
 
 
 @pytest.fixture

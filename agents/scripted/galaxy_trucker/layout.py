@@ -2,19 +2,11 @@
 
 import numpy as np
 
-from ....envs.core import Array, count_bits, lowest_bit, rule, table
+from ....envs.core import Array, count_bits, has, lowest_bit, rule, table
 from ....envs.galaxy_trucker import View
 from ....envs.galaxy_trucker.boards import CELL, NEIGHBOUR, PLACES, SIDE
 from ....envs.galaxy_trucker.cards import Adventure
-from ....envs.galaxy_trucker.components import (
-    DIRECTIONS,
-    KIND,
-    NONE,
-    Direction,
-    Kind,
-    has,
-    opposite,
-)
+from ....envs.galaxy_trucker.components import DIRECTIONS, KIND, NONE, Direction, Kind, opposite
 from ....envs.galaxy_trucker.connectors import (
     BEST_FIT,
     DIGIT,

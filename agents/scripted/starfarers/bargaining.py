@@ -1,10 +1,9 @@
 """Offers, replies and counter-offers. Each card of a draft is worked out afresh from the view."""
 
-from ....envs.core import Array, Mask, rule
+from ....envs.core import Array, Mask, rule, total
 from ....envs.starfarers import Actions, View
 from ....envs.starfarers.board import NONE
 from ....envs.starfarers.components import RESOURCES, SEATS
-from ....envs.starfarers.players import total
 from ....envs.starfarers.view import SeatView
 from .planning import PRICE, Plan, best_card, card_value
 from .weights import Weights

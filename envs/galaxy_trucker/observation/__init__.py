@@ -1,6 +1,6 @@
 """Writing a seat's view."""
 
-from ...core import count_bits, lowest_bit, rule
+from ...core import count_bits, mark, rule
 from ..building import is_building
 from ..cards import ADVENTURE_CARDS, ADVENTURES, CARDS, LEVELS
 from ..components import COLOURS
@@ -39,10 +39,8 @@ def observe(state: State, seat: int, view: View) -> None:
 @rule
 def _observe_deck(state: State, seat: int, view: View) -> None:
     view.cards_left = count_bits(deck(state))
-    known = cards = foreseen(state, seat)
-    while cards:
-        view.foreseen[lowest_bit(cards)] = 1
-        cards &= cards - 1
+    known = foreseen(state, seat)
+    mark(view.foreseen, 0, known)
     for adventure in range(ADVENTURES):
         view.forecast[adventure] = 10 * count_bits(known & ADVENTURE_CARDS[adventure])
     for level in range(min(LEVELS, state.round_number)):

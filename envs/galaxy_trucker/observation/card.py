@@ -1,6 +1,6 @@
 """The card on the table, and what hangs on the pending decision."""
 
-from ...core import count_bits, lowest_bit, rule
+from ...core import count_bits, has, lowest_bit, rule
 from ..actions import PIECES
 from ..adventures import free_planets, task_in_hand
 from ..cards import (
@@ -16,7 +16,7 @@ from ..cards import (
     TASK,
     Task,
 )
-from ..components import ALIENS, COLOURS, HOLD_NUMBER, NONE, PRICE, Kind, has
+from ..components import ALIENS, COLOURS, HOLD_NUMBER, NONE, PRICE, Kind
 from ..goods import gain_from
 from ..hits import projectile, target
 from ..launch import halves_so_far, measure_counted

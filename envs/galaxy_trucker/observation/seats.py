@@ -1,9 +1,9 @@
 """The figures by which players compare their ships."""
 
-from ...core import count_bits, lowest_bit, rule
+from ...core import count_bits, has, lowest_bit, rule, seat_after
 from ..building import is_building
 from ..cards import Measure
-from ..components import ALIENS, COLOURS, DIRECTIONS, NONE, OPEN_PILES, SLOTS, TRACK, Kind, has
+from ..components import ALIENS, COLOURS, DIRECTIONS, NONE, OPEN_PILES, SLOTS, TRACK, Kind
 from ..goods import worth
 from ..ship import halves, humans, joined_to, kind_at, most_halves, squares_of
 from ..state import DOUBLES, Figure, Phase, Player, Ship, State
@@ -45,7 +45,7 @@ def observe_own(state: State, player: Player, supports: int, shown: OwnView) -> 
 def observe_seats(state: State, viewer: int, view: View) -> None:
     own = state.players[viewer]
     for offset in range(state.seats):
-        seat = viewer + offset - (state.seats if viewer + offset >= state.seats else 0)
+        seat = seat_after(state, viewer, offset)
         player, shown = state.players[seat], view.seats[offset]
         shown.to_act = seat == state.current and state.phase != Phase.OVER
         shown.credits, shown.number = min(player.credits, CREDITS), player.number

@@ -4,17 +4,17 @@ import math
 import textwrap
 from collections.abc import Iterable
 
-from ...core import count_bits, seat_name
+from ...core import count_bits, counted, has, seat_name
 from ...drawing import DIM, GOLD, GOOD, INK, LINE, SEAT_COLOURS, SPACE, Canvas
 from ..actions import Actions
 from ..building import count_tiles, free_numbers
 from ..cards import OFFER, PLANET_COUNT, SCRIPTS, Task
-from ..components import KIND, KIND_NAMES, NONE, OPEN_PILES, TRACK, has, members_of
+from ..components import KIND, KIND_NAMES, NONE, OPEN_PILES, TRACK, members_of
 from ..deck import deck
 from ..play import flight_choices
 from ..state import Phase, State
 from ..text import card_on_table, pool
-from ..words import card_terms, card_title, counted, line_words, marked_words
+from ..words import card_terms, card_title, line_words, marked_words
 from .tiles import GOOD_COLOURS, draw_tile, outline, scaled
 
 WIDTH, HEIGHT = 366, 366

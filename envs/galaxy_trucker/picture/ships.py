@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass
 
-from ...core import seat_name
+from ...core import counted, has, seat_name
 from ...drawing import BAD, DIM, GOLD, GOOD, INK, LINE, SEAT_COLOURS, SPACE, Canvas
 from ..actions import Actions
 from ..boards import LABELS, PLACES, ROW_NAMES, STEPS
-from ..components import DIRECTIONS, HOLD_NUMBER, KIND, NONE, Kind, has, members_of
+from ..components import DIRECTIONS, HOLD_NUMBER, KIND, NONE, Kind, members_of
 from ..connectors import fit
 from ..hits import projectile, target
 from ..play import flight_choices
 from ..state import Phase, State
 from ..text import figures, goods_in, pieces, standing
-from ..words import counted
 from .tiles import ALIEN_COLOURS, GOOD_COLOURS, contents_colour, draw_tile, outline, scaled
 
 _TOP, _FIGURES_WIDTH, _LARGEST = 30, 116, 58

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from ...core import has
 from ...drawing import BAD, DIM, GOLD, INK, LINE, PANEL, SEAT_COLOURS, SPACE, Canvas
 from ..actions import Actions
 from ..board import (
@@ -21,7 +22,7 @@ from ..board import (
     SITES,
 )
 from ..building import PORT_SLOTS, port_point, vacant_ports
-from ..components import NOBODY, RACE_NAMES, RESOURCE_NAMES, has
+from ..components import NOBODY, RACE_NAMES, RESOURCE_NAMES
 from ..exploration import chip_holder
 from ..flight import GOALS, landmark_of, route_end
 from ..state import Phase, State

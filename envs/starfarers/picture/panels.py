@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 
-from ...core import seat_name
+from ...core import counted, has, seat_name, total
 from ...drawing import DIM, GOLD, INK, LINE, SEAT_COLOURS, SPACE, Canvas
 from ..actions import Actions
 from ..components import (
@@ -15,13 +15,11 @@ from ..components import (
     RESOURCE_NAMES,
     RESOURCES,
     Item,
-    has,
 )
 from ..friendship import cards_held
-from ..players import points, total
+from ..players import points
 from ..state import Phase, State
 from ..text import heading, matters, mothership_words, prompt
-from ..words import counted
 from .pieces import RESOURCE_COLOURS, draw_dock, draw_ship, draw_site
 
 _WIDTH, _PLAYER, _PILE = 458, 94, 68
