@@ -100,7 +100,8 @@ def measure(peer_python: str) -> Figures:
             with_threads(one, two, game)  # sets both up, so that their bursts then overlap
             figures |= medians([with_threads(one, two, game) for _ in range(ROUNDS)])
         figures[game, "compile"], figures[game, "start"] = costs.start_seconds(game)
-        figures[game, "training"] = costs.training_share(game)
+        figures[game, "stock"] = costs.stock_share(game)
+        figures[game, "recipe"] = costs.recipe_share(game)
         figures |= {(game, f"bytes {size}"): costs.bytes_per_game(game, size) for size in SIZES}
     return figures
 

@@ -1,19 +1,24 @@
 """What is measured once for each game: starting, memory, and the share of a training run."""
 
+import contextlib
 import os
 import subprocess
 import sys
 import tempfile
 import time
 import tracemalloc
+from collections.abc import Iterator
 from typing import Any
+from unittest import mock
 
 import numpy as np
 
 from astrozoo import envs
+from astrozoo.envs.adapters.seating import Seating
 
 _START = "from astrozoo import envs; env = envs.make({!r}); env.reset(); env.last()"
 _COLUMNS, _ROLLOUT = 256, 32
+_LEG_STEPS = 120_000
 
 
 def start_seconds(game: str) -> tuple[float, float]:
@@ -46,34 +51,70 @@ def bytes_per_game(game: str, size: int) -> float:
     return held / size
 
 
-def training_share(game: str) -> float:
-    """The time of stock MaskablePPO that is spent in the env, scripted opponents included."""
+class _Stopwatch:
+    """The CPU time inside some methods. A call from one of them to another counts once."""
+
+    def __init__(self) -> None:
+        self.seconds, self._running = 0.0, False
+
+    @contextlib.contextmanager
+    def timing(self, owner: Any, *methods: str) -> Iterator[None]:
+        with contextlib.ExitStack() as stack:
+            for name in methods:
+                timed = self._timed(getattr(owner, name))
+                stack.enter_context(mock.patch.object(owner, name, timed))
+            yield
+
+    def _timed(self, method: Any) -> Any:
+        def call(*arguments: Any, **settings: Any) -> Any:
+            if self._running:
+                return method(*arguments, **settings)
+            self._running, began = True, time.process_time()
+            try:
+                return method(*arguments, **settings)
+            finally:
+                self._running, self.seconds = False, self.seconds + time.process_time() - began
+
+        return call
+
+
+def stock_share(game: str) -> float:
+    """For a new, stock MaskablePPO with a plain network as wide and deep as the recipe's."""
     import torch
     from sb3_contrib import MaskablePPO
 
     from astrozoo import training
 
     torch.set_num_threads(1)
-    env: Any = training.make_vec_env(game, _COLUMNS, opponents="scripted", seed=0)
+    env = training.make_vec_env(game, _COLUMNS, opponents="scripted", seed=0)
     network = training.default_config(game).network
     layers = {"net_arch": [network.width] * network.depth}
     model = MaskablePPO(
         "MlpPolicy", env, n_steps=_ROLLOUT, batch_size=1024, n_epochs=2, policy_kwargs=layers
     )
     model.learn(_COLUMNS * _ROLLOUT)
-    inside = 0.0
+    games, began = _Stopwatch(), time.process_time()
+    with games.timing(env, "step", "action_masks"):
+        model.learn(4 * _COLUMNS * _ROLLOUT, reset_num_timesteps=False)
+    return games.seconds / (time.process_time() - began)
 
-    def timed(method: Any) -> Any:
-        def call(*arguments: Any) -> Any:
-            nonlocal inside
-            began = time.process_time()
-            result = method(*arguments)
-            inside += time.process_time() - began
-            return result
 
-        return call
+def recipe_share(game: str) -> float:
+    """For one leg of `astrozoo train`, in the recipe's last stage, from `pretrained`."""
+    from astrozoo import training
+    from astrozoo.training.learner import Learner
 
-    env.step, env.action_masks = timed(env.step), timed(env.action_masks)
-    began = time.process_time()
-    model.learn(4 * _COLUMNS * _ROLLOUT, reset_num_timesteps=False)
-    return inside / (time.process_time() - began)
+    games, leg, play_leg = _Stopwatch(), _Stopwatch(), Learner.play_leg
+
+    def timed_leg(*arguments: Any) -> None:
+        with games.timing(Seating, "step", "restart", "observe", "masks"):
+            play_leg(*arguments)
+
+    with (
+        tempfile.TemporaryDirectory() as out,
+        mock.patch.object(Learner, "play_leg", timed_leg),
+        leg.timing(Learner, "play_leg"),
+    ):
+        keys = {"eval_games": 2}
+        training.train(game, out, _LEG_STEPS, config=keys, start="pretrained", progress=False)
+    return games.seconds / leg.seconds

@@ -86,7 +86,8 @@ def _costs(figures: Figures, game: str) -> dict[str, str]:
     return {
         "first use, with an empty cache": f"{figures[game, 'compile']:.0f} s",
         "later starts": f"{figures[game, 'start']:.1f} s",
-        "share of a training run": f"{figures[game, 'training']:.1%}",
+        "share of `astrozoo train`": f"{figures[game, 'recipe']:.1%}",
+        "share of a new, stock MaskablePPO": f"{figures[game, 'stock']:.1%}",
     }
 
 

@@ -56,7 +56,8 @@ def sweep_kernel(game: Game, checked: bool) -> Kernel:
     ) -> int:
         over, last, view = 0, first + len(finals) - 1, on_stack(view_type)
         for row in range(first, last + 1):
-            prefetch(states[min(row + 1, last)])
+            ahead = min(row + 1, last)
+            prefetch(states, ahead)
             state, ledger, mask = states[row], ledgers[row], masks[row]
             moving = len(actions) > 0 and ledger.outcome == Outcome.PLAYING
             if moving:
@@ -82,6 +83,9 @@ def sweep_kernel(game: Game, checked: bool) -> Kernel:
             if moving:
                 write_mask(state, ledger, mask)
             seats[row] = ledger.seat if viewer < 0 else viewer
+            prefetch(observations, row)
+            prefetch(masks, ahead)
+            prefetch(shown_masks, ahead)
             observe(state, seats[row], view)
             shown = np.int8(-1 if seats[row] == ledger.seat else 0)
             for action in range(size):

@@ -143,22 +143,25 @@ def _type_assign(target: Any, source: Any) -> Any:
 primitive(assign, _type_assign, _emit_assign)
 
 
-def prefetch(record: Record) -> None:
-    """Ask the processor to bring a record into its cache, without waiting for it."""
+def prefetch(array: Any, row: int) -> None:
+    """Ask the processor to bring a row of a C-ordered array into its cache, and do not wait."""
 
 
 def _emit_prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    number, start = ir.IntType(32), builder.bitcast(args[0], cgutils.voidptr_t)
+    array = context.make_array(signature.args[0])(context, builder, args[0])
+    size, number = builder.extract_value(array.strides, 0), ir.IntType(32)
+    start = builder.gep(
+        builder.bitcast(array.data, cgutils.voidptr_t), [builder.mul(args[1], size)]
+    )
     kind = ir.FunctionType(ir.VoidType(), [start.type, number, number, number])
     fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    to_read, into_all_caches, as_data = number(0), number(3), number(1)
-    for offset in range(0, signature.args[0].size, _CACHE_LINE):
-        line = builder.gep(start, [number(offset)])
-        builder.call(fetch, [line, to_read, into_all_caches, as_data])
+    to_write, into_all_caches, as_data = number(1), number(3), number(1)
+    with cgutils.for_range_slice(builder, size.type(0), size, size.type(_CACHE_LINE)) as (at, _):
+        builder.call(fetch, [builder.gep(start, [at]), to_write, into_all_caches, as_data])
     return context.get_dummy_value()
 
 
-primitive(prefetch, lambda record: types.none(record), _emit_prefetch)
+primitive(prefetch, lambda array, row: types.none(array, types.int64), _emit_prefetch)
 
 
 def _integer_operation(emit: Callable[..., Any]) -> Callable[[F], F]:
