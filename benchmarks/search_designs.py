@@ -28,7 +28,7 @@ from astrozoo.envs.core.chance import mix
 from astrozoo.envs.core.compiler import Kernel, array_of
 from astrozoo.envs.core.engine import Engine
 from astrozoo.envs.core.inputs import Ints
-from astrozoo.envs.core.kernels import redraw_rule
+from astrozoo.envs.core.knowledge import redraw_rule
 from astrozoo.envs.core.records import States
 
 BOTS_PRIOR = 0.5  # the other half is shared by all legal moves

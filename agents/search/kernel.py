@@ -11,7 +11,7 @@ from ...envs.core.bots import Choose
 from ...envs.core.chance import mix
 from ...envs.core.compiler import Kernel, array_of
 from ...envs.core.engine import Engine
-from ...envs.core.kernels import redraw_rule
+from ...envs.core.knowledge import redraw_rule
 from ...envs.core.sampling import count_legal
 from .race import Race, begin, credit, end_world, enter, is_running, verdict
 from .rollouts import Simulator, desk_dtype, simulator

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from . import kernels
+from . import kernels, knowledge
 from .cells import Cells
 from .contract import Game
 from .errors import AstrozooError, InvariantError
@@ -26,9 +26,9 @@ class Engine:
         self.observation_size = game.View.dtype.itemsize // 2
         self.no_views = np.empty(0, game.View.dtype)
         self.advance = kernels.advance_kernel(game, checked)
-        self.look = kernels.look_kernel(game, checked)
+        self.look = knowledge.look_kernel(game, checked)
         self.sweep = sweep_kernel(game, checked)
-        self.resample = kernels.resample_kernel(game, checked)
+        self.resample = knowledge.resample_kernel(game, checked)
         self._check = kernels.check_kernel(game)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -40,7 +40,7 @@ def listing(items: Iterable[str]) -> str:
 
 def counted(count: int, noun: str) -> str:
     """A number with its noun: "1 card", "2 cards"."""
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def seat_name(seat: int) -> str:

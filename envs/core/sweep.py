@@ -6,7 +6,8 @@ import numpy as np
 
 from .compiler import Kernel, array_of, on_stack, prefetch, raw
 from .contract import Game, Outcome
-from .kernels import clear, move_rule, scale_rule, start_rule, table_arguments, write_mask_rule
+from .kernels import clear, move_rule, start_rule, table_arguments, write_mask_rule
+from .knowledge import scale_rule
 
 NO_RESTART = -1
 _FLOATS, _INTS, _FLAGS = array_of(np.float32, 2), array_of(np.int64), array_of(np.bool_)
