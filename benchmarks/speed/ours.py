@@ -41,7 +41,8 @@ def random_play(game: str, size: int, reuse: bool = True, threads: int = 1) -> B
 
     def burst() -> int:
         nonlocal step
-        step = batch.step(envs.sample_actions(step.action_mask, rng), out=step if reuse else None)
+        actions = envs.sample_actions(step.action_mask, rng, threads)
+        step = batch.step(actions, out=step if reuse else None)
         return size
 
     return burst

@@ -2,7 +2,18 @@
 
 from .actions import ActionBlocks, Mask, block
 from .chance import Stream, below, habit, pick_member, pick_weighted, uniform
-from .compiler import assign, count_bits, lowest_bit, require, rule, scratch, spread
+from .compiler import (
+    as_word,
+    assign,
+    count_bits,
+    lowest_bit,
+    multiply_add,
+    require,
+    rule,
+    scratch,
+    set_word,
+    spread,
+)
 from .contract import Game, GameState, Outcome
 from .counting import has, mark, seat_after, total
 from .kernels import clear
@@ -28,6 +39,7 @@ __all__ = [
     "ViewRecord",
     "Words",
     "announce",
+    "as_word",
     "assign",
     "below",
     "bit_set",
@@ -40,6 +52,7 @@ __all__ = [
     "has",
     "lowest_bit",
     "mark",
+    "multiply_add",
     "pick_legal",
     "pick_member",
     "pick_weighted",
@@ -48,6 +61,7 @@ __all__ = [
     "scratch",
     "seat_after",
     "seat_name",
+    "set_word",
     "spread",
     "table",
     "total",

@@ -15,6 +15,7 @@ from .referee import vet
 from .rows import TO_ACT, Rows
 from .step import Step, empty_step, fill, reusable
 from .terms import Terms
+from .threads import thread_count
 
 _NO_ACTIONS = np.empty(0, np.int64)
 
@@ -34,7 +35,7 @@ class Batch:
         keep_log: bool = True,
     ) -> None:
         self.size = whole_number(size, "The batch size", 1)
-        self.threads = whole_number(threads, "threads", 1, 1024)
+        self.threads = thread_count(threads)
         self.autoreset = bool(autoreset)
         self.game, self.options = terms.engine.game.NAME, terms.options
         self.players = terms.options.players
@@ -64,7 +65,7 @@ class Batch:
             moving = row_indices(where, self.size, "where")
             chosen = chosen[moving] if len(moving) != len(chosen) == self.size else chosen
         step = empty_step(rows) if out is None else reusable(rows, out)
-        vet(rows, moving, chosen)
+        vet(rows, moving, chosen, self.threads)
         rows.make_room()
 
         if where is not None:

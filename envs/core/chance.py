@@ -61,6 +61,12 @@ def below(stream: Stream, limit: int) -> int:
 
 
 @rule
+def nth_below(key: int, count: int, limit: int) -> int:
+    """What `below` gives as a stream's draw of this number, without the stream."""
+    return _scale(_scramble(multiply_add(count, _GAMMA, key)), limit)
+
+
+@rule
 def uniform(stream: Stream) -> float:
     """A uniform number from 0 up to 1."""
     return (draw_bits(stream) & (2**53 - 1)) / 2**53

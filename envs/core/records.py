@@ -252,10 +252,3 @@ def from_bytes(rows: NDArray[np.uint8], dtype: np.dtype[np.void]) -> States:
 def take(records: States, rows: NDArray[np.int64]) -> States:
     """A copy of some rows."""
     return from_bytes(as_bytes(records).take(rows, axis=0), records.dtype)
-
-
-def joined(parts: list[States]) -> States:
-    """Several arrays of records as one."""
-    if len(parts) == 1:
-        return parts[0]
-    return from_bytes(np.concatenate([as_bytes(part) for part in parts]), parts[0].dtype)

@@ -5,26 +5,32 @@ from typing import Any
 
 import numpy as np
 
-from .compiler import Kernel, array_of
+from .compiler import array_of, rule
 from .contract import Outcome
 from .errors import IllegalActionError
 from .inputs import Ints
 from .ledger import Ledger
 from .names import seat_name
 from .rows import Rows
+from .threads import board_for, shared_kernel
 
 
-def vet(rows: Rows, which: Ints, actions: Ints) -> None:
+def vet(rows: Rows, which: Ints, actions: Ints, threads: int = 1) -> None:
     """Raise for an action outside the space. For an illegal one, raise or warn of the forfeit.
 
     The actions of finished games are ignored.
     """
     if len(actions) != len(which):
         raise IllegalActionError(f"Expected {len(which)} actions, one a game, not {len(actions)}.")
-    index = _FIND_FAULT.run_trusted(rows.ledgers, rows.masks, which, actions)
-    if index < 0:
+    size = rows.engine.action_count
+    arguments = rows.ledgers, rows.masks, which, actions
+    if not _COUNT_FAULTS.run_trusted(board_for(threads), len(which), arguments):
         return
-    row, action, size = int(which[index]), int(actions[index]), rows.engine.action_count
+    playing, outside = rows.outcomes[which] == Outcome.PLAYING, (actions < 0) | (actions >= size)
+    faults = playing & outside
+    if not faults.any():
+        faults = playing & (rows.masks[which, actions % size] == 0)
+    row, action = int(which[faults][0]), int(actions[faults][0])
     where = f" in row {row}" if rows.count > 1 else ""
     if not 0 <= action < size:
         raise IllegalActionError(
@@ -43,21 +49,18 @@ def object_to(rows: Rows, who: str, action: int, mask: Any) -> None:
         rows.warned = True
 
 
-def _find_fault(ledgers: Any, masks: Any, rows: Any, actions: Any) -> int:
-    """The first action outside the space, or else the first illegal one, or else -1."""
-    illegal = -1
-    for index in range(len(rows)):
+@rule
+def _count_faults(first: int, stop: int, ledgers: Any, masks: Any, rows: Any, actions: Any) -> int:
+    faults = 0
+    for index in range(first, stop):
         row, action = rows[index], actions[index]
-        if ledgers[row].outcome == Outcome.PLAYING:
-            if not 0 <= action < masks.shape[1]:
-                return index
-            if illegal < 0 and not masks[row, action]:
-                illegal = index
-    return illegal
+        if not (0 <= action < masks.shape[1] and masks[row, action]):
+            faults += ledgers[row].outcome == Outcome.PLAYING
+    return faults
 
 
-_FIND_FAULT = Kernel(
-    _find_fault,
+_COUNT_FAULTS = shared_kernel(
+    _count_faults,
     (array_of(Ledger.dtype), array_of(np.int8, 2), array_of(np.int64), array_of(np.int64)),
     "the action check",
 )

@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .actions import Mask
-from .chance import Stream, below
-from .compiler import CHUNK, Kernel, array_of, count_bits, nonzero_bits, rule
+from .chance import Stream, below, nth_below
+from .compiler import CHUNK, array_of, count_bits, nonzero_bits, rule
 from .errors import AstrozooError
 from .inputs import Ints
 from .tables import table
+from .threads import board_for, shared_kernel, thread_count
 
 _WORD = 2 * CHUNK
 _NTH_OF_BYTE = table(
@@ -74,23 +75,26 @@ def pick_legal(stream: Stream, mask: Mask) -> int:
     return nth_legal(mask, below(stream, count_legal(mask)))
 
 
-def _sample(masks: Any, draws: Any, actions: Any) -> None:
+@rule
+def _sample(first: int, stop: int, masks: Any, key: int, actions: Any) -> int:
     if masks.shape[1] <= _WORD:
-        for row in range(len(masks)):
+        for row in range(first, stop):
             word = max(_legal_from(masks[row], 0), 1)
-            actions[row] = _nth_of_word(word, int(draws[row] * count_bits(word)))
-        return
-    for row in range(len(masks)):
-        actions[row] = nth_legal(masks[row], int(draws[row] * count_legal(masks[row])))
+            actions[row] = _nth_of_word(word, nth_below(key, row, count_bits(word)))
+    else:
+        for row in range(first, stop):
+            actions[row] = nth_legal(masks[row], nth_below(key, row, count_legal(masks[row])))
+    return 0
 
 
-_SAMPLE = Kernel(
-    _sample, (array_of(np.int8, 2), array_of(np.float64), array_of(np.int64)), "sample_actions"
-)
+_SAMPLE = shared_kernel(_sample, (array_of(np.int8, 2), int, array_of(np.int64)), "sample_actions")
 
 
-def sample_actions(action_mask: ArrayLike, rng: np.random.Generator) -> Ints:
-    """A uniform legal action for each mask; 0 for an empty mask, whose game is over."""
+def sample_actions(action_mask: ArrayLike, rng: np.random.Generator, threads: int = 1) -> Ints:
+    """A uniform legal action for each mask; 0 for an empty mask, whose game is over.
+
+    Give the batch's `threads` to share the work in the same way. The picks do not depend on it.
+    """
     masks = np.asarray(action_mask)
     if masks.ndim not in (1, 2) or masks.dtype.kind not in "biuf":
         raise AstrozooError(
@@ -102,6 +106,6 @@ def sample_actions(action_mask: ArrayLike, rng: np.random.Generator) -> Ints:
     rows = masks if masks.ndim == 2 else masks[None]
     if rows.dtype != np.int8 or not rows.flags.carray:
         rows = np.ascontiguousarray(rows != 0, np.int8)
-    actions = np.empty(len(rows), np.int64)
-    _SAMPLE.run_trusted(rows, rng.random(len(rows)), actions)
+    actions, board = np.empty(len(rows), np.int64), board_for(thread_count(threads))
+    _SAMPLE.run_trusted(board, len(rows), (rows, int(rng.random() * 2**53), actions))
     return actions if masks.ndim == 2 else actions[0]

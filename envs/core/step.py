@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from .compiler import Kernel, array_of
 from .errors import AstrozooError
 from .inputs import Ints
-from .records import States, from_bytes, joined
+from .records import States, from_bytes
 from .rows import TO_ACT, Rows
 from .sweep import NO_RESTART, STEP_ARGUMENTS
-from .threads import run_in_blocks
+from .threads import board_for, gathered
 
 
 @dataclass(eq=False, slots=True)
@@ -91,14 +91,10 @@ def fill(
     """Play an action in every row, unless there are none, and write the results for a seat."""
     engine = rows.engine
     order = rows.start_order if restarts else NO_RESTART
-    arguments = (*rows.arrays, rows.pool, actions, order, seat, *rows.limits, *_arrays(step))
-
-    def sweep(block: range) -> States:
-        finals = np.empty((len(block), rows.states.itemsize), np.uint8)
-        over = engine.sweep.run_trusted(*arguments, block.start, finals)
-        return from_bytes(finals[:over].copy(), rows.states.dtype)
-
-    step.final_state = joined(run_in_blocks(sweep, rows.count, threads))
+    board, finals = board_for(threads), np.empty((rows.count, rows.states.itemsize), np.uint8)
+    arguments = *rows.arrays, rows.pool, actions, order, seat, *rows.limits, *_arrays(step), finals
+    over = engine.sweep.run_trusted(board, rows.count, arguments)
+    step.final_state = from_bytes(gathered(board, finals, over), rows.states.dtype)
     rows.after_change(rows.all)
     if engine.checked:
         engine.check(step.final_state)

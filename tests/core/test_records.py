@@ -9,6 +9,7 @@ from astrozoo.envs.core import (
     Grid,
     Record,
     Stream,
+    as_word,
     assign,
     below,
     count_bits,
@@ -20,11 +21,12 @@ from astrozoo.envs.core import (
     require,
     rule,
     scratch,
+    set_word,
     spread,
     table,
 )
 from astrozoo.envs.core.chance import draw_bits, salted
-from astrozoo.envs.core.compiler import Kernel, array_of
+from astrozoo.envs.core.compiler import Kernel, array_of, copy_row, row_of
 from astrozoo.envs.core.compiler.rules import RuleError
 from astrozoo.envs.core.records import as_array
 
@@ -71,6 +73,7 @@ def exercise(desk, index=7):
     desk.results[4] = pick_weighted(desk.luck, desk.hands[1].cards)
     desk.results[5], desk.results[6] = pick_member(desk.luck, 0b101000), habit(desk.luck, 1, 1000)
     spread(desk.board_flags, 1, 3, 0b11101)
+    set_word(desk.board_flags, as_word(desk.board_flags) ^ 1 << 32)
     assign(desk.hands[0].cards, desk.hands[1].cards)
     desk.results[index] = 1
     require(desk.board[1, 2] == 0, "the corner is empty")
@@ -87,13 +90,26 @@ def test_primitives_agree_compiled_and_uncompiled():
     kernel.run(as_array(compiled), 7)
     assert bytes(plain) == bytes(compiled)
     assert list(plain.results)[:3] == [5, 67, 64]
-    assert list(plain.board_flags) == [0, 1, 0, 1, 0]
+    assert list(plain.board_flags) == [0, 1, 0, 1, 1]
     for outside in (8, -1):
         with pytest.raises(IndexError):
             kernel.run(as_array(compiled), outside)
     compiled.board[1, 2] = 1
     with pytest.raises(InvariantError, match="the corner is empty"):
         kernel.run(as_array(compiled), 7)
+
+
+def test_a_checked_kernel_refuses_a_row_that_is_not_there_or_not_so_wide():
+    def copy(rows, row, width):
+        copy_row(row_of(rows, 0, width), row_of(rows, row, width))
+
+    kernel = Kernel(copy, (array_of(np.int16, 2), int, int), "a test's rows", checked=True)
+    rows = np.arange(6, dtype=np.int16).reshape(2, 3)
+    kernel.run(rows, 1, 3)
+    for row, width in ((2, 3), (1, 2), (1, 4)):
+        with pytest.raises(IndexError):
+            kernel.run(rows, row, width)
+    assert rows.tolist() == [[3, 4, 5]] * 2
 
 
 def test_a_rule_that_cannot_compile_is_named():

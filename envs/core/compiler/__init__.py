@@ -1,18 +1,8 @@
 """Turns rules, which are plain Python, into cached machine code. Only this package knows Numba."""
 
 from .kernel import Kernel, array_of
-from .primitives import (
-    assign,
-    compiled_as_nothing,
-    count_bits,
-    lowest_bit,
-    multiply_add,
-    on_stack,
-    prefetch,
-    raw,
-    require,
-    scratch,
-)
+from .memory import as_word, assign, copy_row, on_stack, prefetch, raw, row_of, scratch, set_word
+from .primitives import compiled_as_nothing, count_bits, lowest_bit, multiply_add, require
 from .rules import rule
 from .vectors import CHUNK, nonzero_bits, scale_chunk, spread
 
@@ -20,8 +10,10 @@ __all__ = [
     "CHUNK",
     "Kernel",
     "array_of",
+    "as_word",
     "assign",
     "compiled_as_nothing",
+    "copy_row",
     "count_bits",
     "lowest_bit",
     "multiply_add",
@@ -30,8 +22,10 @@ __all__ = [
     "prefetch",
     "raw",
     "require",
+    "row_of",
     "rule",
     "scale_chunk",
     "scratch",
+    "set_word",
     "spread",
 ]

@@ -24,12 +24,18 @@ def array_of(dtype: DTypeLike, dimensions: int = 1) -> Any:
     return numba.types.Array(numba.from_dtype(np.dtype(dtype)), dimensions, "C")
 
 
+def _type_of(kind: Any) -> Any:
+    if isinstance(kind, tuple):
+        return numba.types.Tuple([_type_of(each) for each in kind])
+    return _SCALARS.get(kind, kind)
+
+
 class Kernel:
     """A function over rules, compiled for one signature at its first use, or read from the cache.
 
-    `run` calls it, without the interpreter lock. `arguments` holds `int`, `float`, `bool` or an
-    `array_of` for each argument. `notice` ends the sentence "compiling ...". A `checked` kernel
-    tests every array index, in all the rules that it calls.
+    `run` calls it, without the interpreter lock. `arguments` holds `int`, `float`, `bool`, an
+    `array_of` or a tuple of these for each argument. `notice` ends the sentence "compiling ...".
+    A `checked` kernel tests every array index, in all the rules that it calls.
     """
 
     def __init__(
@@ -41,7 +47,7 @@ class Kernel:
         checked: bool = False,
     ) -> None:
         self._function = function
-        self._signature = tuple(_SCALARS.get(kind, kind) for kind in arguments)
+        self._signature = tuple(map(_type_of, arguments))
         self._notice = f"{notice}, with bounds checks" if checked else notice
         self._checked = checked
 

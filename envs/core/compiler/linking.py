@@ -41,6 +41,12 @@ class KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
         self._linking_libraries: list[Any] = []
         super().finalize()
 
+    def _optimize_final_module(self) -> None:
+        """Numba's two rounds. The second also joins like statements into vector operations."""
+        for settings in ({"opt": 0, "cost": "cheap"}, {"slp_vectorize": True}):
+            passes, builder = self._codegen._module_pass_manager(**settings)
+            passes.run(self._final_module, builder)
+
 
 class KernelCompiler(RuleCompiler):
     """The rules' pipeline, writing into a `KernelLibrary`."""
