@@ -4,6 +4,7 @@ from enum import IntEnum
 
 SEATS = 6
 DICE = 6
+ALL_DICE = (1 << DICE) - 1
 ROLES = 3
 COLONY_DICE = DICE - ROLES
 SYMBOL = 6

@@ -3,10 +3,11 @@
 import numpy as np
 
 from ..core import announce, has, lowest_bit, rule, seat_after, table
-from .components import COLONY_DICE, DICE, NOBODY, ROLES, SYMBOL, Empire
+from .components import ALL_DICE, COLONY_DICE, NOBODY, ROLES, SYMBOL, Empire
+from .faces import pips_on, showing
 from .options import StoredOptions
 from .state import Phase, Result, State, Turn
-from .turn import ALL_DICE, in_force, loose_dice
+from .turn import in_force, loose_dice
 
 
 def _uncancelled(symbols: int) -> int:
@@ -20,7 +21,7 @@ _APPLYING = table([_uncancelled(symbols) for symbols in range(ALL_DICE + 1)], np
 @rule
 def applying(turn: Turn, options: StoredOptions) -> int:
     """The powers that count if the turn ends now."""
-    return int(_APPLYING[in_force(turn, options) * (turn.kept == ROLES)])
+    return int(_APPLYING[in_force(turn, options)]) if turn.kept == ROLES else 0
 
 
 @rule
@@ -38,10 +39,10 @@ def multiplier(powers: int) -> int:
 @rule
 def turn_score(turn: Turn, options: StoredOptions) -> int:
     """What stopping now would score, before any theft."""
-    loose, colonies = loose_dice(turn) * (turn.kept == ROLES), 0
-    for die in range(DICE):
-        colonies += worth(turn.faces[die]) * has(loose, die)
-    return colonies * multiplier(applying(turn, options))
+    if turn.kept < ROLES:
+        return 0
+    colonies = loose_dice(turn) & ~showing(turn, SYMBOL)
+    return pips_on(turn, colonies) * multiplier(applying(turn, options))
 
 
 @rule

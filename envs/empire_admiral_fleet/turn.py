@@ -1,17 +1,16 @@
 """One player's rolls and the dice that they keep (EAF-5 to EAF-15).
 
-These rules run at every step on fresh dice, where the processor cannot guess a branch. So they
-choose by multiplying with a condition, and by `&` and `|`.
+These rules run at every step on fresh dice, where the processor cannot guess a branch. So where a
+choice depends on the faces, they multiply with a condition, or use `&` and `|`.
 """
 
 from ..core import Stream, announce, below, has, lowest_bit, rule
 from .actions import Actions
-from .components import COLONY_DICE, DICE, ROLES, SYMBOL, Empire
+from .components import ALL_DICE, COLONY_DICE, ROLES, SYMBOL, Empire
+from .faces import THROWS, land, showing
 from .options import StoredOptions
 from .state import Turn
 
-ALL_DICE = (1 << DICE) - 1
-_THROWS = SYMBOL**DICE
 _PARTIAL_THROWS = sum(1 << action for action in Actions.ROLL_SOME.actions)
 
 
@@ -24,28 +23,20 @@ def loose_dice(turn: Turn) -> int:
 
 
 @rule
-def showing(turn: Turn, face: int) -> int:
-    """The dice, loose or kept, that show a face."""
-    dice = 0
-    for die in range(DICE):
-        dice |= (turn.faces[die] == face) << die
-    return dice
-
-
-@rule
 def keepable(turn: Turn) -> int:
-    """The loose dice that fit the next open role: a symbol, then a 5, then a 4 (EAF-6)."""
-    return (showing(turn, SYMBOL - turn.kept) & loose_dice(turn)) * (turn.kept < ROLES)
+    """The dice that fit the next open role: a symbol, then a 5, then a 4 (EAF-6).
+
+    They are all loose, since those kept show higher faces.
+    """
+    return showing(turn, SYMBOL - turn.kept) * (turn.kept < ROLES)
 
 
 @rule
 def in_force(turn: Turn, options: StoredOptions) -> int:
     """The symbols on the Empire die and, once qualified, on the colony dice (EAF-13, EAF-14)."""
-    empire, colonies = (
-        (turn.kept > 0) << turn.roles[0],
-        showing(turn, SYMBOL) * (turn.kept == ROLES),
-    )
-    return (empire | colonies) & options.powers
+    if turn.kept == ROLES:
+        return showing(turn, SYMBOL) & options.powers
+    return (turn.kept > 0) << turn.roles[0] & options.powers
 
 
 @rule
@@ -64,12 +55,14 @@ def earns_bonus(turn: Turn, options: StoredOptions) -> bool:
 @rule
 def dice_actions(turn: Turn, options: StoredOptions) -> int:
     """The set of legal actions while rolling (EAF-7, EAF-10, EAF-11)."""
-    fitting, qualified = keepable(turn), turn.kept == ROLES
-    must_keep = options.forced_keep & (fitting != 0)
-    may_roll = (turn.rolls < roll_limit(turn, options)) & (not must_keep)
-    actions = fitting << Actions.KEEP | may_roll << Actions.ROLL
-    actions |= _PARTIAL_THROWS * (may_roll & qualified) * options.colony_reroll
-    return actions | (qualified | (actions == 0)) << Actions.STOP
+    if turn.kept == ROLES:
+        throws = 1 << Actions.ROLL | _PARTIAL_THROWS * options.colony_reroll
+        return 1 << Actions.STOP | throws * (turn.rolls < roll_limit(turn, options))
+    fitting = keepable(turn)
+    if turn.rolls < roll_limit(turn, options):
+        must_keep = options.forced_keep & (fitting != 0)
+        return fitting << Actions.KEEP | (not must_keep) << Actions.ROLL
+    return fitting << Actions.KEEP | (fitting == 0) << Actions.STOP
 
 
 @rule
@@ -96,10 +89,7 @@ def keep(turn: Turn, seat: int, die: int) -> None:
 @rule
 def throw(turn: Turn, seat: int, dice: int, luck: Stream) -> None:
     """Every roll takes one draw, so the dice that were kept do not shift later luck."""
-    pips = below(luck, _THROWS) & 0xFFFF  # tells the compiler that the divisions are short
-    for die in range(DICE):
-        turn.faces[die] += (pips % SYMBOL + 1 - turn.faces[die]) * has(dice, die)
-        pips //= SYMBOL
+    land(turn, dice, below(luck, THROWS))
     announce("{:seat} rolls {:dice}", seat, (turn, dice))
 
 
