@@ -38,15 +38,15 @@ class Cast:
         listed = config.table_options()
         distinct = [each for index, each in enumerate(listed) if each not in listed[:index]]
         self.tables = [self._table(each, listed.count(each) / len(listed)) for each in distinct]
-        self.phase_columns = envs.spec(game).layout["phase"].slice
+        spec = envs.spec(game)
+        self.phase_columns, self._phases = spec.layout["phase"].slice, spec.Phase.__members__
         for stage in config.stages:
             self.by_phase(stage.copied)
 
     def by_phase(self, named: Mapping[str, float]) -> list[float]:
         """A number for each of the game's phases, which is 0 for those that are not named."""
-        phases = envs.spec(self.game).Phase.__members__
-        found = {find(name, phases, "phase"): number for name, number in named.items()}
-        return [found.get(name, 0.0) for name in phases]
+        found = {find(name, self._phases, "phase"): number for name, number in named.items()}
+        return [found.get(name, 0.0) for name in self._phases]
 
     def _make(self, name: str) -> agents.Agent:
         if plain(name) == BOT:

@@ -69,6 +69,8 @@ class Seating:
             raise AstrozooError(f"Give each opponent a share of at least 0, not {shares}.")
         self._opponents = list(opponents)
         self._bounds = None if shares is None else np.cumsum(shares) / sum(shares)
+        alone = len(opponents) == 1 and self._autopilot is None
+        self._only_bot = _compiled(opponents[0]) if alone else None
         self._assign(self.rows.all)
 
     def reset(self, seed: Any = None, options: Mapping[str, Any] | None = None) -> None:
@@ -137,7 +139,7 @@ class Seating:
     def _assign(self, which: Ints) -> None:
         players = np.arange(self.rows.players)
         offsets = (players - self.seats[which, None]) % len(players)
-        if self._bounds is None:
+        if self._bounds is None or len(self._opponents) == 1:
             lineup = np.minimum(offsets, len(self._opponents)) - 1
         else:
             draws = (self.rows.ledgers["deal"][which, None] * (2 * players + 1) >> 40) % 2**24
@@ -145,13 +147,16 @@ class Seating:
         self._lineup[which] = np.where(offsets == 0, _LEARNER, lineup)
 
     def _let_others_play(self, which: Ints) -> None:
+        if self._only_bot is not None:  # the usual table takes one call
+            self._only_bot.play(self.rows, which, ~(1 << self.seats[which]), self._skip_forced)
+            return
         rows, seat_bits = self.rows, 1 << np.arange(self.rows.players)
         while (which := which[rows.outcomes[which] == 0]).size:
             holders = self._lineup[which, rows.seats[which]]
             moving = holders != _LEARNER
             for index in np.unique(holders[moving]).tolist():
                 theirs, policy = which[holders == index], self._opponents[index]
-                if isinstance(bot := getattr(policy, "bot", None), Bot):
+                if (bot := _compiled(policy)) is not None:
                     bot.play(rows, theirs, (self._lineup[theirs] == index) @ seat_bits)
                 else:
                     self._ask(policy, theirs)
@@ -188,6 +193,11 @@ class Seating:
                 for position, seat in np.argwhere(self._lineup[over] == index).tolist():
                     game_id = int(self.rows.game_ids(over)[position])
                     policy.end(game_id, seat, float(self.returns[over[position], seat]))
+
+
+def _compiled(policy: Policy) -> Bot | None:
+    bot = getattr(policy, "bot", None)
+    return bot if isinstance(bot, Bot) else None
 
 
 def _phase_numbers(terms: Terms, phases: Iterable[Any]) -> list[int]:

@@ -12,15 +12,16 @@ from typing import Any
 import numpy as np
 
 from .chance import Stream, mix
-from .compiler import Kernel, array_of, rule
+from .compiler import Kernel, array_of, row_of, rule
 from .contract import Outcome
+from .counting import has
 from .decisions import Decisions
 from .engine import Engine, engine_of
 from .inputs import Ints
 from .kernels import clear, move_rule, table_arguments, write_mask_rule
 from .records import States
 from .rows import Rows
-from .sampling import count_legal
+from .sampling import count_legal, nth_legal
 
 Choose = Callable[[Any, Any, Any, Stream], int]
 _MOVES_AT_ONCE = 64
@@ -44,15 +45,18 @@ class Bot:
         )
         return actions
 
-    def play(self, rows: Rows, which: Ints, seats: Ints) -> None:
-        """Move in some rows for as long as the seat to act is in that row's set of `seats`."""
+    def play(self, rows: Rows, which: Ints, seats: Ints, forced: bool = False) -> None:
+        """Move in some rows for as long as the seat to act is in that row's set of `seats`.
+
+        With `forced`, also move for any other seat that has only one legal action.
+        """
         kernel = _play_kernel(rows.engine, self.name, self.choose, self.weights.dtype)
         most = _MOVES_AT_ONCE if rows.history.size else 2**62
         unfinished = True
         while unfinished:
             rows.make_room(_MOVES_AT_ONCE)
             unfinished = kernel.run(
-                *rows.arrays, *self._tools(rows), which, seats, most, *rows.limits
+                *rows.arrays, *self._tools(rows), which, seats, forced, most, *rows.limits
             )
             rows.after_change(which)
 
@@ -113,7 +117,7 @@ def _choose_kernel(engine: Engine, name: str, choose: Choose, weights: np.dtype[
 @functools.cache
 def _play_kernel(engine: Engine, name: str, choose: Choose, weights: np.dtype[Any]) -> Kernel:
     decide, move = _decide_rule(engine, choose), move_rule(engine.game)
-    write_mask = write_mask_rule(engine.game)
+    write_mask, size = write_mask_rule(engine.game), engine.action_count
 
     def play_all(
         states: Any,
@@ -128,6 +132,7 @@ def _play_kernel(engine: Engine, name: str, choose: Choose, weights: np.dtype[An
         seed: int,
         rows: Any,
         seats: Any,
+        forced: bool,
         most: int,
         by_score: bool,
         max_steps: int,
@@ -135,12 +140,17 @@ def _play_kernel(engine: Engine, name: str, choose: Choose, weights: np.dtype[An
         unfinished = False
         for index in range(len(rows)):
             row, moves = rows[index], 0
-            state, ledger, mask = states[row], ledgers[row], masks[row]
-            while ledger.outcome == Outcome.PLAYING and (seats[index] >> ledger.seat) & 1:
+            state, ledger, mask = states[row], ledgers[row], row_of(masks, row, size)
+            while ledger.outcome == Outcome.PLAYING:
+                if has(seats[index], ledger.seat):
+                    action = decide(state, ledger, mask, view[0], luck[0], weights[0], seed)
+                elif forced and count_legal(mask) == 1:
+                    action = nth_legal(mask, 0)
+                else:
+                    break
                 if moves == most:
                     unfinished = True
                     break
-                action = decide(state, ledger, mask, view[0], luck[0], weights[0], seed)
                 books = history[row], scores[row], rewards[row]
                 move(state, ledger, mask, *books, action, by_score, max_steps)
                 write_mask(state, ledger, mask)
@@ -151,5 +161,5 @@ def _play_kernel(engine: Engine, name: str, choose: Choose, weights: np.dtype[An
     arguments = (*table_arguments(engine.game), *_tool_arguments(engine, weights))
     notice = f"play by the {name} bot of {engine.game.NAME}"
     return Kernel(
-        play_all, (*arguments, ints, ints, int, bool, int), notice, checked=engine.checked
+        play_all, (*arguments, ints, ints, bool, int, bool, int), notice, checked=engine.checked
     )

@@ -132,6 +132,19 @@ def test_forced_moves_can_be_skipped():
     assert fewest_choices(skip_forced=True) > 1
 
 
+@pytest.mark.parametrize("game", [DICE, "starfarers"])
+@pytest.mark.parametrize("skip_forced", [False, True])
+def test_one_bot_in_all_seats_plays_as_it_does_when_named_for_each(game, skip_forced):
+    def play(opponents):
+        settings = quick(game, players=3) | {"skip_forced": skip_forced}
+        env = training.make_vec_env(game, 16, opponents=opponents, **settings)
+        env.reset()
+        return [np.column_stack(step[:3]) for step in random_steps(env, 100)]
+
+    bot = agents.make("scripted", game)
+    assert np.array_equal(play(bot), play([bot, bot]))
+
+
 def test_bad_input_names_its_cause():
     env = training.make_vec_env(DICE, 2, on_illegal="raise")
     with pytest.raises(AstrozooError, match="reset"):
