@@ -11,6 +11,7 @@ from ..core import (
     mark,
     pick_member,
     rule,
+    spread,
 )
 from .actions import BLOCK, Actions
 from .boards import BOARD_SQUARES, START, Board
@@ -28,7 +29,7 @@ from .components import (
     WAREHOUSE,
     WORD_TILES,
 )
-from .connectors import fit
+from .connectors import ROTATIONS
 from .deck import ALL_PILES, deal
 from .ship import add_tile, best_fit, show_to_neighbours
 from .state import Phase, Player, Ship, State
@@ -158,9 +159,8 @@ def allow_welding(player: Player, mask: Mask) -> None:
     while squares:
         square = lowest_bit(squares)
         squares &= squares - 1
-        for rotation in range(DIRECTIONS):
-            grade = fit(player.hand, rotation, player.ship.surrounds[square])
-            mask[Actions.PLACE + square * DIRECTIONS + rotation] = grade > 0
+        rotations = ROTATIONS[player.ship.surrounds[square], player.hand]
+        spread(mask, Actions.PLACE + square * DIRECTIONS, DIRECTIONS, rotations)
     if not player.committed:
         mask[Actions.RETURN] = 1
         mask[Actions.SET_ASIDE] = _free_slot(player) != NONE

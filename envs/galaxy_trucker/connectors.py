@@ -68,14 +68,17 @@ _TERMS[_ENGINES, Direction.RIGHT :] = _ILLEGAL
 _TERM = table(_TERMS, np.int8)  # by tile, rotation, direction and edge
 
 
-def all_fits() -> "np.typing.NDArray[np.int8]":
+def _all_fits() -> "np.typing.NDArray[np.int8]":
     """`fit` for every surround, warehouse tile and rotation."""
     terms, edges = np.asarray(_TERM)[:WAREHOUSE], np.asarray(EDGES)
     sums = np.sum([terms[:, :, way, edges[:, way]] for way in Direction], axis=0, dtype=np.int8)
     return np.moveaxis(sums.clip(min=0), -1, 0)
 
 
-BEST_FIT = table(all_fits().max(axis=-1), np.int8)  # by surround and tile, over all rotations
+_FITS = _all_fits()
+# By surround and tile: the best grade of all rotations, and the set of those that are legal.
+BEST_FIT = table(_FITS.max(axis=-1), np.int8)
+ROTATIONS = table(np.packbits(_FITS > 0, axis=-1, bitorder="little")[..., 0], np.int8)
 
 
 @rule

@@ -7,7 +7,7 @@ from ....envs.galaxy_trucker import Actions, View
 from ....envs.galaxy_trucker.boards import CELL, SQUARES
 from ....envs.galaxy_trucker.building import DRAW_TICKS, TAKE_TICKS
 from ....envs.galaxy_trucker.components import DIRECTIONS, NONE, OPEN_PILES, SLOTS, WAREHOUSE
-from ....envs.galaxy_trucker.connectors import BEST_FIT, JOINS, fit
+from ....envs.galaxy_trucker.connectors import JOINS, ROTATIONS
 from .layout import EASE, rotation_merit, square_merit, surround_of
 from .needs import price_needs, usefulness
 from .weights import NEEDS, Weights
@@ -21,8 +21,8 @@ _AMPLE = 6.0  # ticks or tiles for each free square, beyond which more make no d
 def _frontier(view: View) -> int:
     squares = 0
     for square in range(SQUARES):
-        if not view.ship[CELL[square]].kind and JOINS[surround_of(view, square)]:
-            squares |= 1 << square
+        is_empty = view.ship[CELL[square]].kind == 0
+        squares |= (is_empty & (JOINS[surround_of(view, square)] != 0)) << square
     return squares
 
 
@@ -31,18 +31,22 @@ def _best_placement(
     view: View, weights: Weights, prices: Array[float], tile: int, squares: int
 ) -> tuple[float, int]:
     """The merit and the action of a tile's best placement on a set of frontier squares."""
-    best, action = _HOPELESS, NONE
+    best, action, fitting = _HOPELESS, NONE, 0
     while squares:
         square = lowest_bit(squares)
         squares &= squares - 1
-        surround = surround_of(view, square)
-        if BEST_FIT[surround, tile]:
-            base = square_merit(view, weights, prices, tile, square)
-            for rotation in range(DIRECTIONS):
-                if fit(tile, rotation, surround):
-                    merit = base + rotation_merit(view, weights, prices, tile, square, rotation)
-                    if action == NONE or merit > best:
-                        best, action = merit, Actions.PLACE + square * DIRECTIONS + rotation
+        fitting |= (ROTATIONS[surround_of(view, square), tile] != 0) << square
+    while fitting:
+        square = lowest_bit(fitting)
+        fitting &= fitting - 1
+        base = square_merit(view, weights, prices, tile, square)
+        rotations = int(ROTATIONS[surround_of(view, square), tile])
+        while rotations:
+            rotation = lowest_bit(rotations)
+            rotations &= rotations - 1
+            merit = base + rotation_merit(view, weights, prices, tile, square, rotation)
+            if action == NONE or merit > best:
+                best, action = merit, Actions.PLACE + square * DIRECTIONS + rotation
     return best + usefulness(view, weights, prices, tile), action
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....envs.core import Array, count_bits, has, lowest_bit, rule, table
+from ....envs.core import Array, as_word, count_bits, has, lowest_bit, multiply_add, rule, table
 from ....envs.galaxy_trucker import View
 from ....envs.galaxy_trucker.boards import CELL, NEIGHBOUR, PLACES, SIDE
 from ....envs.galaxy_trucker.cards import Adventure
@@ -35,6 +35,9 @@ EASE = table(_ease(), np.int16)
 LINE_ODDS = table(
     [[6 - abs(line - SIDE // 2) for line in (column, row, column, row)] for row, column in PLACES]
 )
+# Multiplying a square's four 16-bit edges by this sums their digits in the top field.
+_TOP_FIELD = 16 * (DIRECTIONS - 1)
+_DIGITS = sum(int(DIGIT[way]) << _TOP_FIELD - 16 * way for way in Direction)
 _SERVES = {
     Kind.CABIN: Need.CREW,
     Kind.BATTERY: Need.CHARGES,
@@ -54,10 +57,7 @@ _NEED = table([_SERVES.get(kind, NONE) for kind in Kind])
 @rule
 def surround_of(view: View, square: int) -> int:
     """The surround of a free square."""
-    surround, shown = 0, view.ship[CELL[square]]
-    for direction in range(DIRECTIONS):
-        surround += shown.edges[direction] * DIGIT[direction]
-    return surround
+    return multiply_add(as_word(view.ship[CELL[square]].edges), _DIGITS, 0) >> _TOP_FIELD
 
 
 @rule
