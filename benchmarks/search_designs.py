@@ -75,7 +75,7 @@ def tree_kernel(engine: Engine, choose: Choose, weights: np.dtype[Any], clock: C
         root, desk = roots[0], desks[0]
         state, start = desk.trial, clock(root)
         list_moves(root, seat, mask)
-        favourite = ask_bot(root, seat, mask, desk, desk.seed, root.seed)
+        favourite = ask_bot(root, seat, mask, desk, desk.weights, desk.seed, root.seed)
         for new_node in range(1, len(tree)):
             assign(state, root)
             redraw(state, seat, mix(root.seed, new_node), desk.luck)
@@ -83,7 +83,8 @@ def tree_kernel(engine: Engine, choose: Choose, weights: np.dtype[Any], clock: C
             for decision in range(LONGEST_ROLLOUT):
                 branches = list_moves(state, actor, mask) > 1 and actor == seat
                 habits = desk.seed if actor == seat else state.seed
-                action = ask_bot(state, actor, mask, desk, habits, mix(state.seed, decision))
+                luck = mix(state.seed, decision)
+                action = ask_bot(state, actor, mask, desk, desk.weights, habits, luck)
                 if branches:
                     action = select(tree[node], mask, action if node else favourite, exploration)
                     path[depth, 0], path[depth, 1] = node, action
@@ -134,7 +135,8 @@ class TreeAgent(SearchAgent):
 
 DESIGNS: dict[str, Callable[[str, int, int], SearchAgent]] = {
     "halving": search_agent,
-    "halving-no-margin": functools.partial(search_agent, margin=0),
+    "halving-no-margin": functools.partial(search_agent, margin=0, advice_margin=0),
+    "halving-no-advisers": functools.partial(search_agent, advisers=0),
     "halving-no-horizon": functools.partial(search_agent, horizon=10**9),
     **{f"tree-{c}": functools.partial(TreeAgent, exploration=c) for c in (0.1, 0.3, 1.0, 3.0)},
 }

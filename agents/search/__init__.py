@@ -17,7 +17,8 @@ from ...envs.core.registry import find_game
 from ..base import Agent
 from ..scripted import random_agent, script_of, scripted_agent
 from .kernel import search_kernel
-from .race import MOST_CHALLENGERS, Race
+from .nomination import advisers_of
+from .race import Race
 from .rollouts import new_desk
 from .settings import SearchSettings, settings_of
 
@@ -33,6 +34,7 @@ class SearchAgent(Agent):
         super().__init__(name, game)
         self.settings = settings
         self.rollout_bot = (scripted_agent if script_of(game) else random_agent)(game, seed).bot
+        self._advisers = advisers_of(self.rollout_bot, settings.advisers)
 
     def warm(self) -> None:
         """Compile the search, or read it from the cache."""
@@ -50,19 +52,21 @@ class SearchAgent(Agent):
             roots = take(decisions.resample(seed=self.rollout_bot.seed % MAX_SEED), rows)
             effort = np.broadcast_to(self.settings.effort(decisions.view), len(decisions))
             budgets = (np.clip(effort[rows], 0, 1) * self.settings.budget).astype(np.int64)
+            budgets[budgets < self.settings.least] = 0
             actions[rows] = self._search(engine, roots, seats[rows], budgets)
         return actions
 
     def _search(self, engine: Engine, roots: States, seats: Ints, budgets: Ints) -> Ints:
         """A move in each of some resampled states."""
-        settings, actions = self.settings, np.zeros_like(seats)
-        widths = np.minimum(np.ceil(settings.breadth * np.sqrt(budgets)), MOST_CHALLENGERS)
-        tasks = roots, seats, budgets, widths.astype(np.int64), actions
-        desk = new_desk(engine.game, self.rollout_bot, settings)
-        tools = np.zeros(1, Race.dtype), desk, np.zeros(engine.action_count, np.int8)
+        bot, actions = self.rollout_bot, np.zeros_like(seats)
+        desk, mask = (
+            new_desk(engine.game, bot, self.settings),
+            np.zeros(engine.action_count, np.int8),
+        )
+        tools = self._advisers, np.zeros(1, Race.dtype), desk, mask
         row, search = 0, self._kernel(engine).run
         while row < len(roots):
-            row = search(row, _SPELL, *tasks, *tools, settings.margin)
+            row = search(row, _SPELL, roots, seats, budgets, actions, *tools)
         return actions
 
 

@@ -6,43 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core import Game, Mask, assign, below, pick_legal, rule, table
+from ...envs.core import Game, Mask, assign, rule
 from ...envs.core.bots import Choose
 from ...envs.core.chance import mix
 from ...envs.core.compiler import Kernel, array_of
 from ...envs.core.engine import Engine
 from ...envs.core.knowledge import redraw_rule
-from ...envs.core.sampling import count_legal
-from .race import Race, begin, credit, end_world, enter, is_running, verdict
+from .nomination import nominate_rule
+from .race import Race, begin, credit, end_world, is_running, verdict
 from .rollouts import Simulator, desk_dtype, simulator
 from .settings import Clock
-
-
-def _nominate_rule(game: Game, rules: Simulator) -> Callable[..., None]:
-    list_moves, ask_bot, _, _ = rules
-    blocks = len(game.Actions)
-    edges = table([*game.Actions, len(game.Actions.names())])
-
-    @rule
-    def nominate(race: Race, root: Any, seat: int, mask: Mask, desk: Any, width: int) -> None:
-        """Enter the bot's move and up to `width` challengers.
-
-        Challengers are drawn from each block of actions in turn, so that many moves of one kind
-        do not crowd out the only one of another.
-        """
-        challengers = min(list_moves(root, seat, mask) - 1, width)
-        race.count, race.favourite = 0, ask_bot(root, seat, mask, desk, desk.seed, root.seed)
-        mask[race.favourite] = 0
-        block = below(desk.luck, blocks)
-        while race.count < challengers:
-            block = (block + 1) % blocks
-            moves = mask[edges[block] : edges[block + 1]]
-            if count_legal(moves):
-                move = pick_legal(desk.luck, moves)
-                moves[move] = 0
-                enter(race, edges[block] + move)
-
-    return nominate
 
 
 def _play_world_rule(game: Game, rules: Simulator, clock: Clock) -> Callable[..., int]:
@@ -77,7 +50,7 @@ def search_kernel(engine: Engine, choose: Choose, weights: np.dtype[Any], clock:
     """
     game = engine.game
     rules = simulator(game, choose, clock)
-    nominate, play_world = _nominate_rule(game, rules), _play_world_rule(game, rules, clock)
+    nominate, play_world = nominate_rule(game, rules), _play_world_rule(game, rules, clock)
 
     def search(
         first: int,
@@ -85,26 +58,25 @@ def search_kernel(engine: Engine, choose: Choose, weights: np.dtype[Any], clock:
         roots: Any,
         seats: Any,
         budgets: Any,
-        widths: Any,
         actions: Any,
+        advisers: Any,
         races: Any,
         desks: Any,
         mask: Any,
-        margin: float,
     ) -> int:
         race, desk = races[0], desks[0]
         for row in range(first, len(roots)):
             if not is_running(race):
-                nominate(race, roots[row], seats[row], mask, desk, widths[row])
+                nominate(race, roots[row], seats[row], mask, desk, advisers, budgets[row])
                 begin(race, budgets[row])
             while is_running(race):
                 if spell <= 0:
                     return row
                 spell -= play_world(race, roots[row], seats[row], mask, desk)
-            actions[row] = verdict(race, margin)
+            actions[row] = verdict(race)
         return len(roots)
 
     ints, desks = array_of(np.int64), array_of(desk_dtype(game, weights))
-    tools = array_of(Race.dtype), desks, array_of(np.int8)
-    arguments = (int, int, array_of(game.State.dtype), ints, ints, ints, ints, *tools, float)
+    tools = array_of(weights), array_of(Race.dtype), desks, array_of(np.int8)
+    arguments = (int, int, array_of(game.State.dtype), ints, ints, ints, *tools)
     return Kernel(search, arguments, f"search for {game.NAME}", checked=engine.checked)

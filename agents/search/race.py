@@ -11,12 +11,15 @@ from ...envs.core import Array, Record, assign, clear, field, rule, weight
 MOST_BUDGET = 10**9
 MOST_CHALLENGERS = 255
 _ACTIONS = 4096
-# A challenger that is this many standard errors behind goes without waiting for the heat's end.
-_HOPELESS = 2.0
+# A challenger that is this many standard errors behind goes without waiting for the heat's end,
+# and the last one wins at once when it is so far beyond its margin.
+_CLEAR = 2.0
+_PATIENCE = 12  # worlds after which a challenger that has made no difference goes
 
 
 class Challenger(Record):
     action: int = field("the move", 0, _ACTIONS)
+    margin: float = weight("the standard errors by which it must be ahead to be played", 0.0)
     gain: float = weight("the sum of its gains", 0.0)
     squares: float = weight("the sum of their squares", 0.0)
 
@@ -31,11 +34,20 @@ class Race(Record):
 
 
 @rule
-def enter(race: Race, action: int) -> None:
+def enter(race: Race, action: int, margin: float) -> None:
     """Add a challenger."""
     clear(race.challengers[race.count])
-    race.challengers[race.count].action = action
+    race.challengers[race.count].action, race.challengers[race.count].margin = action, margin
     race.count += 1
+
+
+@rule
+def is_entered(race: Race, action: int) -> bool:
+    """Whether a move is the favourite or a challenger."""
+    entered = action == race.favourite
+    for index in range(race.count):
+        entered |= action == race.challengers[index].action
+    return entered
 
 
 @rule
@@ -66,31 +78,41 @@ def end_world(race: Race) -> None:
     most = (race.count + 1) // 2
     heat_is_over = race.left <= race.heat_ends
     for index in range(race.count - 1, -1, -1):
-        if not _is_ahead(race.challengers[index], 0.0 if heat_is_over else -_HOPELESS):
+        challenger = race.challengers[index]
+        if challenger.squares == 0:
+            has_lost = heat_is_over or race.worlds >= _PATIENCE
+        else:
+            has_lost = _excess(challenger, 0.0 if heat_is_over else -_CLEAR) <= 0
+        if has_lost:
             _drop(race, index)
     if heat_is_over:
         while race.count > most:
             _drop(race, _extreme(race, -1))
         _plan_heat(race)
+    if race.count == 1 and _excess(race.challengers[0], race.challengers[0].margin + _CLEAR) > 0:
+        race.left = 0
 
 
 @rule
-def verdict(race: Race, margin: float) -> int:
-    """The best challenger if it is ahead by the margin, or else the bot's move."""
+def verdict(race: Race) -> int:
+    """The best challenger if it is ahead by its margin, or else the bot's move."""
     best = race.challengers[_extreme(race, 1)]
-    return best.action if race.count and _is_ahead(best, margin) else race.favourite
+    return best.action if race.count and _merit(best) > 0 else race.favourite
 
 
 @rule
-def _is_ahead(challenger: Challenger, errors: float) -> bool:
-    """Whether the mean gain exceeds so many standard errors.
+def _excess(challenger: Challenger, errors: float) -> float:
+    """How far the gain exceeds so many standard errors.
 
     The error is taken about zero, not about the mean, so a few worlds that happen to agree prove
-    little. A move that has made no difference yet is ahead only of a negative bar.
+    little.
     """
-    if challenger.squares == 0:
-        return errors < 0
-    return challenger.gain > errors * math.sqrt(challenger.squares)
+    return challenger.gain - errors * math.sqrt(challenger.squares)
+
+
+@rule
+def _merit(challenger: Challenger) -> float:
+    return _excess(challenger, challenger.margin)
 
 
 @rule
@@ -107,7 +129,7 @@ def _extreme(race: Race, sign: int) -> int:
     """The index of the best challenger, or of the worst for a sign of -1."""
     found = 0
     for index in range(1, race.count):
-        if sign * race.challengers[index].gain > sign * race.challengers[found].gain:
+        if sign * _merit(race.challengers[index]) > sign * _merit(race.challengers[found]):
             found = index
     return found
 

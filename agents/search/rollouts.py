@@ -17,11 +17,12 @@ from .settings import Clock, SearchSettings
 
 # Random play can stall, so every rollout is cut after this many decisions.
 LONGEST_ROLLOUT = 5000
+_ON_DESK = ("breadth", "margin", "advice_margin", "horizon", "spread", "prize")
 
 
 def desk_dtype(game: Game, weights: np.dtype[Any]) -> np.dtype[Any]:
     """All that rollouts read and scribble on, as one record."""
-    numbers = [("seed", int), ("horizon", int), ("spread", float), ("prize", float)]
+    numbers = [("seed", int), *((name, float) for name in _ON_DESK)]
     records = [("luck", Stream.dtype), ("weights", weights), ("sight", game.View.dtype)]
     worlds = [("world", game.State.dtype), ("trial", game.State.dtype)]
     return np.dtype([*numbers, *records, *worlds])
@@ -31,7 +32,7 @@ def new_desk(game: Game, bot: Bot, settings: SearchSettings) -> States:
     """An array of one desk, for rollouts by this bot."""
     desk = np.zeros(1, desk_dtype(game, bot.weights.dtype))
     desk["seed"], desk["weights"] = bot.seed, bot.weights
-    for name in ("horizon", "spread", "prize"):
+    for name in _ON_DESK:
         desk[name] = getattr(settings, name)
     return desk
 
@@ -40,7 +41,7 @@ class Simulator(NamedTuple):
     """The rules from which a search of one game is built."""
 
     list_moves: Callable[[Any, int, Mask], int]
-    ask_bot: Callable[[Any, int, Mask, Any, int, int], int]
+    ask_bot: Callable[[Any, int, Mask, Any, Any, int, int], int]
     roll_out: Callable[[Any, int, Mask, Any, int], int]
     value: Callable[[Any, int, Any], float]
 
@@ -60,12 +61,14 @@ def simulator(game: Game, choose: Choose, clock: Clock) -> Simulator:
         return count_legal(mask)
 
     @rule
-    def ask_bot(state: Any, seat: int, mask: Mask, desk: Any, habits: int, luck: int) -> int:
+    def ask_bot(
+        state: Any, seat: int, mask: Mask, desk: Any, weights: Any, habits: int, luck: int
+    ) -> int:
         """The bot's move, or a random one if it names none of those in the mask."""
         clear(desk.sight)
         observe(state, seat, desk.sight)
         desk.luck.key, desk.luck.count = mix(habits, seat), luck
-        action = choose(desk.sight, mask, desk.weights, desk.luck)
+        action = choose(desk.sight, mask, weights, desk.luck)
         return action if 0 <= action < size and mask[action] else pick_legal(desk.luck, mask)
 
     @rule
@@ -87,7 +90,7 @@ def simulator(game: Game, choose: Choose, clock: Clock) -> Simulator:
             else:
                 habits = desk.seed if seat == searcher else state.seed
                 luck = mix(mix(state.seed, time), moves[seat])
-                action = ask_bot(state, seat, mask, desk, habits, luck)
+                action = ask_bot(state, seat, mask, desk, desk.weights, habits, luck)
                 moves[seat] += 1
             step(state, seat, action)
         return LONGEST_ROLLOUT

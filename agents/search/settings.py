@@ -30,12 +30,19 @@ class SearchSettings(Settings):
     budget: int = Field(
         default=1000, ge=1, le=MOST_BUDGET, description="the most simulations for one decision"
     )
+    least: int = Field(
+        default=0, ge=0, le=MOST_BUDGET, description="with fewer than this, the bot decides"
+    )
+    advisers: int = Field(
+        default=0, ge=0, le=1000, description="bots with shaken weights, whose moves are tried"
+    )
+    advice_margin: float = Field(
+        default=0.5, ge=0, description="standard errors by which those must beat the bot's move"
+    )
     breadth: float = Field(
-        default=1.0, ge=0, le=1e6, description="challengers, as a multiple of the budget's root"
+        default=1.0, ge=0, le=1e6, description="random moves tried, per root of the budget"
     )
-    margin: float = Field(
-        default=1.0, ge=0, description="standard errors by which to beat the bot's move"
-    )
+    margin: float = Field(default=1.0, ge=0, description="the same margin for those")
     clock: Clock = Field(default=_stopped, description="a rule that tells the time in a state")
     horizon: int = Field(default=1, ge=1, le=10**9, description="the time that a rollout may take")
     spread: float = Field(

@@ -29,17 +29,17 @@ def _is_in(game: str, views: Any, *phases: str) -> Any:
 
 
 def _trucking_effort(views: Any) -> ArrayLike:
-    """Until a ship is nearly built, the luck of later tiles drowns what one move is worth."""
+    """The more tiles are to come, the more their luck drowns what one move is worth."""
     building = _is_in("galaxy_trucker", views, "REACH", "WELD")
-    last_tiles = np.minimum(views["own"]["free"], views["seats"]["ticks_left"][:, 0] // 2) <= 7
-    return np.where(building, last_tiles * 0.125 ** views["rounds_left"], 0.25)
+    to_come = np.minimum(views["own"]["free"], views["seats"]["ticks_left"][:, 0] // 2)
+    return np.where(building, 0.35 ** (to_come // 8) * 0.6 ** views["rounds_left"], 0.3)
 
 
 def _starfaring_effort(views: Any) -> ArrayLike:
     """Near the end, rollouts are short and telling. Haggling is worth too little to measure."""
-    weighty = _is_in("starfarers", views, "MAIN", "LAUNCH", "NEXT_SHIP", "FLY", "JUMP", "BEFRIEND")
+    slight = _is_in("starfarers", views, "OFFER", "REPLY", "CLOSE", "NEXT_SHIP", "PAY", "TAKE")
     to_go = views["target_points"] - views["seats"]["points"].max(axis=1)
-    return np.where(weighty, 0.5 ** np.maximum(to_go - 3, 0), 0)
+    return np.where(slight, 0, 0.72 ** np.clip(to_go - 3, 0, 7))
 
 
 SEARCH: dict[str, dict[str, Any]] = {
@@ -51,10 +51,12 @@ SEARCH: dict[str, dict[str, Any]] = {
         "prize": 1,
     },
     "galaxy_trucker": {
-        "budget": 500,
+        "budget": 160,
+        "least": 40,
+        "advisers": 24,
         "effort": _trucking_effort,
-        "breadth": 0.5,
-        "margin": 1.2,
+        "breadth": 0.15,
+        "margin": 1.5,
         "clock": _round,
         "spread": 10,
         "prize": 5,
@@ -67,10 +69,12 @@ SEARCH: dict[str, dict[str, Any]] = {
         "prize": 5,
     },
     "starfarers": {
-        "budget": 400,
+        "budget": 300,
+        "least": 60,
+        "advisers": 24,
         "effort": _starfaring_effort,
-        "breadth": 0.8,
-        "margin": 1.2,
+        "breadth": 0.2,
+        "margin": 1.5,
         "clock": _player_turn,
         "horizon": 25,
         "spread": 2,

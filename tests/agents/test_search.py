@@ -13,6 +13,7 @@ from pydantic import Field
 from astrozoo import agents, arena, envs
 from astrozoo.agents import search
 from astrozoo.agents.search import race, search_agent
+from astrozoo.agents.search.nomination import advisers_of
 from astrozoo.envs import core
 from astrozoo.envs.core import registry
 from astrozoo.envs.core.contract import vet_game
@@ -38,9 +39,12 @@ def everywhere(views):
     return 1
 
 
+RESTLESS = {"margin": 0, "advice_margin": 0, "breadth": 1, "least": 0, "effort": everywhere}
+
+
 def restless(game, seed=0):
     """Few worlds and no margin, so that a change in any world is likely to change the move."""
-    return search_agent(game, seed, budget=12, margin=0, effort=everywhere)
+    return search_agent(game, seed, budget=12, **RESTLESS)
 
 
 @every_game
@@ -78,21 +82,38 @@ def test_pausing_after_every_world_changes_no_move(game, monkeypatch):
 def test_without_evidence_the_move_is_the_bots(game):
     decisions = decisions_at(game, samples(game))
     bots = search_agent(game, budget=1).act(decisions).tolist()
-    assert (
-        search_agent(game, budget=12, margin=4, effort=everywhere).act(decisions).tolist() == bots
-    )
-    assert (
-        search_agent(game, budget=12, margin=0, effort=lambda views: 0).act(decisions).tolist()
-        == bots
-    )
+    for timid in ({"margin": 4, "advice_margin": 4}, {"effort": lambda views: 0}, {"least": 13}):
+        assert search_agent(game, budget=12, **RESTLESS | timid).act(decisions).tolist() == bots
     assert restless(game).act(decisions).tolist() != bots
+
+
+@pytest.mark.parametrize("game", ["galaxy_trucker", "starfarers"])
+def test_advisers_moves_are_tried_under_their_own_margin(game):
+    decisions = decisions_at(game, samples(game))
+
+    def moves(**changes):
+        return search_agent(game, budget=12, **RESTLESS | {"breadth": 0} | changes).act(decisions)
+
+    bots = moves(advisers=0)
+    assert bots.tolist() == search_agent(game, budget=1).act(decisions).tolist()
+    assert moves(margin=4).tolist() == moves().tolist() != bots.tolist()
+    assert moves(advice_margin=4).tolist() == bots.tolist()
+
+
+def test_advisers_leave_the_bots_weights_and_its_switches_alone():
+    bot = agents.make("scripted", "galaxy_trucker").bot
+    before = bot.weights.tobytes()
+    advisers = advisers_of(bot, 5)
+    assert bot.weights.tobytes() == before
+    assert not advisers["at_random"].any()
+    assert len({*advisers["join"], *bot.weights["join"]}) == 6
 
 
 @every_game
 def test_whole_games_at_the_smallest_and_largest_table(game):
     counts = envs.spec(game).player_counts
     for players in (min(counts), max(counts)):
-        names, options = ["search:8", "scripted"][:players], quick(game, players=players)
+        names, options = [restless(game), "scripted"][:players], quick(game, players=players)
         report = arena.match(game, names, games=1, workers=1, **options)
         assert (report[0].illegal, report[0].errors, report.truncated) == (0, 0, 0)
 
@@ -157,7 +178,7 @@ def run_race(gains, budget, margin=1.0):
     """The verdict and the tries of each move; move 0 is the bot's and `gains[move](world)`."""
     table, tries = race.Race(), dict.fromkeys([0, *gains], 0)
     for move in gains:
-        race.enter(table, move)
+        race.enter(table, move, margin[move] if isinstance(margin, dict) else margin)
     race.begin(table, budget)
     while race.is_running(table):
         tries[0] += 1
@@ -165,13 +186,13 @@ def run_race(gains, budget, margin=1.0):
             tries[challenger.action] += 1
             race.credit(challenger, gains[challenger.action](table.worlds))
         race.end_world(table)
-    return race.verdict(table, margin), tries
+    return race.verdict(table), tries
 
 
 @pytest.mark.parametrize("budget", [1, 9, 40, 333, 1000])
 def test_halving_keeps_to_the_budget_and_spends_most_on_the_best(budget):
     winner, tries = run_race({move: lambda _, gain=move: gain for move in range(1, 9)}, budget)
-    assert budget - 9 < sum(tries.values()) <= budget
+    assert sum(tries.values()) <= budget
     assert winner == (8 if budget >= 40 else 0)
     assert tries[0] == tries[8] >= 4 * tries[1] or budget < 40
 
@@ -183,8 +204,19 @@ def test_a_gain_within_the_noise_does_not_overrule_the_bot():
 
 def test_worse_and_equal_moves_cost_little():
     winner, tries = run_race({1: lambda _: -1.0, 2: lambda _: 0.0}, 1000)
-    assert (winner, tries[1]) == (0, 4)
-    assert sum(tries.values()) < 510
+    assert (winner, tries) == (0, {0: 12, 1: 4, 2: 12})
+
+
+def test_a_clear_winner_ends_the_race_and_a_close_one_uses_the_budget():
+    assert run_race({1: lambda _: 1.0}, 1000) == (1, {0: 10, 1: 10})
+    close = {1: lambda world: 1.1 if world % 2 == 0 else -0.9}
+    assert run_race(close, 1000) == (1, {0: 500, 1: 500})
+
+
+def test_of_two_close_challengers_the_one_with_the_lower_margin_wins():
+    gains = {move: lambda world, edge=move / 100: (-1) ** world + 0.1 + edge for move in (1, 2)}
+    assert run_race(gains, 1000, margin={1: 0.5, 2: 1.5})[0] == 1
+    assert run_race(gains, 1000, margin=0.5)[0] == 2
 
 
 # A fifth game, with no bot: take 1 to 3 stones, and whoever takes the last one wins.
