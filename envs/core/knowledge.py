@@ -21,18 +21,19 @@ def scale_rule(game: Game) -> Callable[..., None]:
     lows, highs = np.array([(field.low, field.high) for field in fields], np.int16).T.copy()
     scales = np.array([1 / max(field.high - field.low, 1) for field in fields], np.float32)
     size = len(fields)
+    chunks, rest = divmod(size, CHUNK)
 
     @rule
     def scale(view: Record, out: Any) -> None:
         numbers = raw(view, np.int16)
-        if size < CHUNK:
-            for cell in range(size):
-                clamped = min(max(numbers[cell], lows[cell]), highs[cell])
-                out[cell] = (clamped - lows[cell]) * scales[cell]
-            return
-        for chunk in range((size - 1) // CHUNK):
+        for chunk in range(chunks):
             scale_chunk(out, numbers, lows, highs, scales, chunk * CHUNK)
-        scale_chunk(out, numbers, lows, highs, scales, size - CHUNK)
+        if chunks and rest > 2:
+            scale_chunk(out, numbers, lows, highs, scales, size - CHUNK)
+            return
+        for cell in range(size - rest, size):
+            clamped = min(max(numbers[cell], lows[cell]), highs[cell])
+            out[cell] = np.float32(clamped - lows[cell]) * scales[cell]
 
     return scale
 

@@ -48,6 +48,8 @@ def _cores() -> int:
 
 def thread_count(threads: Any) -> int:
     """A user's `threads`, checked."""
+    if type(threads) is int and threads == 1:  # asked at every step
+        return 1
     return whole_number(threads, "threads", 1, 1024)
 
 
