@@ -25,7 +25,8 @@ def serve(workloads: Mapping[str, Callable[..., Burst]]) -> None:
             ready[request] = workloads[name](*arguments)
             ready[request]()
         decisions, began, cpu = 0, time.perf_counter(), time.process_time()
-        while time.process_time() - cpu < BURST_SECONDS:
+        # By both clocks, so that two threads play as many steps as two processes do.
+        while min(time.process_time() - cpu, time.perf_counter() - began) < BURST_SECONDS:
             decisions += ready[request]()
         rates = {
             "cpu": decisions / (time.process_time() - cpu),
