@@ -58,11 +58,8 @@ class SearchAgent(Agent):
 
     def _search(self, engine: Engine, roots: States, seats: Ints, budgets: Ints) -> Ints:
         """A move in each of some resampled states."""
-        bot, actions = self.rollout_bot, np.zeros_like(seats)
-        desk, mask = (
-            new_desk(engine.game, bot, self.settings),
-            np.zeros(engine.action_count, np.int8),
-        )
+        actions, mask = np.zeros_like(seats), np.zeros(engine.action_count, np.int8)
+        desk = new_desk(engine.game, self.rollout_bot, self.settings)
         tools = self._advisers, np.zeros(1, Race.dtype), desk, mask
         row, search = 0, self._kernel(engine).run
         while row < len(roots):

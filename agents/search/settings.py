@@ -42,7 +42,9 @@ class SearchSettings(Settings):
     breadth: float = Field(
         default=1.0, ge=0, le=1e6, description="random moves tried, per root of the budget"
     )
-    margin: float = Field(default=1.0, ge=0, description="the same margin for those")
+    margin: float = Field(
+        default=1.0, ge=0, description="standard errors by which those must beat the bot's move"
+    )
     clock: Clock = Field(default=_stopped, description="a rule that tells the time in a state")
     horizon: int = Field(default=1, ge=1, le=10**9, description="the time that a rollout may take")
     spread: float = Field(
