@@ -17,7 +17,7 @@ from astrozoo import agents, envs
 from . import costs
 from .report import BATCH, PEERS, SIZES, THREADED_SIZES, Figures, write_report
 
-ROUNDS = 5
+ROUNDS = 15  # on a shared host, one burst can run at half the speed of the next
 
 
 class Worker:
@@ -96,7 +96,7 @@ def measure(peer_python: str) -> Figures:
             worker(sys.executable, "ours", False) as one,
             worker(sys.executable, "ours", False) as two,
         ):
-            figures |= medians([at_size(one, game) for _ in range(3)])
+            figures |= medians([at_size(one, game) for _ in range(ROUNDS)])
             with_threads(one, two, game)  # sets both up, so that their bursts then overlap
             figures |= medians([with_threads(one, two, game) for _ in range(ROUNDS)])
         figures[game, "compile"], figures[game, "start"] = costs.start_seconds(game)
