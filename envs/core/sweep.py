@@ -102,4 +102,4 @@ def sweep_kernel(game: Game, checked: bool) -> Kernel:
 
     orders = (array_of(game.State.dtype), _INTS, int, int, bool, int)
     arguments = (*table_arguments(game), *orders, *STEP_ARGUMENTS, array_of(np.uint8, 2))
-    return shared_kernel(sweep, arguments, f"batches of {game.NAME}", checked)
+    return shared_kernel(sweep, arguments, f"batches of {game.NAME}", checked, balances=True)

@@ -3,8 +3,9 @@
 A step of a small batch takes about as long as waking a thread. So a helper that has just worked
 waits in compiled code, watching a board, and sleeps only when no job comes.
 
-Each thread has one block of rows, the same at every step: moving rows to another core's cache costs
-more than an uneven split does. The caller takes over a block whose helper has not come for it.
+Each thread has one block of rows, nearly the same at every step, since moving rows to another
+core's cache is slow. Cores differ in speed, so the blocks' sizes drift until all finish together.
+The caller takes over a block whose helper has not come for it.
 
 Numba's own `parallel=True` is not used, since it hangs or aborts in forked children.
 """
@@ -38,6 +39,8 @@ _PATIENCE = 20_000  # looks at the board before a helper sleeps: about half a mi
 _FIRST, _STOP, _RESULT, _STAGE = range(JOB_WORDS, JOB_WORDS + 4)
 _DONE, _POSTED, _TAKEN = range(3)
 _WIDTH = 32
+_WEIGHT = _WIDTH // 2  # a block's relative size, kept away from the words that its helper watches
+_EVEN, _DRIFT = 1024, 32
 _BOARD = array_of(np.int64, 2)
 _ALONE: Board = np.empty((0, _WIDTH), np.int64)
 
@@ -54,23 +57,29 @@ def thread_count(threads: Any) -> int:
 
 
 def shared_kernel(
-    work: Callable[..., int], arguments: Sequence[Any], notice: str, checked: bool = False
+    work: Callable[..., int],
+    arguments: Sequence[Any],
+    notice: str,
+    checked: bool = False,
+    balances: bool = False,
 ) -> Kernel:
     """A kernel `(board, count, arguments)`, from a rule `work(first, stop, *arguments)`.
 
     It calls the rule on blocks that cover `range(count)`, and returns the sum of the results.
+    A kernel that `balances` resizes the blocks of all; a short job would only measure the handover.
     """
 
     def share(board: Any, count: int, given: Any) -> int:
         if not len(board):
             return work(0, count, *given)
+        _cut_blocks(board, count)
         for block in range(len(board)):
-            line = board[block]
-            post_job(line, work, given)
-            line[_FIRST] = count * block // len(board)
-            line[_STOP] = count * (block + 1) // len(board)
-            swap_shared(line, _STAGE, _DONE, _POSTED)
-        for block in range(len(board)):
+            post_job(board[block], work, given)
+            swap_shared(board[block], _STAGE, _DONE, _POSTED)
+        _take_block(board[0])
+        if balances:
+            _balance(board)
+        for block in range(1, len(board)):
             _take_block(board[block])
         total = 0
         for block in range(len(board)):
@@ -82,6 +91,30 @@ def shared_kernel(
         return total
 
     return Kernel(share, (_BOARD, int, tuple(arguments)), notice, checked=checked)
+
+
+@rule
+def _cut_blocks(board: Any, count: int) -> None:
+    whole, so_far, first = 0, 0, 0
+    for block in range(len(board)):
+        whole += board[block, _WEIGHT]
+    for block in range(len(board)):
+        so_far += board[block, _WEIGHT]
+        stop = (count * so_far + whole // 2) // whole
+        board[block, _FIRST], board[block, _STOP] = first, stop
+        first = stop
+
+
+@rule
+def _balance(board: Any) -> None:
+    """As the caller finishes: more rows for a helper that is done, fewer for one still at work."""
+    for block in range(1, len(board)):
+        line = board[block]
+        stage = read_shared(line, _STAGE)
+        if stage == _DONE:
+            line[_WEIGHT] = min(line[_WEIGHT] + _DRIFT, _EVEN * 2)
+        elif stage == _TAKEN:
+            line[_WEIGHT] = max(line[_WEIGHT] - _DRIFT, _EVEN // 2)
 
 
 @rule
@@ -133,6 +166,7 @@ class _Crew:
 
     def __init__(self, threads: int) -> None:
         self.board = np.zeros((threads, _WIDTH), np.int64) if threads > 1 else _ALONE
+        self.board[:, _WEIGHT] = _EVEN
         self.bells: list[queue.SimpleQueue[bool]] = []
         for line in self.board[1:]:
             self.bells.append(queue.SimpleQueue())

@@ -8,7 +8,7 @@ import pytest
 
 from astrozoo import envs
 from astrozoo.envs.core import require, rule, threads
-from astrozoo.envs.core.compiler import array_of
+from astrozoo.envs.core.compiler import Kernel, array_of
 from astrozoo.envs.core.compiler.sharing import read_shared, relax, swap_shared
 from support import DICE
 
@@ -38,7 +38,14 @@ def meet(first, stop, arrived):
     return 0
 
 
-VISIT = threads.shared_kernel(visit, (array_of(np.int64), int), "a test's visits")
+def settle(board):
+    for _ in range(100):
+        threads._balance(board)
+    threads._cut_blocks(board, 900)
+
+
+VISIT = threads.shared_kernel(visit, (array_of(np.int64), int), "a test's visits", balances=True)
+SETTLE = Kernel(settle, (array_of(np.int64, 2),), "a test's balancing")
 MEET = threads.shared_kernel(meet, (array_of(np.int64),), "a test's meeting")
 
 
@@ -55,6 +62,18 @@ def test_a_helper_works_beside_the_caller():
     """It may have gone back to sleep if the caller was held up, so it gets a few chances."""
     meet = MEET.run_trusted
     assert any(meet(threads.board_for(2), 2, (np.zeros(2, np.int64),)) == 2 for _ in range(5))
+
+
+@pytest.mark.parametrize(
+    ("stage", "rows"),
+    [(threads._DONE, 600), (threads._TAKEN, 300), (threads._POSTED, 450)],
+    ids=["early", "late", "absent"],
+)
+def test_a_helpers_block_follows_its_speed_within_bounds(stage, rows):
+    board = threads._Crew(2).board
+    board[1, threads._STAGE] = stage
+    SETTLE.run(board)
+    assert board[1, threads._STOP] - board[1, threads._FIRST] == rows
 
 
 @pytest.mark.parametrize("row", [0, 999])
