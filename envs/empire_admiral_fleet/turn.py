@@ -49,7 +49,8 @@ def roll_limit(turn: Turn, options: StoredOptions) -> int:
 @rule
 def earns_bonus(turn: Turn, options: StoredOptions) -> bool:
     """Whether the bonus flag is set after a roll from here (EAF-15a)."""
-    return turn.bonus | (roll_limit(turn, options) == 4)
+    symbols = in_force(turn, options)
+    return turn.bonus | (has(symbols, Empire.SOLFORCE) & (not has(symbols, Empire.TARKA)))
 
 
 @rule
@@ -59,7 +60,7 @@ def dice_actions(turn: Turn, options: StoredOptions) -> int:
         throws = 1 << Actions.ROLL | _PARTIAL_THROWS * options.colony_reroll
         return 1 << Actions.STOP | throws * (turn.rolls < roll_limit(turn, options))
     fitting = keepable(turn)
-    if turn.rolls < roll_limit(turn, options):
+    if turn.rolls < 3 or turn.rolls < roll_limit(turn, options):  # the first test is cheaper
         must_keep = options.forced_keep & (fitting != 0)
         return fitting << Actions.KEEP | (not must_keep) << Actions.ROLL
     return fitting << Actions.KEEP | (fitting == 0) << Actions.STOP
