@@ -15,7 +15,7 @@ from typing import Any
 from astrozoo import agents, envs
 
 from . import costs
-from .report import BATCH, PEERS, SIZES, THREADED_SIZES, Figures, write_report
+from .report import BATCH, NEAREST_PEER, PEERS, SIZES, THREADED_SIZES, Figures, write_report
 
 ROUNDS = 15  # on a shared host, one burst can run at half the speed of the next
 
@@ -55,15 +55,16 @@ def medians(rounds: list[Figures]) -> Figures:
 
 
 def beside_peers(ours: Worker, peers: Worker) -> Figures:
-    """One round: for each game, a peer and then the game."""
-    figures: Figures = {}
-    for game, peer in zip(envs.games(), PEERS, strict=True):
-        figures[peer, "rate"] = peers.rate(peer)
+    """One round. A ratio is of neighbouring bursts, which meet the same load on the host."""
+    figures: Figures = {(peer, "rate"): peers.rate(peer) for peer in PEERS}
+    for game in envs.games():
         figures[game, "reused"] = ours.rate("random_play", game, BATCH)
+        figures[game, "lead"] = figures[game, "reused"] / peers.rate(NEAREST_PEER[game])
         figures[game, "fresh"] = ours.rate("random_play", game, BATCH, False)
         figures[game, "scripted"] = ours.rate("scripted_positions", game, BATCH)
         figures[game, "limit"] = ours.rate("memory_limit", game, BATCH)
         figures[game, "aec"] = ours.rate("aec", game)
+        figures[game, "aec lead"] = figures[game, "aec"] / peers.rate("tictactoe")
     return figures
 
 

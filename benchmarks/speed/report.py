@@ -23,7 +23,7 @@ PEERS = {
     "open_spiel_connect_four": "OpenSpiel Connect Four",
     "tictactoe": "PettingZoo tic-tac-toe, AEC",
 }
-_NEAREST_PEER = {
+NEAREST_PEER = {
     "empire_admiral_fleet": "pgx_connect_four",
     "merchant_prince": "pgx_connect_four",
     "starfarers": "catanatron",
@@ -57,15 +57,15 @@ def _rate(rate: float) -> str:
 
 
 def _rates(figures: Figures, game: str) -> dict[str, str]:
-    reused, aec, peer = figures[game, "reused"], figures[game, "aec"], _NEAREST_PEER[game]
+    reused, aec, peer = figures[game, "reused"], figures[game, "aec"], NEAREST_PEER[game]
     return {
         "`Batch`, reused arrays": _rate(reused),
-        "times its nearest peer": f"{reused / figures[peer, 'rate']:.1f} ({peer.split('_')[0]})",
+        "times its nearest peer": f"{figures[game, 'lead']:.1f} ({peer.split('_')[0]})",
         "share of the memory limit": f"{reused / figures[game, 'limit']:.0%}",
         "`Batch`, fresh arrays": _rate(figures[game, "fresh"]),
         "`Batch`, positions of scripted games": _rate(figures[game, "scripted"]),
         "AEC loop": _rate(aec),
-        "times PettingZoo tic-tac-toe": f"{aec / figures['tictactoe', 'rate']:.1f}",
+        "times PettingZoo tic-tac-toe": f"{figures[game, 'aec lead']:.1f}",
     }
 
 
