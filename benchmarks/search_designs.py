@@ -1,7 +1,9 @@
 """Compare designs for the search agent, each against scripted bots on the same deals.
 
     python benchmarks/search_designs.py merchant_prince --games 400
-    python benchmarks/search_designs.py starfarers --designs halving --scales 0.1 1
+    python benchmarks/search_designs.py starfarers --designs halving --scales 1 10
+
+A row's gain is its win share less the first row's, in points, paired by deal. Intervals are 95%.
 
 All designs have the same budget, rollouts, horizon and values, unless their names say otherwise.
 The tree is single-observer information-set MCTS, given every help against these rivals: it branches
@@ -17,6 +19,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from scipy.stats import ttest_rel
 
 from astrozoo import arena, envs
 from astrozoo.agents.search import SearchAgent, search_agent
@@ -142,8 +145,8 @@ DESIGNS: dict[str, Callable[[str, int, int], SearchAgent]] = {
 }
 
 
-def measure(game: str, agent: SearchAgent, games: int, seed: int) -> str:
-    """The cells of a table row: games, win share, lead in score, and CPU time a game."""
+def measure(game: str, agent: SearchAgent, games: int, seed: int) -> tuple[str, list[float]]:
+    """A row's cells (games, win share, lead in score, CPU time), and each deal's win share."""
     arena.match(game, ["search:1", "scripted"], games=1, workers=1)
     agent.warm()
     started = time.process_time()
@@ -154,7 +157,16 @@ def measure(game: str, agent: SearchAgent, games: int, seed: int) -> str:
         raise SystemExit(standing.first_error or "Play more games: intervals need two deals.")
     low, high = standing.win_interval
     share = f"{standing.win_share:.1%} ({low:.1%} to {high:.1%})"
-    return f"{report.games} | {share} | {lead:+.2f} ± {leads[1] - lead:.2f} | {seconds:.3f}"
+    cells = f"{report.games} | {share} | {lead:+.2f} ± {leads[1] - lead:.2f} | {seconds:.3f}"
+    seats = report.to_pandas()
+    return cells, seats[seats.agent == standing.label].groupby("deal").win.mean().tolist()
+
+
+def paired_gain(shares: list[float], first: list[float]) -> str:
+    if shares == first:
+        return ""
+    low, high = ttest_rel(shares, first).confidence_interval()
+    return f"{50 * (high + low):+.1f} ± {50 * (high - low):.1f}"
 
 
 def main() -> None:
@@ -167,14 +179,16 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
-    print("| design | budget | games | win share | lead in score | CPU seconds a game |")
-    print("| --- " * 6 + "|")
+    print("| design | budget | games | win share | lead in score | CPU seconds a game | gain |")
+    print("| --- " * 7 + "|")
+    first: list[float] = []
     for scale in given.scales:
         budget = round(scale * settings_of(given.game, {}).budget)
         for design in given.designs:
             agent = DESIGNS[design](given.game, given.seed, budget)
-            cells = measure(given.game, agent, given.games, given.seed)
-            print(f"| {design} | {budget} | {cells} |", flush=True)
+            cells, shares = measure(given.game, agent, given.games, given.seed)
+            first = first or shares
+            print(f"| {design} | {budget} | {cells} | {paired_gain(shares, first)} |", flush=True)
 
 
 if __name__ == "__main__":
