@@ -19,12 +19,12 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.stats import ttest_rel
 
 from astrozoo import arena, envs
 from astrozoo.agents.search import SearchAgent, search_agent
 from astrozoo.agents.search.rollouts import LONGEST_ROLLOUT, desk_dtype, new_desk, simulator
 from astrozoo.agents.search.settings import Clock, settings_of
+from astrozoo.arena.intervals import Tally, difference_of
 from astrozoo.envs.core import Mask, Outcome, Record, assign, field, rule, weight
 from astrozoo.envs.core.bots import Choose
 from astrozoo.envs.core.chance import mix
@@ -145,8 +145,8 @@ DESIGNS: dict[str, Callable[[str, int, int], SearchAgent]] = {
 }
 
 
-def measure(game: str, agent: SearchAgent, games: int, seed: int) -> tuple[str, list[float]]:
-    """A row's cells (games, win share, lead in score, CPU time), and each deal's win share."""
+def measure(game: str, agent: SearchAgent, games: int, seed: int) -> tuple[str, Tally]:
+    """A row's cells (games, win share, lead in score, CPU time), and each deal's wins."""
     arena.match(game, ["search:1", "scripted"], games=1, workers=1)
     agent.warm()
     started = time.process_time()
@@ -159,14 +159,15 @@ def measure(game: str, agent: SearchAgent, games: int, seed: int) -> tuple[str, 
     share = f"{standing.win_share:.1%} ({low:.1%} to {high:.1%})"
     cells = f"{report.games} | {share} | {lead:+.2f} ± {leads[1] - lead:.2f} | {seconds:.3f}"
     seats = report.to_pandas()
-    return cells, seats[seats.agent == standing.label].groupby("deal").win.mean().tolist()
+    wins = seats[seats.agent == standing.label].groupby("deal").win
+    return cells, Tally(wins.sum().to_numpy(), wins.size().to_numpy())
 
 
-def paired_gain(shares: list[float], first: list[float]) -> str:
-    if shares == first:
+def paired_gain(wins: Tally, first: Tally) -> str:
+    gain, interval = difference_of(wins, first)
+    if not interval or np.array_equal(wins.totals, first.totals):
         return ""
-    low, high = ttest_rel(shares, first).confidence_interval()
-    return f"{50 * (high + low):+.1f} ± {50 * (high - low):.1f}"
+    return f"{100 * gain:+.1f} ± {100 * (interval[1] - gain):.1f}"
 
 
 def main() -> None:
@@ -181,14 +182,14 @@ def main() -> None:
     given = parser.parse_args()
     print("| design | budget | games | win share | lead in score | CPU seconds a game | gain |")
     print("| --- " * 7 + "|")
-    first: list[float] = []
+    first: Tally | None = None
     for scale in given.scales:
         budget = round(scale * settings_of(given.game, {}).budget)
         for design in given.designs:
             agent = DESIGNS[design](given.game, given.seed, budget)
-            cells, shares = measure(given.game, agent, given.games, given.seed)
-            first = first or shares
-            print(f"| {design} | {budget} | {cells} | {paired_gain(shares, first)} |", flush=True)
+            cells, wins = measure(given.game, agent, given.games, given.seed)
+            first = first or wins
+            print(f"| {design} | {budget} | {cells} | {paired_gain(wins, first)} |", flush=True)
 
 
 if __name__ == "__main__":
