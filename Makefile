@@ -2,14 +2,20 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 INSTALLED := $(VENV)/.installed
+# Editors, mypy and import-linter need the folders to lie in a directory that is named astrozoo.
+LINKS := $(abspath $(VENV))/links
+FOLDERS := agents arena benchmarks cli docs envs training web
 
 .PHONY: bench chromium demo install lint notebooks test test-interop test-quick test-slow types
 
 install: $(INSTALLED)
 
-$(INSTALLED): pyproject.toml constraints.txt
+$(INSTALLED): Makefile pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[train,web,cluster,dev]"
+	mkdir -p $(LINKS)/astrozoo
+	ln -sf $(addprefix $(CURDIR)/,$(FOLDERS)) $(LINKS)/astrozoo
+	echo $(LINKS) > "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')/astrozoo-links.pth"
 	touch $@
 
 demo: $(INSTALLED)
@@ -66,10 +72,8 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 
-# mypy and import-linter need the folders to lie in a directory that is named astrozoo.
-MYPY_ARGS ?= $(addprefix -p astrozoo.,agents arena benchmarks cli docs.examples envs training web)
+MYPY_ARGS ?= $(addprefix -p astrozoo.,$(FOLDERS:docs=docs.examples))
 types: $(INSTALLED)
-	dir=$$(mktemp -d) && trap 'rm -r "$$dir"' EXIT && ln -s "$(CURDIR)" "$$dir/astrozoo" && \
-	cd "$$dir" && \
-	$(BIN)/mypy --config-file astrozoo/pyproject.toml --cache-dir "$(CURDIR)/.mypy_cache" $(MYPY_ARGS) && \
-	$(BIN)/lint-imports --config astrozoo/pyproject.toml --no-cache
+	cd $(LINKS) && \
+	$(BIN)/mypy --config-file "$(CURDIR)/pyproject.toml" --cache-dir "$(CURDIR)/.mypy_cache" $(MYPY_ARGS) && \
+	$(BIN)/lint-imports --config "$(CURDIR)/pyproject.toml" --no-cache

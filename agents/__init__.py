@@ -2,6 +2,6 @@
 
 from ..envs import Decisions
 from .base import Agent
-from .lookup import make, warm
+from .registry import make, warm
 
 __all__ = ["Agent", "Decisions", "make", "warm"]

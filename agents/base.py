@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-from ..envs.core.decisions import Decisions
-from ..envs.core.errors import AstrozooError
-from ..envs.core.inputs import Ints
+from ..envs.engine import Decisions
+from ..envs.utils.errors import AstrozooError
+from ..envs.utils.validation import Ints
 
 
 class Agent(ABC):

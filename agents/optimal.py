@@ -14,16 +14,16 @@ from numpy.typing import NDArray
 from ..envs import empire_admiral_fleet as dice
 from ..envs.core import count_bits, has, lowest_bit, rule, table
 from ..envs.core.compiler import Kernel, array_of
-from ..envs.core.decisions import Decisions
-from ..envs.core.errors import AstrozooError
-from ..envs.core.inputs import Ints
 from ..envs.core.records import as_array
 from ..envs.empire_admiral_fleet.actions import BLOCK, Actions
 from ..envs.empire_admiral_fleet.components import DICE, ROLES, SYMBOL
 from ..envs.empire_admiral_fleet.options import StoredOptions
-from ..envs.empire_admiral_fleet.powers import turn_score
+from ..envs.empire_admiral_fleet.rules.powers import turn_score
+from ..envs.empire_admiral_fleet.rules.turn import dice_actions, dice_thrown, earns_bonus
 from ..envs.empire_admiral_fleet.state import Turn
-from ..envs.empire_admiral_fleet.turn import dice_actions, dice_thrown, earns_bonus
+from ..envs.engine import Decisions
+from ..envs.utils.errors import AstrozooError
+from ..envs.utils.validation import Ints
 from .base import Agent
 
 _BASE = SYMBOL + ROLES

@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ..envs.adapters.seating import Seating
-from ..envs.adapters.single_agent import SingleSeatEnv
-from ..envs.adapters.vector import VectorGame
-from ..envs.core.terms import Terms
+from ..envs.adapters.gym import SingleSeatEnv, VectorGame
+from ..envs.adapters.single_seat import SingleSeatGames
+from ..envs.engine import EnvConfig
 from .base import Agent
-from .lookup import make
+from .registry import make
 from .scripted import script_of
 
 
@@ -20,7 +19,7 @@ def make_opponents(opponents: Any, game: str) -> list[Agent]:
     return [make(each, game) for each in given]
 
 
-def make_seating(
+def make_single_seat_games(
     game: str,
     count: int,
     *,
@@ -31,16 +30,18 @@ def make_seating(
     skip_forced: bool = False,
     on_illegal: str = "forfeit",
     **settings: Any,
-) -> Seating:
+) -> SingleSeatGames:
     """Games with one seat left to a learner. `phases` without `autopilot` uses the scripted bot."""
-    terms = Terms.parse(game, on_illegal=on_illegal, **settings)
-    game = terms.engine.game.NAME
+    config = EnvConfig.parse(game, on_illegal=on_illegal, **settings)
+    game = config.compiled.game.NAME
     pilot = None if phases is None and autopilot is None else make_opponents(autopilot, game)[0]
-    return Seating(terms, count, make_opponents(opponents, game), seat, phases, pilot, skip_forced)
+    return SingleSeatGames(
+        config, count, make_opponents(opponents, game), seat, phases, pilot, skip_forced
+    )
 
 
 def make_env(game: str, render_mode: str | None = None, **settings: Any) -> SingleSeatEnv:
-    return SingleSeatEnv(make_seating(game, 1, **settings), render_mode)
+    return SingleSeatEnv(make_single_seat_games(game, 1, **settings), render_mode)
 
 
 def make_vector_env(
@@ -50,4 +51,6 @@ def make_vector_env(
     render_mode: str | None = None,
     **settings: Any,
 ) -> VectorGame:
-    return VectorGame(make_seating(game, num_envs, **settings), autoreset_mode, render_mode)
+    return VectorGame(
+        make_single_seat_games(game, num_envs, **settings), autoreset_mode, render_mode
+    )

@@ -1,12 +1,11 @@
 """Matches, tournaments and replays: how good a bot is, how sure that is, and why it lost."""
 
-from .cluster import start_local_ray
-from .collection import collect
-from .contests import match, tournament
-from .intervals import Estimate
-from .replay import Move, Replay, load_replay
-from .report import Report
-from .standings import Standing
+from .dataset import collect
+from .executors.ray import start_local_ray
+from .matches import match, tournament
+from .replay.replay import Move, Replay, load_replay
+from .report.report import Report
+from .report.stats import Estimate, Standing
 
 __all__ = [
     "Estimate",

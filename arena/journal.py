@@ -6,6 +6,8 @@ appended to. A line that a kill or the disk has damaged fails its CRC, and is pl
 
 import base64
 import contextlib
+import hashlib
+import inspect
 import json
 import os
 import zlib
@@ -16,12 +18,16 @@ from typing import Annotated, Any, BinaryIO, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from ..envs.core.errors import AstrozooError
-from ..envs.core.files import write_whole
-from ..envs.core.ledger import NOBODY
-from .plan import Plan
+from ..agents import Agent
+from ..agents.scripted import CompiledAgent
+from ..agents.wrappers import FunctionAgent, ObjectAgent
+from ..envs.engine import NOBODY
+from ..envs.utils.errors import AstrozooError
+from ..envs.utils.files import write_whole
+from ..envs.utils.text import one_line
+from .config import Entrant, MatchConfig
 from .results import Chunk, Fault, Results, result_dtype
-from .wording import one_line
+from .worker import MatchWorker
 
 FILE, FORMAT = "results.journal", 1
 LONGEST_LINE = 2**26
@@ -40,8 +46,8 @@ class _Entry(BaseModel):
 
 
 class Journal:
-    def __init__(self, file: BinaryIO, plan: Plan) -> None:
-        self._file, self._plan = file, plan
+    def __init__(self, file: BinaryIO, config: MatchConfig) -> None:
+        self._file, self._plan = file, config
 
     def append(self, chunk: Chunk) -> None:
         per_deal = self._plan.schedule.games_per_deal
@@ -63,7 +69,7 @@ class Journal:
 
 @contextlib.contextmanager
 def open_journal(
-    folder: Path, plan: Plan, identity: dict[str, Any], results: Results
+    folder: Path, config: MatchConfig, identity: dict[str, Any], results: Results
 ) -> Iterator[Journal]:
     """Take the folder for one run, and add to `results` what it holds of that run already."""
     import filelock
@@ -78,12 +84,12 @@ def open_journal(
             write_whole(path, _MAGIC + b"%d\n" % FORMAT + _line(identity))
         with path.open("r+b") as file:
             try:
-                _read(file, plan, identity, results)
+                _read(file, config, identity, results)
             except AstrozooError as error:
                 raise AstrozooError(
                     f"Cannot resume from {path}: {one_line(str(error))} Choose another folder."
                 ) from None
-            yield Journal(file, plan)
+            yield Journal(file, config)
     finally:
         lock.release()
 
@@ -100,7 +106,7 @@ def _sound_text(line: bytes) -> bytes | None:
     return text if text and crc == b"%08x" % zlib.crc32(text) else None
 
 
-def _read(file: BinaryIO, plan: Plan, identity: dict[str, Any], results: Results) -> None:
+def _read(file: BinaryIO, config: MatchConfig, identity: dict[str, Any], results: Results) -> None:
     number = (first := file.readline(len(_MAGIC) + 10)).removeprefix(_MAGIC).strip()
     if not first.startswith(_MAGIC) or not number.isdigit():
         raise AstrozooError("it is not a file of astrozoo's results.")
@@ -110,7 +116,7 @@ def _read(file: BinaryIO, plan: Plan, identity: dict[str, Any], results: Results
     _require_same_run(_sound_text(line), identity)
     while following := file.readline(LONGEST_LINE + 1):
         if text := _sound_text(line := following):
-            chunk = _chunk(text, plan)
+            chunk = _chunk(text, config)
             if not results.done[chunk.deals.start : chunk.deals.stop].any():
                 results.add(chunk)
     if not line.endswith(b"\n"):
@@ -135,8 +141,8 @@ def _require_same_run(text: bytes | None, identity: dict[str, Any]) -> None:
         raise AstrozooError(f"it holds a run with {key}={theirs!r}, not {value!r}.")
 
 
-def _chunk(text: bytes, plan: Plan) -> Chunk:
-    schedule, dtype = plan.schedule, result_dtype(plan.schedule.players)
+def _chunk(text: bytes, config: MatchConfig) -> Chunk:
+    schedule, dtype = config.schedule, result_dtype(config.schedule.players)
     damaged = AstrozooError("it holds results that no run could have had.")
     try:
         entry = _Entry.model_validate_json(text)
@@ -157,6 +163,52 @@ def _chunk(text: bytes, plan: Plan) -> Chunk:
         and all(0 <= entrant < schedule.entrants for _, entrant, _, _ in entry.faults)
     ):
         raise damaged
-    if deals.stop > plan.deals:
-        raise AstrozooError(f"it holds more than the {plan.games} games asked for.")
+    if deals.stop > config.deals:
+        raise AstrozooError(f"it holds more than the {config.games} games asked for.")
     return Chunk(deals, games, np.array(entry.seconds), [Fault(*each) for each in entry.faults])
+
+
+def identity_of(worker: MatchWorker) -> dict[str, Any]:
+    """It leaves out the number of games: a longer run begins with a shorter one."""
+    config = worker.config
+    return {
+        "kind": config.schedule.kind,
+        "game": config.game,
+        "version": config.env_config.compiled.game.VERSION,
+        "options": config.options,
+        "seed": config.schedule.seed,
+        "agents": [entrant.name for entrant in config.entrants],
+        "fingerprints": list(map(_fingerprint, config.entrants, worker.agents)),
+    }
+
+
+def tag_of(identity: dict[str, Any]) -> str:
+    """A short name for a run, which keeps its replays apart from others in one folder."""
+    return hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:8]
+
+
+def _fingerprint(entrant: Entrant, agent: Agent) -> str:
+    digest = hashlib.sha256()
+    for part in _substance(entrant, agent):
+        digest.update(part)
+    return digest.hexdigest()[:16]
+
+
+def _substance(entrant: Entrant, agent: Any) -> Iterator[bytes]:
+    """As much of an agent's code, weights and settings as can be found."""
+    if isinstance(agent, FunctionAgent | ObjectAgent):
+        code = agent.function if isinstance(agent, FunctionAgent) else agent.player
+        code = code if inspect.isroutine(code) else type(code)
+        with contextlib.suppress(OSError, TypeError):
+            # A bot that was named by its file is the whole file; a notebook's is its definition.
+            whole = inspect.getfile(code) if entrant.portable else None
+            yield Path(whole).read_bytes() if whole else inspect.getsource(code).encode()
+    elif isinstance(agent, CompiledAgent):
+        yield agent.bot.weights.tobytes()
+    elif network := getattr(getattr(agent, "logits", None), "__self__", None):
+        yield from (network.arrays[name].tobytes() for name in sorted(network.arrays))
+    elif hasattr(entrant.source, "predict"):
+        tensors = entrant.source.policy.state_dict().values()
+        yield from (tensor.cpu().numpy().tobytes() for tensor in tensors)
+    else:
+        yield agent.name.encode(errors="replace")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..envs.core.records import States
-from .plan import Plan
+from .config import MatchConfig
 
 Floats = NDArray[np.float64]
 
@@ -63,11 +63,11 @@ class Chunk:
 class Results:
     """A run's results so far, in the order of its games however they arrive."""
 
-    def __init__(self, plan: Plan) -> None:
-        self._schedule = plan.schedule
-        self.games: States = np.zeros(plan.games, result_dtype(plan.schedule.players))
-        self.done = np.zeros(plan.deals, np.bool_)
-        self.seconds = np.zeros(len(plan.entrants))
+    def __init__(self, config: MatchConfig) -> None:
+        self._schedule = config.schedule
+        self.games: States = np.zeros(config.games, result_dtype(config.schedule.players))
+        self.done = np.zeros(config.deals, np.bool_)
+        self.seconds = np.zeros(len(config.entrants))
         self.faults: list[Fault] = []
         self.count = 0
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..envs.core.chance import salted
-from ..envs.core.contract import MAX_SEATS
-from ..envs.core.inputs import Ints
+from ..envs.core.game import MAX_SEATS
+from ..envs.core.rng import derive_seed
+from ..envs.utils.validation import Ints
 
 _WORDS_PER_COUNT = 4  # of the Philox generator
 _GOLDEN_STRIDE = 0.618
@@ -32,7 +32,7 @@ class Schedule:
 
     def seeds(self, deals: range) -> list[int]:
         """Each game's seed, as `reset` takes it. Data to learn from never shares a test's deals."""
-        first = salted(self.seed, "collection" if self.kind == "collection" else "arena")
+        first = derive_seed(self.seed, "collection" if self.kind == "collection" else "arena")
         return [(first + deal) % 2**64 for deal in deals for _ in range(self.games_per_deal)]
 
     def lineups(self, deals: range) -> Ints:
@@ -40,7 +40,8 @@ class Schedule:
         if self.players == 1:
             return np.tile(np.arange(self.entrants), len(deals))[:, None]
         bits = np.random.Philox(
-            key=salted(self.seed, "seating"), counter=deals.start * MAX_SEATS // _WORDS_PER_COUNT
+            key=derive_seed(self.seed, "seating"),
+            counter=deals.start * MAX_SEATS // _WORDS_PER_COUNT,
         )
         order = bits.random_raw((len(deals), MAX_SEATS))[:, : self.players].argsort(axis=1)
         tables = np.take_along_axis(self._tables(deals), order, axis=1)

@@ -35,7 +35,7 @@ def pairings(game: str) -> Iterator[tuple[str, str, int]]:
     yield from (("pretrained", "scripted", n) for n in spec.player_counts if n not in (1, players))
 
 
-def means(agent: str, workers: int | None) -> dict[str, Any]:
+def executor(agent: str, workers: int | None) -> dict[str, Any]:
     """A network is fastest on many games at once."""
     return {"workers": workers, "chunk": _DEALS_AT_ONCE if agent == "pretrained" else None}
 
@@ -47,7 +47,7 @@ def ladder(game: str, games: int, few_games: int, workers: int | None) -> str:
         count = games if is_main or game in QUICK_GAMES else few_games
         count *= DICE_FACTOR if game == DICE else 1
         report = arena.match(
-            game, [agent, rival], count, SEED, players=players, **means(agent, workers)
+            game, [agent, rival], count, SEED, players=players, **executor(agent, workers)
         )
         own = report.agents[0]
         low, high = own.win_interval or (0, 1)
@@ -64,7 +64,7 @@ def solitaire(games: int, workers: int | None) -> str:
     for agent in RUNGS:
         count = games * SOLITAIRE_FACTOR
         report = arena.tournament(
-            DICE, [agent, "optimal"], 2 * count, SEED, players=1, **means(agent, workers)
+            DICE, [agent, "optimal"], 2 * count, SEED, players=1, **executor(agent, workers)
         )
         gap, best = report.difference(agent, "optimal"), report["optimal"].mean_score
         low, high = (f"{1 + each / best:.2%}" for each in gap.interval or (0, 0))

@@ -22,17 +22,20 @@ import numpy as np
 
 from astrozoo import arena, envs
 from astrozoo.agents.search import SearchAgent, search_agent
-from astrozoo.agents.search.rollouts import LONGEST_ROLLOUT, desk_dtype, new_desk, simulator
+from astrozoo.agents.search.rollouts import (
+    LONGEST_ROLLOUT,
+    new_workspace,
+    simulator,
+    workspace_dtype,
+)
 from astrozoo.agents.search.settings import Clock, settings_of
-from astrozoo.arena.intervals import Tally, difference_of
+from astrozoo.arena.report.stats import Tally, difference_of
 from astrozoo.envs.core import Mask, Outcome, Record, assign, field, rule, weight
-from astrozoo.envs.core.bots import Choose
-from astrozoo.envs.core.chance import mix
 from astrozoo.envs.core.compiler import Kernel, array_of
-from astrozoo.envs.core.engine import Engine
-from astrozoo.envs.core.inputs import Ints
-from astrozoo.envs.core.knowledge import redraw_rule
 from astrozoo.envs.core.records import States
+from astrozoo.envs.core.rng import mix
+from astrozoo.envs.engine import Choose, CompiledGame, resample_rule
+from astrozoo.envs.utils.validation import Ints
 
 BOTS_PRIOR = 0.5  # the other half is shared by all legal moves
 
@@ -46,19 +49,19 @@ class Edge(Record):
 
 
 @rule
-def select(edges: Any, mask: Mask, favourite: int, exploration: float) -> int:
+def select(edges: Any, mask: Mask, default_action: int, exploration: float) -> int:
     """PUCT among the moves that are legal in this world. An untried move counts as average."""
     visits, total, moves = 0, 0.0, 0
     for action in range(len(mask)):
         if mask[action]:
             visits, total = visits + edges[action].visits, total + edges[action].total
             moves += 1
-    best, best_bound = favourite, -math.inf
+    best, best_bound = default_action, -math.inf
     for action in range(len(mask) if visits else 0):
         if mask[action]:
             edge = edges[action]
             mean = edge.total / edge.visits if edge.visits else total / visits
-            prior = (1 - BOTS_PRIOR) / moves + BOTS_PRIOR * (action == favourite)
+            prior = (1 - BOTS_PRIOR) / moves + BOTS_PRIOR * (action == default_action)
             bound = mean + exploration * prior * math.sqrt(visits) / (1 + edge.visits)
             if bound > best_bound:
                 best, best_bound = action, bound
@@ -66,49 +69,55 @@ def select(edges: Any, mask: Mask, favourite: int, exploration: float) -> int:
 
 
 @functools.cache
-def tree_kernel(engine: Engine, choose: Choose, weights: np.dtype[Any], clock: Clock) -> Kernel:
+def tree_kernel(
+    compiled: CompiledGame, choose: Choose, weights: np.dtype[Any], clock: Clock
+) -> Kernel:
     """Grows one decision's tree, a node a simulation, and returns the bot's own move."""
-    game = engine.game
+    game = compiled.game
     list_moves, ask_bot, roll_out, value = simulator(game, choose, clock)
-    redraw, step, to_act, outcome = redraw_rule(game), game.step, game.to_act, game.outcome
+    redraw, step, to_act, outcome = resample_rule(game), game.step, game.to_act, game.outcome
 
     def grow(
-        roots: Any, seat: int, tree: Any, path: Any, desks: Any, mask: Any, exploration: float
+        roots: Any, seat: int, tree: Any, path: Any, workspaces: Any, mask: Any, exploration: float
     ) -> int:
-        root, desk = roots[0], desks[0]
-        state, start = desk.trial, clock(root)
+        root, workspace = roots[0], workspaces[0]
+        state, start = workspace.trial, clock(root)
         list_moves(root, seat, mask)
-        favourite = ask_bot(root, seat, mask, desk, desk.weights, desk.seed, root.seed)
+        default_action = ask_bot(
+            root, seat, mask, workspace, workspace.weights, workspace.seed, root.seed
+        )
         for new_node in range(1, len(tree)):
             assign(state, root)
-            redraw(state, seat, mix(root.seed, new_node), desk.luck)
+            redraw(state, seat, mix(root.seed, new_node), workspace.luck)
             node, depth, actor = 0, 0, seat
             for decision in range(LONGEST_ROLLOUT):
                 branches = list_moves(state, actor, mask) > 1 and actor == seat
-                habits = desk.seed if actor == seat else state.seed
+                habits = workspace.seed if actor == seat else state.seed
                 luck = mix(state.seed, decision)
-                action = ask_bot(state, actor, mask, desk, desk.weights, habits, luck)
+                action = ask_bot(state, actor, mask, workspace, workspace.weights, habits, luck)
                 if branches:
-                    action = select(tree[node], mask, action if node else favourite, exploration)
+                    action = select(
+                        tree[node], mask, action if node else default_action, exploration
+                    )
                     path[depth, 0], path[depth, 1] = node, action
                     depth += 1
                     if not tree[node, action].child:
                         tree[node, action].child = new_node
                     node = tree[node, action].child
                 step(state, actor, action)
-                is_late = clock(state) - start >= desk.horizon
+                is_late = clock(state) - start >= workspace.horizon
                 if node == new_node or is_late or outcome(state) != Outcome.PLAYING:
                     break
                 actor = to_act(state)
-            roll_out(state, seat, mask, desk, start)
-            result = value(state, seat, desk)
+            roll_out(state, seat, mask, workspace, start)
+            result = value(state, seat, workspace)
             for level in range(depth):
                 edge = tree[path[level, 0], path[level, 1]]
                 edge.visits, edge.total = edge.visits + 1, edge.total + result
-        return favourite
+        return default_action
 
     tree = array_of(Edge.dtype, 2), array_of(np.int64, 2)
-    tools = array_of(desk_dtype(game, weights)), array_of(np.int8)
+    tools = array_of(workspace_dtype(game, weights)), array_of(np.int8)
     arguments = (array_of(game.State.dtype), int, *tree, *tools, float)
     return Kernel(grow, arguments, f"tree search for {game.NAME}")
 
@@ -120,19 +129,25 @@ class TreeAgent(SearchAgent):
         super().__init__("tree", game, seed, settings_of(game, {"budget": budget}))
         self.exploration = exploration
 
-    def _kernel(self, engine: Engine) -> Kernel:
+    def _kernel(self, compiled: CompiledGame) -> Kernel:
         bot = self.rollout_bot
-        return tree_kernel(engine, bot.choose, bot.weights.dtype, self.settings.clock)
+        return tree_kernel(compiled, bot.choose, bot.weights.dtype, self.settings.clock)
 
-    def _search(self, engine: Engine, roots: States, seats: Ints, budgets: Ints) -> Ints:
-        desk = new_desk(engine.game, self.rollout_bot, self.settings)
-        tools = np.zeros((LONGEST_ROLLOUT, 2), int), desk, np.zeros(engine.action_count, np.int8)
-        actions, grow = np.zeros_like(seats), self._kernel(engine).run
+    def _search(self, compiled: CompiledGame, roots: States, seats: Ints, budgets: Ints) -> Ints:
+        workspace = new_workspace(compiled.game, self.rollout_bot, self.settings)
+        tools = (
+            np.zeros((LONGEST_ROLLOUT, 2), int),
+            workspace,
+            np.zeros(compiled.action_count, np.int8),
+        )
+        actions, grow = np.zeros_like(seats), self._kernel(compiled).run
         for row, budget in enumerate(budgets):
-            tree = np.zeros((budget + 1, engine.action_count), Edge.dtype)
-            favourite = grow(roots[row : row + 1], seats[row], tree, *tools, self.exploration)
+            tree = np.zeros((budget + 1, compiled.action_count), Edge.dtype)
+            default_action = grow(roots[row : row + 1], seats[row], tree, *tools, self.exploration)
             visits = tree[0]["visits"]
-            actions[row] = favourite if visits[favourite] == visits.max() else visits.argmax()
+            actions[row] = (
+                default_action if visits[default_action] == visits.max() else visits.argmax()
+            )
         return actions
 
 

@@ -2,7 +2,7 @@
 
 import sys
 
-from ..envs.core.errors import AstrozooError
+from ..envs.utils.errors import AstrozooError
 
 # Importing a module adds its commands.
 from . import arena, games, training, web  # noqa: F401

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 import typer
 from rich.console import Console
 
-from ..envs.core.errors import AstrozooError
-from ..envs.core.inputs import MAX_SEED, read_number, whole_number
-from ..envs.core.names import plain
+from ..envs.utils.errors import AstrozooError
+from ..envs.utils.text import plain
+from ..envs.utils.validation import MAX_SEED, read_number, whole_number
 
 app = typer.Typer(
     help="Space tabletop games as reinforcement-learning environments.",

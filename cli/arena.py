@@ -10,9 +10,9 @@ from typing import Annotated
 import typer
 
 from .. import arena
-from ..arena.contests import Progress
-from ..arena.plan import read_terms
-from ..arena.tables import fault_notes
+from ..arena.config import parse_env_config
+from ..arena.matches import Progress
+from ..arena.report.tables import fault_notes
 from .app import Game, Options, Seed, app, console, count, game_options, seed_of
 
 Agents = Annotated[
@@ -54,7 +54,7 @@ def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
     ) -> None:
         settings = game_options(options)
         # Checked here, or `-o seed=1` would be taken for an argument of the call.
-        read_terms(game, settings)
+        parse_env_config(game, settings)
         with _output_to_stderr(), _progress_bar(out) as progress:
             report = contest(
                 game,

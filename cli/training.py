@@ -11,8 +11,8 @@ import typer
 from rich.table import Table
 
 from .. import arena
-from ..envs.core.names import find
-from ..envs.core.registry import find_game
+from ..envs.engine import find_game
+from ..envs.utils.text import find
 from .app import Game, Options, Seed, app, console, count, game_options, seed_of
 from .arena import Cluster, Json
 

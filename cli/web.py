@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .. import arena
-from ..envs.core.errors import require_extra
-from ..envs.core.inputs import read_number, seat_number
+from ..envs.utils.errors import require_extra
+from ..envs.utils.validation import read_number, seat_number
 from .app import Game, Options, app, count, game_options, seed_of
 
 if TYPE_CHECKING:
@@ -43,9 +43,8 @@ def play(
 ) -> None:
     """Play a game against agents, in your browser."""
     require_extra("web", "astrozoo play", "starlette", "uvicorn")
-    from ..web.apps import play_app
-    from ..web.company import Company
-    from ..web.table import Table
+    from ..web.routes import play_app
+    from ..web.session import Company, Table
 
     number, first_seed = _port(port), None if seed is None else seed_of(seed)
     company = Company(game, opponents or [], _seat(seat), hint, game_options(options))
@@ -63,7 +62,7 @@ def replay(
 ) -> None:
     """Step through a recorded game, in your browser."""
     require_extra("web", "astrozoo replay", "starlette", "uvicorn")
-    from ..web.apps import replay_app
+    from ..web.routes import replay_app
 
     number, recorded = _port(port), arena.load_replay(file)
     viewer = None if seat is None else seat_number(_seat(seat), recorded.players)

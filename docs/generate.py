@@ -13,9 +13,9 @@ from PIL import Image, ImageOps
 
 from astrozoo import agents, envs
 from astrozoo.envs.adapters.spec import Part
-from astrozoo.envs.core.registry import find_game
 from astrozoo.envs.drawing import LINE, SPACE, to_png
 from astrozoo.envs.drawing.markdown import fill_in, markdown_table
+from astrozoo.envs.engine import find_game
 
 PAGES = Path(__file__).parent / "games"
 # The tables that fill a frame of the overview best, in reading order.

@@ -6,22 +6,25 @@ from .adapters.aec import AECGame
 from .adapters.parallel import ParallelGame
 from .adapters.registries import enter
 from .adapters.spec import GameSpec
-from .builtin import GAMES, SIMULTANEOUS
-from .core.batch import Batch
-from .core.contract import Game, vet_game
-from .core.decisions import Decisions
-from .core.engine import engine_of
-from .core.errors import (
+from .core.game import Game, validate_game
+from .engine import (
+    GAMES,
+    SIMULTANEOUS,
+    Batch,
+    Decisions,
+    EnvConfig,
+    Step,
+    game_names,
+    get_compiled_game,
+    sample_actions,
+)
+from .utils.errors import (
     AstrozooError,
     IllegalActionError,
     InvariantError,
     MissingExtraError,
     ResetNeededError,
 )
-from .core.registry import game_names
-from .core.sampling import sample_actions
-from .core.step import Step
-from .core.terms import Terms
 
 __version__ = "0.1.0"
 __all__ = [
@@ -54,14 +57,14 @@ def games() -> list[str]:
 
 def spec(game: str, **options: Any) -> GameSpec:
     """A game's spaces, layout, action blocks, phases, rules and options. Nothing is compiled."""
-    terms = Terms.parse(game, **options)
-    return GameSpec.of(terms.engine, terms.options)
+    config = EnvConfig.parse(game, **options)
+    return GameSpec.of(config.compiled, config.options)
 
 
 def warm(game: str | None = None) -> None:
     """Compile a game, or all of them, now rather than at first use."""
     for name in games() if game is None else [game]:
-        engine_of(name).warm()
+        get_compiled_game(name).warm()
 
 
 def make(game: str, **settings: Any) -> AECGame:
@@ -96,12 +99,12 @@ def make_batch(
 
     `keep_log=False` saves two bytes a decision, and `Decisions.log` then raises.
     """
-    return Batch(Terms.parse(game, **settings), size, threads, autoreset, keep_log)
+    return Batch(EnvConfig.parse(game, **settings), size, threads, autoreset, keep_log)
 
 
 def register(game: Game) -> None:
     """Add a game from outside the package: a module with the members of `core.Game`."""
-    vet_game(game)
+    validate_game(game)
     if game.NAME in GAMES:
         raise AstrozooError(f"{game.NAME} is a built-in game. Give yours another NAME.")
     enter(game.NAME, game.VERSION, game.SIMULTANEOUS, game)

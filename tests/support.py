@@ -8,10 +8,9 @@ import numpy as np
 import pytest
 
 from astrozoo import agents, envs
-from astrozoo.envs.core.chance import seed_streams
 from astrozoo.envs.core.records import as_array
-from astrozoo.envs.core.registry import find_game
-from astrozoo.envs.core.terms import Terms
+from astrozoo.envs.core.rng import seed_streams
+from astrozoo.envs.engine import EnvConfig, find_game
 
 DICE = "empire_admiral_fleet"
 
@@ -61,7 +60,7 @@ def _label(options):
 def new_state(game, seed=0, **options):
     """An uncompiled state at the game's first decision."""
     rules = find_game(game)
-    state = rules.State.over(Terms.parse(game, **options).blank.copy())
+    state = rules.State.over(EnvConfig.parse(game, **options).blank.copy())
     seed_streams(state.luck, seed)
     rules.reset(state)
     return state

@@ -1,13 +1,13 @@
 """Training with Stable-Baselines3: a batched environment, a policy, and recipes for each game."""
 
-from ..envs.core.errors import require_extra
+from ..envs.utils.errors import require_extra
 
 require_extra("train", "Training", "torch", "stable_baselines3", "sb3_contrib", "tensorboard")
 
+from .best_response import Response, exploit  # noqa: E402
 from .config import Config, default_config  # noqa: E402
 from .loading import load  # noqa: E402
 from .policy import GamePolicy  # noqa: E402
-from .responder import Response, exploit  # noqa: E402
 from .runs import train  # noqa: E402
 from .vec_env import GameVecEnv, make_vec_env  # noqa: E402
 

@@ -1,21 +1,25 @@
 """A training recipe: its keys, and how it is read from a file."""
 
+import itertools
 import json
+import math
 import os
 import tomllib
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from ..agents.neural.blueprint import Blueprint
-from ..agents.neural.sections import Section
-from ..envs.core.errors import AstrozooError
-from ..envs.core.files import as_path
-from ..envs.core.inputs import MAX_SEED
-from ..envs.core.names import find, plain
-from ..envs.core.registry import find_game
+from ..agents.neural.architecture import NetworkConfig
+from ..envs.core.rng import derive_seed
+from ..envs.engine import find_game
+from ..envs.utils.errors import AstrozooError
+from ..envs.utils.files import as_path
+from ..envs.utils.settings import Section
+from ..envs.utils.text import find, plain
+from ..envs.utils.validation import MAX_SEED
 
 MAX_BYTES = 2**20
 CURRENT, SNAPSHOTS, BOT = "current", "snapshots", "bot"
@@ -125,7 +129,7 @@ class Config(Section):
     )
     bfloat16: bool = Field(default=True, description="train in it, if the processor has it")
     threads: int = Field(default=1, ge=1, le=1024, description="for torch")
-    network: Blueprint = Field(default=Blueprint(), description="see below")
+    network: NetworkConfig = Field(default=NetworkConfig(), description="see below")
     stages: tuple[Stage, ...] = Field(
         default=(Stage(),), min_length=1, max_length=64, description="see below"
     )
@@ -184,3 +188,59 @@ def at(ramp: Ramp, progress: float) -> float:
 
 def _plain_keys(table: Mapping[str, Any]) -> dict[str, Any]:
     return {plain(key): value for key, value in table.items()}
+
+
+_FEWEST_STEPS_A_COLUMN = 8
+
+
+@dataclass(frozen=True)
+class Leg:
+    """The steps from one checkpoint to the next."""
+
+    stage: Stage
+    stage_number: int
+    stage_steps: range
+    seed: int
+    envs: int
+    rollout: int
+    rollouts: int
+
+    @property
+    def steps(self) -> int:
+        return self.envs * self.rollout * self.rollouts
+
+    def progress(self, done: int) -> float:
+        """How far through its stage a run is after this many steps, from 0 to 1."""
+        return min((done - self.stage_steps.start) / len(self.stage_steps), 1.0)
+
+
+def stage_steps(config: Config) -> list[range]:
+    """The steps of each stage."""
+    shares = list(itertools.accumulate(stage.share for stage in config.stages))
+    ends = [0, *(round(config.steps * (share / shares[-1])) for share in shares)]
+    return list(map(range, ends, ends[1:]))
+
+
+def next_leg(config: Config, done: int) -> Leg:
+    """The leg that follows `done` steps, which must be fewer than the run has."""
+    number, steps = next(each for each in enumerate(stage_steps(config)) if done < each[1].stop)
+    stage, left = config.stages[number], steps.stop - done
+    wanted = left if left < 1.5 * config.leg_steps else config.leg_steps
+    envs = max(min(config.envs, wanted // _FEWEST_STEPS_A_COLUMN), len(config.tables), 2)
+    rollouts = math.ceil(wanted / (envs * stage.rollout))
+    rollout = math.ceil(wanted / (envs * rollouts))
+    return Leg(
+        stage, number, steps, derive_seed(config.seed, f"leg {done}"), envs, rollout, rollouts
+    )
+
+
+def extended(config: Config, steps: int) -> Config:
+    """The same run with more steps, all in its last stage."""
+    lengths = [len(each) for each in stage_steps(config)]
+    lengths[-1] += steps - config.steps
+    stages = [
+        stage.model_dump() | {"share": length}
+        for stage, length in zip(config.stages, lengths, strict=True)
+        if length
+    ]
+    return config.changed({"steps": steps, "stages": stages})

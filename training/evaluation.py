@@ -6,11 +6,11 @@ from pydantic import Field
 
 from .. import arena
 from ..agents import Agent
-from ..agents.neural.sections import Section
-from ..envs.core.chance import salted
-from ..envs.core.errors import AstrozooError
-from .cast import Cast, Table
+from ..envs.core.rng import derive_seed
+from ..envs.utils.errors import AstrozooError
+from ..envs.utils.settings import Section
 from .config import Config
+from .league import Cast, Table
 
 _GAMES_AT_ONCE = 4096
 _NOT_RULES = ("reward", "on_illegal")
@@ -52,17 +52,17 @@ def examine(agent: Agent, cast: Cast, config: Config) -> tuple[float, tuple[Mark
 
 
 def _mark(agent: Agent, table: Table, cast: Cast, config: Config) -> Mark:
-    players = table.terms.options.players
+    players = table.env_config.options.players
     games = max(round(config.eval_games * table.share), 2 * players)
     rules = {key: value for key, value in table.settings.items() if key not in _NOT_RULES}
-    seed = salted(config.seed, "selection")
+    seed = derive_seed(config.seed, "selection")
     # Left to itself the arena would ask a live policy about a few games at a time.
     means: dict[str, Any] = {"workers": 1, "chunk": _GAMES_AT_ONCE // players}
     report = arena.match(cast.game, [agent, cast.examiner][:players], games, seed, **means, **rules)
     own = report.agents[0]
     if own.first_error:
         raise AstrozooError(f"The policy failed in its evaluation. {own.first_error}")
-    if table.terms.by_score or own.win_share is None:
+    if table.env_config.by_score or own.win_share is None:
         par, mean, interval = None, own.mean_score, own.score_interval
     else:
         par, mean, interval = 1 / players, own.win_share, own.win_interval

@@ -8,12 +8,12 @@ from sb3_contrib import MaskablePPO
 
 from ..agents.neural import require_spaces
 from ..agents.neural.weights import Weights, pretrained_weights
-from ..envs.core.errors import AstrozooError
-from ..envs.core.files import as_path
-from ..envs.core.names import plain
-from ..envs.core.registry import find_game
+from ..envs.engine import find_game
+from ..envs.utils.errors import AstrozooError
+from ..envs.utils.files import as_path
+from ..envs.utils.text import plain
 from .config import default_config
-from .learner import GamePPO
+from .ppo import GamePPO
 from .vec_env import make_vec_env
 
 Source = str | os.PathLike[str]

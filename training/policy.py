@@ -13,10 +13,9 @@ from torch.nn import functional
 
 from .. import envs
 from ..agents.neural.agent import Floats
-from ..agents.neural.blueprint import Blueprint
+from ..agents.neural.architecture import NetworkConfig, NetworkLayout
 from ..agents.neural.network import NORM_EPSILON, Array, Network
 from ..agents.neural.weights import Arrays
-from ..agents.neural.wiring import Wiring
 from .config import default_config
 
 _ILLEGAL = -1e8
@@ -100,8 +99,8 @@ class GamePolicy(MaskableActorCriticPolicy):
     ) -> None:
         spec = envs.spec(game)
         self.game, self.temperature = spec.name, temperature
-        given = None if network is None else Blueprint.parse(network, "network key")
-        self.wiring = Wiring(given or default_config(game).network, spec)
+        given = None if network is None else NetworkConfig.parse(network, "network key")
+        self.wiring = NetworkLayout(given or default_config(game).network, spec)
         super().__init__(*arguments, **settings)
 
     def _build(self, lr_schedule: Schedule) -> None:

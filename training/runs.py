@@ -5,16 +5,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ..envs.core.errors import AstrozooError
-from ..envs.core.inputs import MAX_SEED, read_number, whole_number
-from ..envs.core.names import find
-from ..envs.core.registry import find_game
-from .config import Config, default_config, read_config
-from .folder import Folder
-from .legs import extended
+from ..envs.engine import find_game
+from ..envs.utils.errors import AstrozooError
+from ..envs.utils.text import find
+from ..envs.utils.validation import MAX_SEED, read_number, whole_number
+from .config import Config, default_config, extended, read_config
 from .loading import Source, weights_of
-from .progress import Progress
-from .seeds import run_seeds
+from .monitor import Progress
+from .multi_seed import run_seeds
+from .run_dir import Folder
 from .trainer import run
 
 ConfigSource = Config | Mapping[str, Any] | Source | None

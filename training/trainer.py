@@ -14,22 +14,19 @@ from .. import envs
 from ..agents import Agent
 from ..agents.neural.agent import NeuralAgent
 from ..agents.neural.weights import Arrays, Label, Weights, layout_digest
-from ..envs.core.chance import salted
-from ..envs.core.files import write_whole
-from ..envs.core.names import plain
-from ..envs.core.registry import find_game
-from .cast import Cast
-from .checkpoint import Checkpoint
-from .config import CURRENT, SNAPSHOTS, Config
-from .curves import curve_of, save_curve
+from ..envs.core.rng import derive_seed
+from ..envs.engine import find_game
+from ..envs.utils.files import write_whole
+from ..envs.utils.text import plain
+from .config import CURRENT, SNAPSHOTS, Config, Leg, next_leg
 from .evaluation import Evaluation, examine
-from .folder import Folder
-from .learner import Learner
-from .legs import Leg, next_leg
+from .league import Cast
 from .loading import weights_of
+from .monitor import Progress, curve_of, save_curve
 from .policy import TorchNetwork
-from .practice import PracticeEnv
-from .progress import Progress
+from .ppo import Learner
+from .run_dir import Checkpoint, Folder
+from .teacher_env import PracticeEnv
 
 _SAMPLE_COLUMNS = 256
 # A flag that is seldom set is scaled as if it were set one time in ten.
@@ -53,8 +50,8 @@ class Trainer:
         self.config, self.folder, self.progress = config, folder, progress
         self.game = config.game or ""
         self.cast = cast = Cast(self.game, config)
-        torch.manual_seed(salted(config.seed, "network"))
-        self._env = PracticeEnv(cast, config, _SAMPLE_COLUMNS, salted(config.seed, "inputs"))
+        torch.manual_seed(derive_seed(config.seed, "network"))
+        self._env = PracticeEnv(cast, config, _SAMPLE_COLUMNS, derive_seed(config.seed, "inputs"))
         self.learner: Learner = Learner.of(self.game, config, self._env)
         self.policy, self.state = self.learner.policy, Checkpoint(self.learner.policy)
         self.policy.optimizer.param_groups[0]["fused"] = True

@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
-from ..agents.single_seat import make_opponents, make_seating
-from ..envs.adapters.seating import Seating
+from ..agents.single_seat import make_opponents, make_single_seat_games
+from ..envs.adapters.single_seat import SingleSeatGames
 from ..envs.adapters.spec import unit_box
-from ..envs.core.chance import salted
-from ..envs.core.errors import AstrozooError, IllegalActionError
-from ..envs.core.inputs import Ints, action_array, seed_bits
+from ..envs.core.rng import derive_seed
+from ..envs.utils.errors import AstrozooError, IllegalActionError
+from ..envs.utils.validation import Ints, action_array, seed_bits
 
 Infos = list[dict[str, Any]]
 
@@ -26,14 +26,14 @@ class GameVecEnv(VecEnv):
     The columns are those of one seating after another, so that they can differ in options.
     """
 
-    def __init__(self, seatings: Sequence[Seating], seed: int | None = None) -> None:
-        engine = seatings[0].rows.engine
-        self.game, self.render_mode = engine.game.NAME, None
-        ends = [0, *itertools.accumulate(seating.rows.count for seating in seatings)]
-        self.tables = list(zip(seatings, map(slice, ends, ends[1:]), strict=True))
+    def __init__(self, game_sets: Sequence[SingleSeatGames], seed: int | None = None) -> None:
+        compiled = game_sets[0].pool.compiled
+        self.game, self.render_mode = compiled.game.NAME, None
+        ends = [0, *itertools.accumulate(games.pool.count for games in game_sets)]
+        self.tables = list(zip(game_sets, map(slice, ends, ends[1:]), strict=True))
         self.num_envs = ends[-1]
         super().__init__(
-            ends[-1], unit_box(engine.observation_size), spaces.Discrete(engine.action_count)
+            ends[-1], unit_box(compiled.observation_size), spaces.Discrete(compiled.action_count)
         )
         self._lengths = np.zeros(self.num_envs, np.int64)
         self._next_seed: int | None = None
@@ -41,25 +41,25 @@ class GameVecEnv(VecEnv):
 
     def seed(self, seed: int | None = None) -> list[int | None]:
         """Seed the next `reset`. The seed is hashed, so that nearby ones share no deals."""
-        self._next_seed = salted(seed_bits(seed), "training deals")
+        self._next_seed = derive_seed(seed_bits(seed), "training deals")
         return [seed] * self.num_envs
 
     def set_opponents(self, opponents: Any, shares: Sequence[float] | None = None) -> None:
         """Change the opponents at once. With `shares`, each seat of each game draws one of them."""
         agents = make_opponents(opponents, self.game)
-        for seating, _ in self.tables:
-            seating.set_opponents(agents, shares)
+        for games, _ in self.tables:
+            games.set_opponents(agents, shares)
 
     def action_masks(self) -> NDArray[np.int8]:
         """int8[num_envs, A]."""
-        for seating, _ in self.tables:
-            seating.rows.ready()
-        return np.concatenate([seating.masks() for seating, _ in self.tables])
+        for games, _ in self.tables:
+            games.pool.ready()
+        return np.concatenate([games.masks() for games, _ in self.tables])
 
     def reset(self) -> NDArray[np.float32]:
-        for seating, columns in self.tables:
+        for games, columns in self.tables:
             seed = None if self._next_seed is None else (self._next_seed + columns.start) % 2**64
-            seating.reset(seed, self._options[0] or None)
+            games.reset(seed, self._options[0] or None)
         self._next_seed = None
         self._reset_options()
         self._lengths[:] = 0
@@ -73,30 +73,30 @@ class GameVecEnv(VecEnv):
     def step_wait(self) -> VecEnvStepReturn:
         rewards, dones = np.zeros(self.num_envs, np.float32), np.zeros(self.num_envs, np.bool_)
         infos: Infos = [{} for _ in range(self.num_envs)]
-        for seating, columns in self.tables:
-            seating.rows.ready()
-            rewards[columns] = self._play(seating, columns, self._actions[columns])
+        for games, columns in self.tables:
+            games.pool.ready()
+            rewards[columns] = self._play(games, columns, self._actions[columns])
             self._lengths[columns] += 1
-            if (over := seating.rows.over()).size:
+            if (over := games.pool.over()).size:
                 dones[columns][over] = True
-                self._report_endings(seating, over, columns.start, infos)
-                seating.restart(over)
+                self._report_endings(games, over, columns.start, infos)
+                games.restart(over)
         self._lengths[dones] = 0
         return self._observe(), rewards, dones, infos
 
-    def _play(self, seating: Seating, columns: slice, actions: Ints) -> NDArray[np.float32]:
-        return seating.step(seating.rows.all, actions)
+    def _play(self, games: SingleSeatGames, columns: slice, actions: Ints) -> NDArray[np.float32]:
+        return games.step(games.pool.all, actions)
 
     def _observe(self) -> NDArray[np.float32]:
-        parts = [seating.observe() for seating, _ in self.tables]
+        parts = [games.observe() for games, _ in self.tables]
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
-    def _report_endings(self, seating: Seating, over: Ints, first: int, infos: Infos) -> None:
+    def _report_endings(self, games: SingleSeatGames, over: Ints, first: int, infos: Infos) -> None:
         endings = zip(
             (over + first).tolist(),
-            seating.observe(over),
-            seating.flags()[1][over].tolist(),
-            seating.returns[over, seating.seats[over]].tolist(),
+            games.observe(over),
+            games.flags()[1][over].tolist(),
+            games.returns[over, games.seats[over]].tolist(),
             self._lengths[over + first].tolist(),
             strict=True,
         )
@@ -142,4 +142,6 @@ def make_vec_env(
     Settings are those of the Gymnasium environment: the game's options, `seat`, `phases`,
     `autopilot`, `skip_forced`, `reward`, `on_illegal` and `max_steps`.
     """
-    return GameVecEnv([make_seating(game, num_envs, opponents=opponents, **settings)], seed)
+    return GameVecEnv(
+        [make_single_seat_games(game, num_envs, opponents=opponents, **settings)], seed
+    )

@@ -21,8 +21,8 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from ..envs.core.errors import AstrozooError
-from .scene import Json
+from ..envs.utils.errors import AstrozooError
+from .payloads import Json
 
 _STATIC = Path(__file__).parent / "static"
 _LOOPBACK = "127.0.0.1"

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from ... import envs
-from ...envs.core.errors import AstrozooError
+from ...envs.utils.errors import AstrozooError
 from .agent import Floats, NeuralAgent
+from .architecture import NetworkLayout
 from .network import Network
 from .weights import Weights, pretrained_weights
-from .wiring import Wiring
 
 
 def pretrained_agent(game: str, seed: int = 0) -> NeuralAgent:
@@ -45,7 +45,7 @@ def require_spaces(model: Any, game: str) -> None:
 
 def _agent(name: str, weights: Weights, seed: int) -> NeuralAgent:
     label = weights.label
-    network = Network(Wiring(label.network, envs.spec(label.game)), weights.arrays)
+    network = Network(NetworkLayout(label.network, envs.spec(label.game)), weights.arrays)
     return NeuralAgent(name, label.game, network.logits, label.temperature, seed)
 
 

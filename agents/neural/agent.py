@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...envs.core.chance import mix
 from ...envs.core.compiler import Kernel, array_of
-from ...envs.core.decisions import Decisions
-from ...envs.core.inputs import Ints, seed_bits
+from ...envs.core.rng import mix
+from ...envs.engine import Decisions
+from ...envs.utils.validation import Ints, seed_bits
 from ..base import Agent
 
 Floats = NDArray[np.float32]

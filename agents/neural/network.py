@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .wiring import NO_ITEM, Items, Levels, Wiring
+from .architecture import NO_ITEM, Items, Levels, NetworkLayout
 
 NORM_EPSILON = 1e-5
 _SCALING = ("input_mean", "input_gain")
@@ -15,7 +15,7 @@ Array = Any  # a NumPy array, or in training a tensor
 class Network:
     """Logits and values from observations. A subclass replaces the operations at the end."""
 
-    def __init__(self, wiring: Wiring, arrays: Mapping[str, Array]) -> None:
+    def __init__(self, wiring: NetworkLayout, arrays: Mapping[str, Array]) -> None:
         self.wiring, self.arrays = wiring, arrays
 
     def logits(self, observation: Array, mask: Array) -> Array:

@@ -14,11 +14,10 @@ from pydantic import Field
 
 from ... import envs
 from ...envs.adapters.spec import Part
-from ...envs.core.errors import AstrozooError
-from ...envs.core.inputs import MAX_SEED
-from .blueprint import Blueprint
-from .sections import Section
-from .wiring import Shapes, Wiring
+from ...envs.utils.errors import AstrozooError
+from ...envs.utils.settings import Section
+from ...envs.utils.validation import MAX_SEED
+from .architecture import NetworkConfig, NetworkLayout, Shapes
 
 FORMAT = 1
 FILE_NAME = "weights.safetensors"
@@ -34,7 +33,7 @@ class Label(Section):
     game: str
     game_version: int
     layout: str
-    network: Blueprint
+    network: NetworkConfig
     temperature: float = Field(ge=0, le=100)
     seed: int = Field(ge=0, le=MAX_SEED)
     steps: int = Field(ge=0)
@@ -65,7 +64,7 @@ class Weights:
         try:
             label, spec = Label.parse(described, "weights key"), envs.spec(game)
             require_fit(spec, label.game, label.game_version, label.layout)
-            require_shapes(arrays, Wiring(label.network, spec).shapes())
+            require_shapes(arrays, NetworkLayout(label.network, spec).shapes())
         except AstrozooError as error:
             raise AstrozooError(f"Cannot use {path}. {error}") from None
         return cls(label, arrays)

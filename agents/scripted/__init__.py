@@ -10,13 +10,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...envs.core import Mask, Record, Stream, pick_legal, rule, weight
-from ...envs.core.bots import Bot
-from ...envs.core.decisions import Decisions
-from ...envs.core.errors import AstrozooError
-from ...envs.core.inputs import Ints, seed_bits
-from ...envs.core.names import find
 from ...envs.core.records import States, as_array
-from ...envs.core.registry import find_game
+from ...envs.engine import Bot, Decisions, find_game
+from ...envs.utils.errors import AstrozooError
+from ...envs.utils.text import find
+from ...envs.utils.validation import Ints, seed_bits
 from ..base import Agent
 
 

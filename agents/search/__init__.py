@@ -9,17 +9,15 @@ from typing import Any
 import numpy as np
 
 from ...envs.core.compiler import Kernel
-from ...envs.core.decisions import Decisions
-from ...envs.core.engine import Engine, engine_of
-from ...envs.core.inputs import MAX_SEED, Ints
 from ...envs.core.records import States, take
-from ...envs.core.registry import find_game
+from ...envs.engine import CompiledGame, Decisions, compiled_game_of, find_game, get_compiled_game
+from ...envs.utils.validation import MAX_SEED, Ints
 from ..base import Agent
 from ..scripted import random_agent, script_of, scripted_agent
+from .candidates import advisers_of
+from .halving import SuccessiveHalving
 from .kernel import search_kernel
-from .nomination import advisers_of
-from .race import Race
-from .rollouts import new_desk
+from .rollouts import new_workspace
 from .settings import SearchSettings, settings_of
 
 __all__ = ["SearchAgent", "SearchSettings", "search_agent"]
@@ -38,30 +36,30 @@ class SearchAgent(Agent):
 
     def warm(self) -> None:
         """Compile the search, or read it from the cache."""
-        _ = self._kernel(engine_of(self.game)).run
+        _ = self._kernel(get_compiled_game(self.game)).run
 
-    def _kernel(self, engine: Engine) -> Kernel:
+    def _kernel(self, compiled: CompiledGame) -> Kernel:
         bot = self.rollout_bot
-        return search_kernel(engine, bot.choose, bot.weights.dtype, self.settings.clock)
+        return search_kernel(compiled, bot.choose, bot.weights.dtype, self.settings.clock)
 
     def _act(self, decisions: Decisions) -> Ints:
         actions: Ints = decisions.action_mask.argmax(axis=1)
         rows = np.flatnonzero(np.count_nonzero(decisions.action_mask, axis=1) > 1)
         if rows.size:
-            engine, seats = decisions._rows.engine, decisions._rows.seats.astype(np.int64)
+            compiled, seats = compiled_game_of(decisions), decisions.seat
             roots = take(decisions.resample(seed=self.rollout_bot.seed % MAX_SEED), rows)
             effort = np.broadcast_to(self.settings.effort(decisions.view), len(decisions))
             budgets = (np.clip(effort[rows], 0, 1) * self.settings.budget).astype(np.int64)
             budgets[budgets < self.settings.least] = 0
-            actions[rows] = self._search(engine, roots, seats[rows], budgets)
+            actions[rows] = self._search(compiled, roots, seats[rows], budgets)
         return actions
 
-    def _search(self, engine: Engine, roots: States, seats: Ints, budgets: Ints) -> Ints:
+    def _search(self, compiled: CompiledGame, roots: States, seats: Ints, budgets: Ints) -> Ints:
         """A move in each of some resampled states."""
-        actions, mask = np.zeros_like(seats), np.zeros(engine.action_count, np.int8)
-        desk = new_desk(engine.game, self.rollout_bot, self.settings)
-        tools = self._advisers, np.zeros(1, Race.dtype), desk, mask
-        row, search = 0, self._kernel(engine).run
+        actions, mask = np.zeros_like(seats), np.zeros(compiled.action_count, np.int8)
+        workspace = new_workspace(compiled.game, self.rollout_bot, self.settings)
+        tools = self._advisers, np.zeros(1, SuccessiveHalving.dtype), workspace, mask
+        row, search = 0, self._kernel(compiled).run
         while row < len(roots):
             row = search(row, _SPELL, roots, seats, budgets, actions, *tools)
         return actions

@@ -8,33 +8,32 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...envs.core import Game, Mask, Outcome, Stream, clear, pick_legal, rule, scratch
-from ...envs.core.bots import Bot, Choose
-from ...envs.core.chance import mix
-from ...envs.core.contract import MAX_SEATS
+from ...envs.core.game import MAX_SEATS
 from ...envs.core.records import States
-from ...envs.core.sampling import count_legal, nth_legal
+from ...envs.core.rng import count_legal, mix, nth_legal
+from ...envs.engine import Bot, Choose
 from .settings import Clock, SearchSettings
 
 # Random play can stall, so every rollout is cut after this many decisions.
 LONGEST_ROLLOUT = 5000
-_ON_DESK = ("breadth", "margin", "advice_margin", "horizon", "spread", "prize")
+_IN_WORKSPACE = ("breadth", "margin", "advice_margin", "horizon", "spread", "prize")
 
 
-def desk_dtype(game: Game, weights: np.dtype[Any]) -> np.dtype[Any]:
+def workspace_dtype(game: Game, weights: np.dtype[Any]) -> np.dtype[Any]:
     """All that rollouts read and scribble on, as one record."""
-    numbers = [("seed", int), *((name, float) for name in _ON_DESK)]
+    numbers = [("seed", int), *((name, float) for name in _IN_WORKSPACE)]
     records = [("luck", Stream.dtype), ("weights", weights), ("sight", game.View.dtype)]
     worlds = [("world", game.State.dtype), ("trial", game.State.dtype)]
     return np.dtype([*numbers, *records, *worlds])
 
 
-def new_desk(game: Game, bot: Bot, settings: SearchSettings) -> States:
+def new_workspace(game: Game, bot: Bot, settings: SearchSettings) -> States:
     """An array of one desk, for rollouts by this bot."""
-    desk = np.zeros(1, desk_dtype(game, bot.weights.dtype))
-    desk["seed"], desk["weights"] = bot.seed, bot.weights
-    for name in _ON_DESK:
-        desk[name] = getattr(settings, name)
-    return desk
+    workspace = np.zeros(1, workspace_dtype(game, bot.weights.dtype))
+    workspace["seed"], workspace["weights"] = bot.seed, bot.weights
+    for name in _IN_WORKSPACE:
+        workspace[name] = getattr(settings, name)
+    return workspace
 
 
 class Simulator(NamedTuple):
@@ -62,17 +61,17 @@ def simulator(game: Game, choose: Choose, clock: Clock) -> Simulator:
 
     @rule
     def ask_bot(
-        state: Any, seat: int, mask: Mask, desk: Any, weights: Any, habits: int, luck: int
+        state: Any, seat: int, mask: Mask, workspace: Any, weights: Any, habits: int, luck: int
     ) -> int:
         """The bot's move, or a random one if it names none of those in the mask."""
-        clear(desk.sight)
-        observe(state, seat, desk.sight)
-        desk.luck.key, desk.luck.count = mix(habits, seat), luck
-        action = choose(desk.sight, mask, weights, desk.luck)
-        return action if 0 <= action < size and mask[action] else pick_legal(desk.luck, mask)
+        clear(workspace.sight)
+        observe(state, seat, workspace.sight)
+        workspace.luck.key, workspace.luck.count = mix(habits, seat), luck
+        action = choose(workspace.sight, mask, weights, workspace.luck)
+        return action if 0 <= action < size and mask[action] else pick_legal(workspace.luck, mask)
 
     @rule
-    def roll_out(state: Any, searcher: int, mask: Mask, desk: Any, start: int) -> int:
+    def roll_out(state: Any, searcher: int, mask: Mask, workspace: Any, start: int) -> int:
         """Play on to the horizon, counted from the time `start`. Returns the decisions made.
 
         The bots' luck goes by the world and its clock, so that after two different moves they
@@ -82,15 +81,15 @@ def simulator(game: Game, choose: Choose, clock: Clock) -> Simulator:
         for decisions in range(LONGEST_ROLLOUT):
             if clock(state) != time:
                 moves[:], time = 0, clock(state)
-            if time - start >= desk.horizon or outcome(state) != Outcome.PLAYING:
+            if time - start >= workspace.horizon or outcome(state) != Outcome.PLAYING:
                 return decisions
             seat = to_act(state)
             if list_moves(state, seat, mask) == 1:
                 action = nth_legal(mask, 0)
             else:
-                habits = desk.seed if seat == searcher else state.seed
+                habits = workspace.seed if seat == searcher else state.seed
                 luck = mix(mix(state.seed, time), moves[seat])
-                action = ask_bot(state, seat, mask, desk, desk.weights, habits, luck)
+                action = ask_bot(state, seat, mask, workspace, workspace.weights, habits, luck)
                 moves[seat] += 1
             step(state, seat, action)
         return LONGEST_ROLLOUT
@@ -102,18 +101,20 @@ def _value_rule(game: Game) -> Callable[[Any, int, Any], float]:
     outcome, wins, score = game.outcome, game.wins, game.score
 
     @rule
-    def standing(state: Any, seat: int, desk: Any) -> float:
+    def standing(state: Any, seat: int, workspace: Any) -> float:
         won = outcome(state) == Outcome.ENDED and wins(state, seat)
-        return float(score(state, seat) + won * desk.prize)
+        return float(score(state, seat) + won * workspace.prize)
 
     @rule
-    def value(state: Any, seat: int, desk: Any) -> float:
+    def value(state: Any, seat: int, workspace: Any) -> float:
         """A seat's chance of winning, judged by its lead over each rival; alone, its score."""
         if state.seats == 1:
             return float(score(state, seat))
-        own, odds = standing(state, seat, desk), 0.0
+        own, odds = standing(state, seat, workspace), 0.0
         for other in range(state.seats):
-            odds += math.exp(min((standing(state, other, desk) - own) / desk.spread, 100.0))
+            odds += math.exp(
+                min((standing(state, other, workspace) - own) / workspace.spread, 100.0)
+            )
         return 1 / odds
 
     return value

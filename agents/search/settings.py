@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 
 from ...envs.core import rule
-from ...envs.core.options import Settings
-from ...envs.core.registry import find_game
-from .race import MOST_BUDGET
+from ...envs.engine import find_game
+from ...envs.utils.settings import Settings
+from .halving import MOST_BUDGET
 from .table import SEARCH
 
 Clock = Callable[[Any], int]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...envs.core import rule
-from ...envs.core.registry import find_game
+from ...envs.engine import find_game
 
 
 @rule

@@ -14,7 +14,7 @@ from unittest import mock
 import numpy as np
 
 from astrozoo import envs
-from astrozoo.envs.adapters.seating import Seating
+from astrozoo.envs.adapters.single_seat import SingleSeatGames
 
 _START = "from astrozoo import envs; env = envs.make({!r}); env.reset(); env.last()"
 _COLUMNS, _ROLLOUT = 256, 32
@@ -102,12 +102,12 @@ def stock_share(game: str) -> float:
 def recipe_share(game: str) -> float:
     """For one leg of `astrozoo train`, in the recipe's last stage, from `pretrained`."""
     from astrozoo import training
-    from astrozoo.training.learner import Learner
+    from astrozoo.training.ppo import Learner
 
     games, leg, play_leg = _Stopwatch(), _Stopwatch(), Learner.play_leg
 
     def timed_leg(*arguments: Any) -> None:
-        with games.timing(Seating, "step", "restart", "observe", "masks"):
+        with games.timing(SingleSeatGames, "step", "restart", "observe", "masks"):
             play_leg(*arguments)
 
     with (

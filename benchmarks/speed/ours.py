@@ -59,7 +59,7 @@ def scripted_positions(game: str, size: int) -> Burst:
 
     def burst() -> int:
         # Going back to the start skips `load`'s checks, which are no part of play.
-        batch._rows.load(start, batch._rows.all)
+        batch._pool.load(start, batch._pool.all)
         for actions in moves:
             envs.sample_actions(step.action_mask, rng)
             batch.step(actions, out=step)

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 from pettingzoo import AECEnv
 
-from ..core.contract import Outcome
-from ..core.errors import IllegalActionError, ResetNeededError
-from ..core.files import as_path, make_folder, write_whole
-from ..core.inputs import one_action, seed_bits
-from ..core.referee import object_to
-from .multi_agent import MultiAgent, Observation
-from .replay_file import pack_replay, record_game
+from ..core.game import Outcome
+from ..engine import pack_replay, record_game
+from ..utils.errors import IllegalActionError, ResetNeededError
+from ..utils.files import as_path, make_folder, write_whole
+from ..utils.validation import one_action, seed_bits
+from .base import MultiAgentEnv, Observation
 
 
 @dataclass(frozen=True)
@@ -32,13 +32,13 @@ class _Turns:
             yield env.agent_selection
 
 
-class AECGame(MultiAgent, AECEnv[str, Observation, int | None]):  # type: ignore[misc]
+class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ignore[misc]
     """One game, whose seats act in turn. Made by `envs.make`."""
 
     def __init__(self, game: str, record: str | Path | None = None, **settings: Any) -> None:
         super().__init__(game, **settings)
         self._record = None if record is None else make_folder(record, "record")
-        self._no_rewards = self._rows.rewards.tobytes()
+        self._no_rewards = self._pool.rewards.tobytes()
         self._selected = self._names[0]
         self._over = self._paid = False
         self.agents: list[str] = []
@@ -49,7 +49,7 @@ class AECGame(MultiAgent, AECEnv[str, Observation, int | None]):  # type: ignore
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Start a game. `options={"game_state": pool}` starts from one of those positions."""
-        self._reset_rows(seed, options)
+        self._reset_pool(seed, options)
         self._seat_everyone()
         if self.render_mode == "human":
             self.render()
@@ -62,8 +62,8 @@ class AECGame(MultiAgent, AECEnv[str, Observation, int | None]):  # type: ignore
         self._publish_outcome()
 
     def _publish_outcome(self) -> None:
-        outcome = int(self._rows.outcomes[0])
-        self._over, self._selected = outcome != Outcome.PLAYING, self._names[self._rows.seats[0]]
+        outcome = int(self._pool.outcomes[0])
+        self._over, self._selected = outcome != Outcome.PLAYING, self._names[self._pool.seats[0]]
         self.terminations = dict.fromkeys(self.agents, outcome == Outcome.ENDED)
         self.truncations = dict.fromkeys(self.agents, outcome == Outcome.CUT_OFF)
 
@@ -75,7 +75,7 @@ class AECGame(MultiAgent, AECEnv[str, Observation, int | None]):  # type: ignore
 
     @property
     def agent_selection(self) -> str:
-        if self._rows.unsettled:
+        if self._pool.unsettled:
             self._ready()
         return self._selected
 
@@ -89,42 +89,41 @@ class AECGame(MultiAgent, AECEnv[str, Observation, int | None]):  # type: ignore
 
     def observe(self, agent: str) -> Observation:
         """A seat's observation, and its mask, which is all zeros unless it is to act."""
-        rows = self._rows
-        if rows.unsettled:
+        pool = self._pool
+        if pool.unsettled:
             self._ready()
         seat = self._seat(agent)
-        mask = rows.masks[0].copy()
-        if seat != rows.seats.item(0):
+        mask = pool.masks[0].copy()
+        if seat != pool.seats.item(0):
             mask.fill(0)
-        return {"observation": rows.observe_one(seat), "action_mask": mask}
+        return {"observation": pool.observe_one(seat), "action_mask": mask}
 
     def step(self, action: int | None) -> None:
         """Play the selected agent's action. Once the game is over, each agent steps None."""
-        rows = self._rows
-        if rows.unsettled:
+        pool = self._pool
+        if pool.unsettled:
             self._ready()
         if self._over:
             self._retire(action)
             return
-        number = one_action(action, self._engine.action_count)
-        if not rows.masks.item(number):
-            object_to(rows, self._selected, number, rows.masks[0])
-        over = rows.move_one(number)
+        number = one_action(action, self._compiled.action_count)
+        if not pool.masks.item(number):
+            pool.report_illegal(self._selected, number, pool.masks[0])
+        over = pool.move_one(number)
         self._cumulative_rewards[self._selected] = 0.0
-        if self._paid or rows.rewards.tobytes() != self._no_rewards:
+        if self._paid or pool.rewards.tobytes() != self._no_rewards:
             self._pay()
-        self._selected = self._names[rows.seats.item(0)]
+        self._selected = self._names[pool.seats.item(0)]
         if over:
             self._publish_outcome()
             if self._record:
-                record_game(rows, self._record)
+                record_game(pool, self._record)
         if self.render_mode == "human":
             self.render()
 
     def _pay(self) -> None:
-        self.rewards = dict(zip(self._names, self._rows.rewards[0].tolist(), strict=True))
+        self.rewards = dict(zip(self._names, self._pool.take_rewards(0).tolist(), strict=True))
         self._paid = any(self.rewards.values())
-        self._rows.rewards.fill(0)
         self._accumulate_rewards()
 
     def _retire(self, action: int | None) -> None:
@@ -146,17 +145,15 @@ class AECGame(MultiAgent, AECEnv[str, Observation, int | None]):  # type: ignore
         self._ready()
         file = as_path(path, "path")
         make_folder(file.parent, "save_replay")
-        write_whole(file, pack_replay(self._rows, 0, agents))
+        write_whole(file, pack_replay(self._pool, 0, agents))
 
     def resample(self, agent: str, seed: int | None = None) -> Self:
         """A new env that this seat cannot tell from the real one. A plain copy knows the dice."""
         self._ready()
-        world = self._rows.resample(self._seat(agent), seed_bits(seed), 1)
+        world = self._pool.resample(np.array([self._seat(agent)]), seed_bits(seed), 1)
         twin = copy.deepcopy(self)
-        twin._earlier = (*self._earlier, self._rows.story(0))
-        twin._rows.load(world, twin._rows.all)
-        if self._over:
-            twin._rows.outcomes[:], twin._rows.masks[:] = self._rows.outcomes, 0
-        else:
+        twin._earlier = (*self._earlier, self._pool.trajectory(0))
+        twin._pool.load(world, twin._pool.all, keep_endings=True)
+        if not self._over:
             twin._publish_outcome()
         return twin

@@ -6,35 +6,34 @@ from typing import Any
 import numpy as np
 from pettingzoo import ParallelEnv
 
-from ..core.contract import Outcome
-from ..core.errors import AstrozooError, IllegalActionError, ResetNeededError
-from ..core.inputs import one_action
-from ..core.kernels import FORFEIT
-from ..core.referee import object_to
-from .multi_agent import MultiAgent, Observation
+from ..core.game import Outcome
+from ..engine import FORFEIT
+from ..utils.errors import AstrozooError, IllegalActionError, ResetNeededError
+from ..utils.validation import one_action
+from .base import MultiAgentEnv, Observation
 
 Observations = dict[str, Observation]
 Infos = dict[str, dict[str, Any]]
 
 
-class ParallelGame(MultiAgent, ParallelEnv[str, Observation, int]):  # type: ignore[misc]
+class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: ignore[misc]
     """All seats act at each step. One with nothing to decide has the single action `wait`."""
 
     def __init__(self, game: str, on_illegal: str = "forfeit", **settings: Any) -> None:
         super().__init__(game, on_illegal=on_illegal, **settings)
-        if not self._engine.game.SIMULTANEOUS:
+        if not self._compiled.game.SIMULTANEOUS:
             raise AstrozooError(
                 f"{self._game} has no Parallel form, because its seats act in turn. "
                 f"Use envs.make({self._game!r}) or envs.make_batch({self._game!r}, size)."
             )
         self.agents: list[str] = []
         self._wait = self.action_id("wait")
-        self._masks = np.zeros((len(self._names), self._engine.action_count), np.int8)
+        self._masks = np.zeros((len(self._names), self._compiled.action_count), np.int8)
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, Infos]:
-        self._reset_rows(seed, options)
+        self._reset_pool(seed, options)
         self._after_edit()
         return self._observations(), self._infos()
 
@@ -44,21 +43,21 @@ class ParallelGame(MultiAgent, ParallelEnv[str, Observation, int]):  # type: ign
         self._ready()
         if not self.agents:
             raise ResetNeededError("The game is over. Call reset().")
-        rows, chosen = self._rows, self._read(actions)
+        pool, chosen = self._pool, self._read(actions)
         offenders = [seat for seat, action in enumerate(chosen) if not self._masks[seat, action]]
         if offenders:
             first = offenders[0]
-            object_to(rows, self._names[first], chosen[first], self._masks[first])
+            pool.report_illegal(self._names[first], chosen[first], self._masks[first])
             self._move(first, FORFEIT)
-            rows.rewards[0, offenders] = -1
         else:
             for seat, action in enumerate(chosen):
                 if action != self._wait:
                     self._move(seat, action)
-        rewards = dict(zip(self._names, rows.rewards[0].tolist(), strict=True))
-        rows.rewards.fill(0)
+        paid = pool.take_rewards(0)
+        paid[offenders] = -1
+        rewards = dict(zip(self._names, paid.tolist(), strict=True))
         self._after_edit()
-        outcome = int(rows.outcomes[0])
+        outcome = int(pool.outcomes[0])
         terminations = dict.fromkeys(self._names, outcome == Outcome.ENDED)
         truncations = dict.fromkeys(self._names, outcome == Outcome.CUT_OFF)
         return self._observations(), rewards, terminations, truncations, self._infos()
@@ -68,7 +67,7 @@ class ParallelGame(MultiAgent, ParallelEnv[str, Observation, int]):  # type: ign
         self._ready()
         seat = self._seat(agent)
         return {
-            "observation": self._rows.observe_one(seat),
+            "observation": self._pool.observe_one(seat),
             "action_mask": self._masks[seat].copy(),
         }
 
@@ -80,24 +79,24 @@ class ParallelGame(MultiAgent, ParallelEnv[str, Observation, int]):  # type: ign
         for seat, agent in enumerate(self._names):
             if seat not in given and not self._masks[seat, self._wait]:
                 raise IllegalActionError(f"There is no action for {agent}, who has to act.")
-        size = self._engine.action_count
+        size = self._compiled.action_count
         return [one_action(given.get(seat, self._wait), size) for seat in range(len(self._names))]
 
     def _move(self, seat: int, action: int) -> None:
         self._ask(seat)
-        self._rows.move_one(action)
+        self._pool.move_one(action)
 
     def _ask(self, seat: int) -> None:
-        self._rows.ask(self._rows.all, np.array([seat], np.int64))
+        self._pool.select_seats(self._pool.all, np.array([seat], np.int64))
 
     def _after_edit(self) -> None:
-        first = int(self._rows.seats[0])
+        first = int(self._pool.seats[0])
         for seat in range(len(self._names)):
             self._ask(seat)
-            self._masks[seat] = self._rows.masks[0]
+            self._masks[seat] = self._pool.masks[0]
         self._ask(first)
         self._masks[:, self._wait] = ~self._masks.any(axis=1)
-        self.agents = [] if self._rows.over().size else list(self._names)
+        self.agents = [] if self._pool.over().size else list(self._names)
 
     def _observations(self) -> Observations:
         if self.render_mode == "human":

@@ -3,8 +3,8 @@
 import gymnasium
 import pettingzoo
 
-from ..core.contract import Game
-from ..core.registry import add_game
+from ..core.game import Game
+from ..engine import add_game
 
 
 def enter(name: str, version: int, simultaneous: bool, game: Game | str) -> None:

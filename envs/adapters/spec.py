@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from ..core.engine import Engine
 from ..core.options import GameOptions
 from ..core.records import Field
+from ..engine import CompiledGame
 
 _RULES = Path(__file__).parents[2] / "docs" / "rules"
 
@@ -59,8 +59,8 @@ class GameSpec:
     rules: str
 
     @classmethod
-    def of(cls, engine: Engine, options: GameOptions) -> "GameSpec":
-        game, rules = engine.game, _RULES / f"{engine.game.NAME}.md"
+    def of(cls, compiled: CompiledGame, options: GameOptions) -> "GameSpec":
+        game, rules = compiled.game, _RULES / f"{compiled.game.NAME}.md"
         return cls(
             name=game.NAME,
             title=game.TITLE,
@@ -68,11 +68,11 @@ class GameSpec:
             simultaneous=game.SIMULTANEOUS,
             options=options,
             player_counts=_player_counts(game.Options),
-            observation_space=unit_box(engine.observation_size),
-            action_space=spaces.Discrete(engine.action_count),
+            observation_space=unit_box(compiled.observation_size),
+            action_space=spaces.Discrete(compiled.action_count),
             layout={name: Part.of(field) for name, field in game.View.fields.items()},
             action_blocks={block.name: block.actions for block in game.Actions},
-            action_names=engine.action_names,
+            action_names=compiled.action_names,
             Phase=game.Phase,
             rules=rules.read_text("utf-8") if rules.is_file() else inspect.getdoc(game) or "",
         )

@@ -1,7 +1,7 @@
-"""The engine, which knows no game. This module exports what a game or a bot is written with."""
+"""What a game or a scripted bot is written with."""
 
+from ..utils.text import counted, seat_name
 from .actions import ActionBlocks, Mask, block
-from .chance import Stream, below, habit, pick_member, pick_weighted, uniform
 from .compiler import (
     as_word,
     assign,
@@ -14,15 +14,12 @@ from .compiler import (
     set_word,
     spread,
 )
-from .contract import Game, GameState, Outcome
-from .counting import has, mark, seat_after, total
-from .kernels import clear
+from .game import Game, GameState, Outcome
+from .helpers import clear, has, mark, seat_after, total
 from .log import Words, announce
-from .names import counted, seat_name
 from .options import GameOptions
-from .records import Array, Grid, Record, ViewRecord, bit_set, field, weight
-from .sampling import pick_legal
-from .tables import Table, table
+from .records import Array, Grid, Record, Table, ViewRecord, bit_set, field, table, weight
+from .rng import Stream, below, habit, pick_legal, pick_member, pick_weighted, uniform
 
 __all__ = [
     "ActionBlocks",

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .tables import Table, table
+from .records import Table, table
 
 Mask = NDArray[np.int8]
 

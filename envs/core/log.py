@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from typing import Any
 
+from ..utils.text import seat_name
 from .compiler import compiled_as_nothing
-from .names import seat_name
 
 Words = Mapping[str, Sequence[str] | Callable[[Any], str]]
 

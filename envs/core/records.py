@@ -10,12 +10,13 @@ import operator
 import struct
 import typing
 from collections.abc import Iterator
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, cast
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from .errors import InvariantError
+from ..utils.errors import InvariantError
 
 T = TypeVar("T")
 States = NDArray[np.void]
@@ -252,3 +253,48 @@ def from_bytes(rows: NDArray[np.uint8], dtype: np.dtype[np.void]) -> States:
 def take(records: States, rows: NDArray[np.int64]) -> States:
     """A copy of some rows."""
     return from_bytes(as_bytes(records).take(rows, axis=0), records.dtype)
+
+
+class Table(Protocol):
+    """A constant array of integers, indexed with one integer for each dimension."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+    def __getitem__(self, index: int | tuple[int, ...], /) -> int: ...
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[int]: ...
+    def __array__(self) -> NDArray[Any]: ...
+
+
+def table(values: ArrayLike, dtype: type[np.signedinteger[Any]] = np.int64) -> Table:
+    """A read-only table. It must stay under 1 MB for kernels that read it to be cached.
+
+    A small `dtype` suits a large table, but uncompiled sums of its entries can overflow.
+    """
+    exact = np.asarray(values, np.int64)
+    array = np.array(exact, dtype, order="C")
+    if not np.array_equal(array, exact):
+        raise OverflowError(f"The table's values do not fit {dtype.__name__}.")
+    array.flags.writeable = False
+    return cast(Table, array)
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One number of a record."""
+
+    path: str
+    offset: int
+    field: Field
+
+
+def cells_of(record: type[Record], prefix: str = "", start: int = 0) -> Iterator[Cell]:
+    """Every number of a record, in the order of memory."""
+    for name, field in record.fields.items():
+        for position, index in enumerate(np.ndindex(field.shape)):
+            path = f"{prefix}{name}{list(index) if index else ''}"
+            offset = start + field.offset + position * field.element.itemsize
+            if field.record:
+                yield from cells_of(field.record, f"{path}.", offset)
+            else:
+                yield Cell(path, offset, field)

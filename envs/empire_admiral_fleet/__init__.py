@@ -2,13 +2,16 @@
 
 from .actions import Actions
 from .invariants import check
+from .observation import observe
 from .options import Options
-from .picture import draw
 from .play import legal, outcome, reset, score, step, to_act, wins
-from .secrets import resample
+from .render.explanations import explain
+from .render.picture import draw
+from .render.text import describe
+from .render.words import WORDS
+from .resample import resample
 from .state import Phase, State
-from .text import WORDS, describe, explain
-from .view import View, observe
+from .view import View
 
 NAME = "empire_admiral_fleet"
 TITLE = "Empire, Admiral, Fleet"

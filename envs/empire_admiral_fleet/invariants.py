@@ -4,9 +4,9 @@ from ..core import count_bits, has, require, rule
 from .components import BEST_SCORE, DICE, NOBODY, SYMBOL, Empire
 from .options import Mode
 from .play import legal_set
-from .powers import is_exposed, round_score
+from .rules.powers import is_exposed, round_score
+from .rules.turn import loose_dice
 from .state import Phase, State
-from .turn import loose_dice
 
 
 @rule

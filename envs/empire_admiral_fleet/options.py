@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from ..core import GameOptions, Record, bit_set, field
-from ..core.names import find
+from ..utils.text import find
 from .components import DICE, EMPIRE_NAMES, SEATS
 
 POWERS = tuple(name.lower() for name in EMPIRE_NAMES)

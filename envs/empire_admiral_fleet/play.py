@@ -2,11 +2,11 @@
 
 from ..core import Mask, Outcome, announce, count_bits, lowest_bit, rule, seat_after, spread
 from .actions import ACTION_COUNT, BLOCK, Actions
-from .match import begin_round, pass_dice, top_total
 from .options import Mode
-from .powers import name_victim, record_result, resolve_claims, round_score, victims
+from .rules.match import begin_round, pass_dice, top_total
+from .rules.powers import name_victim, record_result, resolve_claims, round_score, victims
+from .rules.turn import dice_actions, keep, roll_again
 from .state import Phase, State
-from .turn import dice_actions, keep, roll_again
 
 
 @rule

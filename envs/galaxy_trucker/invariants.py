@@ -3,19 +3,16 @@
 import numpy as np
 
 from ..core import Array, count_bits, has, lowest_bit, require, rule, scratch, table
-from .adventures import task_in_hand
-from .building import (
-    board_of,
-    count_tiles,
-    deadline_after,
-    free_numbers,
-    is_building,
-    slowest_builders,
-)
+from .actions import PIECES
+from .boards import BOARD_SQUARES, NEIGHBOUR, SQUARES
 from .cards import BETWEEN_CARDS, CARDS, LAUNCH, LEVEL_CARDS, LEVELS, Task
 from .components import (
+    ALIENS,
     BANK,
+    CAPACITY,
     COLOURS,
+    DIRECTIONS,
+    HOLD_NUMBER,
     HOLDS,
     NONE,
     PILE_LEVELS,
@@ -28,16 +25,38 @@ from .components import (
     TRACK,
     WAREHOUSE,
     WORD_TILES,
+    Alien,
+    Good,
+    Kind,
+    opposite,
 )
-from .deck import ALL_PILES, cards_in, deck, pile_share
-from .goods import dearest
-from .hits import target
-from .inspection import check_ship
-from .payout import last_round
+from .connectors import CONNECTORS, DIGIT, JOINS, fit
 from .play import flight_choices
-from .ship import best_fit, humans
-from .state import DOUBLES, Phase, State
-from .track import flyers, is_occupied, leader_position
+from .rules.adventures import task_in_hand
+from .rules.building import (
+    board_of,
+    count_tiles,
+    deadline_after,
+    free_numbers,
+    is_building,
+    slowest_builders,
+)
+from .rules.deck import ALL_PILES, cards_in, deck, pile_share
+from .rules.goods import dearest
+from .rules.hits import piece, target
+from .rules.payout import last_round
+from .rules.ship import (
+    CABINS,
+    EFFECT,
+    best_fit,
+    edge_shown,
+    humans,
+    is_supported,
+    kind_at,
+    square_blocked_by,
+)
+from .rules.track import flyers, is_occupied, leader_position
+from .state import DOUBLES, FIGURES, Phase, Ship, State
 
 _COUNTING, _GOODS = (Phase.POWER, Phase.PAY), (Phase.LOSE_GOOD, Phase.LOSE_CHARGE)
 _PHASES: dict[Task, tuple[Phase, ...]] = {
@@ -201,3 +220,92 @@ def _check_encounter(state: State) -> None:
         require(not housed and ship.aliens[len(ship.aliens) - 1] == NONE, "4: aliens board once")
     actions, squares = flight_choices(state)
     require(actions or squares, "10: there is a legal action")
+
+
+@rule
+def check_ship(state: State, seat: int) -> None:
+    ship = state.players[seat].ship
+    _check_surrounds(ship)
+    _check_layout(state, seat)
+    _check_loads(state, ship)
+    breaking = state.phase == Phase.KEEP_PIECE and seat == state.current
+    require(not piece(ship, ship.filled, PIECES if breaking else 1), "2: a ship is one piece")
+    for alien in range(ALIENS):
+        square = ship.aliens[alien]
+        if square != NONE:
+            require(not is_building(state), "4: aliens board at launch")
+            in_cabin = has(ship.filled, square) and kind_at(ship, square) == Kind.CABIN
+            alone = (
+                ship.loads[square] == 1 and ship.aliens[Alien.PURPLE] != ship.aliens[Alien.BROWN]
+            )
+            require(in_cabin and alone, "4: an alien has a cabin to itself")
+            require(breaking or is_supported(ship, square, alien), "4: an alien has life support")
+
+
+@rule
+def _check_surrounds(ship: Ship) -> None:
+    for square in range(SQUARES):
+        surround = 0
+        for direction in range(DIRECTIONS):
+            beside = NEIGHBOUR[square, direction]
+            if beside != NONE:
+                surround += edge_shown(ship, beside, opposite(direction)) * DIGIT[direction]
+        require(ship.surrounds[square] == surround, "the surrounds follow from the tiles")
+        reachable = has(ship.free, square) and JOINS[surround] != 0
+        require(has(ship.frontier, square) == reachable, "the frontier follows from the tiles")
+        require(has(ship.filled, square) or not ship.loads[square], "only tiles carry anything")
+
+
+@rule
+def _check_layout(state: State, seat: int) -> None:
+    ship, board = state.players[seat].ship, BOARD_SQUARES[state.board]
+    require(not ship.filled & ~board, "2: tiles lie on building squares")
+    figures, exposed, free, squares = scratch(FIGURES), 0, board & ~ship.filled, ship.filled
+    while squares:
+        square = lowest_bit(squares)
+        squares &= squares - 1
+        tile, rotation, surround = (
+            ship.tiles[square],
+            ship.rotations[square],
+            ship.surrounds[square],
+        )
+        require(tile < WAREHOUSE or tile == WAREHOUSE + seat, "1: a start cabin is its owner's")
+        require(fit(tile, rotation, surround) > 0, "2: every contact, barrel and exhaust is legal")
+        exposed += CONNECTORS[tile] - count_bits(JOINS[surround])
+        for figure in range(FIGURES):
+            figures[figure] += EFFECT[tile, rotation, figure]
+        if square_blocked_by(ship, square) != NONE:
+            free &= ~(1 << square_blocked_by(ship, square))
+    agree = ship.free == free if is_building(state) else not ship.free & ~free
+    require(agree and ship.exposed == exposed, "free squares and exposure follow from the tiles")
+    for figure in range(FIGURES):
+        require(ship.figures[figure] == figures[figure], "the figures follow from the tiles")
+
+
+@rule
+def _check_loads(state: State, ship: Ship) -> None:
+    goods, crew, charges, squares = scratch(COLOURS), 0, 0, ship.filled
+    while squares:
+        square = lowest_bit(squares)
+        squares &= squares - 1
+        load, kind, hold = (
+            ship.loads[square],
+            kind_at(ship, square),
+            HOLD_NUMBER[ship.tiles[square]],
+        )
+        require(load <= CAPACITY[ship.tiles[square]], "3, 4: no tile exceeds its capacity")
+        if hold != NONE:
+            for colour in range(COLOURS):
+                goods[colour] += state.cargo[hold, colour]
+                load -= state.cargo[hold, colour]
+            require(load == 0, "a hold's load is the number of its goods")
+            require(
+                kind != Kind.HOLD or not state.cargo[hold, Good.RED], "3: red needs a special hold"
+            )
+        elif has(CABINS, kind):
+            crew += load
+        else:
+            charges += load
+    require(ship.crew == crew and ship.charges == charges, "crew and charges follow from the loads")
+    for colour in range(COLOURS):
+        require(ship.goods[colour] == goods[colour], "a ship's goods are those in its holds")

@@ -2,8 +2,10 @@
 
 from ..core import Mask, Outcome, announce, count_bits, lowest_bit, mark, rule
 from .actions import BLOCK, PIECES, Actions
-from .adventures import accept_offer, declare_strength, free_planets, land
-from .building import (
+from .cards import LAUNCH
+from .components import NONE
+from .rules.adventures import accept_offer, declare_strength, free_planets, land
+from .rules.building import (
     allow_reaching,
     allow_welding,
     call_builder,
@@ -13,13 +15,11 @@ from .building import (
     set_up_round,
     weld,
 )
-from .cards import LAUNCH
-from .components import NONE
-from .flight import begin_script, fly
-from .goods import dearest, holds_with_room, squares_that_can_pay, stow, surrender
-from .hits import destroy, keep_piece, piece, target
-from .launch import line_up, powerable, spend_charge, take_alien, vacant_berths
-from .ship import BATTERIES, loaded
+from .rules.flight import begin_script, fly
+from .rules.goods import dearest, holds_with_room, squares_that_can_pay, stow, surrender
+from .rules.hits import destroy, keep_piece, piece, target
+from .rules.launch import line_up, powerable, spend_charge, take_alien, vacant_berths
+from .rules.ship import BATTERIES, loaded
 from .state import Phase, State
 
 _DECLINE = 1 << Actions.DECLINE

@@ -1,4 +1,4 @@
-"""What a seat sees. The package `sight` writes it. Figures beyond their bounds are clamped."""
+"""What a seat sees. Figures beyond their bounds are clamped."""
 
 from ..core import Array, ViewRecord, field
 from .actions import PIECES
@@ -24,7 +24,7 @@ from .options import MOST_TIMER
 from .state import DOUBLES, Phase
 
 # Useful ranges: of one sort of tile, of crew or charges or room, of twice a strength, and so on.
-FEW, MANY, HALVES, WORTH, CREDITS, TICKS, FORECAST = 6, 20, 40, 60, 200, 200, 60
+FEW, MANY, HALVES, WORTH, MOST_CREDITS, TICKS, FORECAST = 6, 20, 40, 60, 200, 200, 60
 _PHASES, _BOARDS, _EDGE = len(Phase), len(Board), int(max(Edge))
 _WAREHOUSE_KINDS = int(Kind.START_CABIN)
 
@@ -59,7 +59,7 @@ class TileView(ViewRecord):
 
 class SeatView(ViewRecord):
     to_act: int = field("has the pending decision")
-    credits: int = field("cosmic credits", 0, CREDITS)
+    credits: int = field("cosmic credits", 0, MOST_CREDITS)
     lead: int = field("credits and goods, less the viewer's", -WORTH, WORTH)
     ticks_left: int = field("until the deadline, while building", 0, TICKS)
     number: int = field("the number tile; 0 while building", 0, SEATS)

@@ -1,15 +1,17 @@
 """Merchant Prince: trade and piracy under sealed orders (docs/rules/merchant_prince.md)."""
 
 from .actions import Actions
-from .bills import wins
 from .invariants import check
+from .observation import observe
 from .options import Options
-from .picture import draw
-from .play import legal, outcome, reset, score, step, to_act
-from .secrets import resample
+from .play import legal, outcome, reset, score, step, to_act, wins
+from .render.explanations import explain
+from .render.picture import draw
+from .render.text import describe
+from .render.words import WORDS
+from .resample import resample
 from .state import Phase, State
-from .text import WORDS, describe, explain
-from .view import View, observe
+from .view import View
 
 NAME = "merchant_prince"
 TITLE = "Merchant Prince"

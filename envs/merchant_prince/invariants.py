@@ -1,7 +1,6 @@
 """The invariants of the rules, by their numbers there."""
 
 from ..core import count_bits, require, rule, total
-from .bills import has_ended
 from .components import (
     CATEGORIES,
     COPIES,
@@ -16,8 +15,9 @@ from .components import (
     ZONES,
     Card,
 )
-from .planning import budget, can_draw, phase_of
-from .profit import cargo, worth
+from .rules.bills import has_ended
+from .rules.planning import budget, can_draw, phase_of
+from .rules.profit import cargo, worth
 from .state import WORST_BILL, Order, Phase, State
 
 

@@ -2,12 +2,12 @@
 
 from ..core import Mask, Outcome, announce, clear, rule, seat_after
 from .actions import BLOCK, Actions
-from .battles import raid
-from .bills import has_ended, settle
 from .components import NOBODY
-from .departure import depart
-from .homecoming import come_home
-from .planning import (
+from .rules.battles import raid
+from .rules.bills import has_ended, settle
+from .rules.departure import depart
+from .rules.homecoming import come_home
+from .rules.planning import (
     budget,
     buy,
     discard,
@@ -18,10 +18,10 @@ from .planning import (
     seal,
     swap,
 )
-from .preparation import begin_turn, prepare, set_up
-from .profit import wealth
+from .rules.preparation import begin_turn, prepare, set_up
+from .rules.profit import wealth
+from .rules.trade import trade
 from .state import Phase, State
-from .trade import trade
 
 
 @rule
@@ -108,3 +108,14 @@ def outcome(state: State) -> int:
 def score(state: State, seat: int) -> int:
     """Wealth as everyone knows it: a plan costs nothing until it is revealed."""
     return wealth(state.players[seat])
+
+
+@rule
+def wins(state: State, seat: int) -> bool:
+    """The richest who are not ruined, or else all who were ruined last (MP-35)."""
+    player = state.players[seat]
+    for other in range(state.seats):
+        rival = state.players[other]
+        if not rival.ruined_on and (player.ruined_on or wealth(rival) > wealth(player)):
+            return False
+    return not player.ruined_on or player.ruined_on == state.turn

@@ -24,17 +24,17 @@ from .board import (
     SITES,
     Group,
 )
-from .building import PORT_SLOTS, in_stock, port_point, vacant_ports
 from .components import RESOURCES, SPACEPORTS, TRANSPORTS, UPGRADES, Item, Upgrade
-from .exploration import chip_claim, open_sites, outposts_at
-from .flight import is_aloft, landmark_of
-from .friendship import cards_held, is_fame_for_sale
 from .options import FULL_GAME
-from .players import points, strength
-from .production import hand_limit
 from .programs import OP, SUBJECT, Op
+from .rules.building import PORT_SLOTS, in_stock, port_point, vacant_ports
+from .rules.exploration import chip_claim, open_sites, outposts_at
+from .rules.flight import is_aloft, landmark_of
+from .rules.friendship import cards_held, is_fame_for_sale
+from .rules.players import points, strength
+from .rules.production import hand_limit
+from .rules.trade import bank_rate
 from .state import Phase, State
-from .trade import bank_rate
 from .view import (
     FAR,
     MOST_CARDS,

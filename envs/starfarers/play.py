@@ -1,13 +1,21 @@
 """The order of play, and what each action does (SF-14, SF-62, SF-63)."""
 
-from ..core import Outcome, announce, clear, rule, seat_after
-from . import building, encounters, flight, friendship, production, setup, trade
+from ..core import (
+    Mask,
+    Outcome,
+    announce,
+    clear,
+    mark,
+    rule,
+    seat_after,
+)
 from .actions import BLOCK, Actions
 from .board import NONE
-from .choices import forced_action, unflown
 from .components import NOBODY
-from .players import ask, fleet, has_won, points, receive, steal
 from .programs import NO_ENCOUNTER
+from .rules import building, encounters, flight, friendship, production, setup, trade
+from .rules.choices import _simple_choice, forced_action, unflown
+from .rules.players import as_offsets, ask, fleet, has_won, points, receive, steal
 from .state import Next, Phase, State
 
 
@@ -179,3 +187,33 @@ def wins(state: State, seat: int) -> bool:
 @rule
 def score(state: State, seat: int) -> int:
     return points(state, seat)
+
+
+@rule
+def legal(state: State, seat: int, mask: Mask) -> None:
+    phase = state.phase
+    if seat != state.current:
+        return
+    if phase == Phase.MAIN:
+        trade.allow_trade(state, mask)
+        building.allow_building(state, mask)
+        mask[Actions.BUY_FAME], mask[Actions.END] = friendship.can_buy_fame(state), 1
+        if not state.turn.aided:
+            mark(mask, Actions.AID, as_offsets(state, friendship.aid_givers(state)))
+    elif phase == Phase.FLY:
+        flight.allow_flying(state, mask)
+    elif phase == Phase.OFFER or phase == Phase.COUNTER:
+        trade.allow_drafting(state, mask)
+    elif phase == Phase.REPLY:
+        trade.allow_replies(state, mask)
+    elif phase == Phase.CLOSE:
+        trade.allow_closing(state, mask)
+    elif phase == Phase.JUMP or phase == Phase.AIM:
+        flight.allow_jumping(state, mask)
+    elif phase == Phase.PLACE:
+        colonies, spaceports = setup.starting_sites(state)
+        mark(mask, Actions.COLONY, colonies)
+        mark(mask, Actions.SPACEPORT, spaceports)
+    else:
+        first, members = _simple_choice(state)
+        mark(mask, first, members)

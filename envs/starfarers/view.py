@@ -3,13 +3,7 @@
 import numpy as np
 
 from ..core import Array, ViewRecord, field
-from .board import (
-    BASES,
-    DOCKS_PER_BASE,
-    POINT_XY,
-    SITES,
-)
-from .building import PORT_SLOTS
+from .board import BASES, DOCKS_PER_BASE, POINT_XY, SITES
 from .components import (
     CARDS,
     MOST_OWED_SHIPS,
@@ -22,6 +16,7 @@ from .components import (
 )
 from .options import FULL_GAME, MOST_OFFERS, MOST_TURNS
 from .programs import ENCOUNTERS, PROMPTS
+from .rules.building import PORT_SLOTS
 from .state import Phase
 
 FAR = 30

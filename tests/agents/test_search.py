@@ -12,11 +12,12 @@ from pydantic import Field
 
 from astrozoo import agents, arena, envs
 from astrozoo.agents import search
-from astrozoo.agents.search import race, search_agent
-from astrozoo.agents.search.nomination import advisers_of
+from astrozoo.agents.search import halving as halving
+from astrozoo.agents.search import search_agent
+from astrozoo.agents.search.candidates import advisers_of
 from astrozoo.envs import core
-from astrozoo.envs.core import registry
-from astrozoo.envs.core.contract import vet_game
+from astrozoo.envs.core.game import validate_game
+from astrozoo.envs.engine import registry
 from conformance.test_secrets import scrambled
 from support import DICE, every_game, positions, quick
 
@@ -31,7 +32,7 @@ def decisions_at(game, states, seed=0, seats=None):
     batch.reset(seed=seed)
     batch.load(states)
     if seats is not None:  # in a simultaneous game, whose turn it is to plan is a secret too
-        batch._rows.ask(batch._rows.all, seats)
+        batch._pool.select_seats(batch._pool.all, seats)
     return batch.decisions()
 
 
@@ -176,17 +177,17 @@ def test_a_bad_setting_is_refused(changes, message):
 
 def run_race(gains, budget, margin=1.0):
     """The verdict and the tries of each move; move 0 is the bot's and `gains[move](world)`."""
-    table, tries = race.Race(), dict.fromkeys([0, *gains], 0)
+    table, tries = halving.SuccessiveHalving(), dict.fromkeys([0, *gains], 0)
     for move in gains:
-        race.enter(table, move, margin[move] if isinstance(margin, dict) else margin)
-    race.begin(table, budget)
-    while race.is_running(table):
+        halving.enter(table, move, margin[move] if isinstance(margin, dict) else margin)
+    halving.begin(table, budget)
+    while halving.is_running(table):
         tries[0] += 1
-        for challenger in list(table.challengers)[: table.count]:
-            tries[challenger.action] += 1
-            race.credit(challenger, gains[challenger.action](table.worlds))
-        race.end_world(table)
-    return race.verdict(table), tries
+        for candidate in list(table.candidates)[: table.count]:
+            tries[candidate.action] += 1
+            halving.credit(candidate, gains[candidate.action](table.worlds))
+        halving.end_world(table)
+    return halving.verdict(table), tries
 
 
 @pytest.mark.parametrize("budget", [1, 9, 40, 333, 1000])
@@ -289,7 +290,7 @@ def nim():
         SIMULTANEOUS=False,
         Phase=IntEnum("Phase", ["TAKING"], start=0),
     )
-    vet_game(game)
+    validate_game(game)
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(registry._games, "nim", game)
         yield game

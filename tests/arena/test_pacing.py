@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from astrozoo.arena.pacing import Pacer
-from astrozoo.arena.plan import Plan
+from astrozoo.arena.config import MatchConfig
+from astrozoo.arena.executors.dispatch import ChunkSizer
 from support import DICE
 
 
@@ -14,9 +14,9 @@ from support import DICE
     [(0.0, 4.0, range(1, 2)), (0.0, 0.01, range(290, 301)), (4.0, 0.02, range(256, 1025))],
 )
 def test_chunks_grow_only_while_that_pays(fixed, each, settled):
-    plan = Plan.parse("match", DICE, ["random"], 100_000, 0, {}, False)
-    pacer = Pacer(plan, [range(plan.deals)], None, False)
+    config = MatchConfig.parse("match", DICE, ["random"], 100_000, 0, {}, False)
+    sizer = ChunkSizer(config, [range(config.deals)], None, False)
     for _ in range(12):
-        deals = pacer.take()
-        pacer.learn(SimpleNamespace(deals=deals, elapsed=fixed + each * len(deals)))
-    assert len(pacer.take()) in settled
+        deals = sizer.take()
+        sizer.learn(SimpleNamespace(deals=deals, elapsed=fixed + each * len(deals)))
+    assert len(sizer.take()) in settled

@@ -9,7 +9,7 @@ import pytest
 import safetensors.numpy
 
 from astrozoo import arena
-from astrozoo.arena import replay_reader
+from astrozoo.arena.replay import reader as replay_reader
 from astrozoo.envs import AstrozooError
 
 FIRST_LINE = b"astrozoo replay 1\n"

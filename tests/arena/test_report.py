@@ -4,7 +4,7 @@ import json
 import pytest
 
 from astrozoo import arena
-from astrozoo.arena import frames
+from astrozoo.arena.report import frames
 from astrozoo.envs import AstrozooError
 from support import DICE
 

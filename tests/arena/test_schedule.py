@@ -4,7 +4,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from astrozoo.arena.entrants import labels_of
+from astrozoo.arena.config import labels_of
 from astrozoo.arena.schedule import Schedule
 
 

@@ -5,11 +5,10 @@ import pytest
 from scipy import stats
 
 from astrozoo import arena
-from astrozoo.arena.intervals import Tally, share_interval
-from astrozoo.arena.ratings import ELO, Duels
+from astrozoo.arena.report.ratings import ELO, Duels
+from astrozoo.arena.report.stats import SeatResults, Tally, share_interval
 from astrozoo.arena.results import result_dtype
 from astrozoo.arena.schedule import Schedule
-from astrozoo.arena.seats import Seats
 from support import DICE
 
 
@@ -68,7 +67,7 @@ def simulated(ratings, players, deals, seed):
     luck = np.random.default_rng(seed).gumbel(size=strengths.shape)
     games = np.zeros(len(strengths), result_dtype(players))
     games["winners"], games["offender"] = 1 << (strengths + luck).argmax(axis=1), -1
-    return Duels(Seats(schedule, games))
+    return Duels(SeatResults(schedule, games))
 
 
 @pytest.mark.parametrize("players", [2, 4, 5])

@@ -5,15 +5,15 @@ import sys
 import pytest
 
 from astrozoo import arena
-from astrozoo.arena import dispatch
+from astrozoo.arena.executors import dispatch
 from astrozoo.envs import AstrozooError
 from support import DICE
 
 
 def test_results_are_the_same_whatever_the_workers_and_chunks(tmp_path):
-    def run(name, **means):
+    def run(name, **executor):
         agents = ["scripted", "random", "search:8", "random"]
-        report = arena.tournament(DICE, agents, 36, record=tmp_path / name, players=3, **means)
+        report = arena.tournament(DICE, agents, 36, record=tmp_path / name, players=3, **executor)
         replays = {file.name: file.read_bytes() for file in (tmp_path / name).iterdir()}
         return (
             report.to_pandas().drop(columns="replay").to_csv(),

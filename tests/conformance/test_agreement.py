@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from astrozoo import agents, envs
-from astrozoo.envs.core.registry import find_game
+from astrozoo.envs.engine import find_game
 from support import Mixed, env_id, every_game, every_table, is_over, quick, same_step
 
 UNCOMPILED_STEPS = 500

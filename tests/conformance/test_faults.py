@@ -11,7 +11,7 @@ from astrozoo import agents, envs
 from support import Mixed, every_game, every_table, is_over, play_on, play_out, quick, same_step
 
 
-def story(env, game, steps=60):
+def trajectory(env, game, steps=60):
     """The observations of some play, which show the luck but not the seed."""
     player, seen = Mixed(game), []
     while len(seen) < steps and not is_over(env):
@@ -25,10 +25,10 @@ def test_seeds_are_used_private_and_not_repeated(game):
     def stories(seed):
         env = envs.make(game)
         env.reset(seed=seed)
-        first = story(env, game)
+        first = trajectory(env, game)
         np.random.seed(random.getrandbits(30))
         env.reset()
-        return first, story(env, game)
+        return first, trajectory(env, game)
 
     assert stories(1) == stories(1)
     assert len({*stories(1), *stories(2), *stories(2**64 - 1), *stories(None)}) == 8
@@ -44,9 +44,9 @@ def test_a_copy_goes_on_with_the_game_by_itself(game, clone):
     play_on(env, Mixed(game), 7)
     twin, before = clone(env), env.game_state.copy()
     assert twin.log() == env.log()
-    told = story(twin, game)
+    told = trajectory(twin, game)
     assert env.game_state.tobytes() == before.tobytes()
-    assert story(env, game) == told
+    assert trajectory(env, game) == told
 
 
 @every_game

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from astrozoo import agents, envs
-from astrozoo.envs.core.cells import cells_of
-from astrozoo.envs.core.registry import find_game
+from astrozoo.envs.core.records import cells_of
+from astrozoo.envs.engine import find_game
 from support import every_game, positions, quick
 
 

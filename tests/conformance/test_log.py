@@ -1,7 +1,7 @@
 """An environment remembers the log that it has told, and must never tell a stale one."""
 
 from astrozoo import envs
-from astrozoo.envs.core.registry import find_game
+from astrozoo.envs.engine import find_game
 from support import Mixed, every_game, play_on
 
 

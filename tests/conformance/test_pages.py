@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 from astrozoo import envs
-from astrozoo.envs.builtin import GAMES
-from astrozoo.envs.core.registry import find_game
+from astrozoo.envs.engine import GAMES, find_game
 
 ROOT = Path(__file__).parents[2]
 HEADINGS = [

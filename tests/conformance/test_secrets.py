@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from astrozoo import agents, envs
-from astrozoo.envs.core.registry import find_game
+from astrozoo.envs.engine import find_game
 from support import case_of, env_at, every_game, every_table, positions, quick
 
 

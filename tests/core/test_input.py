@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from astrozoo import envs
-from astrozoo.envs.core.errors import require_extra
+from astrozoo.envs.utils.errors import require_extra
 from support import DICE, env_id
 
 

@@ -25,10 +25,10 @@ from astrozoo.envs.core import (
     spread,
     table,
 )
-from astrozoo.envs.core.chance import draw_bits, salted
 from astrozoo.envs.core.compiler import Kernel, array_of, copy_row, row_of
 from astrozoo.envs.core.compiler.rules import RuleError
 from astrozoo.envs.core.records import as_array
+from astrozoo.envs.core.rng import derive_seed, draw_bits
 
 
 class Hand(Record):
@@ -134,5 +134,7 @@ def test_the_generator_is_splitmix64():
 
 
 def test_salted_seeds_lie_far_apart():
-    seeds = sorted(salted(seed, purpose) for seed in range(100) for purpose in ("arena", "train"))
+    seeds = sorted(
+        derive_seed(seed, purpose) for seed in range(100) for purpose in ("arena", "train")
+    )
     assert min(np.diff(np.array(seeds, object))) > 2**32

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 from astrozoo import envs
-from astrozoo.envs.core import require, rule, threads
+from astrozoo.envs.core import require, rule
 from astrozoo.envs.core.compiler import Kernel, array_of
 from astrozoo.envs.core.compiler.sharing import read_shared, relax, swap_shared
+from astrozoo.envs.engine import threads
 from support import DICE
 
 

@@ -13,7 +13,7 @@ from astrozoo import agents, envs, training
 from astrozoo.agents.neural import weights
 from astrozoo.envs import AstrozooError
 from astrozoo.training import config
-from astrozoo.training.checkpoint import Checkpoint
+from astrozoo.training.run_dir import Checkpoint
 from support import DICE
 
 KEPT = Path(__file__).with_name("kept")

@@ -3,12 +3,12 @@
 import json
 from pathlib import Path
 
-from astrozoo.agents.neural.blueprint import Blueprint, Group
+from astrozoo.agents.neural.architecture import Group, NetworkConfig
 from astrozoo.envs.drawing.markdown import fill_in, markdown_table
 from astrozoo.training.config import Config, Stage
 
 PAGE = Path(__file__).parents[2] / "docs" / "training.md"
-SECTIONS = {"config": Config, "stage": Stage, "network": Blueprint, "group": Group}
+SECTIONS = {"config": Config, "stage": Stage, "network": NetworkConfig, "group": Group}
 
 
 def keys_of(name):

@@ -8,9 +8,8 @@ from sb3_contrib import MaskablePPO
 
 from astrozoo import agents, arena, envs, training
 from astrozoo.agents.neural import NeuralAgent
-from astrozoo.agents.neural.blueprint import Blueprint
+from astrozoo.agents.neural.architecture import NetworkConfig, NetworkLayout
 from astrozoo.agents.neural.weights import pretrained_weights, shipped
-from astrozoo.agents.neural.wiring import Wiring
 from astrozoo.envs import AstrozooError
 from support import DICE, every_game, positions, quick
 
@@ -119,7 +118,7 @@ def test_bfloat16_stays_close_to_float32(game):
 
 def test_pointers_are_wired_to_the_actions_of_their_items():
     spec = envs.spec("galaxy_trucker")
-    ship = Wiring(training.default_config(spec.name).network, spec).groups[0]
+    ship = NetworkLayout(training.default_config(spec.name).network, spec).groups[0]
     rows, cell = spec.layout["ship"], 4 * 9 + 4
     assert ship.columns[cell, 0] == rows.slice.start + cell * rows.shape[1]
     names = [spec.action_names[action] for action in ship.actions[cell]]
@@ -127,8 +126,12 @@ def test_pointers_are_wired_to_the_actions_of_their_items():
     assert all(name.startswith("place at E7 ") for name in names[1:])
 
     spec = envs.spec(DICE)
-    blueprint = Blueprint.parse({"groups": [{"fields": ["seats"], "blocks": ["target"]}]}, "key")
-    assert Wiring(blueprint, spec).groups[0].item_of[spec.action_names.index("target +2")] == 2
+    blueprint = NetworkConfig.parse(
+        {"groups": [{"fields": ["seats"], "blocks": ["target"]}]}, "key"
+    )
+    assert (
+        NetworkLayout(blueprint, spec).groups[0].item_of[spec.action_names.index("target +2")] == 2
+    )
 
 
 @pytest.mark.parametrize(
@@ -144,4 +147,4 @@ def test_pointers_are_wired_to_the_actions_of_their_items():
 )
 def test_a_network_that_does_not_fit_is_refused(group, message):
     with pytest.raises(AstrozooError, match=message):
-        Wiring(Blueprint.parse({"groups": [group]}, "key"), envs.spec(DICE))
+        NetworkLayout(NetworkConfig.parse({"groups": [group]}, "key"), envs.spec(DICE))

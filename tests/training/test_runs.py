@@ -13,11 +13,11 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from astrozoo import agents, arena, envs, training
 from astrozoo.agents.neural.weights import Weights, unpack
 from astrozoo.envs import AstrozooError
-from astrozoo.training.cast import Cast
-from astrozoo.training.folder import Folder
-from astrozoo.training.legs import extended, next_leg, stage_steps
+from astrozoo.training.config import extended, next_leg, stage_steps
+from astrozoo.training.league import Cast
 from astrozoo.training.muon import Muon
-from astrozoo.training.practice import PracticeEnv
+from astrozoo.training.run_dir import Folder
+from astrozoo.training.teacher_env import PracticeEnv
 from support import DICE, every_game, quick
 
 
@@ -212,9 +212,9 @@ def test_shaping_pays_the_lead_and_the_teacher_labels_every_step():
         _, rewards, dones, _ = shaped.step(actions)
         extra, playing = extra + rewards - plain.step(actions)[1], playing & ~dones
         assert masks[np.arange(16), shaped.labels[-1]].all()
-    seating = shaped.tables[0][0]
-    own = seating.rows.scores[np.arange(16), seating.seats]
-    lead = own - (seating.rows.scores.sum(axis=1) - own) / 2
+    games = shaped.tables[0][0]
+    own = games.pool.scores[np.arange(16), games.seats]
+    lead = own - (games.pool.scores.sum(axis=1) - own) / 2
     assert lead[playing].any()
     assert extra[playing] == pytest.approx(0.5 * lead[playing])
 

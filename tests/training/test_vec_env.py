@@ -7,7 +7,7 @@ from sb3_contrib.common.maskable.utils import get_action_masks
 
 from astrozoo import agents, arena, envs, training
 from astrozoo.envs import AstrozooError, IllegalActionError
-from astrozoo.envs.core.chance import salted
+from astrozoo.envs.core.rng import derive_seed
 from support import DICE, env_id, every_game, quick
 
 
@@ -41,7 +41,7 @@ def test_it_agrees_with_the_gymnasium_vector_env_step_for_step():
     settings = {"players": 3, "target_wins": 1, "max_steps": 20}
     ours = training.make_vec_env(DICE, 16, seed=5, **settings)
     theirs = gymnasium.make_vec(env_id(DICE), 16, autoreset_mode="same_step", **settings)
-    assert (ours.reset() == theirs.reset(seed=salted(5, "training deals"))[0]).all()
+    assert (ours.reset() == theirs.reset(seed=derive_seed(5, "training deals"))[0]).all()
     rng, totals, lengths, endings = np.random.default_rng(0), np.zeros(16), np.zeros(16), set()
     for _ in range(40):
         actions = envs.sample_actions(ours.action_masks(), rng)
@@ -71,7 +71,7 @@ def test_a_seed_repeats_and_nearby_seeds_share_no_deals():
     def deals(seed):
         env = training.make_vec_env(DICE, 64, seed=seed)
         env.reset()
-        return set(env.tables[0][0].rows.ledgers["deal"].tolist())
+        return set(env.tables[0][0].pool.infos["deal"].tolist())
 
     assert deals(0) == deals(0)
     assert not deals(0) & deals(1)

@@ -6,10 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from astrozoo import agents, arena, envs
-from astrozoo.envs.core.registry import find_game
-from astrozoo.web.apps import play_app, replay_app
-from astrozoo.web.company import Company
-from astrozoo.web.table import Table
+from astrozoo.envs.engine import find_game
+from astrozoo.web.routes import play_app, replay_app
+from astrozoo.web.session import Company, Table
 from support import DICE, every_game, play_on, positions
 
 PRINCE = "merchant_prince"

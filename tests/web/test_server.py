@@ -3,10 +3,9 @@
 import pytest
 
 from astrozoo.envs import AstrozooError
-from astrozoo.web.apps import play_app
-from astrozoo.web.company import Company
+from astrozoo.web.routes import play_app
 from astrozoo.web.server import serving
-from astrozoo.web.table import Table
+from astrozoo.web.session import Company, Table
 
 STAY, WAIT = 0, 35
 

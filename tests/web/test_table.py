@@ -7,8 +7,7 @@ import pytest
 
 from astrozoo import agents, arena, envs
 from astrozoo.envs import AstrozooError
-from astrozoo.web.company import Company
-from astrozoo.web.table import Table
+from astrozoo.web.session import Company, Table
 from support import DICE, every_game, quick
 
 PRINCE = "merchant_prince"

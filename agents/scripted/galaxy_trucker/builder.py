@@ -5,9 +5,9 @@ import numpy as np
 from ....envs.core import Array, Mask, lowest_bit, rule, scratch
 from ....envs.galaxy_trucker import Actions, View
 from ....envs.galaxy_trucker.boards import CELL, SQUARES
-from ....envs.galaxy_trucker.building import DRAW_TICKS, TAKE_TICKS
 from ....envs.galaxy_trucker.components import DIRECTIONS, NONE, OPEN_PILES, SLOTS, WAREHOUSE
 from ....envs.galaxy_trucker.connectors import JOINS, ROTATIONS
+from ....envs.galaxy_trucker.rules.building import DRAW_TICKS, TAKE_TICKS
 from .layout import EASE, rotation_merit, square_merit, surround_of
 from .needs import price_needs, usefulness
 from .weights import NEEDS, Weights

@@ -5,8 +5,8 @@ import numpy as np
 from ....envs.core import Mask, Stream, rule, uniform
 from ....envs.merchant_prince import Actions, View
 from ....envs.merchant_prince.components import HOMEWORLD, ZONES, Card
-from ....envs.merchant_prince.departure import wear
-from ....envs.merchant_prince.homecoming import markup
+from ....envs.merchant_prince.rules.departure import wear
+from ....envs.merchant_prince.rules.homecoming import markup
 from ....envs.merchant_prince.state import Order
 from ....envs.merchant_prince.view import SeatView
 from .weights import Weights

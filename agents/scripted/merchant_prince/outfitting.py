@@ -4,8 +4,8 @@ import numpy as np
 
 from ....envs.core import rule, scratch
 from ....envs.merchant_prince import View
-from ....envs.merchant_prince.battles import hits
 from ....envs.merchant_prince.components import CATEGORIES, COPIES, ZONES, Card
+from ....envs.merchant_prince.rules.battles import hits
 from ....envs.merchant_prince.view import SeatView
 from .orders import zone_of
 from .weights import Weights

@@ -6,8 +6,8 @@ from ....envs.core import Mask, rule
 from ....envs.starfarers import Actions, View
 from ....envs.starfarers.actions import BANK_GETS, BANK_PAYS, BANK_TRADES
 from ....envs.starfarers.board import DATA, HOME_SITES, NONE, POINT_XY, SITE_POINT, SITES
-from ....envs.starfarers.building import PORT_SLOTS
 from ....envs.starfarers.components import RESOURCES, SEATS, Item
+from ....envs.starfarers.rules.building import PORT_SLOTS
 from .bargaining import next_offer
 from .planning import FAME, PRICE, PURCHASES, Plan, card_value
 from .prospects import launch_worth, point_of, yield_worth

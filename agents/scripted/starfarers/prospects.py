@@ -21,14 +21,7 @@ from ....envs.starfarers.board import (
     SITES,
     Group,
 )
-from ....envs.starfarers.components import (
-    CARDS_PER_RACE,
-    TRANSPORTS,
-    Card,
-    Item,
-    Resource,
-    Upgrade,
-)
+from ....envs.starfarers.components import CARDS_PER_RACE, TRANSPORTS, Card, Item, Resource, Upgrade
 from ....envs.starfarers.view import FAR, HEIGHT, WIDTH, PlaceView
 from .weights import Weights
 

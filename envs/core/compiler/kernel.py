@@ -26,7 +26,10 @@ def array_of(dtype: DTypeLike, dimensions: int = 1) -> Any:
 
 def _type_of(kind: Any) -> Any:
     if isinstance(kind, tuple):
-        return numba.types.Tuple([_type_of(each) for each in kind])
+        members = [_type_of(each) for each in kind]
+        if hasattr(kind, "_fields"):
+            return numba.types.BaseTuple.from_types(members, type(kind))
+        return numba.types.Tuple(members)
     return _SCALARS.get(kind, kind)
 
 
@@ -34,8 +37,8 @@ class Kernel:
     """A function over rules, compiled for one signature at its first use, or read from the cache.
 
     `run` calls it, without the interpreter lock. `arguments` holds `int`, `float`, `bool`, an
-    `array_of` or a tuple of these for each argument. `notice` ends the sentence "compiling ...".
-    A `checked` kernel tests every array index, in all the rules that it calls.
+    `array_of`, or a plain or named tuple of these, for each argument. `notice` ends the sentence
+    "compiling ...". A `checked` kernel tests every array index, in all the rules that it calls.
     """
 
     def __init__(

@@ -6,7 +6,7 @@ from typing import Any
 from numba import types
 from numba.core import cgutils
 
-from ..errors import InvariantError
+from ...utils.errors import InvariantError
 from .rules import F, teach
 
 

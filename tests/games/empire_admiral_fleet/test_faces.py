@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from astrozoo.envs.empire_admiral_fleet.faces import THROWS, land, pips_on, showing
+from astrozoo.envs.empire_admiral_fleet.rules.faces import THROWS, land, pips_on, showing
 from astrozoo.envs.empire_admiral_fleet.state import Turn
 
 

@@ -9,10 +9,10 @@ import support
 from astrozoo import agents, envs
 from astrozoo.envs import empire_admiral_fleet as game
 from astrozoo.envs.empire_admiral_fleet import Phase
-from astrozoo.envs.empire_admiral_fleet import turn as dice
-from astrozoo.envs.empire_admiral_fleet.match import begin_turn, pass_dice
 from astrozoo.envs.empire_admiral_fleet.play import play
-from astrozoo.envs.empire_admiral_fleet.powers import round_score
+from astrozoo.envs.empire_admiral_fleet.rules import turn as dice
+from astrozoo.envs.empire_admiral_fleet.rules.match import begin_turn, pass_dice
+from astrozoo.envs.empire_admiral_fleet.rules.powers import round_score
 from support import DICE
 
 LETTERS = "SHLMTZ"

@@ -1,12 +1,13 @@
 """Positions for the rule tests. A ship is a dict from a square's name to (tile, rotation)."""
 
 from astrozoo.envs.core import clear
-from astrozoo.envs.galaxy_trucker import Phase, adventures, flight
+from astrozoo.envs.galaxy_trucker import Phase
 from astrozoo.envs.galaxy_trucker.boards import SQUARE_NAMES
-from astrozoo.envs.galaxy_trucker.building import flip
 from astrozoo.envs.galaxy_trucker.components import HOLD_NUMBER, Alien, members_of
 from astrozoo.envs.galaxy_trucker.play import carry_on
-from astrozoo.envs.galaxy_trucker.ship import add_load, add_tile
+from astrozoo.envs.galaxy_trucker.rules import adventures, flight
+from astrozoo.envs.galaxy_trucker.rules.building import flip
+from astrozoo.envs.galaxy_trucker.rules.ship import add_load, add_tile
 from support import legal_names, new_state, play
 
 GAME = "galaxy_trucker"

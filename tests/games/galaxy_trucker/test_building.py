@@ -7,12 +7,12 @@ import pytest
 from astrozoo import envs
 from astrozoo.envs.galaxy_trucker import Phase, check
 from astrozoo.envs.galaxy_trucker.boards import BOARD_SQUARES, COLUMN, LOSS_CAP, ROW, Board
-from astrozoo.envs.galaxy_trucker.building import count_tiles, flip
 from astrozoo.envs.galaxy_trucker.cards import LEVEL_CARDS
 from astrozoo.envs.galaxy_trucker.components import BANK, KIND, PRICE
 from astrozoo.envs.galaxy_trucker.connectors import SIDES, Edge
-from astrozoo.envs.galaxy_trucker.deck import foreseen
-from astrozoo.envs.galaxy_trucker.text import pool
+from astrozoo.envs.galaxy_trucker.render.text import pool
+from astrozoo.envs.galaxy_trucker.rules.building import count_tiles, flip
+from astrozoo.envs.galaxy_trucker.rules.deck import foreseen
 from games.galaxy_trucker.dock import BARE, ENGINE, GAME, do, each, holding, moves, names, yard
 from support import new_state
 

@@ -3,7 +3,7 @@
 import pytest
 
 from astrozoo.envs.galaxy_trucker import Phase
-from astrozoo.envs.galaxy_trucker.ship import add_load
+from astrozoo.envs.galaxy_trucker.rules.ship import add_load
 from astrozoo.envs.galaxy_trucker.state import Figure
 from games.galaxy_trucker.dock import (
     BARE,

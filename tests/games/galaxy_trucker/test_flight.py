@@ -4,10 +4,10 @@ import pytest
 
 from astrozoo.envs.galaxy_trucker import Phase, check
 from astrozoo.envs.galaxy_trucker.cards import LEVEL_CARDS, Measure
-from astrozoo.envs.galaxy_trucker.deck import reveal
-from astrozoo.envs.galaxy_trucker.ship import add_load, halves, most_halves
+from astrozoo.envs.galaxy_trucker.rules.deck import reveal
+from astrozoo.envs.galaxy_trucker.rules.ship import add_load, halves, most_halves
+from astrozoo.envs.galaxy_trucker.rules.track import drop_the_stranded, move
 from astrozoo.envs.galaxy_trucker.state import Figure
-from astrozoo.envs.galaxy_trucker.track import drop_the_stranded, move
 from games.galaxy_trucker.dock import (
     BARE,
     HOLDS,

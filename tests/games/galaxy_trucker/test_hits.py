@@ -3,7 +3,7 @@
 import pytest
 
 from astrozoo.envs.galaxy_trucker.cards import Measure
-from astrozoo.envs.galaxy_trucker.ship import most_halves
+from astrozoo.envs.galaxy_trucker.rules.ship import most_halves
 from astrozoo.envs.galaxy_trucker.state import Figure
 from games.galaxy_trucker.dock import (
     BARE,

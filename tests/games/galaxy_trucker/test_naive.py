@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from astrozoo.envs.galaxy_trucker import Phase
-from astrozoo.envs.galaxy_trucker.hits import destroy, keep_piece
-from astrozoo.envs.galaxy_trucker.ship import add_tile
-from astrozoo.envs.galaxy_trucker.text import pieces
+from astrozoo.envs.galaxy_trucker.render.text import pieces
+from astrozoo.envs.galaxy_trucker.rules.hits import destroy, keep_piece
+from astrozoo.envs.galaxy_trucker.rules.ship import add_tile
 from games.galaxy_trucker.dock import at, moves, names, yard
 
 FILE = resources.files("astrozoo.envs.galaxy_trucker") / "components.json"

@@ -3,7 +3,7 @@
 import pytest
 
 from astrozoo.envs.galaxy_trucker import wins
-from astrozoo.envs.galaxy_trucker.payout import pay_out
+from astrozoo.envs.galaxy_trucker.rules.payout import pay_out
 from games.galaxy_trucker.dock import (
     BARE,
     HOLDS,

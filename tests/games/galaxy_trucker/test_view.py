@@ -8,7 +8,6 @@ import pytest
 
 from astrozoo import envs
 from astrozoo.envs.core import Stream
-from astrozoo.envs.core.errors import InvariantError
 from astrozoo.envs.galaxy_trucker import (
     Actions,
     State,
@@ -22,7 +21,8 @@ from astrozoo.envs.galaxy_trucker import (
 from astrozoo.envs.galaxy_trucker.boards import CELL
 from astrozoo.envs.galaxy_trucker.cards import LEVEL_CARDS
 from astrozoo.envs.galaxy_trucker.components import Kind, members_of
-from astrozoo.envs.galaxy_trucker.deck import reveal
+from astrozoo.envs.galaxy_trucker.rules.deck import reveal
+from astrozoo.envs.utils.errors import InvariantError
 from games.galaxy_trucker.dock import (
     BARE,
     ENGINE,

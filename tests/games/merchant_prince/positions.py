@@ -4,9 +4,9 @@ import support
 from astrozoo.envs import merchant_prince as game
 from astrozoo.envs.core import Outcome
 from astrozoo.envs.merchant_prince.components import CARD_NAMES, CATEGORIES, COPIES, HAND, Card
-from astrozoo.envs.merchant_prince.preparation import deal, prepare, show_sizes
-from astrozoo.envs.merchant_prince.profit import profit_deck, worth
-from astrozoo.envs.merchant_prince.text import values_of
+from astrozoo.envs.merchant_prince.render.words import values_of
+from astrozoo.envs.merchant_prince.rules.preparation import deal, prepare, show_sizes
+from astrozoo.envs.merchant_prince.rules.profit import profit_deck, worth
 
 NAME = game.NAME
 A, B, C, D = range(4)

@@ -3,8 +3,8 @@
 import pytest
 
 import support
-from astrozoo.envs.merchant_prince import trade
-from astrozoo.envs.merchant_prince.profit import pay
+from astrozoo.envs.merchant_prince.rules import trade
+from astrozoo.envs.merchant_prince.rules.profit import pay
 from games.merchant_prince.positions import (
     NAME,
     A,

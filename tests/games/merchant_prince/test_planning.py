@@ -10,8 +10,8 @@ import support
 from astrozoo import envs
 from astrozoo.envs import merchant_prince as game
 from astrozoo.envs.merchant_prince.components import Card
-from astrozoo.envs.merchant_prince.preparation import begin_turn
-from astrozoo.envs.merchant_prince.profit import gain, pay, profit_deck
+from astrozoo.envs.merchant_prince.rules.preparation import begin_turn
+from astrozoo.envs.merchant_prince.rules.profit import gain, pay, profit_deck
 from games.merchant_prince.positions import (
     NAME,
     A,

@@ -8,8 +8,8 @@ import pytest
 import support
 from astrozoo import agents, envs
 from astrozoo.envs import merchant_prince as game
-from astrozoo.envs.core.errors import InvariantError
 from astrozoo.envs.merchant_prince.components import Card
+from astrozoo.envs.utils.errors import InvariantError
 from games.merchant_prince.positions import NAME, A, B, table
 
 

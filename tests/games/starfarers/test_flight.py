@@ -6,7 +6,8 @@ from unittest import mock
 
 import pytest
 
-from astrozoo.envs.starfarers import board, encounters, exploration, flight
+from astrozoo.envs.starfarers import board
+from astrozoo.envs.starfarers.rules import encounters, exploration, flight
 from games.starfarers.table import COLONY_SHIP, TRADE_SHIP, Table
 
 TO_SITE_14 = (44, 56, 67, 77, 87, 97)

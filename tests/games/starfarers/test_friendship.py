@@ -2,8 +2,9 @@
 
 import pytest
 
-from astrozoo.envs.starfarers import board, exploration
+from astrozoo.envs.starfarers import board
 from astrozoo.envs.starfarers.components import RESOURCE_NAMES
+from astrozoo.envs.starfarers.rules import exploration
 from games.starfarers.table import EMPTY, Table
 
 ONE = (1, 0, 0, 0, 0)

@@ -4,7 +4,8 @@ import pytest
 
 from astrozoo.envs import starfarers as game
 from astrozoo.envs.core import Outcome
-from astrozoo.envs.starfarers import board, exploration, players, production
+from astrozoo.envs.starfarers import board
+from astrozoo.envs.starfarers.rules import exploration, players, production
 from games.starfarers.table import EMPTY, Table
 
 

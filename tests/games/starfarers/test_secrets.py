@@ -7,8 +7,9 @@ import pytest
 
 from astrozoo.envs import starfarers as game
 from astrozoo.envs.core import Stream
-from astrozoo.envs.core.errors import InvariantError
-from astrozoo.envs.starfarers import board, exploration, production
+from astrozoo.envs.starfarers import board
+from astrozoo.envs.starfarers.rules import exploration, production
+from astrozoo.envs.utils.errors import InvariantError
 from games.starfarers.table import COLONY_SHIP, EMPTY, Table
 
 MIXED = (2, 2, 1, 0, 0)

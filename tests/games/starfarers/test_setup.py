@@ -9,9 +9,9 @@ from astrozoo import envs
 from astrozoo.envs import starfarers as game
 from astrozoo.envs.core import seat_after
 from astrozoo.envs.starfarers import board
-from astrozoo.envs.starfarers.building import in_stock
-from astrozoo.envs.starfarers.players import fame_left
-from astrozoo.envs.starfarers.setup import set_up
+from astrozoo.envs.starfarers.rules.building import in_stock
+from astrozoo.envs.starfarers.rules.players import fame_left
+from astrozoo.envs.starfarers.rules.setup import set_up
 from games.starfarers.table import COLONY_SHIP, TRADE_SHIP, Table
 from support import legal_names, new_state, play
 

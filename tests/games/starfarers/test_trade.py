@@ -2,7 +2,7 @@
 
 import pytest
 
-from astrozoo.envs.starfarers import exploration
+from astrozoo.envs.starfarers.rules import exploration
 from games.starfarers.table import COLONY_SHIP, EMPTY, TRADE_SHIP, Table
 
 PLENTY = (5, 5, 5, 5, 5)

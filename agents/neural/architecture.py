@@ -1,0 +1,200 @@
+"""The description of a network, which a config gives and a weights file keeps."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from ...envs import GameSpec
+from ...envs.adapters.spec import Part
+from ...envs.utils.errors import AstrozooError
+from ...envs.utils.settings import Section
+from ...envs.utils.text import find
+from ...envs.utils.validation import Ints
+
+
+class Group(Section):
+    """Items of one kind, such as ship squares, which all pass through the same weights."""
+
+    fields: tuple[str, ...] = Field(
+        min_length=1, max_length=32, description="view fields that have a row for each item"
+    )
+    blocks: tuple[str, ...] = Field(
+        default=(), max_length=32, description="action blocks that pick among the items"
+    )
+    targets: tuple[Annotated[int, Field(ge=0, le=2**16)], ...] = Field(
+        default=(),
+        max_length=4096,
+        description="the rows that the blocks pick, if not all in order",
+    )
+    context: tuple[str, ...] = Field(
+        default=(), max_length=32, description="view fields that the pointer reads directly"
+    )
+    neighbours: tuple[Annotated[int, Field(ge=-4096, le=4096)], ...] = Field(
+        default=(), max_length=16, description="offsets of other rows that the pointer reads"
+    )
+    width: int = Field(default=64, ge=1, le=1024, description="units in the pointer's two layers")
+    pooled: int = Field(default=0, ge=0, le=1024, description="units pooled into the trunk")
+    levels: bool = Field(default=False, description="whether the pointer reads levels too")
+    flat: bool = Field(default=True, description="whether the trunk also reads every row")
+
+
+class NetworkConfig(Section):
+    """A residual trunk, with a shared encoder and a pointer for each group of items."""
+
+    width: int = Field(default=128, ge=1, le=4096, description="units in the trunk")
+    depth: int = Field(default=1, ge=0, le=16, description="residual layers after the first")
+    levels: tuple[str, ...] = Field(
+        default=(), max_length=64, description="view fields that the trunk also reads as levels"
+    )
+    groups: tuple[Group, ...] = Field(default=(), max_length=16, description="see below")
+
+
+MAX_PARAMETERS = 2**24
+MOST_LEVELS = 12
+NO_ITEM = -1
+Shapes = dict[str, tuple[int, ...]]
+
+
+@dataclass(frozen=True)
+class Levels:
+    """Flags for "at least 1", "at least 2" and so on, which make counts and kinds easy to read."""
+
+    positions: Ints  # in the rows that they are read from
+    columns: Ints  # in the observation
+    thresholds: NDArray[np.float32]
+
+    @classmethod
+    def of(cls, columns: Ints, spans: Ints) -> "Levels":
+        counts = np.where(spans[columns] > 1, np.minimum(spans[columns], MOST_LEVELS), 0)
+        positions, levels = np.nonzero(np.arange(MOST_LEVELS) < counts[:, None])
+        thresholds = (levels + 0.5) / spans[columns[positions]]
+        return cls(positions, columns[positions], thresholds.astype(np.float32))
+
+
+@dataclass(frozen=True)
+class Items:
+    """A group, as positions in the observation and the action space."""
+
+    group: Group
+    columns: Ints  # [items, features]
+    context: Ints  # [features]
+    levels: Levels
+    context_levels: Levels
+    actions: Ints  # [items, picks]; one past the last action stands for none
+    item_of: Ints  # [actions]
+
+
+class NetworkLayout:
+    """Checks a blueprint against a game, and works out the positions."""
+
+    def __init__(self, blueprint: NetworkConfig, spec: GameSpec) -> None:
+        self.blueprint = blueprint
+        self.inputs, self.outputs = spec.observation_space.shape[0], int(spec.action_space.n)
+        self.spans = np.concatenate([_spans(part) for part in spec.layout.values()])
+        self.groups = [self._items(group, spec) for group in blueprint.groups]
+        self.levels = Levels.of(_all_columns(spec, blueprint.levels), self.spans)
+        flat = np.ones(self.inputs, np.bool_)
+        for items in self.groups:
+            flat[items.columns] &= items.group.flat
+        self.flat: Ints = np.flatnonzero(flat)
+        size = sum(map(math.prod, self.shapes().values()))
+        if size > MAX_PARAMETERS:
+            raise AstrozooError(
+                f"This network has {size:,} parameters, and the limit is {MAX_PARAMETERS:,}."
+            )
+
+    def shapes(self) -> Shapes:
+        """Every array of the network, by name."""
+        width = self.blueprint.width
+        shapes: Shapes = {"input_mean": (self.inputs,), "input_gain": (self.inputs,)}
+
+        def layer(name: str, inputs: int, outputs: int) -> None:
+            shapes[f"{name}_weight"], shapes[f"{name}_bias"] = (outputs, inputs), (outputs,)
+
+        for number, items in enumerate(self.groups):
+            group, (count, features) = items.group, items.columns.shape
+            if group.pooled:
+                layer(f"group{number}_pool", features, group.pooled)
+            if group.blocks:
+                shapes[f"group{number}_place"] = (count, group.width)
+                seen = (features + len(items.levels.columns)) * (1 + len(group.neighbours))
+                context = len(items.context) + len(items.context_levels.columns)
+                layer(f"group{number}_key", seen, group.width)
+                layer(f"group{number}_query", width + context, group.width)
+                layer(f"group{number}_mix", group.width, group.width)
+                layer(f"group{number}_logits", group.width, items.actions.shape[1])
+        pooled = sum(each.group.pooled for each in self.groups)
+        layer("trunk0", len(self.flat) + len(self.levels.columns) + pooled, width)
+        for number in range(1, self.blueprint.depth + 1):
+            layer(f"trunk{number}", width, width)
+        layer("logits", width, self.outputs)
+        layer("critic", width, max(width // 4, 1))
+        layer("value", max(width // 4, 1), 1)
+        return shapes
+
+    def _items(self, group: Group, spec: GameSpec) -> Items:
+        rows = [_columns(spec, name) for name in group.fields]
+        count = len(rows[0])
+        rows = [each if len(each) == count else each.T for each in rows]
+        if any(len(each) != count for each in rows):
+            raise AstrozooError(f"The fields {', '.join(group.fields)} differ in their rows.")
+        columns = np.concatenate(rows, axis=1)
+        picks = [_picks(spec, name, count, group.targets) for name in group.blocks]
+        actions = np.concatenate([np.empty((count, 0), np.int64), *picks], axis=1)
+        item_of = np.full(self.outputs + 1, NO_ITEM)
+        item_of[actions] = np.arange(count)[:, None]
+        if np.count_nonzero(actions < self.outputs) > np.count_nonzero(item_of[:-1] != NO_ITEM):
+            raise AstrozooError(f"The blocks {', '.join(group.blocks)} name one block twice.")
+        context = _all_columns(spec, group.context)
+        own, around = (
+            Levels.of(each if group.levels else each[:0], self.spans)
+            for each in (columns[0], context)
+        )
+        return Items(group, columns, context, own, around, actions, item_of)
+
+
+def _spans(part: Part) -> Ints:
+    """For each number of a field, how many whole steps its range has."""
+    if not part.parts:
+        return np.full(math.prod(part.shape), max(part.high - part.low, 1))
+    one = np.concatenate([_spans(each) for each in part.parts.values()])
+    return np.tile(one, math.prod(part.shape[:-1]))
+
+
+def _columns(spec: GameSpec, field: str) -> Ints:
+    """[rows, numbers] for a field such as "seats", or a part of one such as "seats.cash"."""
+    parts, columns = spec.layout, np.arange(spec.observation_space.shape[0], dtype=np.int64)
+    for name in field.split("."):
+        part = parts[find(name, parts, f"{spec.name} view field")]
+        parts, columns = (
+            part.parts,
+            columns[..., part.slice].reshape(columns.shape[:-1] + part.shape),
+        )
+    return columns.reshape(len(columns) if columns.ndim else 1, -1)
+
+
+def _all_columns(spec: GameSpec, fields: Sequence[str]) -> Ints:
+    columns = [_columns(spec, name).reshape(-1) for name in fields]
+    return np.concatenate([np.empty(0, np.int64), *columns])
+
+
+def _picks(spec: GameSpec, block: str, count: int, targets: Sequence[int]) -> Ints:
+    """A block's actions, item by item."""
+    name = find(block, spec.action_blocks, f"{spec.name} action block")
+    actions = np.array(spec.action_blocks[name], np.int64)
+    # One short, a block picks among the seats after the viewer. Shorter, among the first items.
+    first = int(len(actions) == count - 1)
+    rows = list(targets or range(first, min(first + len(actions), count)))
+    if len(actions) % len(rows) or max(rows) >= count or len(set(rows)) < len(rows):
+        raise AstrozooError(
+            f"The {len(actions)} actions of {name} do not divide among {len(rows)} different rows "
+            f"of the group's {count}."
+        )
+    picks = np.full((count, len(actions) // len(rows)), spec.action_space.n, np.int64)
+    picks[rows] = actions.reshape(len(rows), -1)
+    return picks

@@ -1,0 +1,181 @@
+"""From the ways in which users name an agent to an `Agent`."""
+
+import contextlib
+import hashlib
+import importlib
+import importlib.util
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from .. import envs
+from ..envs.engine import Decisions, EnvConfig, GamePool, compiled_bot, find_game
+from ..envs.utils.errors import AstrozooError
+from ..envs.utils.text import plain, suggestion
+from ..envs.utils.validation import seed_bits
+from .base import Agent
+from .scripted import random_agent, script_of, scripted_agent
+from .search import search_agent
+from .wrappers import FunctionAgent, ObjectAgent, runs_user_code
+
+NAMES = ("random", "scripted", "search", "optimal", "pretrained")
+
+
+def make(agent: Any, game: str, seed: int | None = 0) -> Agent:
+    """An agent for a game. The same seed gives the same choices in the same games.
+
+    `agent` is one of:
+
+    - "random", "scripted", "scripted:STYLE", "search", "search:BUDGET", "pretrained", or
+      "optimal" for dice solitaire;
+    - the path of a training run or of a weights file;
+    - "module:attribute" or "path/to/bot.py:attribute", naming any of the following;
+    - a function `(observation, action_mask) -> int`;
+    - an object, or a class, with `act(decisions)` and perhaps `end(game_id, seat, reward)`;
+    - a MaskablePPO model.
+    """
+    game, seed = find_game(game).NAME, seed_bits(seed) % 2**64
+    if isinstance(agent, os.PathLike):
+        return _trained(Path(agent), game, seed)
+    if isinstance(agent, str):
+        return _named(agent.strip(), game, seed)
+    return _wrapped(agent, game, seed, getattr(agent, "__name__", type(agent).__name__))
+
+
+def warm(game: str | None = None) -> None:
+    """Compile a game and its bots, or all games, now rather than at first use."""
+    for name in envs.games() if game is None else [find_game(game).NAME]:
+        envs.warm(name)
+        config = EnvConfig.parse(name)
+        for agent in ["random", "search"] + (["scripted"] if script_of(name) else []):
+            warm_agent(make(agent, name), config)
+
+
+def warm_agent(agent: Agent, config: EnvConfig) -> None:
+    """Compile all that an agent needs to play under these settings. No user's code is called."""
+    pool = GamePool(config, 1)
+    pool.reset(0)
+    if runs_user_code(agent) or agent.remembers:
+        pool.observe()
+        return
+    if bot := compiled_bot(agent):
+        bot.warm(agent.game)
+    getattr(agent, "warm", lambda: None)()
+    agent.act(Decisions(pool, pool.all))
+
+
+def _named(name: str, game: str, seed: int) -> Agent:
+    kind, colon, detail = name.partition(":")
+    match plain(kind), detail if colon else None:
+        case "random", None:
+            return random_agent(game, seed)
+        case "scripted", style:
+            return scripted_agent(game, seed, style)
+        case "search", budget:
+            return search_agent(game, seed, budget)
+        case "optimal", None:
+            from .optimal import OptimalAgent
+
+            return OptimalAgent(game)
+        case "pretrained", None:
+            from .neural import pretrained_agent
+
+            return pretrained_agent(game, seed)
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 - Path's own form raises on "~nobody"
+    if name and os.path.exists(path):  # noqa: PTH110 - Path's own form raises on a long name
+        return _trained(path, game, seed)
+    if name.rpartition(":")[2].replace(".", "_").isidentifier() and colon:
+        return _wrapped(import_attribute(name), game, seed, name)
+    if len(path.parts) > 1 or path.suffix:
+        raise AstrozooError(f"Unknown agent {name!r}: there is no such run folder or weights file.")
+    raise AstrozooError(
+        f"Unknown agent {name!r}. {suggestion(name, NAMES)} An agent can also be the path of a "
+        "training run or a weights file, or module:attribute."
+    )
+
+
+def _trained(path: Path, game: str, seed: int) -> Agent:
+    if path.suffix == ".py":
+        raise AstrozooError(f"Name the bot inside the file too, as in {path}:act.")
+    from .neural import load_agent
+
+    return load_agent(path.expanduser(), game, seed)
+
+
+def _wrapped(thing: Any, game: str, seed: int, name: str) -> Agent:
+    if isinstance(thing, Agent):
+        if thing.game != game:
+            raise AstrozooError(f"The agent {thing.name} is for {thing.game}, not for {game}.")
+        return thing
+    if isinstance(thing, type):
+        try:
+            thing = thing()
+        except Exception as error:
+            raise AstrozooError(f"Cannot make {name}() with no arguments: {error!r}.") from error
+    if callable(getattr(thing, "act", None)):
+        return ObjectAgent(name, game, thing)
+    if hasattr(thing, "predict") and hasattr(thing, "policy"):
+        from .neural import model_agent
+
+        return model_agent(thing, game, seed)
+    if callable(thing):
+        return FunctionAgent(name, game, thing)
+    raise AstrozooError(
+        f"{name} is not an agent. Give a name, a path, a function (observation, action_mask) -> "
+        "int, an object with act(decisions), or a MaskablePPO model."
+    )
+
+
+def import_attribute(name: str) -> Any:
+    """The object that `name` points to. A module may lie in the current folder."""
+    where, _, attribute = name.rpartition(":")
+    try:
+        found: Any = _from_file(where) if where.endswith(".py") else _from_module(where)
+    except Exception as error:
+        reason = f"{type(error).__name__}: {error}"
+        raise AstrozooError(f"Cannot import {where!r} for the agent {name!r}. {reason}") from error
+    for part in attribute.split("."):
+        if not hasattr(found, part):
+            public = [each for each in dir(found) if not each.startswith("_")]
+            raise AstrozooError(f"{where} has no {attribute!r}. {suggestion(part, public)}")
+        found = getattr(found, part)
+    return found
+
+
+def _from_module(module: str) -> ModuleType:
+    with _searching(Path.cwd()):
+        return importlib.import_module(module)
+
+
+def _from_file(file: str) -> ModuleType:
+    path = Path(file).expanduser().resolve(strict=True)
+    # Named after its path, so that two files called bot.py stay apart.
+    name = f"astrozoo_bot_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
+    if name not in sys.modules:
+        spec = importlib.util.spec_from_file_location(name, path)
+        if spec is None or spec.loader is None:
+            raise ImportError("it is not a Python file")
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+        try:
+            with _searching(path.parent):
+                spec.loader.exec_module(sys.modules[name])
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]
+
+
+@contextlib.contextmanager
+def _searching(folder: Path) -> Iterator[None]:
+    """Search a folder last, so that a user's files cannot hide an installed package."""
+    sys.path.append(str(folder))
+    importlib.invalidate_caches()
+    try:
+        yield
+    finally:
+        sys.path.reverse()
+        sys.path.remove(str(folder))
+        sys.path.reverse()

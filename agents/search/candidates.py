@@ -1,0 +1,78 @@
+"""The moves that are worth a race: the bot's own, its advisers', and some drawn at random."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ...envs.core import Game, Mask, below, pick_legal, rule, table
+from ...envs.core.records import States
+from ...envs.core.rng import count_legal
+from ...envs.engine import Bot
+from .halving import MOST_CANDIDATES, SuccessiveHalving, enter, is_entered
+from .rollouts import Simulator
+
+_DISSENT = 0.4  # the standard deviation of the logarithm of an adviser's weight
+
+
+def advisers_of(bot: Bot, count: int) -> States:
+    """The bot's weights, each scaled at random. Where these choose otherwise, the call is close."""
+    advisers, rng = np.repeat(bot.weights, count), np.random.default_rng(0)
+    for name in advisers.dtype.names or ():
+        if advisers[name].dtype.kind == "f":
+            advisers[name] *= rng.lognormal(0, _DISSENT, advisers[name].shape)
+    return advisers
+
+
+def nominate_rule(game: Game, rules: Simulator) -> Callable[..., None]:
+    """A rule that fills a race, with more challengers for a larger budget."""
+    list_moves, ask_bot, _, _ = rules
+    blocks = len(game.Actions)
+    edges = table([*game.Actions, len(game.Actions.names())])
+
+    @rule
+    def nominate(
+        halving: SuccessiveHalving,
+        root: Any,
+        seat: int,
+        mask: Mask,
+        workspace: Any,
+        advisers: Any,
+        budget: int,
+    ) -> None:
+        others = min(list_moves(root, seat, mask) - 1, MOST_CANDIDATES)
+        halving.count = 0
+        halving.default_action = ask_bot(
+            root, seat, mask, workspace, workspace.weights, workspace.seed, root.seed
+        )
+        for adviser in range(len(advisers)):
+            if halving.count < min(int(math.sqrt(budget) / 2), others):
+                move = ask_bot(
+                    root, seat, mask, workspace, advisers[adviser], workspace.seed, root.seed
+                )
+                if not is_entered(halving, move):
+                    enter(halving, move, workspace.advice_margin)
+        mask[halving.default_action] = 0
+        for index in range(halving.count):
+            mask[halving.candidates[index].action] = 0
+        draw(
+            halving,
+            mask,
+            workspace,
+            min(halving.count + int(workspace.breadth * math.sqrt(budget)), others),
+        )
+
+    @rule
+    def draw(halving: SuccessiveHalving, mask: Mask, workspace: Any, candidates: int) -> None:
+        """From each block of actions in turn, so that no kind of move crowds out another."""
+        block = below(workspace.luck, blocks)
+        while halving.count < candidates:
+            block = (block + 1) % blocks
+            moves = mask[edges[block] : edges[block + 1]]
+            if count_legal(moves):
+                move = pick_legal(workspace.luck, moves)
+                moves[move] = 0
+                enter(halving, edges[block] + move, workspace.margin)
+
+    return nominate

@@ -1,0 +1,146 @@
+"""Successive halving: challengers race the bot's own move over the same sampled worlds.
+
+A challenger's gain in a world is its value there less that of the bot's move. The budget is spent
+in heats, after each of which the worse half of the challengers go, with any that are not ahead.
+"""
+
+import math
+
+from ...envs.core import Array, Record, assign, clear, field, rule, weight
+
+MOST_BUDGET = 10**9
+MOST_CANDIDATES = 255
+_ACTIONS = 4096
+# A challenger that is this many standard errors behind goes without waiting for the heat's end,
+# and the last one wins at once when it is so far beyond its margin.
+_CLEAR = 2.0
+_PATIENCE = 12  # worlds after which a challenger that has made no difference goes
+
+
+class Candidate(Record):
+    action: int = field("the move", 0, _ACTIONS)
+    margin: float = weight("the standard errors by which it must be ahead to be played", 0.0)
+    gain: float = weight("the sum of its gains", 0.0)
+    squares: float = weight("the sum of their squares", 0.0)
+
+
+class SuccessiveHalving(Record):
+    default_action: int = field("the bot's move", 0, _ACTIONS)
+    worlds: int = field("worlds played so far", 0, MOST_BUDGET)
+    left: int = field("simulations that may yet be spent", 0, MOST_BUDGET)
+    round_ends: int = field("the value of `left` that ends this heat", 0, MOST_BUDGET)
+    count: int = field("challengers still in the race", 0, MOST_CANDIDATES)
+    candidates: Array[Candidate] = field("those come first", shape=MOST_CANDIDATES)
+
+
+@rule
+def enter(halving: SuccessiveHalving, action: int, margin: float) -> None:
+    """Add a challenger."""
+    clear(halving.candidates[halving.count])
+    halving.candidates[halving.count].action, halving.candidates[halving.count].margin = (
+        action,
+        margin,
+    )
+    halving.count += 1
+
+
+@rule
+def is_entered(halving: SuccessiveHalving, action: int) -> bool:
+    """Whether a move is the favourite or a challenger."""
+    entered = action == halving.default_action
+    for index in range(halving.count):
+        entered |= action == halving.candidates[index].action
+    return entered
+
+
+@rule
+def begin(halving: SuccessiveHalving, budget: int) -> None:
+    """Start the first heat."""
+    halving.worlds, halving.left = 0, budget
+    _plan_round(halving)
+
+
+@rule
+def is_running(halving: SuccessiveHalving) -> bool:
+    """Whether there is a challenger, and the budget for one more world."""
+    return 0 < halving.count < halving.left
+
+
+@rule
+def credit(candidate: Candidate, gain: float) -> None:
+    """Book a challenger's gain in one world."""
+    candidate.gain += gain
+    candidate.squares += gain * gain
+
+
+@rule
+def end_world(halving: SuccessiveHalving) -> None:
+    """Pay for a world in which every move was tried, and drop the challengers that have lost."""
+    halving.worlds += 1
+    halving.left -= halving.count + 1
+    most = (halving.count + 1) // 2
+    round_is_over = halving.left <= halving.round_ends
+    for index in range(halving.count - 1, -1, -1):
+        candidate = halving.candidates[index]
+        if candidate.squares == 0:
+            has_lost = round_is_over or halving.worlds >= _PATIENCE
+        else:
+            has_lost = _excess(candidate, 0.0 if round_is_over else -_CLEAR) <= 0
+        if has_lost:
+            _drop(halving, index)
+    if round_is_over:
+        while halving.count > most:
+            _drop(halving, _extreme(halving, -1))
+        _plan_round(halving)
+    if (
+        halving.count == 1
+        and _excess(halving.candidates[0], halving.candidates[0].margin + _CLEAR) > 0
+    ):
+        halving.left = 0
+
+
+@rule
+def verdict(halving: SuccessiveHalving) -> int:
+    """The best challenger if it is ahead by its margin, or else the bot's move."""
+    best = halving.candidates[_extreme(halving, 1)]
+    return best.action if halving.count and _merit(best) > 0 else halving.default_action
+
+
+@rule
+def _excess(candidate: Candidate, errors: float) -> float:
+    """How far the gain exceeds so many standard errors.
+
+    The error is taken about zero, not about the mean, so a few worlds that happen to agree prove
+    little.
+    """
+    return candidate.gain - errors * math.sqrt(candidate.squares)
+
+
+@rule
+def _merit(candidate: Candidate) -> float:
+    return _excess(candidate, candidate.margin)
+
+
+@rule
+def _plan_round(halving: SuccessiveHalving) -> None:
+    """Share what is left evenly among the heats that it takes to get to one challenger's own."""
+    rounds = 1
+    while 1 << (rounds - 1) < halving.count:
+        rounds += 1
+    halving.round_ends = halving.left - halving.left // rounds
+
+
+@rule
+def _extreme(halving: SuccessiveHalving, sign: int) -> int:
+    """The index of the best challenger, or of the worst for a sign of -1."""
+    found = 0
+    for index in range(1, halving.count):
+        if sign * _merit(halving.candidates[index]) > sign * _merit(halving.candidates[found]):
+            found = index
+    return found
+
+
+@rule
+def _drop(halving: SuccessiveHalving, index: int) -> None:
+    halving.count -= 1
+    assign(halving.candidates[index], halving.candidates[halving.count])

@@ -1,0 +1,57 @@
+"""Users' own functions and objects, as agents."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..envs.engine import Decisions
+from ..envs.utils.errors import IllegalActionError
+from ..envs.utils.validation import Ints, action_array, one_action
+from .base import Agent
+
+
+class FunctionAgent(Agent):
+    """A function `(observation, action_mask) -> int`, called for each game."""
+
+    def __init__(self, name: str, game: str, function: Callable[[Any, Any], Any]) -> None:
+        super().__init__(name, game)
+        self.function = function
+
+    def act_in(self, decisions: Decisions, index: int) -> int:
+        """The action for one of the decisions."""
+        mask = decisions.action_mask[index]
+        return one_action(self.function(decisions.observation[index], mask), len(mask))
+
+    def _act(self, decisions: Decisions) -> Ints:
+        actions = np.zeros(len(decisions), np.int64)
+        for index in np.flatnonzero(decisions.action_mask.any(axis=1)).tolist():
+            actions[index] = self.act_in(decisions, index)
+        return actions
+
+
+class ObjectAgent(Agent):
+    """An object with `act(decisions)` and, if it keeps memory, `end(game_id, seat, reward)`."""
+
+    def __init__(self, name: str, game: str, player: Any) -> None:
+        super().__init__(name, game)
+        self.player = player
+        self.remembers = callable(getattr(player, "end", None))
+
+    def _act(self, decisions: Decisions) -> Ints:
+        actions = action_array(self.player.act(decisions))
+        if len(actions) != len(decisions):
+            raise IllegalActionError(
+                f"{self.name}.act gave {len(actions)} actions for {len(decisions)} decisions."
+            )
+        return actions
+
+    def end(self, game_id: int, seat: int, reward: float) -> None:
+        if self.remembers:
+            self.player.end(game_id, seat, reward)
+
+
+def runs_user_code(agent: Agent) -> bool:
+    """Whether an agent runs a user's code, whose moves may depend on the order of calls."""
+    ours = type(agent).__module__.startswith(f"{__package__}.")
+    return not ours or isinstance(agent, FunctionAgent | ObjectAgent)

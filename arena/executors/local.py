@@ -1,0 +1,113 @@
+"""Worker processes, and the pool of them on this machine."""
+
+import contextlib
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from typing import Generic, Protocol, TypeVar
+
+from ..config import MatchConfig
+from ..results import Chunk
+from ..worker import MatchWorker
+
+# Each worker has one core, so libraries must not start a thread for every core.
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_workers: dict[str, MatchWorker] = {}
+Job = TypeVar("Job", contravariant=True)
+Result = TypeVar("Result")
+
+
+class Pool(Protocol[Job, Result]):
+    """Runs one function on many jobs. `lost` is what a job raises if its worker died."""
+
+    lost: tuple[type[BaseException], ...]
+
+    @property
+    def size(self) -> int: ...
+
+    def submit(self, job: Job) -> Future[Result]: ...
+
+    def close(self) -> None: ...
+
+
+def play_in_worker(run: str, config: MatchConfig, deals: range) -> Chunk:
+    """A worker makes a run's agents once, however many chunks it plays."""
+    if run not in _workers:
+        _workers.clear()
+        _workers[run] = MatchWorker(config)
+    return _workers[run].play(deals)
+
+
+def usable_cores() -> int:
+    """The cores that this process may use, within a container's quota."""
+    import loky
+
+    return int(loky.cpu_count())
+
+
+def can_have_workers() -> bool:
+    """The workers of a user's own `multiprocessing.Pool` are not allowed children."""
+    return not multiprocessing.current_process().daemon
+
+
+class LocalPool(Generic[Job, Result]):
+    """Loky's workers are new interpreters that never import `__main__`, so none needs a guard."""
+
+    lost: tuple[type[BaseException], ...] = (BrokenExecutor,)
+
+    def __init__(self, work: Callable[[Job], Result], size: int) -> None:
+        self._work, self.size = work, size
+        self._start()
+
+    def _start(self) -> None:
+        import loky
+
+        self._executor = loky.ProcessPoolExecutor(
+            self.size, initializer=_settle_in, initargs=(os.getpid(),), env=ONE_THREAD
+        )
+
+    def submit(self, job: Job) -> Future[Result]:
+        try:
+            return self._submit(job)
+        except BrokenExecutor:
+            self.close()
+            self._start()
+            return self._submit(job)
+
+    def _submit(self, job: Job) -> Future[Result]:
+        with _interrupts_held():
+            future: Future[Result] = self._executor.submit(self._work, job)
+        return future
+
+    def close(self) -> None:
+        self._executor.shutdown(kill_workers=True)
+
+
+@contextlib.contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Workers inherit the mask, so Ctrl-C cannot strike one that is still starting."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _settle_in(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and do not outlive a parent that is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,1 @@
+"""Recorded games: reading, checking and stepping through them."""

@@ -1,0 +1,1 @@
+"""A match's results as statistics, ratings, tables and plots."""

@@ -1,0 +1,98 @@
+"""Who beat whom, and Bradley-Terry ratings fitted to all of it at once.
+
+A game's winner has beaten each other seat. If each seat wins in proportion to its agent's
+strength, these pairs follow the Bradley-Terry model with the same strengths, at any table size.
+"""
+
+import itertools
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ...envs.core.rng import derive_seed
+from ..results import Floats
+from .stats import LEVEL, Estimate, SeatResults
+
+ELO = 400 / math.log(10)
+_RESAMPLES = 400
+_MOST_BLOCKS = 1000
+_PRIOR_WINS = 0.5  # for each agent, spread over the others, so that every rating is finite
+
+
+class Duels:
+    """The wins of each agent over each other, kept by blocks of whole deals for the bootstrap."""
+
+    def __init__(self, seats: SeatResults) -> None:
+        from scipy import sparse
+
+        self._schedule, self._agents = seats.schedule, seats.schedule.entrants
+        deals = len(seats.deals)
+        self._blocks = min(deals, _MOST_BLOCKS)
+        shape = (self._agents**2, self._blocks)
+        self._wins = sparse.csr_array(shape)
+        for deal, winner, loser, weight in _pairs(seats):
+            counted = (weight > 0) & (winner != loser)
+            cell = winner[counted].astype(np.int64) * self._agents + loser[counted]
+            block = deal[counted] * self._blocks // deals
+            self._wins += sparse.csr_array((weight[counted], (cell, block)), shape)
+
+    def matrix(self) -> Floats:
+        """Of the games that the row or the column won against the other, the row's share."""
+        wins = self._totals(np.ones(self._blocks))
+        decided = wins + wins.T
+        shares: Floats = np.divide(wins, decided, np.full_like(wins, np.nan), where=decided > 0)
+        return shares
+
+    def ratings(self, anchor: int | None) -> list[Estimate]:
+        """On the Elo scale, with the anchor at 0, or else the mean."""
+        luck = np.random.default_rng(derive_seed(self._schedule.seed, "bootstrap"))
+        best = self._fit(np.ones(self._blocks), np.ones(self._agents), anchor)
+        if self._blocks < 2:
+            return [Estimate(rating, None) for rating in best.tolist()]
+        even = np.full(self._blocks, 1 / self._blocks)
+        # The prior is drawn too, or an agent that never won would get an interval of no width.
+        draws = [
+            self._fit(
+                luck.multinomial(self._blocks, even), luck.exponential(size=self._agents), anchor
+            )
+            for _ in range(_RESAMPLES)
+        ]
+        lows, highs = np.quantile(draws, [(1 - LEVEL) / 2, (1 + LEVEL) / 2], axis=0).tolist()
+        return [
+            Estimate(rating, (min(low, rating), max(high, rating)))
+            for rating, low, high in zip(best.tolist(), lows, highs, strict=True)
+        ]
+
+    def _totals(self, weights: Any) -> Floats:
+        totals: Floats = (self._wins @ weights).reshape(self._agents, self._agents)
+        return totals
+
+    def _fit(self, weights: Any, prior: Floats, anchor: int | None) -> Floats:
+        import choix
+
+        if self._agents == 1:
+            return np.zeros(1)
+        others = (1 - np.eye(self._agents)) / (self._agents - 1)
+        wins = self._totals(weights) + _PRIOR_WINS * prior[:, None] * others
+        strengths: Floats = ELO * choix.ilsr_pairwise_dense(wins, max_iter=10_000, tol=1e-5)
+        return strengths - float(strengths.mean() if anchor is None else strengths[anchor])
+
+
+def _pairs(seats: SeatResults) -> Iterator[tuple[Any, Any, Any, Floats]]:
+    """Arrays of a deal, a winner, a loser and how much the win counts."""
+    players, deals = seats.schedule.players, np.arange(len(seats.deals))
+    if players == 1:
+        # In solitaire the better score on a deal wins, and a forfeit is the worst score.
+        scores = np.where(seats.forfeited, -np.inf, seats.scores).reshape(len(deals), -1)
+        deal, loser = (each.ravel() for each in np.indices(scores.shape))
+        for winner, own in enumerate(scores.T[:, :, None]):
+            beaten = (own > scores) + (own == scores) / 2
+            yield deal, np.full_like(loser, winner), loser, beaten.ravel()
+        return
+    deal, wins, forfeited = deals.repeat(players), seats.wins, seats.forfeited
+    for seat, other in itertools.permutations(range(players), 2):
+        # A forfeit has no winner, but it is a loss: else a bot could protect its rating by failing.
+        weight = wins[:, seat] + forfeited[:, other] / (players - 1)
+        yield deal, seats.lineups[:, seat], seats.lineups[:, other], weight

@@ -1,0 +1,162 @@
+"""What a match or a tournament found."""
+
+import dataclasses
+import importlib.metadata
+import io
+import json
+import math
+import platform
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ... import envs
+from ...envs.utils.errors import AstrozooError
+from ...envs.utils.files import as_path, make_folder, write_whole
+from ...envs.utils.text import find, plain
+from ...envs.utils.validation import whole_number
+from ..config import MatchConfig
+from ..replay.replay import Replay, ReplayFolder, load_replay
+from ..results import Floats, Results
+from . import frames, plots, tables
+from .ratings import Duels
+from .stats import Estimate, SeatResults, Standing, difference_of, standings_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FORMAT = 1
+_MATCH_KEYS = ("game", "version", "options", "seed", "games", "truncated")
+_MATCH_AGENT_KEYS = ("name", "win_share", "win_interval", "mean_score", "score_interval")
+
+
+def describe_run(config: MatchConfig) -> dict[str, Any]:
+    """What it takes to repeat a run."""
+    libraries = {name: importlib.metadata.version(name) for name in ("numba", "numpy")}
+    return {
+        "game": config.game,
+        "version": config.env_config.compiled.game.VERSION,
+        "options": config.options,
+        "seed": config.schedule.seed,
+        "games": config.games,
+        "deals": config.deals,
+        "versions": {
+            "astrozoo": envs.__version__,
+            "python": platform.python_version(),
+            **libraries,
+        },
+    }
+
+
+class Report:
+    """`agents` has a `Standing` for each agent, in the order named; so does `report[name]`."""
+
+    def __init__(
+        self, config: MatchConfig, results: Results, replays: ReplayFolder | None = None
+    ) -> None:
+        self._seats, self._shelf = SeatResults(config.schedule, results.games), replays
+        self._run = run = describe_run(config)
+        self.kind, self.game, self.players = (
+            config.schedule.kind,
+            config.game,
+            config.schedule.players,
+        )
+        self.version, self.versions, self.options = run["version"], run["versions"], config.options
+        self.seed, self.games, self.deals = config.schedule.seed, config.games, config.deals
+        self.truncated = int(results.games["truncated"].sum())
+        sources = [
+            plain(each.source) if isinstance(each.source, str) else None for each in config.entrants
+        ]
+        self.anchor = sources.index("random") if "random" in sources else None
+        ratings = self._duels.ratings(self.anchor) if self.kind == "tournament" else None
+        self.agents = standings_of(config, results, self._seats, ratings)
+
+    def __repr__(self) -> str:
+        return tables.as_text(self)
+
+    def _repr_html_(self) -> str:
+        return tables.as_html(self)
+
+    def __getitem__(self, agent: str | int) -> Standing:
+        return self.agents[self._index(agent)]
+
+    def __iter__(self) -> Iterator[Standing]:
+        return iter(self.agents)
+
+    @property
+    def labels(self) -> list[str]:
+        return [each.label for each in self.agents]
+
+    @cached_property
+    def _duels(self) -> Duels:
+        return Duels(self._seats)
+
+    @property
+    def win_matrix(self) -> Floats:
+        """[i, j]: i's share of the games that i or j won against the other; NaN if none."""
+        return self._duels.matrix()
+
+    def _index(self, agent: str | int) -> int:
+        if not isinstance(agent, str):
+            return whole_number(agent, "An agent's position", 0, len(self.agents) - 1)
+        if agent in self.labels:
+            return self.labels.index(agent)
+        found = [
+            index for index, each in enumerate(self.agents) if plain(each.name) == plain(agent)
+        ]
+        if len(found) > 1:
+            choices = " or ".join(repr(self.labels[index]) for index in found)
+            raise AstrozooError(f"Several agents are called {agent!r}. Say {choices}.")
+        return found[0] if found else self.labels.index(find(agent, self.labels, "agent"))
+
+    def difference(self, first: str | int, second: str | int, of: str | None = None) -> Estimate:
+        """How far the first agent is ahead, paired by deal: `mean, (low, high)`.
+
+        `of` is "win_share", or "mean_score", which is the default in solitaire.
+        """
+        measures = ["win_share", "mean_score"] if self.players > 1 else ["mean_score"]
+        by_wins = find(of or measures[0], measures, "measure") == "win_share"
+        values = self._seats.wins if by_wins else self._seats.scores
+        return difference_of(*(self._seats.tally(values, self._index(a)) for a in (first, second)))
+
+    def replay(self, game_id: int) -> Replay:
+        """One of the games, if the run recorded them."""
+        if self._shelf is None:
+            raise AstrozooError("This run kept no replays. Give it record=FOLDER.")
+        return load_replay(self._shelf.path(whole_number(game_id, "game_id", 0, self.games - 1)))
+
+    def to_dict(self, full: bool | None = None) -> dict[str, Any]:
+        """What `--json` prints: for a match the main figures, unless `full`; else all of them."""
+        agents = [dataclasses.asdict(each) for each in self.agents]
+        whole = self._run | {"truncated": self.truncated, "agents": agents}
+        if self.kind == "tournament" if full is None else full:
+            matrix = [
+                [None if math.isnan(x) else x for x in row] for row in self.win_matrix.tolist()
+            ]
+            return whole | {"win_matrix": matrix, "kind": self.kind, "format": FORMAT}
+        keys = (*_MATCH_AGENT_KEYS, "illegal", "errors")
+        brief = [{key: agent[key] for key in keys} for agent in agents]
+        return {key: whole[key] for key in _MATCH_KEYS} | {"agents": brief}
+
+    def to_pandas(self) -> Any:
+        """A frame with a row for each game and seat."""
+        return frames.as_frame(self._seats, self.labels, self._shelf)
+
+    def to_csv(self, path: str | Path) -> None:
+        """The rows of `to_pandas`, with names that a spreadsheet takes as text."""
+        file = as_path(path, "path")
+        make_folder(file.parent, "to_csv")
+        frames.write_csv(file, self._seats, self.labels, self._shelf)
+
+    def plot(self) -> "Figure":
+        """Ratings or win shares with their intervals, the win matrix, and results by seat."""
+        return plots.as_figure(self)
+
+    def save(self, folder: str | Path) -> None:
+        """Write report.json, games.csv and report.png."""
+        folder, picture = make_folder(folder, "folder"), io.BytesIO()
+        write_whole(folder / "report.json", json.dumps(self.to_dict(True), indent=2).encode())
+        self.to_csv(folder / "games.csv")
+        plots.save(self.plot(), picture)
+        write_whole(folder / "report.png", picture.getvalue())

@@ -1,0 +1,220 @@
+"""95% intervals over deals. A deal's games share their luck, so the deal is the unit."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...envs.core.records import States
+from ..config import MatchConfig
+from ..results import Floats, Results, by_seat
+from ..schedule import Schedule
+
+LEVEL = 0.95
+Interval = tuple[float, float]
+
+
+class Estimate(NamedTuple):
+    """A mean with its 95% interval, which is None if one deal is all there is."""
+
+    mean: float
+    interval: Interval | None
+
+
+@dataclass(frozen=True)
+class Tally:
+    """For each deal, a total of something and the number of seats that it was earned in."""
+
+    totals: Floats
+    seats: Floats
+
+    @property
+    def mean(self) -> float:
+        return float(self.totals.sum() / self.seats.sum())
+
+    @property
+    def deals(self) -> int:
+        return int((self.seats > 0).sum())
+
+    @property
+    def errors(self) -> Floats:
+        """Each deal's part in the error of the mean."""
+        errors: Floats = (self.totals - self.mean * self.seats) / self.seats.sum()
+        return errors
+
+
+def mean_of(tally: Tally) -> Estimate:
+    """Student's interval."""
+    return _student(tally.mean, tally.errors, tally.deals)
+
+
+def difference_of(first: Tally, second: Tally) -> Estimate:
+    """Paired by deal, so that luck which both had cancels."""
+    deals = min(first.deals, second.deals)
+    return _student(first.mean - second.mean, first.errors - second.errors, deals)
+
+
+def share_interval(wins: Tally, most: float) -> Interval:
+    """Wilson's interval for a share from 0 to `most`, at the deals' effective sample size.
+
+    The variance counts one more deal, won or lost whole, so that deals which happen to agree
+    do not claim certainty.
+    """
+    deals, share = wins.deals, min(wins.mean / most, 1.0)
+    if deals < 2:
+        return 0.0, most
+    spread = share * (1 - share)
+    squares = float((wins.errors**2).sum()) / most**2 + spread / deals**2
+    size = spread / squares * (deals - 1) / deals if spread > 1e-12 else deals
+    pull = _quantile(deals) ** 2 / size
+    centre, half = share + pull / 2, math.sqrt(pull * spread + pull**2 / 4)
+    low, high = (most * (centre + side * half) / (1 + pull) for side in (-1, 1))
+    return min(max(low, 0.0), wins.mean), max(min(high, most), wins.mean)
+
+
+def _student(mean: float, errors: Floats, deals: int) -> Estimate:
+    if deals < 2:
+        return Estimate(mean, None)
+    half = _quantile(deals) * math.sqrt(float((errors**2).sum()) * deals / (deals - 1))
+    return Estimate(mean, (mean - half, mean + half))
+
+
+def _quantile(deals: int) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(deals - 1, (1 + LEVEL) / 2))
+
+
+class SeatResults:
+    def __init__(self, schedule: Schedule, games: States, first_deal: int = 0) -> None:
+        self.schedule, self.games = schedule, games
+        self.deals = range(first_deal, first_deal + len(games) // schedule.games_per_deal)
+        self.lineups = schedule.lineups(self.deals).astype(np.int16)
+
+    def part(self, deals: range) -> "SeatResults":
+        """Some of the whole run's deals."""
+        return SeatResults(self.schedule, self.games[self.schedule.games(deals)], deals.start)
+
+    @property
+    def scores(self) -> NDArray[np.int32]:
+        return self.games["scores"]
+
+    @property
+    def wins(self) -> Floats:
+        """Each seat's share of the win. A forfeited or truncated game has no winner."""
+        won = by_seat(self.games["winners"], self.schedule.players)
+        shares: Floats = won / np.maximum(won.sum(axis=1, keepdims=True), 1)
+        return shares
+
+    @property
+    def forfeited(self) -> NDArray[np.bool_]:
+        offenders: NDArray[np.int8] = self.games["offender"][:, None]
+        forfeited: NDArray[np.bool_] = offenders == np.arange(self.schedule.players)
+        return forfeited
+
+    @property
+    def illegal(self) -> NDArray[np.bool_]:
+        flagged: NDArray[np.bool_] = self.games["illegal"][:, None]
+        return self.forfeited & flagged
+
+    @property
+    def raised(self) -> NDArray[np.bool_]:
+        return by_seat(self.games["raised"], self.schedule.players).astype(np.bool_)
+
+    def tally(self, values: NDArray[Any], entrant: int, seat: int | None = None) -> Tally:
+        """An entrant's values, deal by deal: in all its seats, or in one."""
+        held = self.lineups == entrant
+        if seat is not None:
+            held, values = held[:, seat], values[:, seat]
+        held, values = (array.reshape(len(self.deals), -1) for array in (held, values))
+        return Tally(values.sum(axis=1, where=held, dtype=float), held.sum(axis=1, dtype=float))
+
+    def totals(self, values: NDArray[Any]) -> Floats:
+        """Each entrant's sum of the values."""
+        sums = np.bincount(self.lineups.ravel(), values.ravel(), self.schedule.entrants)
+        return sums.astype(np.float64)
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Shares and means are per seat held, and intervals are 95%.
+
+    `label` is the name made unique. `by_seat` is the win share in each seat. Only a tournament
+    gives a `rating`.
+    """
+
+    name: str
+    win_share: float | None
+    win_interval: Interval | None
+    mean_score: float
+    score_interval: Interval | None
+    illegal: int
+    errors: int
+    label: str
+    rating: float | None
+    rating_interval: Interval | None
+    by_seat: tuple[float, ...] | None
+    seats: int
+    truncated: int
+    seconds_per_move: float | None
+    first_illegal: str | None
+    first_error: str | None
+
+
+def standings_of(
+    config: MatchConfig, results: Results, seats: SeatResults, ratings: list[Estimate] | None
+) -> list[Standing]:
+    players, all_wins = config.schedule.players, seats.wins
+    illegal, errors = seats.totals(seats.illegal), seats.totals(seats.raised)
+    truncated = seats.totals(results.games["truncated"].repeat(players))
+    moves = seats.totals(results.games["moves"]).tolist()
+    faults = {(f.entrant, f.kind): f"In game {f.game}: {f.text}" for f in results.faults}
+
+    def standing(index: int) -> Standing:
+        wins, score = seats.tally(all_wins, index), mean_of(seats.tally(seats.scores, index))
+        held, rivals = int(wins.seats.sum()), players > 1
+        # An agent's seats at one table have only one win to share between them.
+        most = wins.deals * players / held
+        by_seat = tuple(seats.tally(all_wins, index, seat).mean for seat in range(players))
+        return Standing(
+            name=config.entrants[index].name,
+            win_share=wins.mean if rivals else None,
+            win_interval=share_interval(wins, most) if rivals else None,
+            mean_score=score.mean,
+            score_interval=score.interval,
+            illegal=int(illegal[index]),
+            errors=int(errors[index]),
+            label=config.entrants[index].label,
+            rating=ratings[index].mean if ratings else None,
+            rating_interval=ratings[index].interval if ratings else None,
+            by_seat=by_seat if rivals else None,
+            seats=held,
+            truncated=int(truncated[index]),
+            seconds_per_move=float(results.seconds[index]) / moves[index] if moves[index] else None,
+            first_illegal=faults.get((index, "illegal")),
+            first_error=faults.get((index, "error")),
+        )
+
+    return [standing(index) for index in range(len(config.entrants))]
+
+
+class Summary(Protocol):
+    """What tables and plots read of a `Report`."""
+
+    kind: str
+    game: str
+    players: int
+    seed: int
+    games: int
+    deals: int
+    truncated: int
+    anchor: int | None
+    agents: list[Standing]
+
+    @property
+    def labels(self) -> list[str]: ...
+
+    @property
+    def win_matrix(self) -> Floats: ...

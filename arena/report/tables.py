@@ -1,0 +1,134 @@
+"""A report as tables, for a terminal or a notebook."""
+
+import html
+import io
+import math
+from typing import NamedTuple
+
+from ...envs.engine import find_game
+from ...envs.utils.text import printable, seat_name
+from .stats import Interval, Standing, Summary
+
+_WIDEST = 10_000  # a terminal wraps a long line, which is better than a figure cut short
+
+
+class TextTable(NamedTuple):
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+
+
+def as_text(report: Summary) -> str:
+    from rich.console import Console
+    from rich.table import Table
+
+    page = io.StringIO()
+    console = Console(
+        file=page, width=_WIDEST, markup=False, emoji=False, color_system=None, force_jupyter=False
+    )
+    console.print(heading(report))
+    for table in _tables(report):
+        grid = Table(*table.header, box=None, pad_edge=False)
+        for column in grid.columns[1:]:
+            column.justify = "right"
+        for row in table.rows:
+            grid.add_row(*row)
+        console.print(f"\n{table.title}", grid)
+    return "\n\n".join([page.getvalue().rstrip(), *fault_notes(report)])
+
+
+def as_html(report: Summary) -> str:
+    def row(cells: list[str], tag: str) -> str:
+        return f"<tr>{''.join(f'<{tag}>{html.escape(cell)}</{tag}>' for cell in cells)}</tr>"
+
+    parts = [f"<p><b>{html.escape(heading(report))}</b></p>"]
+    for table in _tables(report):
+        body = "".join(row(cells, "td") for cells in table.rows)
+        parts.append(
+            f"<p>{html.escape(table.title)}</p>"
+            f"<table><thead>{row(table.header, 'th')}</thead><tbody>{body}</tbody></table>"
+        )
+    parts += [f"<pre>{html.escape(note)}</pre>" for note in fault_notes(report)]
+    # The classes keep MathJax from reading a name with dollar signs as a formula.
+    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+
+def heading(report: Summary) -> str:
+    table = "solitaire" if report.players == 1 else f"{report.players} players"
+    return (
+        f"{find_game(report.game).TITLE}, {table}: {report.games:,} games, "
+        f"{report.deals:,} deal{'s' * (report.deals > 1)}, seed {report.seed}, "
+        f"{report.truncated:,} truncated"
+    )
+
+
+def fault_notes(report: Summary) -> list[str]:
+    """Each agent's first illegal move and first traceback."""
+    return [
+        f"{agent.label} {what}. " + "\n".join(map(printable, text.splitlines()))
+        for agent in report.agents
+        for what, text in (("moved illegally", agent.first_illegal), ("raised", agent.first_error))
+        if text
+    ]
+
+
+def ranking(report: Summary) -> list[int]:
+    """A tournament's agents from the best down; a match's in the order named."""
+    return sorted(range(len(report.agents)), key=lambda i: -(report.agents[i].rating or 0))
+
+
+def _tables(report: Summary) -> list[TextTable]:
+    order = ranking(report)
+    agents = [report.agents[index] for index in order]
+    rows = [_summary(agent) for agent in agents]
+    notes = ["95% intervals"]
+    if report.players > 1:
+        notes.append(f"par is {1 / report.players:.1%}")
+    if report.kind == "tournament":
+        zero = "the mean" if report.anchor is None else report.labels[report.anchor]
+        notes.append(f"Elo scale, {zero} = 0")
+    tables = [
+        TextTable(f"Results ({'; '.join(notes)})", list(rows[0]), [[*row.values()] for row in rows])
+    ]
+    if report.kind != "tournament":
+        return tables
+    if len(agents) > 1:
+        names = [f"{rank}. {agent.label}" for rank, agent in enumerate(agents, 1)]
+        matrix = report.win_matrix[order][:, order].tolist()
+        cells = [[name, *map(percent, row)] for name, row in zip(names, matrix, strict=True)]
+        header = ["", *(f"vs {rank}" for rank in range(1, len(agents) + 1))]
+        tables.append(TextTable("Win matrix (the row's share against the column)", header, cells))
+    if report.players > 1:
+        cells = [[agent.label, *map(percent, agent.by_seat or ())] for agent in agents]
+        tables.append(
+            TextTable("Win share by seat", ["", *map(seat_name, range(report.players))], cells)
+        )
+    return tables
+
+
+def _summary(agent: Standing) -> dict[str, str]:
+    cells = {"agent": agent.label}
+    if agent.rating is not None:
+        cells["rating"] = _figure(agent.rating, agent.rating_interval, "z.0f")
+    if agent.win_share is not None:
+        cells["win %"] = _figure(agent.win_share, agent.win_interval, ".1%").replace("%", "")
+    cells["score"] = _figure(agent.mean_score, agent.score_interval, "z.2f")
+    cells["per move"] = _duration(agent.seconds_per_move)
+    return cells | {"illegal": f"{agent.illegal:,}", "errors": f"{agent.errors:,}"}
+
+
+def _figure(value: float, interval: Interval | None, style: str) -> str:
+    bounds = f" [{interval[0]:{style}}, {interval[1]:{style}}]" if interval else ""
+    return f"{value:{style}}{bounds}"
+
+
+def percent(share: float) -> str:
+    return "-" if math.isnan(share) else f"{share:.1%}"
+
+
+def _duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "-"
+    units = (("s", 1), ("ms", 1e-3), ("us", 1e-6))
+    unit, size = next((pair for pair in units if seconds >= pair[1]), units[-1])
+    return f"{seconds / size:.1f} {unit}"

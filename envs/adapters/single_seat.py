@@ -1,0 +1,166 @@
+"""One seat in each of many games, with the other seats played inside `step`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.game import Outcome
+from ..engine import LEARNER, Autopilot, EnvConfig, GamePool, Policy, Runner, require_memory
+from ..utils.errors import AstrozooError
+from ..utils.text import find
+from ..utils.validation import Ints, action_array, seat_number, whole_number
+
+_MOST_REDEALS = 1000
+
+
+class SingleSeatGames:
+    """The games behind the Gymnasium, vector and Stable-Baselines3 environments.
+
+    The learner's seat is drawn for each game unless `seat` is given. With `phases`, the learner
+    decides in those phases only, and `autopilot` makes its seat's other decisions. With
+    `skip_forced`, it is not asked where only one action is legal.
+    """
+
+    def __init__(
+        self,
+        config: EnvConfig,
+        count: int,
+        opponents: Sequence[Policy],
+        seat: int | str | None = None,
+        phases: Iterable[Any] | None = None,
+        autopilot: Policy | None = None,
+        skip_forced: bool = False,
+    ) -> None:
+        count = whole_number(count, "The number of environments", 1)
+        require_memory(config.compiled, count)
+        self.pool = pool = GamePool(config, count)
+        self._fixed_seat = None if seat is None else seat_number(seat, pool.players)
+        if (phases is None) != (autopilot is None):
+            raise AstrozooError("Give phases and autopilot together: one plays the other phases.")
+        self._autopilot = None
+        if autopilot is not None and phases is not None:
+            self._autopilot = Autopilot(autopilot, _phase_numbers(config, phases))
+        self._skip_forced = bool(skip_forced)
+        self.seats: Ints = np.zeros(count, np.int64)
+        # Each seat's rewards over its whole game, and the opponent that plays it.
+        self.returns = np.zeros((count, pool.players), np.float32)
+        self._lineups = np.zeros((count, pool.players), np.int64)
+        self.set_opponents(opponents)
+
+    def set_opponents(
+        self, opponents: Sequence[Policy], shares: Sequence[float] | None = None
+    ) -> None:
+        """From now on, these sit to the learner's left in order, the last filling the table.
+
+        With `shares` they are a league instead, from which each seat of each game is drawn.
+        """
+        rivals = max(self.pool.players - 1, 1)
+        if shares is None and not 1 <= len(opponents) <= rivals:
+            raise AstrozooError(f"Give 1 to {rivals} opponents, not {len(opponents)}.")
+        if shares is not None and not (
+            len(shares) == len(opponents) and min(shares, default=-1) >= 0 and sum(shares) > 0
+        ):
+            raise AstrozooError(f"Give each opponent a share of at least 0, not {shares}.")
+        self._bounds = None if shares is None else np.cumsum(shares) / sum(shares)
+        self._runner = Runner(
+            self.pool,
+            opponents,
+            self._lineups,
+            autopilot=self._autopilot,
+            skip_forced=self._skip_forced,
+        )
+        self._assign(self.pool.all)
+
+    def reset(self, seed: Any = None, options: Mapping[str, Any] | None = None) -> None:
+        """Start all games, and play up to the learner's first decision in each."""
+        self.pool.reset(seed, options)
+        self._open(self.pool.all)
+
+    def restart(self, indices: Ints) -> None:
+        """Start the next episode in some games."""
+        self.pool.restart(indices)
+        self._open(indices)
+
+    def step(self, indices: Ints, actions: Any) -> NDArray[np.float32]:
+        """Play the learner's action in some games, then the replies. Returns all games' rewards."""
+        pool, chosen = self.pool, action_array(actions)
+        pool.validate(indices, chosen)
+        pool.move(indices, chosen)
+        self._runner.play(indices)
+        rewards = np.zeros(pool.count, np.float32)
+        rewards[indices] = pool.rewards[indices, self.seats[indices]]
+        self._add_up(indices)
+        return rewards
+
+    def observe(self, indices: Ints | None = None) -> NDArray[np.float32]:
+        """The learner's observation in every game, or in some."""
+        if indices is None:
+            return self.pool.observe(self.seats)
+        return self.pool.snapshot(indices).observe(self.seats[indices])
+
+    def masks(self) -> NDArray[np.int8]:
+        """The learner's masks. A finished game allows action 0, so that sampling is safe."""
+        masks = self.pool.masks.copy()
+        masks[self.pool.over(), 0] = 1
+        return masks
+
+    def flags(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        """Which games are terminated, and which truncated."""
+        return self.pool.outcomes == int(Outcome.ENDED), self.pool.outcomes == int(Outcome.CUT_OFF)
+
+    def catch_up(self) -> None:
+        """Play the other seats' moves in states that were changed from outside."""
+        self._runner.play(self.pool.all)
+
+    def _open(self, indices: Ints) -> None:
+        """A game that ends before the learner's first decision is dealt again."""
+        pool = self.pool
+        for _ in range(_MOST_REDEALS):
+            pool.take_rewards(indices)
+            self.returns[indices] = 0
+            drawn = (pool.infos["deal"][indices] >> 8) % pool.players
+            self.seats[indices] = drawn if self._fixed_seat is None else self._fixed_seat
+            self._assign(indices)
+            self._runner.play(indices)
+            indices = indices[pool.outcomes[indices] != 0]
+            if not indices.size:
+                return
+            self._add_up(indices)
+            pool.restart(indices)
+        raise AstrozooError(
+            f"{_MOST_REDEALS} games in a row ended before the learner's first decision. "
+            "Check max_steps, phases and the opponents."
+        )
+
+    def _assign(self, indices: Ints) -> None:
+        players, opponents = np.arange(self.pool.players), len(self._runner.agents)
+        offsets = (players - self.seats[indices, None]) % len(players)
+        if self._bounds is None or opponents == 1:
+            lineups = np.minimum(offsets, opponents) - 1
+        else:
+            draws = (self.pool.infos["deal"][indices, None] * (2 * players + 1) >> 40) % 2**24
+            lineups = np.searchsorted(self._bounds[:-1], (draws + 0.5) / 2**24)
+        self._lineups[indices] = np.where(offsets == 0, LEARNER, lineups)
+
+    def _add_up(self, indices: Ints) -> None:
+        """Add rewards to the returns, and tell the agents that have memory of their results."""
+        self.returns[indices] += self.pool.take_rewards(indices)
+        if (over := indices[self.pool.outcomes[indices] != 0]).size:
+            # Where a game is over nobody is to act, so `decisions` shows it as the learner sees it.
+            self.pool.select_seats(over, self.seats[over])
+            self._runner.tell_results(over, self.returns)
+
+
+def _phase_numbers(config: EnvConfig, phases: Iterable[Any]) -> list[int]:
+    known = config.compiled.game.Phase.__members__
+    given = [phases] if isinstance(phases, str | int) else list(phases)
+    if not given:
+        raise AstrozooError("phases is empty, so the learner would never decide.")
+    return [
+        int(known[find(phase, known, "phase")])
+        if isinstance(phase, str)
+        else whole_number(phase, "A phase", 0, len(known) - 1)
+        for phase in given
+    ]

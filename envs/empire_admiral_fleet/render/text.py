@@ -1,0 +1,72 @@
+"""The game in words."""
+
+from ...core import has, seat_name
+from ..components import EMPIRE_NAMES, NOBODY, ROLE_NAMES, ROLES, Empire
+from ..options import Mode
+from ..rules.match import top_total
+from ..rules.powers import round_score, turn_score
+from ..rules.turn import in_force, loose_dice, roll_limit
+from ..state import Phase, State
+from .words import UNITS, dice_words, empires, seats_words
+
+
+def heading(state: State) -> str:
+    """The round and what is played for."""
+    options = state.options
+    stakes = (f"first to {options.target_wins} wins", f"pot {state.pot}", "solitaire")
+    return f"Round {state.round_number} of at most {options.max_rounds}, {stakes[options.mode]}"
+
+
+def prompt(state: State) -> str:
+    """The pending decision, or the result."""
+    who, turn = seat_name(state.current), state.turn
+    if state.phase == Phase.OVER:
+        if state.options.mode == Mode.SOLITAIRE:
+            return f"The match is over, with {top_total(state)} points"
+        top = sum(1 << n for n in range(state.seats) if state.players[n].total == top_total(state))
+        return f"The match is over, won by {seats_words(top)}"
+    if state.phase != Phase.ROLLING:
+        return f"{who} names a victim for {Phase(state.phase).name.title()}"
+    limit = max(roll_limit(turn, state.options), turn.rolls)
+    if turn.kept < ROLES:
+        need = ("a symbol as Empire", "a 5 as Admiral", "a 4 as Fleet")[turn.kept]
+        return f"{who}, roll {turn.rolls} of {limit}: needs {need}"
+    return f"{who}, roll {turn.rolls} of {limit}: stopping scores {turn_score(turn, state.options)}"
+
+
+def standing(state: State, seat: int) -> str:
+    """A player's part in this round."""
+    result = state.players[seat].result
+    if not result.playing:
+        return "sits this round out"
+    if not result.finished:
+        return "rolling" if seat == state.current else "yet to roll"
+    if not result.qualified:
+        return "did not qualify"
+    if has(result.powers, Empire.ZUUL):
+        return "wiped out by the Zuul"
+    colonies = " + ".join(str(value) for value in result.colonies if value) or "0"
+    notes = [f"scores {round_score(result)}: colonies {colonies}"]
+    notes += [f"stole {result.gained}"] * bool(result.gained)
+    notes += ["doubled"] * has(result.powers, Empire.MORRIGI)
+    notes += ["safe with Tarka"] * has(result.powers, Empire.TARKA)
+    notes += [f"claim on {seat_name(result.claim)}"] * (result.claim != NOBODY)
+    return ", ".join(notes)
+
+
+def describe(state: State, viewer: int | None) -> str:
+    turn, unit = state.turn, UNITS[state.options.mode]
+    kept = [f"{ROLE_NAMES[role]} {EMPIRE_NAMES[turn.roles[role]]}" for role in range(turn.kept)]
+    lines = [
+        heading(state),
+        *(
+            f"{seat_name(seat)}{' (you)' * (seat == viewer)}: "
+            f"{unit} {state.players[seat].total}; {standing(state, seat)}"
+            for seat in range(state.seats)
+        ),
+        f"Kept: {', '.join(kept) or 'nothing'}",
+        f"{'Colony' if turn.kept == ROLES else 'Loose'} dice: {dice_words(turn, loose_dice(turn))}",
+        f"In force: {empires(in_force(turn, state.options)) or 'nothing'}",
+        prompt(state),
+    ]
+    return "\n".join(lines)

@@ -1,0 +1,73 @@
+"""What runs games. Other folders import only the names in this list."""
+
+from .batch import Batch, Step, sample_actions
+from .bots import Bot, Choose
+from .compiled_game import CompiledGame, get_compiled_game
+from .config import EnvConfig
+from .decisions import Decisions, Policy, compiled_game_of
+from .history import Trajectory, initial_state
+from .observe_kernels import resample_rule
+from .pool import GamePool, memory_size, require_memory
+from .registry import GAMES, SIMULTANEOUS, add_game, find_game, game_names
+from .replay_format import (
+    REPLAY_FORMAT,
+    REPLAY_MAGIC,
+    REPLAY_SUFFIX,
+    STATE_PREFIX,
+    ReplayHeader,
+    ending_of,
+    fields_of,
+    pack_replay,
+    record_game,
+    replay_move,
+    replay_start,
+    winners_of,
+)
+from .runner import AGENT_ERRORS, LEARNER, Autopilot, Failure, Runner, compiled_bot, tell_result
+from .step_kernels import FORFEIT, NOBODY
+
+__all__ = [
+    "AGENT_ERRORS",
+    "FORFEIT",
+    "GAMES",
+    "LEARNER",
+    "NOBODY",
+    "REPLAY_FORMAT",
+    "REPLAY_MAGIC",
+    "REPLAY_SUFFIX",
+    "SIMULTANEOUS",
+    "STATE_PREFIX",
+    "Autopilot",
+    "Batch",
+    "Bot",
+    "Choose",
+    "CompiledGame",
+    "Decisions",
+    "EnvConfig",
+    "Failure",
+    "GamePool",
+    "Policy",
+    "ReplayHeader",
+    "Runner",
+    "Step",
+    "Trajectory",
+    "add_game",
+    "compiled_bot",
+    "compiled_game_of",
+    "ending_of",
+    "fields_of",
+    "find_game",
+    "game_names",
+    "get_compiled_game",
+    "initial_state",
+    "memory_size",
+    "pack_replay",
+    "record_game",
+    "replay_move",
+    "replay_start",
+    "require_memory",
+    "resample_rule",
+    "sample_actions",
+    "tell_result",
+    "winners_of",
+]

@@ -1,0 +1,154 @@
+"""Compiled bots: rules `choose(view, mask, weights, luck) -> action`, and the loops that run them.
+
+A bot has no memory and sees only a view. Its generator lies outside the state, keyed by the bot's
+seed, the deal and the seat, and it starts each of the seat's decisions at a count of its own.
+"""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core.compiler import Kernel, array_of, row_of, rule
+from ..core.game import Outcome
+from ..core.helpers import clear, has
+from ..core.records import States
+from ..core.rng import Stream, count_legal, mix, nth_legal
+from ..utils.validation import Ints
+from .compiled_game import CompiledGame, get_compiled_game
+from .decisions import Decisions, positions_behind
+from .pool import GamePool
+from .step_kernels import LIMITS_TYPE, Limits, PoolArrays, move_rule, write_mask_rule
+
+Choose = Callable[[Any, Any, Any, Stream], int]
+_MOVES_AT_ONCE = 64
+
+
+class _Workspace(NamedTuple):
+    """What a bot decides with: room for a view and a generator, its weights and its seed."""
+
+    views: Any
+    luck: Any
+    weights: Any
+    seed: Any
+
+
+@dataclass(frozen=True)
+class Bot:
+    """A `choose` rule with its weights (an array of one record) and its seed."""
+
+    name: str
+    choose: Choose
+    weights: States
+    seed: int
+
+    def act(self, decisions: Decisions) -> Ints:
+        """An action for each decision."""
+        actions, positions = np.zeros(len(decisions), np.int64), positions_behind(decisions)
+        compiled = positions.compiled
+        kernel = _choose_kernel(compiled, self.name, self.choose, self.weights.dtype)
+        positions.call(kernel.run, decisions.action_mask, self._workspace(compiled), actions)
+        return actions
+
+    def play(self, pool: GamePool, indices: Ints, seats: Ints, forced: bool = False) -> None:
+        """Move in some games for as long as the seat to act is in that game's set of `seats`.
+
+        With `forced`, also move for any other seat that has only one legal action.
+        """
+        kernel = _play_kernel(pool.compiled, self.name, self.choose, self.weights.dtype).run
+        most = _MOVES_AT_ONCE if pool.keeps_log else 2**62
+        rest = self._workspace(pool.compiled), indices, seats, forced, most
+        while pool.update(lambda *games: kernel(*games, *rest), indices, _MOVES_AT_ONCE):
+            pass
+
+    def warm(self, game: str) -> None:
+        """Compile the bot for a game, or read it from the cache."""
+        for kernel in (_choose_kernel, _play_kernel):
+            _ = kernel(get_compiled_game(game), self.name, self.choose, self.weights.dtype).run
+
+    def _workspace(self, compiled: CompiledGame) -> _Workspace:
+        view, luck = np.empty(1, compiled.game.View.dtype), np.empty(1, Stream.dtype)
+        return _Workspace(view, luck, self.weights, self.seed)
+
+
+def _workspace_types(compiled: CompiledGame, weights: np.dtype[Any]) -> _Workspace:
+    view = compiled.game.View.dtype
+    return _Workspace(array_of(view), array_of(Stream.dtype), array_of(weights), int)
+
+
+@functools.cache
+def _decide_rule(compiled: CompiledGame, choose: Choose) -> Callable[..., int]:
+    observe = compiled.game.observe
+
+    @rule
+    def decide(state: Any, info: Any, mask: Any, workspace: _Workspace) -> int:
+        view, luck = workspace.views[0], workspace.luck[0]
+        clear(view)
+        observe(state, info.seat, view)
+        luck.key = mix(mix(workspace.seed, info.deal), info.seat)
+        luck.count = np.int64(info.moves[info.seat]) << 24
+        return choose(view, mask, workspace.weights[0], luck)
+
+    return decide
+
+
+@functools.cache
+def _choose_kernel(
+    compiled: CompiledGame, name: str, choose: Choose, weights: np.dtype[Any]
+) -> Kernel:
+    decide, pool = _decide_rule(compiled, choose), PoolArrays.types(compiled.game)
+
+    def choose_all(states: Any, infos: Any, masks: Any, workspace: Any, actions: Any) -> None:
+        for index in range(len(states)):
+            if count_legal(masks[index]):
+                actions[index] = decide(states[index], infos[index], masks[index], workspace)
+
+    workspace = _workspace_types(compiled, weights)
+    arguments = (pool.states, pool.infos, pool.masks, workspace, array_of(np.int64))
+    notice = f"the {name} bot of {compiled.game.NAME}"
+    return Kernel(choose_all, arguments, notice, checked=compiled.checked)
+
+
+@functools.cache
+def _play_kernel(
+    compiled: CompiledGame, name: str, choose: Choose, weights: np.dtype[Any]
+) -> Kernel:
+    decide, move = _decide_rule(compiled, choose), move_rule(compiled.game)
+    write_mask, size = write_mask_rule(compiled.game), compiled.action_count
+
+    def play_all(
+        pool: PoolArrays,
+        limits: Limits,
+        workspace: Any,
+        indices: Any,
+        seats: Any,
+        forced: bool,
+        most: int,
+    ) -> bool:
+        unfinished = False
+        for number in range(len(indices)):
+            index, moves = indices[number], 0
+            state, info = pool.states[index], pool.infos[index]
+            mask = row_of(pool.masks, index, size)
+            while info.outcome == Outcome.PLAYING:
+                if has(seats[number], info.seat):
+                    action = decide(state, info, mask, workspace)
+                elif forced and count_legal(mask) == 1:
+                    action = nth_legal(mask, 0)
+                else:
+                    break
+                if moves == most:
+                    unfinished = True
+                    break
+                books = pool.history[index], pool.scores[index], pool.rewards[index]
+                move(state, info, mask, *books, action, limits)
+                write_mask(state, info, mask)
+                moves += 1
+        return unfinished
+
+    ints, workspace = array_of(np.int64), _workspace_types(compiled, weights)
+    arguments = (PoolArrays.types(compiled.game), LIMITS_TYPE, workspace, ints, ints, bool, int)
+    notice = f"play by the {name} bot of {compiled.game.NAME}"
+    return Kernel(play_all, arguments, notice, checked=compiled.checked)

@@ -1,0 +1,93 @@
+"""A game with its kernels and sizes, made once in each process."""
+
+import functools
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..core.game import Game
+from ..core.records import States, as_bytes, from_bytes
+from ..utils.errors import AstrozooError, InvariantError
+from ..utils.text import find, listing
+from .batch_kernel import batch_step_kernel
+from .observe_kernels import FlatLayout, observe_kernel, resample_kernel
+from .registry import find_game
+from .step_kernels import advance_kernel, check_kernel
+
+
+class CompiledGame:
+    """The compiled side of one game. It pickles as the game's name."""
+
+    def __init__(self, game: Game, checked: bool) -> None:
+        self.game, self.checked = game, checked
+        self.action_names = game.Actions.names()
+        self.action_count = len(self.action_names)
+        self.observation_size = game.View.dtype.itemsize // 2
+        self.no_views = np.empty(0, game.View.dtype)
+        self.advance = advance_kernel(game, checked)
+        self.observe = observe_kernel(game, checked)
+        self.batch_step = batch_step_kernel(game, checked)
+        self.resample = resample_kernel(game, checked)
+        self._check = check_kernel(game)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return get_compiled_game, (self.game.NAME, self.checked)
+
+    @cached_property
+    def layout(self) -> FlatLayout:
+        """The state's numbers, one by one."""
+        return FlatLayout(self.game.State)
+
+    def warm(self) -> None:
+        """Compile all of the game's kernels, or read them from the cache."""
+        for kernel in (self.advance, self.observe, self.batch_step, self.resample, self._check):
+            _ = kernel.run
+
+    def action_id(self, name: str) -> int:
+        """The action that has this name."""
+        return self.action_names.index(find(name, self.action_names, "action"))
+
+    def illegal_message(self, who: str, action: int, mask: Any) -> str:
+        """Why an action was refused, and what would have been right."""
+        legal = listing(f"{each} ({self.action_names[each]})" for each in np.flatnonzero(mask))
+        return (
+            f"Action {action} ({self.action_names[action]}) is not legal for {who}. "
+            f"Legal now: {legal}. If a model chose it, give the model the action mask: "
+            "Stable-Baselines3's EvalCallback and a bare predict() ignore masks."
+        )
+
+    def as_states(self, given: Any) -> States:
+        """A flat private copy of states from outside, which are still to be checked."""
+        if isinstance(given, list | tuple) and given:
+            return np.concatenate([self.as_states(each) for each in given])
+        dtype = self.game.State.dtype
+        if not isinstance(given, np.ndarray | np.void) or given.dtype != dtype:
+            structured = getattr(getattr(given, "dtype", None), "names", None)
+            found = "records with other fields" if structured else type(given).__name__
+            raise AstrozooError(
+                f"Expected states of {self.game.NAME}, as game_state gives them, not {found}."
+            )
+        return from_bytes(as_bytes(np.ascontiguousarray(given).reshape(-1)).copy(), dtype)
+
+    def check_bounds(self, states: States) -> None:
+        """Raise `InvariantError` if a number lies outside its declared bounds."""
+        if fault := self.layout.out_of_bounds(states):
+            raise InvariantError(f"State {fault[0]} is out of bounds: {fault[1]}.")
+
+    def check(self, states: States) -> None:
+        """Raise `InvariantError` unless all bounds and the game's invariants hold."""
+        self.check_bounds(states)
+        progress = np.zeros(1, np.int64)
+        try:
+            self._check.run(states, progress)
+        except (InvariantError, IndexError) as error:
+            raise InvariantError(f"State {progress[0]} breaks an invariant: {error}.") from None
+
+
+def get_compiled_game(name: str, checked: bool = False) -> CompiledGame:
+    """A registered game with its kernels, which compile at their first use."""
+    return _compiled(find_game(name), bool(checked))
+
+
+_compiled = functools.cache(CompiledGame)

@@ -1,0 +1,94 @@
+"""An environment's settings: a game, its options, and how it is rewarded and limited."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..core.options import GameOptions
+from ..core.records import States, as_array
+from ..utils.errors import AstrozooError
+from ..utils.text import find
+from ..utils.validation import whole_number
+from .compiled_game import CompiledGame, get_compiled_game
+from .step_kernels import Limits
+
+
+@dataclass(frozen=True)
+class EnvConfig:
+    """Everything that stays the same for all of an environment's games."""
+
+    compiled: CompiledGame
+    options: GameOptions
+    by_score: bool
+    forfeits: bool
+    max_steps: int | None
+
+    @classmethod
+    def parse(
+        cls,
+        game: str,
+        *,
+        reward: str = "win",
+        on_illegal: str = "raise",
+        max_steps: int | None = None,
+        checked: bool = False,
+        **options: Any,
+    ) -> "EnvConfig":
+        """Check the arguments that every `make` function shares."""
+        compiled = get_compiled_game(game, checked)
+        chosen = compiled.game.Options.parse(options, f"{compiled.game.NAME} option")
+        by_score = find(reward, ("win", "score"), "reward") == "score" or chosen.players == 1
+        forfeits = find(on_illegal, ("raise", "forfeit"), "on_illegal") == "forfeit"
+        if max_steps is not None:
+            max_steps = whole_number(max_steps, "max_steps", 1, 2**31 - 1)
+        return cls(compiled, chosen, by_score, forfeits, max_steps)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # An array can come back read-only, as it does from Ray, and kernels would refuse it.
+        return {name: value for name, value in vars(self).items() if name != "blank"}
+
+    @property
+    def limits(self) -> Limits:
+        """What the kernels need to know of these settings."""
+        return Limits(self.by_score, self.max_steps or -1)
+
+    @cached_property
+    def blank(self) -> States:
+        """A state that holds the options and nothing else."""
+        state: Any = self.compiled.game.State()
+        state.seats = self.options.players
+        self.options.store(state.options)
+        return as_array(state)
+
+    def admit(self, given: Any) -> States:
+        """A checked copy of states from outside."""
+        states = self.compiled.as_states(given)
+        self.compiled.check(states)
+        self.require_same_options(states)
+        return states
+
+    def require_same_options(self, states: States) -> None:
+        """Refuse states that were set up under other options."""
+        pairs: dict[str, Any] = {"players": (states["seats"], self.blank["seats"])}
+        for name in self.blank["options"].dtype.names or ():
+            pairs[name] = states["options"][name], self.blank["options"][name]
+        for name, (theirs, ours) in pairs.items():
+            if np.any(theirs != ours):
+                raise AstrozooError(
+                    f"A state was made with another value of the option {name}. Make the "
+                    f"environment with the state's options; this one has {self.options}."
+                )
+
+    def positions(self, options: Mapping[str, Any] | None) -> States | None:
+        """The checked starting positions among `reset`'s options, if it gives any."""
+        if options is not None and not isinstance(options, Mapping):
+            raise AstrozooError(f"reset's options must be a dict, not {type(options).__name__}.")
+        if not options or options.get("game_state") is None:
+            return None
+        states = self.admit(options["game_state"])
+        if not len(states):
+            raise AstrozooError("options['game_state'] holds no positions; give at least one.")
+        return states

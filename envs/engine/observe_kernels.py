@@ -1,0 +1,210 @@
+"""The compiled loops that read states: seats' views, resampling, and a critic's flat state."""
+
+import functools
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.compiler import CHUNK, Kernel, array_of, assign, on_stack, raw, rule, scale_chunk
+from ..core.game import Game
+from ..core.records import Cell, Record, States, as_bytes, cells_of
+from ..core.rng import Stream, draw_bits, mix, seed_streams
+from .step_kernels import EpisodeInfo
+
+
+@functools.cache
+def scale_rule(game: Game) -> Callable[..., None]:
+    """A rule that writes a view as an observation."""
+    fields = [cell.field for cell in cells_of(game.View)]
+    lows, highs = np.array([(field.low, field.high) for field in fields], np.int16).T.copy()
+    scales = np.array([1 / max(field.high - field.low, 1) for field in fields], np.float32)
+    size = len(fields)
+    chunks, rest = divmod(size, CHUNK)
+
+    @rule
+    def scale(view: Record, out: Any) -> None:
+        numbers = raw(view, np.int16)
+        for chunk in range(chunks):
+            scale_chunk(out, numbers, lows, highs, scales, chunk * CHUNK)
+        if chunks and rest > 2:
+            scale_chunk(out, numbers, lows, highs, scales, size - CHUNK)
+            return
+        for cell in range(size - rest, size):
+            clamped = min(max(numbers[cell], lows[cell]), highs[cell])
+            out[cell] = np.float32(clamped - lows[cell]) * scales[cell]
+
+    return scale
+
+
+def observe_kernel(game: Game, checked: bool) -> Kernel:
+    """Writes each game's observation, or else its view. No `viewers` means the seats to act."""
+    observe, scale, view_type = game.observe, scale_rule(game), game.View.dtype
+
+    def observe_all(states: Any, infos: Any, viewers: Any, views: Any, out: Any) -> None:
+        for index in range(len(states)):
+            view = on_stack(view_type)
+            observe(states[index], viewers[index] if len(viewers) else infos[index].seat, view)
+            if len(out):
+                scale(view, out[index])
+            else:
+                assign(views[index], view)
+
+    arguments = (
+        array_of(game.State.dtype),
+        array_of(EpisodeInfo.dtype),
+        array_of(np.int64),
+        array_of(game.View.dtype),
+        array_of(np.float32, 2),
+    )
+    return Kernel(observe_all, arguments, f"the views of {game.NAME}", checked=checked)
+
+
+@rule
+def view_key(view: Record, key: int) -> int:
+    """A hash of a key and all that a seat knows, and so of nothing that it does not."""
+    numbers = raw(view, np.int16)
+    for cell in range(len(numbers)):
+        if numbers[cell]:
+            key = mix(key, int(numbers[cell]) << 20 | cell)
+    return key
+
+
+@functools.cache
+def resample_rule(game: Game) -> Callable[..., None]:
+    """A rule that turns a state into one that a seat cannot tell from it, with new luck."""
+    resample = game.resample
+
+    @rule
+    def redraw(state: Any, seat: int, key: int, stream: Stream) -> None:
+        stream.key, stream.count = key, 0
+        state.seed, state.episode = draw_bits(stream), 0
+        seed_streams(state.luck, mix(state.seed, 0))
+        resample(state, seat, stream)
+
+    return redraw
+
+
+def resample_kernel(game: Game, checked: bool) -> Kernel:
+    """Fills each row of `worlds` with states that the row's seat cannot tell from the true one."""
+    redraw = resample_rule(game)
+
+    def resample(states: Any, seats: Any, views: Any, seed: int, stream: Any, worlds: Any) -> None:
+        for row in range(len(states)):
+            key = view_key(views[row], mix(seed, seats[row]))
+            for copy in range(worlds.shape[1]):
+                assign(worlds[row, copy], states[row])
+                redraw(worlds[row, copy], seats[row], mix(key, copy), stream[0])
+
+    arguments = (
+        array_of(game.State.dtype),
+        array_of(np.int64),
+        array_of(game.View.dtype),
+        int,
+        array_of(Stream.dtype),
+        array_of(game.State.dtype, 2),
+    )
+    return Kernel(resample, arguments, f"resampling for {game.NAME}", checked=checked)
+
+
+_OFFSET, _SIZE, _LOW, _HIGH, _BIT = range(5)
+_WHOLE = -1
+
+
+class FlatLayout:
+    """Checks and scales the numbers of a game's states."""
+
+    def __init__(self, record: type[Record]) -> None:
+        self._cells = list(cells_of(record))
+
+    def out_of_bounds(self, states: States) -> tuple[int, str] | None:
+        """The first state with a number outside its declared bounds, and the complaint."""
+        row, index, value = _FIND_OUTLIER.run(as_bytes(states), *self._bounds)
+        if row < 0:
+            return None
+        cell = self._cells[index]
+        return row, f"{cell.path} must be {cell.field.low} to {cell.field.high}, not {value}"
+
+    @property
+    def feature_count(self) -> int:
+        """The width of `features`."""
+        return len(self._features)
+
+    def features(self, states: States) -> NDArray[np.float32]:
+        """All but the generators, scaled into [0, 1], with a number for each member of a set."""
+        scaled = np.empty((len(states), self.feature_count), np.float32)
+        _SCALE.run(as_bytes(states), self._features, scaled)
+        return scaled
+
+    @cached_property
+    def _bounds(self) -> tuple[NDArray[Any], ...]:
+        """All cells; then the wide ones, and each byte's bounds, for a quick first look."""
+        entries = np.array([_entry(cell, _WHOLE) for cell in self._cells], np.int64)
+        narrow = entries[:, _SIZE] == 1
+        by_byte = np.array([[-128], [127]], np.int8).repeat(entries[:, _SIZE].sum(), axis=1)
+        by_byte[:, entries[narrow, _OFFSET]] = entries[narrow][:, [_LOW, _HIGH]].T
+        return entries, entries[~narrow], by_byte
+
+    @cached_property
+    def _features(self) -> NDArray[np.int64]:
+        entries = [
+            _entry(cell, bit)
+            for cell in self._cells
+            if cell.path not in ("seed", "episode") and not cell.path.startswith("luck.")
+            for bit in (range(int(cell.field.high).bit_length()) if cell.field.is_set else [_WHOLE])
+        ]
+        return np.array(entries, np.int64)
+
+
+def _entry(cell: Cell, bit: int) -> tuple[float, ...]:
+    return cell.offset, cell.field.element.itemsize, cell.field.low, cell.field.high, bit
+
+
+@rule
+def _read(states: Any, row: int, entries: Any, index: int) -> int:
+    """A signed little-endian integer."""
+    offset, size = entries[index, _OFFSET], entries[index, _SIZE]
+    value = int(np.int8(states[row, offset + size - 1]))
+    for byte in range(size - 2, -1, -1):
+        value = (value << 8) | int(np.int64(states[row, offset + byte]))
+    return value
+
+
+@rule
+def _first_outlier(states: Any, row: int, entries: Any) -> int:
+    for index in range(len(entries)):
+        if not entries[index, _LOW] <= _read(states, row, entries, index) <= entries[index, _HIGH]:
+            return index
+    return -1
+
+
+def _find_outlier(states: Any, entries: Any, wide: Any, by_byte: Any) -> tuple[int, int, int]:
+    for row in range(len(states)):
+        outside = False
+        for byte in range(states.shape[1]):
+            number = np.int8(states[row, byte])
+            outside |= (number < by_byte[0, byte]) | (number > by_byte[1, byte])
+        if outside or _first_outlier(states, row, wide) >= 0:
+            index = _first_outlier(states, row, entries)
+            return row, index, _read(states, row, entries, index)
+    return -1, 0, 0
+
+
+def _scale(states: Any, entries: Any, scaled: Any) -> None:
+    for row in range(len(states)):
+        for index in range(len(entries)):
+            value = _read(states, row, entries, index)
+            low, high, bit = entries[index, _LOW], entries[index, _HIGH], entries[index, _BIT]
+            if bit == _WHOLE:
+                scaled[row, index] = (float(value) - low) / max(float(high) - low, 1.0)
+            else:
+                scaled[row, index] = (value >> bit) & 1
+
+
+_ARGUMENTS = (array_of(np.uint8, 2), array_of(np.int64, 2))
+_FIND_OUTLIER = Kernel(
+    _find_outlier, (*_ARGUMENTS, array_of(np.int64, 2), array_of(np.int8, 2)), "the bounds check"
+)
+_SCALE = Kernel(_scale, (*_ARGUMENTS, array_of(np.float32, 2)), "the critic's state")

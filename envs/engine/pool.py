@@ -1,0 +1,389 @@
+"""Games in progress, one for each env index. Every interface is built on a `GamePool`."""
+
+import contextlib
+import os
+import warnings
+import weakref
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.game import MAX_SEATS, Outcome
+from ..core.records import States, as_bytes, take
+from ..core.rng import Stream
+from ..utils.errors import AstrozooError, IllegalActionError, ResetNeededError
+from ..utils.text import seat_name
+from ..utils.validation import Ints, env_seeds
+from .compiled_game import CompiledGame
+from .config import EnvConfig
+from .history import LogBuilder, Trajectory, initial_state
+from .step_kernels import COUNT_ILLEGAL, Command, EpisodeInfo, PoolArrays
+from .threads import board_for
+
+T = TypeVar("T")
+# In place of a seat for each game: whichever seat is to act there.
+TO_ACT: Ints = np.empty(0, np.int64)
+_ONE_SEAT = [np.array([seat], np.int64) for seat in range(MAX_SEATS)]
+_MOVE, _DEAL, _POSITION = int(Command.MOVE), int(Command.DEAL), int(Command.POSITION)
+_FIRST_HISTORY = 40
+_NO_OBSERVATIONS = np.empty((0, 0), np.float32)
+_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+_ALWAYS_FITS = 2**26
+
+
+class Positions:
+    """Games that can be observed and resampled, but not moved.
+
+    `viewers` is always a seat for each game, or `TO_ACT`.
+    """
+
+    def __init__(self, compiled: CompiledGame, states: States, infos: States) -> None:
+        self.compiled, self._states, self._infos = compiled, states, infos
+        self.count = len(states)
+        self.all = np.arange(self.count, dtype=np.int64)
+
+    def observe(self, viewers: Ints = TO_ACT) -> NDArray[np.float32]:
+        """float32[games, F]: an observation of each game."""
+        compiled = self.compiled
+        out = np.empty((self.count, compiled.observation_size), np.float32)
+        compiled.observe.run(self._states, self._infos, viewers, compiled.no_views, out)
+        return out
+
+    def views(self, viewers: Ints = TO_ACT) -> States:
+        """A view of each game."""
+        views = np.empty(self.count, self.compiled.game.View.dtype)
+        self.compiled.observe.run(self._states, self._infos, viewers, views, _NO_OBSERVATIONS)
+        return views
+
+    def resample(self, viewers: Ints, seed: int, copies: int) -> States:
+        """For each game in turn, `copies` states that its viewer cannot tell from it."""
+        seats = viewers if len(viewers) else self._infos["seat"].astype(np.int64)
+        worlds = np.empty((self.count, copies), self._states.dtype)
+        stream = np.zeros(1, Stream.dtype)
+        self.compiled.resample.run(self._states, seats, self.views(seats), seed, stream, worlds)
+        return worlds.reshape(-1)
+
+    def state_features(self) -> NDArray[np.float32]:
+        """float32[games, S]: each true state, scaled for a central critic."""
+        return self.compiled.layout.features(self._states)
+
+    def position(self, index: int) -> Any:
+        """One true state as a read-only checked proxy, for text and pictures."""
+        return self.compiled.game.State.over(_read_only(self._states), index)
+
+    def snapshot(self, indices: Ints) -> "Positions":
+        """A copy of some of the games."""
+        return Positions(self.compiled, take(self._states, indices), take(self._infos, indices))
+
+    def call(self, kernel: Callable[..., T], *arguments: Any) -> T:
+        """Call `kernel(states, infos, *arguments)`, which must only read the games."""
+        return kernel(self._states, self._infos, *arguments)
+
+
+class GamePool(Positions):
+    """Games, each with its `EpisodeInfo`, scores and the mask of the seat to act kept current.
+
+    The arrays that it shows are read-only: games change through its methods alone. Rewards add up
+    until `take_rewards`. Only `validate` checks indices, seats or actions.
+    """
+
+    def __init__(self, config: EnvConfig, count: int, keep_log: bool = True) -> None:
+        compiled, players = config.compiled, config.options.players
+        infos = np.zeros(count, EpisodeInfo.dtype)
+        super().__init__(compiled, np.zeros(count, compiled.game.State.dtype), infos)
+        infos["deal"] = self.all  # bots' luck differs by env index even if no game is dealt
+        self.config, self.players, self.keeps_log = config, players, keep_log
+        self._arrays = PoolArrays(
+            states=self._states,
+            infos=infos,
+            masks=np.zeros((count, compiled.action_count), np.int8),
+            history=np.zeros((count, _FIRST_HISTORY if keep_log else 0), np.int16),
+            scores=np.zeros((count, players), np.int32),
+            rewards=np.zeros((count, players), np.float32),
+            starts=config.blank,
+        )
+        self.started = self._warned = False
+        # The command that begins an episode: a deal, or one of the user's positions.
+        self.start_command = _DEAL
+        # The states that were put in from outside, and the episodes that they belong to.
+        self._loaded: States | None = None
+        self._loaded_in = np.full(count, -1, np.int64)
+        self._logs: defaultdict[int, LogBuilder] = defaultdict(LogBuilder)
+        self._room, self._action = 0, np.zeros(1, np.int64)
+        self._attach()
+
+    def _attach(self) -> None:
+        arrays = self._arrays
+        self._states, self._infos = arrays.states, arrays.infos
+        self.states: States = _read_only(arrays.states)
+        self.infos: States = _read_only(arrays.infos)
+        self.masks: NDArray[np.int8] = _read_only(arrays.masks)
+        self.scores: NDArray[np.int32] = _read_only(arrays.scores)
+        self.rewards: NDArray[np.float32] = _read_only(arrays.rewards)
+        self.seats: NDArray[np.int8] = self.infos["seat"]
+        self.outcomes: NDArray[np.int8] = self.infos["outcome"]
+        self._limits = self.config.limits
+        self._lent: weakref.ref[States] | None = None
+        self._before_loan: bytes = b""
+        # Whether `ready` has anything to do.
+        self.unsettled = not self.started
+
+    def __getstate__(self) -> dict[str, Any]:
+        self.sync()
+        shown = ("states", "infos", "masks", "scores", "rewards", "seats", "outcomes")
+        derived = (*shown, "_states", "_infos", "_limits", "_lent", "_before_loan")
+        return {name: value for name, value in vars(self).items() if name not in derived}
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        # Arrays can come back read-only, as they do from Ray's object store.
+        vars(self).update({name: _writable(value) for name, value in fields.items()})
+        self._arrays = PoolArrays(*map(_writable, self._arrays))
+        self._attach()
+
+    @classmethod
+    def holding(cls, config: EnvConfig, states: States) -> "GamePool":
+        """A pool of these states, which are already checked."""
+        pool = cls(config, len(states), keep_log=False)
+        pool.load(states, pool.all)
+        return pool
+
+    def reset(
+        self, seed: Any = None, options: Mapping[str, Any] | None = None, episode: int = 0
+    ) -> None:
+        """Start every game: on `episode` of `seed + index`, or on its next if there is no seed.
+
+        Starting positions last until a reset gives a seed or other positions.
+        """
+        positions = self.config.positions(options)
+        if positions is not None and (over := GamePool.holding(self.config, positions).over()).size:
+            raise AstrozooError(f"Starting position {over[0]} is a game that is already over.")
+        seeds = env_seeds(seed, self.count) if seed is not None or not self.started else None
+        if seeds is not None or "game_state" in (options or {}):
+            starts = self.config.blank if positions is None else positions
+            self._arrays = self._arrays._replace(starts=starts)
+            self.start_command = _DEAL if positions is None else _POSITION
+        if seeds is not None:
+            self._states["seed"], self._states["episode"] = seeds, episode - 1
+        self.started, self.unsettled = True, self._lent is not None
+        self._arrays.rewards[:] = 0
+        self.restart(self.all)
+
+    def restart(self, indices: Ints) -> None:
+        """Begin the next episode in some games."""
+        self._advance(self.start_command, indices, indices)
+
+    def load(self, states: States, indices: Ints, keep_endings: bool = False) -> None:
+        """Put states in as they are. Their logs and `max_steps` count from here.
+
+        With `keep_endings` a game that was over stays so, even if a forfeit or a limit ended it.
+        """
+        over = self.over() if keep_endings else indices[:0]
+        endings = self.outcomes[over]
+        as_bytes(self._states)[indices] = as_bytes(states)
+        self.started, self.unsettled = True, self._lent is not None
+        self._resume(indices)
+        self._infos["outcome"][over], self._arrays.masks[over] = endings, 0
+
+    def _resume(self, indices: Ints) -> None:
+        self._advance(Command.RESUME, indices, indices)
+        if self.keeps_log:
+            if self._loaded is None:
+                self._loaded = np.zeros_like(self._states)
+            as_bytes(self._loaded)[indices] = as_bytes(self._states)[indices]
+            self._loaded_in[indices] = self.infos["starts"][indices]
+
+    def validate(self, indices: Ints, actions: Ints, threads: int = 1) -> None:
+        """Raise for an action outside the space. For an illegal one, raise or warn of the forfeit.
+
+        The actions of finished games are ignored.
+        """
+        if len(actions) != len(indices):
+            raise IllegalActionError(
+                f"Expected {len(indices)} actions, one a game, not {len(actions)}."
+            )
+        arguments = self._infos, self._arrays.masks, indices, actions
+        if not COUNT_ILLEGAL.run_trusted(board_for(threads), len(indices), arguments):
+            return
+        size, playing = self.compiled.action_count, self.outcomes[indices] == Outcome.PLAYING
+        faults = playing & ((actions < 0) | (actions >= size))
+        if not faults.any():
+            faults = playing & (self.masks[indices, actions % size] == 0)
+        index, action = int(indices[faults][0]), int(actions[faults][0])
+        where = f" in row {index}" if self.count > 1 else ""
+        if not 0 <= action < size:
+            raise IllegalActionError(
+                f"An action must be an integer from 0 to {size - 1}, not {action}{where}."
+            )
+        self.report_illegal(seat_name(self.seats[index]) + where, action, self.masks[index])
+
+    def report_illegal(self, who: str, action: int, mask: Any) -> None:
+        """Raise for an illegal action, or warn that it forfeits, as `on_illegal` says."""
+        message = self.compiled.illegal_message(who, action, mask)
+        if not self.config.forfeits:
+            raise IllegalActionError(message)
+        if not self._warned:
+            warnings.warn(f"{message} The game is forfeited; this is said once.", stacklevel=4)
+            self._warned = True
+
+    def move(self, indices: Ints, actions: Ints) -> int:
+        """Play an action in each of some games; an illegal one forfeits. Returns how many ended."""
+        return self._advance(Command.MOVE, indices, actions)
+
+    def move_one(self, action: int) -> int:
+        """`move` in a pool of one game, with as little Python as can be."""
+        self._grow_history(1)
+        self._action[0] = action
+        over: int = self.compiled.advance.run_trusted(
+            self._arrays, self._limits, self.all, self._action, _MOVE
+        )
+        self._after_change(self.all)
+        return over
+
+    def select_seats(self, indices: Ints, seats: Ints) -> None:
+        """In a simultaneous game, give the turn to other seats, whose masks may be empty."""
+        self._advance(Command.SELECT_SEAT, indices, seats)
+
+    def _advance(self, command: int, indices: Ints, actions: Ints) -> int:
+        kernel, moves = self.compiled.advance.run, int(command == _MOVE)
+        over: int = self.update(
+            lambda arrays, limits: kernel(arrays, limits, indices, actions, int(command)),
+            indices,
+            moves,
+        )
+        return over
+
+    def update(self, kernel: Callable[[PoolArrays, Any], T], indices: Ints, moves: int) -> T:
+        """Let `kernel(arrays, limits)` play up to `moves` moves in each of some games."""
+        self._grow_history(moves)
+        result = kernel(self._arrays, self._limits)
+        self._after_change(indices)
+        return result
+
+    def _grow_history(self, moves: int) -> None:
+        self._room -= moves
+        if self._room < 0 and self.keeps_log:
+            history, needed = self._arrays.history, int(self.infos["steps"].max()) + moves
+            if needed + _FIRST_HISTORY // 2 > history.shape[1]:
+                more = needed * 3 // 2 + _FIRST_HISTORY - history.shape[1]
+                self._arrays = self._arrays._replace(history=np.pad(history, ((0, 0), (0, more))))
+            self._room = self._arrays.history.shape[1] - needed
+
+    def _after_change(self, indices: Ints) -> None:
+        if self._lent:
+            self._before_loan = self._states.tobytes()
+        if self.compiled.checked:
+            self.compiled.check(take(self._states, indices))
+
+    def take_rewards(self, indices: Ints | int) -> NDArray[np.float32]:
+        """Each seat's rewards in some games since they were last taken."""
+        rewards: NDArray[np.float32] = self.rewards.take(indices, axis=0)
+        self._arrays.rewards[indices] = 0
+        return rewards
+
+    def over(self) -> Ints:
+        """The indices of the games that have ended or were cut off."""
+        return self.outcomes.nonzero()[0]
+
+    def game_ids(self, indices: Ints) -> Ints:
+        """A number for each of some games, which no other game of this pool will have."""
+        ids: Ints = np.maximum(self.infos["starts"][indices] - 1, 0) * self.count + indices
+        return ids
+
+    def observe_one(self, seat: int) -> NDArray[np.float32]:
+        """A seat's observation in a pool of one game, with as little Python as can be."""
+        compiled = self.compiled
+        out = np.empty((1, compiled.observation_size), np.float32)
+        compiled.observe.run_trusted(
+            self._states, self._infos, _ONE_SEAT[seat], compiled.no_views, out
+        )
+        observation: NDArray[np.float32] = out[0]
+        return observation
+
+    def trajectory(self, index: int) -> Trajectory:
+        """Where a game began, and the moves since."""
+        if not self.keeps_log:
+            raise AstrozooError("There is no log: these games were made with keep_log=False.")
+        moves = self._arrays.history[index, : self.infos["steps"][index]].copy()
+        if self._loaded is not None and self._loaded_in[index] == self.infos["starts"][index]:
+            return Trajectory(self._loaded[index : index + 1].copy(), False, moves)
+        state = self._states[index : index + 1]
+        origin = initial_state(self.compiled.game, state, self._arrays.starts)
+        return Trajectory(origin, self.start_command == _DEAL, moves)
+
+    def log(self, index: int, steps: int | None = None) -> list[str]:
+        """A game's public events, so far or in its first `steps` moves."""
+        trajectory = self.trajectory(index)
+        if steps is not None:
+            trajectory = trajectory.until(steps)
+        return self._logs[index].log(self.compiled.game, trajectory)
+
+    def lend(self) -> States:
+        """The true states, for a user to edit. `sync` takes up edits while the array is alive."""
+        if not self.started:
+            self.ready()
+        # No `sync` here: a position may be set up, or mended, in several edits.
+        if self._lent is None:
+            self._before_loan = self._states.tobytes()
+        lent = self._lent() if self._lent else None
+        if lent is None:
+            # An array over a buffer is the base of all its own views, so it outlives them.
+            lent = np.frombuffer(as_bytes(self._states).reshape(-1).data, self._states.dtype)
+            self._lent, self.unsettled = weakref.ref(lent), True
+        return lent
+
+    def sync(self) -> bool:
+        """Take up any edits made through `lend`, and say whether there were some."""
+        if self._lent is None:
+            return False
+        edited = self._states.tobytes() != self._before_loan
+        if edited:
+            self.compiled.check_bounds(self._states)
+            self.config.require_same_options(self._states)
+            before = np.frombuffer(self._before_loan, np.uint8).reshape(self.count, -1)
+            self._resume(np.flatnonzero((as_bytes(self._states) != before).any(axis=1)))
+        if self._lent() is None:
+            self._lent, self.unsettled = None, False
+        return edited
+
+    def ready(self) -> bool:
+        """Refuse use before `reset`, then `sync`."""
+        if not self.started:
+            raise ResetNeededError("Call reset() before using the environment.")
+        return self.sync()
+
+
+def _read_only(array: NDArray[Any]) -> NDArray[Any]:
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+def _writable(value: Any) -> Any:
+    return value.copy() if isinstance(value, np.ndarray) and not value.flags.writeable else value
+
+
+def require_memory(compiled: CompiledGame, games: int, states_only: bool = False) -> None:
+    """Raise if these games' states, and one step's arrays, are larger than all of memory."""
+    each = compiled.game.State.dtype.itemsize
+    if not states_only:
+        each += EpisodeInfo.dtype.itemsize + 4 * compiled.observation_size
+        each += 2 * compiled.action_count
+    if games * each > _ALWAYS_FITS and games * each > (limit := memory_size()):
+        raise AstrozooError(
+            f"{games:,} games of {compiled.game.NAME} need {games * each / 2**30:,.1f} GiB, and "
+            f"this machine has {limit / 2**30:,.1f} GiB. At most {limit // each:,} games fit."
+        )
+
+
+def memory_size() -> int:
+    """The bytes that this machine has, or its container allows."""
+    sizes = [2**42]  # where the system does not say, as on Windows
+    with contextlib.suppress(AttributeError, ValueError, OSError):
+        sizes.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
+    with contextlib.suppress(ValueError, OSError):
+        sizes.append(int(_CONTAINER_LIMIT.read_text()))
+    return min(sizes)

@@ -1,0 +1,211 @@
+"""The one loop in which agents play seats, behind the arena and the single-seat environments."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..utils.errors import IllegalActionError
+from ..utils.text import seat_name
+from ..utils.validation import Ints, action_array, one_action
+from .bots import Bot
+from .decisions import Decisions, Policy
+from .pool import GamePool
+from .step_kernels import FORFEIT
+
+# In a lineup: the seat that the runner's caller plays.
+LEARNER = -1
+# A bot that calls sys.exit() has failed like any other; Ctrl-C is the user's.
+AGENT_ERRORS = (Exception, SystemExit)
+
+
+@dataclass(frozen=True)
+class Failure:
+    """An agent's error or illegal move in some games, where it held `seats`."""
+
+    agent: int
+    indices: Ints
+    seats: Ints
+    error: BaseException
+    illegal: bool = False
+
+
+@dataclass(frozen=True)
+class Autopilot:
+    """An agent that makes the learner's decisions outside the `learner_phases`."""
+
+    agent: Policy
+    learner_phases: list[int]
+
+
+class Runner:
+    """Lets agents play their seats in a pool's games.
+
+    Args:
+        pool: The games.
+        agents: The players.
+        lineups: [games, players], the position in `agents` of each seat's player, or `LEARNER`.
+            The caller may change a game's row between calls.
+        on_failure: Called when an agent raises or answers illegally; that seat then forfeits. With
+            None the error is raised, and an illegal action is treated as `on_illegal` says.
+        on_move: Called with the indices and actions of every move, before it is played.
+        game_ids: The `game_id` that agents are told for each game, if not the pool's own.
+        autopilot: Who makes some of the learner's decisions.
+        skip_forced: Whether to play for the learner where only one action is legal.
+    """
+
+    def __init__(
+        self,
+        pool: GamePool,
+        agents: Sequence[Policy],
+        lineups: Ints,
+        *,
+        on_failure: Callable[[Failure], None] | None = None,
+        on_move: Callable[[Ints, Ints], None] | None = None,
+        game_ids: Ints | None = None,
+        autopilot: Autopilot | None = None,
+        skip_forced: bool = False,
+    ) -> None:
+        self.pool, self.agents, self.lineups = pool, list(agents), lineups
+        self.autopilot, self.skip_forced = autopilot, skip_forced
+        self._on_failure, self._on_move, self._ids = on_failure, on_move, game_ids
+        # Compiled bots make many moves in one call, unless each move has to be seen.
+        self._bots = [None if on_move else compiled_bot(agent) for agent in agents]
+        self._seat_bits = 1 << np.arange(pool.players)
+        # Each agent's time to move so far.
+        self.seconds = np.zeros(len(agents))
+
+    def play(self, indices: Ints) -> None:
+        """Play on in some games until each is over, or the learner has a decision to make."""
+        pool = self.pool
+        if len(self._bots) == 1 and self._bots[0] and not self.autopilot:
+            self._move(0, indices, self.skip_forced)  # the usual table takes one call
+            return
+        while (indices := indices[pool.outcomes[indices] == 0]).size:
+            holders = self.lineups[indices, pool.seats[indices]]
+            moved = holders != LEARNER
+            for agent in np.flatnonzero(np.bincount(holders[moved])).tolist():
+                self._move(agent, indices[holders == agent])
+            if not moved.all():
+                moved[~moved] = self._move_for_learner(indices[~moved])
+            indices = indices[moved]
+
+    def tell_results(self, indices: Ints, returns: NDArray[np.float32]) -> None:
+        """Tell agents with memory their `returns`, [games, players], in some finished games."""
+        players = dict(enumerate(self.agents))
+        if self.autopilot:
+            players[LEARNER] = self.autopilot.agent
+        for number, agent in players.items():
+            if remembers(agent):
+                for row, seat in np.argwhere(self.lineups[indices] == number).tolist():
+                    game = indices[row : row + 1]
+                    game_id, reward = self._game_ids(game)[0], returns[game[0], seat]
+                    try:
+                        tell_result(agent, game_id, seat, reward)
+                    except AGENT_ERRORS as error:
+                        self._fail(Failure(number, game, np.array([seat]), error))
+
+    def _move(self, number: int, indices: Ints, forced: bool = False) -> None:
+        started = time.perf_counter()
+        if bot := self._bots[number]:
+            seats = (self.lineups.take(indices, axis=0) == number) @ self._seat_bits
+            bot.play(self.pool, indices, seats, forced)
+            self.seconds[number] += time.perf_counter() - started
+            return
+        actions = self._ask(self.agents[number], number, indices)
+        self.seconds[number] += time.perf_counter() - started
+        self._play(indices, actions)
+
+    def _move_for_learner(self, indices: Ints) -> NDArray[np.bool_]:
+        """Make the decisions that the learner is spared, and say in which games there was one."""
+        pool = self.pool
+        moved: NDArray[np.bool_] = np.zeros(len(indices), np.bool_)
+        if self.autopilot:
+            phases = pool.snapshot(indices).views()["phase"]
+            moved[:] = ~phases[:, self.autopilot.learner_phases].any(axis=1)
+            if moved.any():
+                self._play(indices[moved], self._ask(self.autopilot.agent, LEARNER, indices[moved]))
+        if self.skip_forced:
+            forced = ~moved
+            forced[forced] = pool.masks[indices[forced]].sum(axis=1, dtype=np.int16) == 1
+            if forced.any():
+                self._play(indices[forced], pool.masks[indices[forced]].argmax(axis=1))
+                moved |= forced
+        return moved
+
+    def _play(self, indices: Ints, actions: Ints) -> None:
+        if self._on_move:
+            self._on_move(indices, actions)
+        self.pool.move(indices, actions)
+
+    def _ask(self, agent: Any, number: int, indices: Ints) -> Ints:
+        """An agent's actions, with `FORFEIT` wherever it failed."""
+        pool = self.pool
+        decisions = Decisions(pool, indices, self._game_ids(indices))
+        if self._on_failure is None:
+            actions = action_array(agent.act(decisions))
+            pool.validate(indices, actions)
+            return actions
+        actions, answered = np.full(len(indices), FORFEIT), np.zeros(len(indices), np.bool_)
+        # An agent that decides one game at a time loses only the game that it fails in.
+        singly = hasattr(agent, "act_in")
+        for part in [slice(n, n + 1) for n in range(len(indices))] if singly else [slice(None)]:
+            try:
+                answer = agent.act_in(decisions, part.start) if singly else agent.act(decisions)
+                actions[part] = answer if singly else _one_each(answer, len(indices))
+                answered[part] = True
+            except AGENT_ERRORS as error:
+                self._forfeit(number, indices[part], error)
+        in_space = (actions >= 0) & (actions < pool.compiled.action_count)
+        legal = in_space & (pool.masks[indices, actions * in_space] != 0)
+        if (illegal := np.flatnonzero(answered & ~legal)).size:
+            reason = self._why_illegal(int(indices[illegal[0]]), int(actions[illegal[0]]))
+            self._forfeit(number, indices[illegal], reason)
+        return np.where(legal, actions, FORFEIT)
+
+    def _why_illegal(self, index: int, action: int) -> IllegalActionError:
+        pool = self.pool
+        try:
+            one_action(action, pool.compiled.action_count)
+        except IllegalActionError as error:
+            return error
+        who = seat_name(pool.seats[index])
+        return IllegalActionError(pool.compiled.illegal_message(who, action, pool.masks[index]))
+
+    def _forfeit(self, number: int, indices: Ints, error: BaseException) -> None:
+        seats = self.pool.seats[indices].astype(np.int64)
+        self._fail(Failure(number, indices, seats, error, isinstance(error, IllegalActionError)))
+
+    def _fail(self, failure: Failure) -> None:
+        if self._on_failure is None:
+            raise failure.error
+        self._on_failure(failure)
+
+    def _game_ids(self, indices: Ints) -> Ints:
+        return self.pool.game_ids(indices) if self._ids is None else self._ids[indices]
+
+
+def compiled_bot(agent: Any) -> Bot | None:
+    """The compiled bot that makes all of an agent's moves, if it has one."""
+    bot = getattr(agent, "bot", None)
+    return bot if isinstance(bot, Bot) else None
+
+
+def remembers(agent: Any) -> bool:
+    """Whether an agent keeps memory of its games, and so has to be told how they end."""
+    return hasattr(agent, "end") and getattr(agent, "remembers", True)
+
+
+def tell_result(agent: Any, game_id: Any, seat: Any, reward: Any) -> None:
+    """Tell an agent with memory its reward over a whole game, for one seat that it held."""
+    if remembers(agent):
+        agent.end(int(game_id), int(seat), float(reward))
+
+
+def _one_each(answer: Any, count: int) -> Ints:
+    if len(actions := action_array(answer)) != count:
+        raise IllegalActionError(f"act gave {len(actions)} actions for {count} decisions.")
+    return actions

@@ -1,0 +1,1 @@
+"""Errors, input checks, text, files and settings. Nothing here knows a game."""

@@ -1,0 +1,74 @@
+"""The tables of a run, and the named agents that sit at them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from .. import agents, envs
+from ..agents.scripted import script_of
+from ..envs.engine import EnvConfig
+from ..envs.utils.errors import AstrozooError
+from ..envs.utils.text import find, plain
+from .config import BOT, CURRENT, SNAPSHOTS, Config
+
+
+@dataclass(frozen=True)
+class Table:
+    """One set of options, with its part of the columns and its teacher."""
+
+    name: str
+    settings: dict[str, Any]
+    env_config: EnvConfig
+    share: float
+    teacher: agents.Agent | None
+
+
+class Cast:
+    """Finds every agent that a config names, so that a mistake shows before the run starts."""
+
+    def __init__(self, game: str, config: Config) -> None:
+        self.game, self._config = game, config
+        self.bot, self.examiner = self._make(BOT), self._make(config.eval_opponent)
+        self.opponents = {
+            name: self._make(name)
+            for stage in config.stages
+            for name in stage.opponents
+            if plain(name) not in (CURRENT, SNAPSHOTS)
+        }
+        listed = config.table_options()
+        distinct = [each for index, each in enumerate(listed) if each not in listed[:index]]
+        self.tables = [self._table(each, listed.count(each) / len(listed)) for each in distinct]
+        spec = envs.spec(game)
+        self.phase_columns, self._phases = spec.layout["phase"].slice, spec.Phase.__members__
+        for stage in config.stages:
+            self.by_phase(stage.copied)
+
+    def by_phase(self, named: Mapping[str, float]) -> list[float]:
+        """A number for each of the game's phases, which is 0 for those that are not named."""
+        found = {find(name, self._phases, "phase"): number for name, number in named.items()}
+        return [found.get(name, 0.0) for name in self._phases]
+
+    def _make(self, name: str) -> agents.Agent:
+        if plain(name) == BOT:
+            name = "scripted" if script_of(self.game) else "random"
+        return agents.make(name, self.game)
+
+    def _table(self, settings: dict[str, Any], share: float) -> Table:
+        env_config = EnvConfig.parse(self.game, **settings)
+        if env_config.options.players > 1:
+            for agent in (self.examiner, *self.opponents.values()):
+                agent.vet(env_config.options)
+        taught = any(stage.needs_teacher for stage in self._config.stages)
+        teacher = self._teacher(self._config.teacher, env_config) if taught else None
+        name = ", ".join(f"{key}={value}" for key, value in settings.items()) or "default options"
+        return Table(name, settings, env_config, share, teacher)
+
+    def _teacher(self, names: Sequence[str], env_config: EnvConfig) -> agents.Agent:
+        teacher = self._make(names[0])
+        try:
+            teacher.vet(env_config.options)
+        except AstrozooError:
+            if len(names) == 1:
+                raise
+            return self._teacher(names[1:], env_config)
+        return teacher

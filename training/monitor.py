@@ -1,0 +1,119 @@
+"""Learning curves, as pictures and as tables."""
+
+import contextlib
+import io
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, PercentFormatter
+from rich import progress as bars
+from rich.console import Console
+from stable_baselines3.common.callbacks import BaseCallback
+
+from ..arena.report.stats import Tally, mean_of
+from ..envs.utils.files import write_whole
+from .evaluation import Evaluation
+from .run_dir import Folder
+
+_MOST_PANELS_A_ROW = 3
+
+
+def curve_of(history: Sequence[Evaluation]) -> pd.DataFrame:
+    """A row for each evaluation and table."""
+    return pd.DataFrame(
+        {"steps": each.steps, "stage": each.stage + 1, "seconds": round(each.seconds, 1), **mark}
+        for each in history
+        for mark in each.marks
+    )
+
+
+def mean_curve(runs: Sequence[Path]) -> pd.DataFrame:
+    """The mean of runs that differ only in their seeds, with 95% intervals over the seeds."""
+    curves = [pd.read_csv(Folder(run).curve_data) for run in runs]
+    rows = np.stack([curve["mean"] for curve in curves], axis=1)
+    estimates = [mean_of(Tally(row, np.ones(len(row)))) for row in rows]
+    low, high = np.transpose([each.interval or (each.mean, each.mean) for each in estimates])
+    seconds = np.mean([curve["seconds"] for curve in curves], axis=0).round(1)
+    return curves[0].assign(seconds=seconds, mean=rows.mean(axis=1), low=low, high=high)
+
+
+def save_curve(folder: Folder, curve: pd.DataFrame, title: str) -> None:
+    """Write a folder's `curve.csv` and `curve.png`."""
+    tables = list(curve.groupby("options", sort=False))
+    across = min(len(tables), _MOST_PANELS_A_ROW)
+    down = -(-len(tables) // across)
+    figure = Figure(figsize=(3.6 * across + 2.8, 2.8 * down + 0.9), layout="constrained")
+    figure.suptitle(title, parse_math=False)
+    for number, (name, rows) in enumerate(tables, start=1):
+        axes = figure.add_subplot(down, across, number)
+        draw_curve(axes, rows)
+        axes.set_title(name, fontsize="medium", parse_math=False)
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png")
+    figures = curve.to_csv(index=False, float_format="%.6g")
+    write_whole(folder.curve_data, figures.encode(), durable=True)
+    write_whole(folder.curve, picture.getvalue(), durable=True)
+
+
+def draw_curve(axes: Any, rows: pd.DataFrame) -> None:
+    """One table's curve with its interval, a dashed line at par and a dotted one between stages."""
+    axes.plot(rows["steps"], rows["mean"], marker=".")
+    axes.fill_between(rows["steps"], rows["low"], rows["high"], alpha=0.2, linewidth=0)
+    for end in rows.groupby("stage")["steps"].max().iloc[:-1]:
+        axes.axvline(end, color="grey", linestyle=":")
+    par = rows["par"].iloc[0]
+    if pd.notna(par):
+        axes.axhline(par, color="grey", linestyle="--", label="par")
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.legend(loc="lower right", frameon=False)
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.set_xlim(left=0)
+    axes.set(xlabel="decisions", ylabel="win share" if pd.notna(par) else "mean score")
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+class Progress:
+    """A line for each evaluation and, in a terminal, a bar."""
+
+    def __init__(self, shown: bool, prefix: str = "") -> None:
+        self._prefix = prefix
+        self._console = Console(stderr=True, quiet=not shown, markup=False, highlight=False)
+        self._bar = bars.Progress(
+            *bars.Progress.get_default_columns(),
+            console=self._console,
+            transient=True,
+            # Runs that share a terminal cannot each keep a bar on its last line.
+            disable=bool(prefix) or not (shown and self._console.is_terminal),
+        )
+
+    @contextlib.contextmanager
+    def showing(self, done: int, total: int) -> Iterator[None]:
+        self._task, self._total = self._bar.add_task("", total=total, completed=done), total
+        with contextlib.nullcontext() if self._bar.disable else self._bar:
+            yield
+
+    def callback(self, stage: str) -> BaseCallback:
+        """Moves the bar during a leg."""
+        self._bar.update(self._task, description=stage)
+        return _Advance(self._bar, self._task)
+
+    def report(self, evaluation: Evaluation, stage: str, is_best: bool) -> None:
+        marks = evaluation.marks
+        results = "; ".join(f"{each.options}: {each}" if marks[1:] else str(each) for each in marks)
+        steps = f"{evaluation.steps:>{len(f'{self._total:,}')},} of {self._total:,} steps"
+        line = f"{self._prefix}{steps}  {evaluation.seconds:4.0f} s  {stage}  {results}"
+        self._console.print(line + ("  (best)" if is_best else ""), soft_wrap=True)
+
+
+class _Advance(BaseCallback):
+    def __init__(self, bar: bars.Progress, task: bars.TaskID) -> None:
+        super().__init__()
+        self._bar, self._task = bar, task
+
+    def _on_step(self) -> bool:
+        self._bar.update(self._task, completed=self.num_timesteps)
+        return True

@@ -1,0 +1,87 @@
+"""The environment of a run: with a teacher's labels, shaped rewards and a head start."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..agents.single_seat import make_single_seat_games
+from ..envs.adapters.single_seat import SingleSeatGames
+from ..envs.engine import Decisions, tell_result
+from ..envs.utils.validation import Ints
+from .config import Config
+from .league import Cast
+from .vec_env import GameVecEnv
+
+_SAMPLES, _SAMPLE_STRIDE = 40, 3
+
+
+class PracticeEnv(GameVecEnv):
+    """The learner sets `shaping`, `teacher_plays` and `taught`, and collects `labels`."""
+
+    def __init__(self, cast: Cast, config: Config, columns: int, seed: int) -> None:
+        game_sets = [
+            make_single_seat_games(
+                cast.game,
+                max(round(columns * table.share), 1),
+                skip_forced=True,
+                **table.settings,
+            )
+            for table in cast.tables
+        ]
+        super().__init__(game_sets, seed)
+        self.cast, self._config, self._luck = cast, config, np.random.default_rng(seed)
+        self._teachers = dict(zip(game_sets, (each.teacher for each in cast.tables), strict=True))
+        self.shaping, self.teacher_plays, self.taught = 0.0, 0.0, False
+        self.labels: list[Ints] = []
+
+    def start_games(self) -> None:
+        """Deal, and let the bot play on, so that the columns stand at all stages of a game."""
+        super().reset()
+        for games, _ in self.tables:
+            moves = self._luck.integers(self._config.head_start + 1, size=games.pool.count)
+            for move in range(int(moves.max())):
+                self._let_bot_move(games, np.flatnonzero(moves > move))
+
+    def reset(self) -> NDArray[np.float32]:
+        """The games as `start_games` left them."""
+        return self._observe()
+
+    def sample_observations(self) -> NDArray[np.float32]:
+        """Observations from the bot's games."""
+        self.start_games()
+        samples = []
+        for _ in range(_SAMPLES):
+            samples.append(self._observe())
+            for games, _ in self.tables * _SAMPLE_STRIDE:
+                self._let_bot_move(games, games.pool.all)
+        return np.concatenate(samples)
+
+    def _let_bot_move(self, games: SingleSeatGames, indices: Ints) -> None:
+        games.step(indices, self.cast.bot.act(Decisions(games.pool, indices)))
+        if (over := games.pool.over()).size:
+            games.restart(over)
+
+    def _play(self, games: SingleSeatGames, columns: slice, actions: Ints) -> NDArray[np.float32]:
+        pool, teacher = games.pool, self._teachers[games]
+        if self.taught and teacher is not None:
+            self.labels.append(teacher.act(Decisions(pool, pool.all)))
+            theirs = self._luck.random(pool.count) < self.teacher_plays
+            actions = np.where(theirs, self.labels[-1], actions)
+        before = _lead(games)
+        rewards = games.step(pool.all, actions)
+        if teacher is not None and teacher.remembers:
+            over = pool.over()
+            for index, game_id, seat in zip(
+                over, pool.game_ids(over), games.seats[over], strict=True
+            ):
+                tell_result(teacher, game_id, seat, games.returns[index, seat])
+        if pool.config.by_score:
+            return rewards * np.float32(self._config.score_scale)
+        return rewards + np.float32(self.shaping) * (_lead(games) - before)
+
+
+def _lead(games: SingleSeatGames) -> NDArray[np.float32]:
+    """The learner's score less the mean of its rivals'."""
+    pool = games.pool
+    own = pool.scores[pool.all, games.seats]
+    lead: NDArray[np.float32] = own - (pool.scores.sum(axis=1) - own) / max(pool.players - 1, 1)
+    return lead.astype(np.float32)

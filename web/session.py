@@ -1,0 +1,264 @@
+"""Who sits at a table: one person, the opponents, and the bot that gives hints."""
+
+import secrets
+import tempfile
+import threading
+import time
+import traceback
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from .. import envs
+from ..agents import Agent
+from ..agents.registry import warm_agent
+from ..agents.single_seat import make_opponents
+from ..arena import Replay, load_replay
+from ..envs.engine import AGENT_ERRORS, REPLAY_SUFFIX, EnvConfig, find_game, tell_result
+from ..envs.utils.errors import AstrozooError, IllegalActionError
+from ..envs.utils.files import as_path
+from ..envs.utils.text import plain, seat_name
+from ..envs.utils.validation import one_action, seat_number
+from . import payloads as scene
+from .payloads import Json
+
+
+class AgentFailure(AstrozooError):
+    """Its message is fit for the page. The agent's own could tell of its hand, so it is not."""
+
+
+class Company:
+    """The last opponent named fills the remaining seats, and more of them enlarge the table."""
+
+    def __init__(
+        self,
+        game: str,
+        opponents: Sequence[Any] = (),
+        seat: int | str = 0,
+        hint: Any = None,
+        options: Mapping[str, Any] | None = None,
+    ) -> None:
+        rules, given = find_game(game), dict(options or {})
+        self.game, kind = rules.NAME, f"{rules.NAME} option"
+        usual = rules.Options.parse(given, kind).players
+        if "players" not in map(plain, given) and len(opponents) >= usual:
+            given["players"] = min(len(opponents) + 1, envs.spec(game).player_counts[-1])
+        self.options = rules.Options.parse(given, kind)
+        players = self.options.players
+        if len(opponents) >= players:
+            raise AstrozooError(
+                f"A table of {players} has room for you and {players - 1} more, "
+                f"not {len(opponents)}. Name fewer agents, or change the option players."
+            )
+        self.seat = seat_number(seat, players)
+        named = [self._agent(each) for each in opponents or [None]]
+        others = [each for each in range(players) if each != self.seat]
+        self.opponents = {each: named[min(n, len(named) - 1)] for n, each in enumerate(others)}
+        self.adviser = self._agent(hint)
+        # Compile now, while the terminal can say so, rather than in play.
+        for agent in [*named, self.adviser]:
+            warm_agent(agent, EnvConfig.parse(self.game, **self.options))
+
+    def _agent(self, source: Any) -> Agent:
+        agent = make_opponents(source, self.game)[0]
+        agent.vet(self.options)
+        return agent
+
+    @property
+    def names(self) -> list[str]:
+        """Who holds each seat."""
+        seats = range(self.options.players)
+        return ["you" if seat == self.seat else self.opponents[seat].name for seat in seats]
+
+    def choose(self, env: envs.AECGame) -> int:
+        """A legal move of the seat to act: an opponent's own, or a hint for the person."""
+        decisions = env.decisions()
+        seat, mask = int(decisions.seat[0]), decisions.action_mask[0].copy()
+        with self._asking(seat) as agent:
+            action = one_action(agent.act(decisions)[0], len(mask))
+            if not mask[action]:
+                raise IllegalActionError(f"{agent.name} chose {env.action_name(action)!r}.")
+        return action
+
+    def tell_result(self, env: envs.AECGame) -> None:
+        """Let every agent with a memory know that the game is over, even if one of them fails."""
+        game_id = int(env.decisions().game_id[0])
+        rewards = env.rewards if self.opponents else env.scores
+        for seat in range(self.options.players):
+            try:
+                with self._asking(seat) as agent:
+                    tell_result(agent, game_id, seat, rewards[seat_name(seat)])
+            except AgentFailure:
+                continue
+
+    def relieve(self, seat: int) -> None:
+        """Give an opponent's seat to the game's default bot."""
+        self.opponents[seat] = self._agent(None)
+
+    @contextmanager
+    def _asking(self, seat: int) -> Iterator[Agent]:
+        agent = self.opponents.get(seat, self.adviser)
+        try:
+            yield agent
+        except AGENT_ERRORS as error:
+            traceback.print_exception(error)
+            who = seat_name(seat) if seat in self.opponents else "The hint"
+            illegal = isinstance(error, IllegalActionError)
+            what = "chose an illegal move" if illegal else f"raised {type(error).__name__}"
+            raise AgentFailure(
+                f"{who} ({agent.name}) {what}. The terminal has the details."
+            ) from error
+
+
+# Short enough to type, and too many to try against the dice that have been seen.
+_SEEDS = 10**15
+_HURRY_SECONDS = 0.5
+
+
+@dataclass
+class _Sitting:
+    """What a table keeps of one game besides its environment."""
+
+    seed: int
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    own_moves: int = 0
+    seen: int = 0  # lines of the log before the person's last move
+    hint: int | None = None
+    failure: str | None = None
+    saved: Path | None = None
+    replay: Replay | None = None
+
+
+class Table:
+    """`seed` fixes the first game alone, since it is shown when that game is over.
+
+    `scene` is what the page shows. It changes only at the person's own moves and at public
+    events, so neither its content nor its number of changes betrays a sealed plan. Each command
+    quotes the scene's `turn`, and is refused if the game has moved on since.
+    """
+
+    def __init__(self, company: Company, seed: int | None = None, replays: Path = Path()) -> None:
+        self.company, self.replays = company, as_path(replays, "The folder for replays").absolute()
+        self._env = envs.make(company.game, **company.options)
+        self._title = envs.spec(company.game).title
+        self._you = seat_name(company.seat)
+        self._lock = threading.Lock()
+        self._deal(seed)
+
+    def move(self, turn: str, action: int) -> Json:
+        """Play the person's move."""
+        with self._at(turn, "yours"):
+            if action not in self._env.legal_moves():
+                raise AstrozooError("That move is not legal now. Nothing has changed.")
+            self._now.own_moves += 1
+            self._now.seen, self._now.hint = len(self._env.log()), None
+            self._step(action)
+            return self._publish()
+
+    def advance(self, hurry: bool) -> Json:
+        """Let the opponents play up to the next public event, or in a hurry through many."""
+        with self._lock:
+            until = time.monotonic() + _HURRY_SECONDS * hurry
+            while self._status() == "waiting":
+                told = len(self._env.log())
+                try:
+                    self._step(self.company.choose(self._env))
+                except AgentFailure as failure:
+                    self._now.failure = str(failure)
+                if len(self._env.log()) > told and time.monotonic() >= until:
+                    break
+            return self._publish()
+
+    def hint(self, turn: str) -> Json:
+        """The adviser's move. It is asked once for each decision."""
+        with self._at(turn, "yours"):
+            if self._now.hint is None:
+                self._now.hint = self.company.choose(self._env)
+            return {"action": self._now.hint, "turn": turn}
+
+    def resume(self, turn: str, relieve: bool) -> Json:
+        """Go on after an opponent has failed: ask it again, or give its seat away."""
+        with self._at(turn, "stalled"):
+            if relieve:
+                self.company.relieve(self._env.possible_agents.index(self._env.agent_selection))
+            self._now.failure = None
+            return self._publish()
+
+    def new_game(self, turn: str) -> Json:
+        with self._at(turn):
+            if self._status() != "over":
+                self.company.tell_result(self._env)
+            return self._deal(None)
+
+    def save(self, turn: str) -> Json:
+        """Write the finished game into the folder for replays, once."""
+        with self._at(turn, "over"):
+            stamp = f"{time.strftime('%Y%m%d-%H%M')}-{self._now.id[:8]}"
+            name = f"{self.company.game}-{stamp}{REPLAY_SUFFIX}"
+            self._now.saved = self._now.saved or self._write(self.replays / name)
+            return self._publish()
+
+    def replay(self) -> Replay:
+        """The finished game. One in progress is withheld, since a replay holds every secret."""
+        with self._lock:
+            if self._status() != "over":
+                raise AstrozooError("A game can be replayed only once it is over.")
+            if self._now.replay is None:
+                with tempfile.TemporaryDirectory() as folder:
+                    self._now.replay = load_replay(self._write(Path(folder, "game")))
+            return self._now.replay
+
+    def _write(self, path: Path) -> Path:
+        self._env.save_replay(path, self.company.names)
+        return path
+
+    @contextmanager
+    def _at(self, turn: str, status: str | None = None) -> Iterator[None]:
+        with self._lock:
+            if turn != self.scene["turn"]:
+                raise AstrozooError("The game had moved on, so that was ignored.")
+            if status not in (None, self._status()):
+                raise AstrozooError("That cannot be done at this point of the game.")
+            yield
+
+    def _deal(self, seed: int | None) -> Json:
+        self._now = _Sitting(secrets.randbelow(_SEEDS) if seed is None else seed)
+        self._env.reset(seed=self._now.seed)
+        return self._publish()
+
+    def _step(self, action: int) -> None:
+        self._env.step(action)
+        if self._status() == "over":
+            self.company.tell_result(self._env)
+
+    def _status(self) -> str:
+        if self._env.terminations[self._you] or self._env.truncations[self._you]:
+            return "over"
+        if self._env.agent_selection == self._you:
+            return "yours"
+        return "stalled" if self._now.failure else "waiting"
+
+    def _publish(self) -> Json:
+        env, company, status = self._env, self.company, self._status()
+        result = None
+        if status == "over":
+            record = {"seed": str(self._now.seed), "saved": str(self._now.saved or "")}
+            result = scene.result(company.game, env, company.seat) | record
+        self.scene: Json = {
+            "title": self._title,
+            "game": self._now.id,
+            "turn": f"{self._now.id}.{self._now.own_moves}",
+            "status": status,
+            "seats": scene.seats(company.names),
+            "adviser": company.adviser.name,
+            "picture": env.draw(self._you),
+            "description": env.describe(self._you),
+            "groups": scene.move_groups(company.game, env) if status == "yours" else [],
+            "log": env.log(),
+            "seen": self._now.seen,
+            "failure": self._now.failure,
+            "result": result,
+        }
+        return self.scene
