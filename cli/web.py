@@ -44,11 +44,11 @@ def play(
     """Play a game against agents, in your browser."""
     require_extra("web", "astrozoo play", "starlette", "uvicorn")
     from ..web.routes import play_app
-    from ..web.session import Company, Table
+    from ..web.session import Opponents, Session
 
     number, first_seed = _port(port), None if seed is None else seed_of(seed)
-    company = Company(game, opponents or [], _seat(seat), hint, game_options(options))
-    _serve(play_app(Table(company, first_seed, replays)), number, no_browser)
+    others = Opponents(game, opponents or [], _seat(seat), hint, game_options(options))
+    _serve(play_app(Session(others, first_seed, replays)), number, no_browser)
 
 
 @app.command()

@@ -15,7 +15,7 @@ from ..envs.utils.text import plain
 from ..envs.utils.validation import whole_number
 from .config import CURRENT, SNAPSHOTS, Config, default_config
 from .loading import Source
-from .run_dir import Folder
+from .run_dir import RunDir
 from .runs import train
 
 DEFAULT_STEPS = 1_000_000
@@ -71,7 +71,7 @@ def exploit(
     start = None if plain(str(start)) == "scratch" else start
     keys = {} if resume else _keys(default_config(game), name, start is None)
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Folder(scratch if out is None else out)
+        folder = RunDir(scratch if out is None else out)
         if resume and folder.stored_config().eval_opponent != name:
             raise AstrozooError(f"{folder.path} was not trained against {name}.")
         how: dict[str, Any] = {"config": keys, "resume": resume, "progress": progress}

@@ -25,8 +25,8 @@ MAX_BYTES = 2**20
 CURRENT, SNAPSHOTS, BOT = "current", "snapshots", "bot"
 _RECIPES = Path(__file__).with_name("configs")
 _Amount = Annotated[float, Field(ge=0, le=1000)]
-Ramp = tuple[_Amount, _Amount]
-_RAMPS = ("learning_rate", "entropy", "shaping", "imitation", "smoothing", "teacher_plays")
+Schedule = tuple[_Amount, _Amount]
+_SCHEDULES = ("learning_rate", "entropy", "shaping", "imitation", "smoothing", "teacher_plays")
 
 
 class Stage(Section):
@@ -40,15 +40,15 @@ class Stage(Section):
         default={BOT: 2, CURRENT: 1, SNAPSHOTS: 1},
         description="the league: agents, `bot`, `current` and `snapshots`, each with its share",
     )
-    learning_rate: Ramp = Field(default=(0.002, 0.0), description="a ramp")
-    entropy: Ramp = Field(default=(0.03, 0.0), description="a ramp: PPO's bonus for entropy")
-    shaping: Ramp = Field(
+    learning_rate: Schedule = Field(default=(0.002, 0.0), description="a ramp")
+    entropy: Schedule = Field(default=(0.03, 0.0), description="a ramp: PPO's bonus for entropy")
+    shaping: Schedule = Field(
         default=(0.0, 0.0), description="a ramp: the reward for a point gained on the rivals' mean"
     )
-    imitation: Ramp = Field(
+    imitation: Schedule = Field(
         default=(0.0, 0.0), description="a ramp: how firmly PPO is held to the teacher's moves"
     )
-    smoothing: Ramp = Field(
+    smoothing: Schedule = Field(
         default=(0.0, 0.0),
         description="a ramp: the share of the teacher's choice that is spread over all legal moves",
     )
@@ -56,7 +56,7 @@ class Stage(Section):
         default={},
         description="phases that only follow the teacher, unsmoothed, each with its weight",
     )
-    teacher_plays: Ramp = Field(
+    teacher_plays: Schedule = Field(
         default=(0.0, 0.0), description="a ramp: the share of moves that the teacher makes"
     )
     rollout: int = Field(default=32, ge=1, le=4096, description="steps a column between updates")
@@ -66,16 +66,16 @@ class Stage(Section):
     clip_range: float = Field(default=0.2, ge=0, le=10, description="as in MaskablePPO")
     value_weight: float = Field(default=0.5, ge=0, le=1000, description="MaskablePPO's `vf_coef`")
 
-    @field_validator(*_RAMPS, mode="before")
+    @field_validator(*_SCHEDULES, mode="before")
     @classmethod
-    def _as_ramp(cls, given: Any) -> Any:
+    def _as_schedule(cls, given: Any) -> Any:
         ends = given if isinstance(given, list | tuple) else (given, given)
         if len(ends) != 2:
             raise ValueError("it must be a number, or a first and a last one as in [0.1, 0]")
         return ends
 
     @model_validator(mode="after")
-    def _settle(self) -> Self:
+    def _validate(self) -> Self:
         if not sum(self.opponents.values()):
             raise ValueError("opponents must give some agent a share above 0")
         if max(self.smoothing) > 1:
@@ -181,20 +181,20 @@ def read_config(file: str | os.PathLike[str]) -> dict[str, Any]:
     return keys
 
 
-def at(ramp: Ramp, progress: float) -> float:
+def schedule_value(schedule: Schedule, progress: float) -> float:
     """A ramp's value, some part of the way through its stage."""
-    return ramp[0] + (ramp[1] - ramp[0]) * progress
+    return schedule[0] + (schedule[1] - schedule[0]) * progress
 
 
 def _plain_keys(table: Mapping[str, Any]) -> dict[str, Any]:
     return {plain(key): value for key, value in table.items()}
 
 
-_FEWEST_STEPS_A_COLUMN = 8
+_MIN_STEPS_PER_ENV = 8
 
 
 @dataclass(frozen=True)
-class Leg:
+class Segment:
     """The steps from one checkpoint to the next."""
 
     stage: Stage
@@ -221,15 +221,15 @@ def stage_steps(config: Config) -> list[range]:
     return list(map(range, ends, ends[1:]))
 
 
-def next_leg(config: Config, done: int) -> Leg:
+def next_segment(config: Config, done: int) -> Segment:
     """The leg that follows `done` steps, which must be fewer than the run has."""
     number, steps = next(each for each in enumerate(stage_steps(config)) if done < each[1].stop)
     stage, left = config.stages[number], steps.stop - done
     wanted = left if left < 1.5 * config.leg_steps else config.leg_steps
-    envs = max(min(config.envs, wanted // _FEWEST_STEPS_A_COLUMN), len(config.tables), 2)
+    envs = max(min(config.envs, wanted // _MIN_STEPS_PER_ENV), len(config.tables), 2)
     rollouts = math.ceil(wanted / (envs * stage.rollout))
     rollout = math.ceil(wanted / (envs * rollouts))
-    return Leg(
+    return Segment(
         stage, number, steps, derive_seed(config.seed, f"leg {done}"), envs, rollout, rollouts
     )
 

@@ -10,13 +10,13 @@ from ..envs.core.rng import derive_seed
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.settings import Section
 from .config import Config
-from .league import Cast, Table
+from .league import League, OptionSet
 
 _GAMES_AT_ONCE = 4096
 _NOT_RULES = ("reward", "on_illegal")
 
 
-class Mark(Section):
+class TableResult(Section):
     """The result at one table: a win share, or a mean score where points are the reward."""
 
     options: str
@@ -36,29 +36,33 @@ class Evaluation(Section):
     stage: int = Field(ge=0)
     seconds: float = Field(ge=0)
     merit: float
-    marks: tuple[Mark, ...] = Field(min_length=1)
+    marks: tuple[TableResult, ...] = Field(min_length=1)
 
 
-def examine(agent: Agent, cast: Cast, config: Config) -> tuple[float, tuple[Mark, ...]]:
+def evaluate(agent: Agent, league: League, config: Config) -> tuple[float, tuple[TableResult, ...]]:
     """An agent's merit, and its mark at each table."""
-    marks = tuple(_mark(agent, table, cast, config) for table in cast.tables)
+    marks = tuple(_evaluate_table(agent, table, league, config) for table in league.tables)
     rewards = [
-        mark.mean * config.score_scale
-        if mark.par is None
-        else (mark.mean - mark.par) / (1 - mark.par)
-        for mark in marks
+        result.mean * config.score_scale
+        if result.par is None
+        else (result.mean - result.par) / (1 - result.par)
+        for result in marks
     ]
-    return sum(each * table.share for each, table in zip(rewards, cast.tables, strict=True)), marks
+    return sum(
+        each * table.share for each, table in zip(rewards, league.tables, strict=True)
+    ), marks
 
 
-def _mark(agent: Agent, table: Table, cast: Cast, config: Config) -> Mark:
+def _evaluate_table(agent: Agent, table: OptionSet, league: League, config: Config) -> TableResult:
     players = table.env_config.options.players
     games = max(round(config.eval_games * table.share), 2 * players)
     rules = {key: value for key, value in table.settings.items() if key not in _NOT_RULES}
     seed = derive_seed(config.seed, "selection")
     # Left to itself the arena would ask a live policy about a few games at a time.
     means: dict[str, Any] = {"workers": 1, "chunk": _GAMES_AT_ONCE // players}
-    report = arena.match(cast.game, [agent, cast.examiner][:players], games, seed, **means, **rules)
+    report = arena.match(
+        league.game, [agent, league.eval_opponent][:players], games, seed, **means, **rules
+    )
     own = report.agents[0]
     if own.first_error:
         raise AstrozooError(f"The policy failed in its evaluation. {own.first_error}")
@@ -67,4 +71,4 @@ def _mark(agent: Agent, table: Table, cast: Cast, config: Config) -> Mark:
     else:
         par, mean, interval = 1 / players, own.win_share, own.win_interval
     low, high = interval or (mean, mean)
-    return Mark(options=table.name, par=par, mean=mean, low=low, high=high)
+    return TableResult(options=table.name, par=par, mean=mean, low=low, high=high)

@@ -13,7 +13,7 @@ from .config import BOT, CURRENT, SNAPSHOTS, Config
 
 
 @dataclass(frozen=True)
-class Table:
+class OptionSet:
     """One set of options, with its part of the columns and its teacher."""
 
     name: str
@@ -23,12 +23,12 @@ class Table:
     teacher: agents.Agent | None
 
 
-class Cast:
+class League:
     """Finds every agent that a config names, so that a mistake shows before the run starts."""
 
     def __init__(self, game: str, config: Config) -> None:
         self.game, self._config = game, config
-        self.bot, self.examiner = self._make(BOT), self._make(config.eval_opponent)
+        self.bot, self.eval_opponent = self._make(BOT), self._make(config.eval_opponent)
         self.opponents = {
             name: self._make(name)
             for stage in config.stages
@@ -53,15 +53,15 @@ class Cast:
             name = "scripted" if script_of(self.game) else "random"
         return agents.make(name, self.game)
 
-    def _table(self, settings: dict[str, Any], share: float) -> Table:
+    def _table(self, settings: dict[str, Any], share: float) -> OptionSet:
         env_config = EnvConfig.parse(self.game, **settings)
         if env_config.options.players > 1:
-            for agent in (self.examiner, *self.opponents.values()):
+            for agent in (self.eval_opponent, *self.opponents.values()):
                 agent.vet(env_config.options)
         taught = any(stage.needs_teacher for stage in self._config.stages)
         teacher = self._teacher(self._config.teacher, env_config) if taught else None
         name = ", ".join(f"{key}={value}" for key, value in settings.items()) or "default options"
-        return Table(name, settings, env_config, share, teacher)
+        return OptionSet(name, settings, env_config, share, teacher)
 
     def _teacher(self, names: Sequence[str], env_config: EnvConfig) -> agents.Agent:
         teacher = self._make(names[0])

@@ -17,7 +17,7 @@ from stable_baselines3.common.callbacks import BaseCallback
 from ..arena.report.stats import Tally, mean_of
 from ..envs.utils.files import write_whole
 from .evaluation import Evaluation
-from .run_dir import Folder
+from .run_dir import RunDir
 
 _MOST_PANELS_A_ROW = 3
 
@@ -25,15 +25,15 @@ _MOST_PANELS_A_ROW = 3
 def curve_of(history: Sequence[Evaluation]) -> pd.DataFrame:
     """A row for each evaluation and table."""
     return pd.DataFrame(
-        {"steps": each.steps, "stage": each.stage + 1, "seconds": round(each.seconds, 1), **mark}
+        {"steps": each.steps, "stage": each.stage + 1, "seconds": round(each.seconds, 1), **result}
         for each in history
-        for mark in each.marks
+        for result in each.marks
     )
 
 
 def mean_curve(runs: Sequence[Path]) -> pd.DataFrame:
     """The mean of runs that differ only in their seeds, with 95% intervals over the seeds."""
-    curves = [pd.read_csv(Folder(run).curve_data) for run in runs]
+    curves = [pd.read_csv(RunDir(run).curve_data) for run in runs]
     rows = np.stack([curve["mean"] for curve in curves], axis=1)
     estimates = [mean_of(Tally(row, np.ones(len(row)))) for row in rows]
     low, high = np.transpose([each.interval or (each.mean, each.mean) for each in estimates])
@@ -41,7 +41,7 @@ def mean_curve(runs: Sequence[Path]) -> pd.DataFrame:
     return curves[0].assign(seconds=seconds, mean=rows.mean(axis=1), low=low, high=high)
 
 
-def save_curve(folder: Folder, curve: pd.DataFrame, title: str) -> None:
+def save_curve(run_dir: RunDir, curve: pd.DataFrame, title: str) -> None:
     """Write a folder's `curve.csv` and `curve.png`."""
     tables = list(curve.groupby("options", sort=False))
     across = min(len(tables), _MOST_PANELS_A_ROW)
@@ -55,8 +55,8 @@ def save_curve(folder: Folder, curve: pd.DataFrame, title: str) -> None:
     picture = io.BytesIO()
     figure.savefig(picture, format="png")
     figures = curve.to_csv(index=False, float_format="%.6g")
-    write_whole(folder.curve_data, figures.encode(), durable=True)
-    write_whole(folder.curve, picture.getvalue(), durable=True)
+    write_whole(run_dir.curve_data, figures.encode(), durable=True)
+    write_whole(run_dir.curve, picture.getvalue(), durable=True)
 
 
 def draw_curve(axes: Any, rows: pd.DataFrame) -> None:

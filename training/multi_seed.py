@@ -10,7 +10,7 @@ from ..envs.utils.errors import AstrozooError, require_extra
 from ..envs.utils.validation import MAX_SEED, whole_number
 from .config import Config
 from .monitor import Progress, mean_curve, save_curve
-from .run_dir import Folder
+from .run_dir import RunDir
 from .trainer import Trainer, run
 
 _MOST_SEEDS = 1000
@@ -19,41 +19,41 @@ Job = tuple[Path, bool]
 
 
 def run_seeds(
-    config: Config, folder: Folder, resume: bool, shown: bool, seeds: int, cluster: str | None
+    config: Config, run_dir: RunDir, resume: bool, shown: bool, seeds: int, cluster: str | None
 ) -> None:
     """Train `seeds` runs in subfolders, from the config's seed up, and plot their mean."""
     seeds, game = whole_number(seeds, "seeds", 1, _MOST_SEEDS), config.game or ""
-    if seeds < len(folder.seed_runs()):
-        raise AstrozooError(f"{folder.path} has {len(folder.seed_runs())} seeds, not {seeds}.")
+    if seeds < len(run_dir.seed_runs()):
+        raise AstrozooError(f"{run_dir.path} has {len(run_dir.seed_runs())} seeds, not {seeds}.")
     if cluster is not None:
         require_extra("cluster", "Training on Ray", "ray")
         if game not in GAMES:
             raise AstrozooError(f"A cluster's workers know only the built-in games, not {game}.")
     if not resume:
-        folder.require_unused()
-    elif folder.checkpoint.exists():
-        raise AstrozooError(f"{folder.path} is a single run. Resume it without --seeds.")
-    Trainer(config, folder, Progress(False))  # finds the config's mistakes before any worker does
+        run_dir.require_unused()
+    elif run_dir.checkpoint.exists():
+        raise AstrozooError(f"{run_dir.path} is a single run. Resume it without --seeds.")
+    Trainer(config, run_dir, Progress(False))  # finds the config's mistakes before any worker does
     pool = _pool(config, seeds, cluster)
-    with contextlib.closing(pool) if pool else contextlib.nullcontext(), folder.held(not resume):
-        folder.store_config(config)
-        jobs = [(_prepared(config, folder, number), shown) for number in range(seeds)]
+    with contextlib.closing(pool) if pool else contextlib.nullcontext(), run_dir.held(not resume):
+        run_dir.store_config(config)
+        jobs = [(_prepared(config, run_dir, number), shown) for number in range(seeds)]
         if pool:
             _train_on(pool, jobs)
         else:
             for job in jobs:
                 _train(job)
         title = f"{find_game(game).TITLE}, the mean of {seeds} seeds"
-        save_curve(folder, mean_curve([path for path, _ in jobs]), title)
+        save_curve(run_dir, mean_curve([path for path, _ in jobs]), title)
 
 
-def _prepared(config: Config, parent: Folder, number: int) -> Path:
+def _prepared(config: Config, parent: RunDir, number: int) -> Path:
     """With its config in place, a worker only ever resumes, and so can be replaced."""
     seed = config.seed if number == 0 else (config.seed + number) % MAX_SEED
-    folder = parent.seed_run(seed)
-    with folder.held():
-        folder.store_config(config.changed({"seed": seed}))
-    return folder.path.absolute()
+    run_dir = parent.seed_run(seed)
+    with run_dir.held():
+        run_dir.store_config(config.changed({"seed": seed}))
+    return run_dir.path.absolute()
 
 
 def _pool(config: Config, seeds: int, cluster: str | None) -> Pool[Job, None] | None:
@@ -67,11 +67,11 @@ def _pool(config: Config, seeds: int, cluster: str | None) -> Pool[Job, None] | 
 
 
 def _train(job: Job) -> None:
-    folder = Folder(job[0])
-    if not folder.config.exists():
-        raise AstrozooError(f"{folder.path} is not there. --out must be a folder that all share.")
-    config = folder.stored_config()
-    run(config, folder, True, Progress(job[1], f"seed {config.seed}: "))
+    run_dir = RunDir(job[0])
+    if not run_dir.config.exists():
+        raise AstrozooError(f"{run_dir.path} is not there. --out must be a folder that all share.")
+    config = run_dir.stored_config()
+    run(config, run_dir, True, Progress(job[1], f"seed {config.seed}: "))
 
 
 def _train_on(pool: Pool[Job, None], jobs: list[Job]) -> None:

@@ -43,7 +43,7 @@ class TorchNetwork(Network):
 
     def linear(self, name: str, inputs: Array) -> Array:
         weight, bias = self.arrays[f"{name}_weight"], self.arrays[f"{name}_bias"]
-        return functional.linear(inputs, self.rough(weight), self.rough(bias))
+        return functional.linear(inputs, self.to_compute_dtype(weight), self.to_compute_dtype(bias))
 
     def relu(self, values: Array) -> Array:
         return values.relu_()
@@ -75,10 +75,10 @@ class TorchNetwork(Network):
         unit = max(1 << max(len(indices).bit_length() - 3, 0), _FEWEST_ROWS)
         return np.concatenate([indices, np.zeros(-len(indices) % unit, np.int64)])
 
-    def rough(self, values: Array) -> Array:
+    def to_compute_dtype(self, values: Array) -> Array:
         return values.to(self.precision)
 
-    def exact(self, values: Array) -> Array:
+    def to_float32(self, values: Array) -> Array:
         return values.float()
 
 
@@ -100,20 +100,20 @@ class GamePolicy(MaskableActorCriticPolicy):
         spec = envs.spec(game)
         self.game, self.temperature = spec.name, temperature
         given = None if network is None else NetworkConfig.parse(network, "network key")
-        self.wiring = NetworkLayout(given or default_config(game).network, spec)
+        self.layout = NetworkLayout(given or default_config(game).network, spec)
         super().__init__(*arguments, **settings)
 
     def _build(self, lr_schedule: Schedule) -> None:
         self.arrays = nn.ParameterDict(
-            {name: _initial(name, shape) for name, shape in self.wiring.shapes().items()}
+            {name: _initial(name, shape) for name, shape in self.layout.shapes().items()}
         )
-        self.network = TorchNetwork(self.wiring, self.arrays)  # type: ignore[arg-type]
+        self.network = TorchNetwork(self.layout, self.arrays)  # type: ignore[arg-type]
         learnt = [each for each in self.arrays.values() if each.requires_grad]
         settings = {"lr": lr_schedule(1), **self.optimizer_kwargs}
         self.optimizer = self.optimizer_class(learnt, **settings)
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
-        own = {"network": self.wiring.blueprint.model_dump(), "temperature": self.temperature}
+        own = {"network": self.layout.config.model_dump(), "temperature": self.temperature}
         return super()._get_constructor_parameters() | own | {"game": self.game}
 
     def export(self) -> Arrays:
@@ -129,7 +129,7 @@ class GamePolicy(MaskableActorCriticPolicy):
     def assess(self, observation: Any, masks: Any) -> tuple[Tensor, Tensor]:
         """Every action's log probability, and the value."""
         if masks is None:
-            masks = np.ones((len(observation), self.wiring.outputs), np.bool_)
+            masks = np.ones((len(observation), self.layout.outputs), np.bool_)
         legal = torch.as_tensor(masks).reshape(len(observation), -1).bool().cpu()
         logits, summary = self.network.logits_and_summary(observation, legal.numpy())
         logits = logits.where(legal.to(logits.device), _ILLEGAL)

@@ -11,13 +11,13 @@ from stable_baselines3.common.type_aliases import GymEnv
 from stable_baselines3.common.utils import explained_variance, update_learning_rate
 from torch import Tensor
 
-from .config import Config, Leg, at
+from .config import Config, Segment, schedule_value
 from .muon import Muon
 from .policy import GamePolicy, entropy
-from .teacher_env import PracticeEnv
+from .teacher_env import TeacherVecEnv
 
 
-class Rollouts(MaskableRolloutBuffer):
+class CompactRolloutBuffer(MaskableRolloutBuffer):
     """Reuses its memory, and keeps observations in the network's precision and masks as flags."""
 
     def __init__(self, *arguments: Any, precision: torch.dtype, **settings: Any) -> None:
@@ -71,7 +71,7 @@ class GamePPO(MaskablePPO):
             env,
             learning_rate=_TUNING_RATE,
             n_steps=stage.rollout,
-            batch_size=max(np.gcd(stage.minibatch, stage.rollout * _columns(env)).item(), 2),
+            batch_size=max(np.gcd(stage.minibatch, stage.rollout * _num_envs(env)).item(), 2),
             n_epochs=stage.epochs,
             gamma=config.gamma,
             gae_lambda=stage.gae_lambda,
@@ -88,7 +88,7 @@ class GamePPO(MaskablePPO):
         )
 
     def set_env(self, env: GymEnv, force_reset: bool = True) -> None:
-        self.n_envs = _columns(env)
+        self.n_envs = _num_envs(env)
         super().set_env(env, force_reset)
         self.rollout_buffer = self._new_buffer(type(self.rollout_buffer))
 
@@ -108,45 +108,54 @@ class GamePPO(MaskablePPO):
 class Learner(GamePPO):
     """Collects rollouts as MaskablePPO does, and adds the teacher's moves to its loss."""
 
-    rollout_buffer: Rollouts
+    rollout_buffer: CompactRolloutBuffer
 
-    def play_leg(self, leg: Leg, env: PracticeEnv, logger: Logger, callback: Any) -> None:
+    def learn_segment(
+        self, segment: Segment, env: TeacherVecEnv, logger: Logger, callback: Any
+    ) -> None:
         """Train for one leg, in games that `env` has started."""
-        self._leg, self._practice = leg, env
-        self.n_steps, self.gae_lambda = leg.rollout, leg.stage.gae_lambda
+        self._segment, self._teacher_env = segment, env
+        self.n_steps, self.gae_lambda = segment.rollout, segment.stage.gae_lambda
         self.set_logger(logger)
-        self.set_random_seed(leg.seed % 2**32)
+        self.set_random_seed(segment.seed % 2**32)
         self.set_env(env)
-        self._follow_ramps()
-        self.learn(leg.rollout * leg.rollouts * env.num_envs, callback, reset_num_timesteps=False)
+        self._follow_schedules()
+        self.learn(
+            segment.rollout * segment.rollouts * env.num_envs, callback, reset_num_timesteps=False
+        )
 
     def _new_buffer(self, kind: Any, **settings: Any) -> Any:
-        return super()._new_buffer(Rollouts, precision=self.policy.network.precision)
+        return super()._new_buffer(CompactRolloutBuffer, precision=self.policy.network.precision)
 
     def _update_info_buffer(self, infos: list[dict[str, Any]], dones: Any = None) -> None:
         over = np.flatnonzero(dones)
-        super()._update_info_buffer([infos[column] for column in over], dones[over])
+        super()._update_info_buffer([infos[index] for index in over], dones[over])
 
     def _excluded_save_params(self) -> list[str]:
-        return [*super()._excluded_save_params(), "_leg", "_practice", "_last_obs"]
+        return [*super()._excluded_save_params(), "_segment", "_teacher_env", "_last_obs"]
 
-    def _follow_ramps(self) -> None:
-        stage, env = self._leg.stage, self._practice
-        progress = self._leg.progress(self.num_timesteps)
-        update_learning_rate(self.policy.optimizer, at(stage.learning_rate, progress))
-        self.ent_coef, self._hold = at(stage.entropy, progress), at(stage.imitation, progress)
-        self._smoothing = at(stage.smoothing, progress)
+    def _follow_schedules(self) -> None:
+        stage, env = self._segment.stage, self._teacher_env
+        progress = self._segment.progress(self.num_timesteps)
+        update_learning_rate(self.policy.optimizer, schedule_value(stage.learning_rate, progress))
+        self.ent_coef, self._bc_coef = (
+            schedule_value(stage.entropy, progress),
+            schedule_value(stage.imitation, progress),
+        )
+        self._smoothing = schedule_value(stage.smoothing, progress)
         env.taught, env.labels = stage.needs_teacher, []
-        env.shaping = at(stage.shaping, progress)
-        env.teacher_plays = at(stage.teacher_plays, progress)
+        env.shaping = schedule_value(stage.shaping, progress)
+        env.teacher_plays = schedule_value(stage.teacher_plays, progress)
 
     def train(self) -> None:
-        stage, buffer = self._leg.stage, self.rollout_buffer
+        stage, buffer = self._segment.stage, self.rollout_buffer
         steps, size = buffer.steps(), buffer.buffer_size * buffer.n_envs
         if stage.needs_teacher:
-            steps["labels"] = torch.from_numpy(np.concatenate(self._practice.labels))[:, None]
-        phases = steps["observations"][:, self._practice.cast.phase_columns].float()
-        steps["copied"] = phases @ torch.tensor(self._practice.cast.by_phase(stage.copied))[:, None]
+            steps["labels"] = torch.from_numpy(np.concatenate(self._teacher_env.labels))[:, None]
+        phases = steps["observations"][:, self._teacher_env.league.phase_columns].float()
+        steps["copied"] = (
+            phases @ torch.tensor(self._teacher_env.league.by_phase(stage.copied))[:, None]
+        )
         for _ in range(stage.epochs):
             for rows in torch.randperm(size).tensor_split(max(round(size / stage.minibatch), 1)):
                 loss = self._loss(
@@ -159,42 +168,44 @@ class Learner(GamePPO):
         explained = explained_variance(buffer.values.reshape(-1), buffer.returns.reshape(-1))
         self.logger.record("train/explained_variance", explained)
         self.logger.record("train/learning_rate", self.policy.optimizer.param_groups[0]["lr"])
-        self._follow_ramps()
+        self._follow_schedules()
 
     def _loss(self, batch: dict[str, Tensor]) -> Tensor:
-        stage = self._leg.stage
+        stage = self._segment.stage
         log_probs, values = self.policy.assess(batch["observations"], batch["action_masks"])
         loss = self._imitation_loss(batch, log_probs) if stage.needs_teacher else 0.0
         if stage.kind == "ppo":
             loss = loss + self._ppo_loss(batch, log_probs) * (batch["copied"] == 0)
-        errors = self._noted("value_loss", (values - batch["returns"]).square())
+        errors = self._logged("value_loss", (values - batch["returns"]).square())
         return (loss + stage.value_weight * errors).mean()
 
     def _imitation_loss(self, batch: dict[str, Tensor], log_probs: Tensor) -> Tensor:
         labels, legal, copied = batch["labels"], batch["action_masks"], batch["copied"]
-        surprise = self._noted("imitation_loss", -log_probs.gather(1, labels))
-        self._noted("agreement", (log_probs.argmax(dim=1, keepdim=True) == labels).float())
-        smoothed = surprise
+        cross_entropy = self._logged("imitation_loss", -log_probs.gather(1, labels))
+        self._logged("agreement", (log_probs.argmax(dim=1, keepdim=True) == labels).float())
+        smoothed = cross_entropy
         if self._smoothing:
             evenly = -(log_probs * legal).sum(dim=1) / legal.sum(dim=1)
-            smoothed = surprise.lerp(evenly[:, None], self._smoothing)
-        hold = 1.0 if self._leg.stage.kind == "imitation" else self._hold
-        return torch.where(copied > 0, copied * surprise, hold * smoothed)
+            smoothed = cross_entropy.lerp(evenly[:, None], self._smoothing)
+        bc_coef = 1.0 if self._segment.stage.kind == "imitation" else self._bc_coef
+        return torch.where(copied > 0, copied * cross_entropy, bc_coef * smoothed)
 
     def _ppo_loss(self, batch: dict[str, Tensor], log_probs: Tensor) -> Tensor:
-        gain, reach = batch["advantages"], self._leg.stage.clip_range
-        gain = (gain - gain.mean()) / (gain.std(correction=0) + 1e-8)
-        change = log_probs.gather(1, batch["actions"].long()) - batch["log_probs"]
-        ratio = change.exp()
-        self._noted("approx_kl", ratio.detach() - 1 - change.detach())
-        gain = torch.minimum(gain * ratio, gain * ratio.clamp(1 - reach, 1 + reach))
-        bonus = self.ent_coef * self._noted("entropy", entropy(log_probs)[:, None])
-        return -self._noted("policy_gain", gain) - bonus
+        advantage, clip_range = batch["advantages"], self._segment.stage.clip_range
+        advantage = (advantage - advantage.mean()) / (advantage.std(correction=0) + 1e-8)
+        log_ratio = log_probs.gather(1, batch["actions"].long()) - batch["log_probs"]
+        ratio = log_ratio.exp()
+        self._logged("approx_kl", ratio.detach() - 1 - log_ratio.detach())
+        advantage = torch.minimum(
+            advantage * ratio, advantage * ratio.clamp(1 - clip_range, 1 + clip_range)
+        )
+        bonus = self.ent_coef * self._logged("entropy", entropy(log_probs)[:, None])
+        return -self._logged("policy_gain", advantage) - bonus
 
-    def _noted(self, name: str, values: Tensor) -> Tensor:
+    def _logged(self, name: str, values: Tensor) -> Tensor:
         self.logger.record_mean(f"train/{name}", values.mean().item())
         return values
 
 
-def _columns(env: GymEnv) -> int:
+def _num_envs(env: GymEnv) -> int:
     return int(getattr(env, "num_envs", 1))

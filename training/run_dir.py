@@ -73,7 +73,7 @@ class Checkpoint:
     def restore(self, path: Path) -> None:
         """Take on the content of a file."""
         described, arrays = unpack(path, "checkpoint", FORMAT)
-        policy, shapes = self.policy, self.policy.wiring.shapes()
+        policy, shapes = self.policy, self.policy.layout.shapes()
         # An array that has had no gradient yet has no moments.
         moved = [name for name in shapes if f"step/{name}" in arrays]
         try:
@@ -100,7 +100,7 @@ class Checkpoint:
 _LOCK = ".lock"
 
 
-class Folder:
+class RunDir:
     """The paths of a run."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
@@ -110,9 +110,9 @@ class Folder:
         self.curve, self.curve_data = self.path / "curve.png", self.path / "curve.csv"
         self.tensorboard = self.path / "tensorboard"
 
-    def seed_run(self, seed: int) -> "Folder":
+    def seed_run(self, seed: int) -> "RunDir":
         """One of the runs of `--seeds`."""
-        return Folder(self.path / f"seed_{seed}")
+        return RunDir(self.path / f"seed_{seed}")
 
     def seed_runs(self) -> list[Path]:
         return [each.parent for each in self.path.glob("seed_*/config.json")]

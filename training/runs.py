@@ -13,7 +13,7 @@ from .config import Config, default_config, extended, read_config
 from .loading import Source, weights_of
 from .monitor import Progress
 from .multi_seed import run_seeds
-from .run_dir import Folder
+from .run_dir import RunDir
 from .trainer import run
 
 ConfigSource = Config | Mapping[str, Any] | Source | None
@@ -39,21 +39,21 @@ def train(
     path of weights to fine-tune. `seeds` trains that many runs in subfolders, on Ray if
     `cluster` is given. Further arguments are the game's options.
     """
-    folder = Folder(out)
-    chosen = _resolve(game, folder, steps, seed, config, start, resume, options)
-    begun = len(folder.seed_runs()) if resume else 0
+    run_dir = RunDir(out)
+    chosen = _resolve(game, run_dir, steps, seed, config, start, resume, options)
+    begun = len(run_dir.seed_runs()) if resume else 0
     if seeds is None and cluster is None and not begun:
-        run(chosen, folder, resume, Progress(progress))
+        run(chosen, run_dir, resume, Progress(progress))
     else:
         run_seeds(
-            chosen, folder, resume, progress, max(begun, 1) if seeds is None else seeds, cluster
+            chosen, run_dir, resume, progress, max(begun, 1) if seeds is None else seeds, cluster
         )
-    return folder.path
+    return run_dir.path
 
 
 def _resolve(
     game: str,
-    folder: Folder,
+    run_dir: RunDir,
     steps: int | float | str | None,
     seed: int | None,
     config: ConfigSource,
@@ -70,7 +70,7 @@ def _resolve(
         keys["seed"] = whole_number(seed, "seed", 0, MAX_SEED)
     if start is not None:
         keys["start"] = os.fspath(start)
-    base = folder.stored_config() if resume else default_config(game)
+    base = run_dir.stored_config() if resume else default_config(game)
     for owner in (base.game, keys.pop("game", None)):
         if owner is not None and game != find_game(owner).NAME:
             raise AstrozooError(f"This run or config is for {owner}, not for {game}.")

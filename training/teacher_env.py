@@ -8,28 +8,28 @@ from ..envs.adapters.single_seat import SingleSeatGames
 from ..envs.engine import Decisions, tell_result
 from ..envs.utils.validation import Ints
 from .config import Config
-from .league import Cast
+from .league import League
 from .vec_env import GameVecEnv
 
 _SAMPLES, _SAMPLE_STRIDE = 40, 3
 
 
-class PracticeEnv(GameVecEnv):
+class TeacherVecEnv(GameVecEnv):
     """The learner sets `shaping`, `teacher_plays` and `taught`, and collects `labels`."""
 
-    def __init__(self, cast: Cast, config: Config, columns: int, seed: int) -> None:
+    def __init__(self, league: League, config: Config, envs: int, seed: int) -> None:
         game_sets = [
             make_single_seat_games(
-                cast.game,
-                max(round(columns * table.share), 1),
+                league.game,
+                max(round(envs * table.share), 1),
                 skip_forced=True,
                 **table.settings,
             )
-            for table in cast.tables
+            for table in league.tables
         ]
         super().__init__(game_sets, seed)
-        self.cast, self._config, self._luck = cast, config, np.random.default_rng(seed)
-        self._teachers = dict(zip(game_sets, (each.teacher for each in cast.tables), strict=True))
+        self.league, self._config, self._rng = league, config, np.random.default_rng(seed)
+        self._teachers = dict(zip(game_sets, (each.teacher for each in league.tables), strict=True))
         self.shaping, self.teacher_plays, self.taught = 0.0, 0.0, False
         self.labels: list[Ints] = []
 
@@ -37,7 +37,7 @@ class PracticeEnv(GameVecEnv):
         """Deal, and let the bot play on, so that the columns stand at all stages of a game."""
         super().reset()
         for games, _ in self.tables:
-            moves = self._luck.integers(self._config.head_start + 1, size=games.pool.count)
+            moves = self._rng.integers(self._config.head_start + 1, size=games.pool.count)
             for move in range(int(moves.max())):
                 self._let_bot_move(games, np.flatnonzero(moves > move))
 
@@ -56,15 +56,15 @@ class PracticeEnv(GameVecEnv):
         return np.concatenate(samples)
 
     def _let_bot_move(self, games: SingleSeatGames, indices: Ints) -> None:
-        games.step(indices, self.cast.bot.act(Decisions(games.pool, indices)))
+        games.step(indices, self.league.bot.act(Decisions(games.pool, indices)))
         if (over := games.pool.over()).size:
             games.restart(over)
 
-    def _play(self, games: SingleSeatGames, columns: slice, actions: Ints) -> NDArray[np.float32]:
+    def _play(self, games: SingleSeatGames, envs: slice, actions: Ints) -> NDArray[np.float32]:
         pool, teacher = games.pool, self._teachers[games]
         if self.taught and teacher is not None:
             self.labels.append(teacher.act(Decisions(pool, pool.all)))
-            theirs = self._luck.random(pool.count) < self.teacher_plays
+            theirs = self._rng.random(pool.count) < self.teacher_plays
             actions = np.where(theirs, self.labels[-1], actions)
         before = _lead(games)
         rewards = games.step(pool.all, actions)

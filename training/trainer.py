@@ -18,40 +18,40 @@ from ..envs.core.rng import derive_seed
 from ..envs.engine import find_game
 from ..envs.utils.files import write_whole
 from ..envs.utils.text import plain
-from .config import CURRENT, SNAPSHOTS, Config, Leg, next_leg
-from .evaluation import Evaluation, examine
-from .league import Cast
+from .config import CURRENT, SNAPSHOTS, Config, Segment, next_segment
+from .evaluation import Evaluation, evaluate
+from .league import League
 from .loading import weights_of
 from .monitor import Progress, curve_of, save_curve
 from .policy import TorchNetwork
 from .ppo import Learner
-from .run_dir import Checkpoint, Folder
-from .teacher_env import PracticeEnv
+from .run_dir import Checkpoint, RunDir
+from .teacher_env import TeacherVecEnv
 
-_SAMPLE_COLUMNS = 256
+_SAMPLE_ENVS = 256
 # A flag that is seldom set is scaled as if it were set one time in ten.
 _LEAST_SPREAD = 0.3
 
 
-def run(config: Config, folder: Folder, resume: bool, progress: Progress) -> None:
+def run(config: Config, run_dir: RunDir, resume: bool, progress: Progress) -> None:
     """Carry out a resolved config. A mistake in it is found before anything is written."""
     if not resume:
-        folder.require_unused()
-    trainer = Trainer(config, folder, progress)
-    with _threads(config.threads), folder.held(new=not resume):
-        folder.store_config(config)
+        run_dir.require_unused()
+    trainer = Trainer(config, run_dir, progress)
+    with _threads(config.threads), run_dir.held(new=not resume):
+        run_dir.store_config(config)
         trainer.run()
 
 
 class Trainer:
     """One run, from its checkpoint if it has one."""
 
-    def __init__(self, config: Config, folder: Folder, progress: Progress) -> None:
-        self.config, self.folder, self.progress = config, folder, progress
+    def __init__(self, config: Config, run_dir: RunDir, progress: Progress) -> None:
+        self.config, self.run_dir, self.progress = config, run_dir, progress
         self.game = config.game or ""
-        self.cast = cast = Cast(self.game, config)
+        self.league = league = League(self.game, config)
         torch.manual_seed(derive_seed(config.seed, "network"))
-        self._env = PracticeEnv(cast, config, _SAMPLE_COLUMNS, derive_seed(config.seed, "inputs"))
+        self._env = TeacherVecEnv(league, config, _SAMPLE_ENVS, derive_seed(config.seed, "inputs"))
         self.learner: Learner = Learner.of(self.game, config, self._env)
         self.policy, self.state = self.learner.policy, Checkpoint(self.learner.policy)
         self.policy.optimizer.param_groups[0]["fused"] = True
@@ -61,8 +61,8 @@ class Trainer:
     def run(self) -> None:
         """Train up to the config's steps."""
         self._clock = time.process_time()
-        if self.folder.checkpoint.exists():
-            self.state.restore(self.folder.checkpoint)
+        if self.run_dir.checkpoint.exists():
+            self.state.restore(self.run_dir.checkpoint)
             self.learner.num_timesteps = self.state.steps
         elif self.config.start:
             self.policy.adopt(weights_of(self.config.start, self.game).arrays)
@@ -71,16 +71,16 @@ class Trainer:
             self.policy.adopt(self._scaling())
         with self._logger() as logger, self.progress.showing(self.state.steps, self.config.steps):
             while self.state.steps < self.config.steps:
-                self._play(next_leg(self.config, self.state.steps), logger)
+                self._play(next_segment(self.config, self.state.steps), logger)
 
-    def _play(self, leg: Leg, logger: Logger) -> None:
-        env = PracticeEnv(self.cast, self.config, leg.envs, leg.seed)
+    def _play(self, segment: Segment, logger: Logger) -> None:
+        env = TeacherVecEnv(self.league, self.config, segment.envs, segment.seed)
         env.start_games()
-        env.set_opponents(*self._league(leg))
-        self.learner.play_leg(leg, env, logger, self.progress.callback(leg.stage.kind))
-        latest = self._evaluate(leg.stage_number)
-        for mark in latest.marks:
-            logger.record(f"eval/{mark.options}", mark.mean)
+        env.set_opponents(*self._opponents(segment))
+        self.learner.learn_segment(segment, env, logger, self.progress.callback(segment.stage.kind))
+        latest = self._evaluate(segment.stage_number)
+        for result in latest.marks:
+            logger.record(f"eval/{result.options}", result.mean)
         logger.dump(latest.steps)
         # The start of fine-tuning is on the curve, but is no candidate.
         is_best = all(latest.merit >= each.merit for each in self.state.history if each.steps)
@@ -91,27 +91,27 @@ class Trainer:
         if is_best:
             self._save_best()
         title = f"{find_game(self.game).TITLE}, seed {self.config.seed}"
-        save_curve(self.folder, curve_of(self.state.history), title)
+        save_curve(self.run_dir, curve_of(self.state.history), title)
         # Last, since a resumed run does again all that came after the checkpoint.
-        write_whole(self.folder.checkpoint, self.state.to_bytes(), durable=True)
-        self.progress.report(latest, leg.stage.kind, is_best)
+        write_whole(self.run_dir.checkpoint, self.state.to_bytes(), durable=True)
+        self.progress.report(latest, segment.stage.kind, is_best)
 
-    def _league(self, leg: Leg) -> tuple[list[Agent], list[float]]:
+    def _opponents(self, segment: Segment) -> tuple[list[Agent], list[float]]:
         members: list[tuple[Agent, float]] = []
-        for name, share in leg.stage.opponents.items():
+        for name, share in segment.stage.opponents.items():
             if plain(name) == SNAPSHOTS and self.state.snapshots:
                 networks = [self._frozen(arrays) for arrays in self.state.snapshots]
             elif plain(name) in (CURRENT, SNAPSHOTS):
                 networks = [self.policy.network]
             else:
-                members.append((self.cast.opponents[name], share))
+                members.append((self.league.opponents[name], share))
                 continue
             members += [(self._agent(each, 1.0), share / len(networks)) for each in networks]
         return [agent for agent, _ in members], [share for _, share in members]
 
     def _frozen(self, arrays: Arrays) -> TorchNetwork:
         tensors = {name: torch.tensor(each) for name, each in arrays.items()}
-        network = TorchNetwork(self.policy.wiring, tensors)
+        network = TorchNetwork(self.policy.layout, tensors)
         network.precision = self.policy.network.precision
         return network
 
@@ -120,7 +120,7 @@ class Trainer:
 
     def _evaluate(self, stage: int) -> Evaluation:
         agent = self._agent(self.policy.network, self.config.temperature)
-        merit, marks = examine(agent, self.cast, self.config)
+        merit, marks = evaluate(agent, self.league, self.config)
         before, self._clock = self._clock, time.process_time()
         seconds = self._clock - before + sum(each.seconds for each in self.state.history[-1:])
         steps = self.learner.num_timesteps
@@ -130,11 +130,11 @@ class Trainer:
         """Centre each input and even out their spreads, alike for all items of a group."""
         sample = self._env.sample_observations()
         mean, spread = sample.mean(axis=0, dtype=np.float64), sample.std(axis=0, dtype=np.float64)
-        for items in self.policy.wiring.groups:
+        for items in self.policy.layout.groups:
             pooled = sample[:, items.columns].reshape(-1, items.columns.shape[1])
             mean[items.columns] = pooled.mean(axis=0, dtype=np.float64)
             spread[items.columns] = pooled.std(axis=0, dtype=np.float64)
-        least = _LEAST_SPREAD / np.sqrt(self.policy.wiring.spans)
+        least = _LEAST_SPREAD / np.sqrt(self.policy.layout.spans)
         # An input that never varied, such as an option, must not loom large when it does.
         gain = np.where(spread > 1e-6, 1 / np.maximum(spread, least), 1.0)
         return {"input_mean": mean.astype(np.float32), "input_gain": gain.astype(np.float32)}
@@ -153,13 +153,13 @@ class Trainer:
         )
         model = io.BytesIO()
         self.learner.save(model)
-        write_whole(self.folder.model, model.getvalue(), durable=True)
+        write_whole(self.run_dir.model, model.getvalue(), durable=True)
         weights = Weights(label, self.policy.export())
-        write_whole(self.folder.weights, weights.to_bytes(), durable=True)
+        write_whole(self.run_dir.weights, weights.to_bytes(), durable=True)
 
     @contextlib.contextmanager
     def _logger(self) -> Iterator[Logger]:
-        output: Any = TensorBoardOutputFormat(str(self.folder.tensorboard))
+        output: Any = TensorBoardOutputFormat(str(self.run_dir.tensorboard))
         with contextlib.closing(Logger(None, [output])) as logger:
             yield logger
 

@@ -57,8 +57,8 @@ class GameVecEnv(VecEnv):
         return np.concatenate([games.masks() for games, _ in self.tables])
 
     def reset(self) -> NDArray[np.float32]:
-        for games, columns in self.tables:
-            seed = None if self._next_seed is None else (self._next_seed + columns.start) % 2**64
+        for games, envs in self.tables:
+            seed = None if self._next_seed is None else (self._next_seed + envs.start) % 2**64
             games.reset(seed, self._options[0] or None)
         self._next_seed = None
         self._reset_options()
@@ -73,18 +73,18 @@ class GameVecEnv(VecEnv):
     def step_wait(self) -> VecEnvStepReturn:
         rewards, dones = np.zeros(self.num_envs, np.float32), np.zeros(self.num_envs, np.bool_)
         infos: Infos = [{} for _ in range(self.num_envs)]
-        for games, columns in self.tables:
+        for games, envs in self.tables:
             games.pool.ready()
-            rewards[columns] = self._play(games, columns, self._actions[columns])
-            self._lengths[columns] += 1
+            rewards[envs] = self._play(games, envs, self._actions[envs])
+            self._lengths[envs] += 1
             if (over := games.pool.over()).size:
-                dones[columns][over] = True
-                self._report_endings(games, over, columns.start, infos)
+                dones[envs][over] = True
+                self._report_endings(games, over, envs.start, infos)
                 games.restart(over)
         self._lengths[dones] = 0
         return self._observe(), rewards, dones, infos
 
-    def _play(self, games: SingleSeatGames, columns: slice, actions: Ints) -> NDArray[np.float32]:
+    def _play(self, games: SingleSeatGames, envs: slice, actions: Ints) -> NDArray[np.float32]:
         return games.step(games.pool.all, actions)
 
     def _observe(self) -> NDArray[np.float32]:
@@ -100,8 +100,8 @@ class GameVecEnv(VecEnv):
             self._lengths[over + first].tolist(),
             strict=True,
         )
-        for column, observation, truncated, total, length in endings:
-            infos[column] = {
+        for index, observation, truncated, total, length in endings:
+            infos[index] = {
                 "terminal_observation": observation,
                 "TimeLimit.truncated": truncated,
                 "episode": {"r": total, "l": length},
@@ -110,27 +110,30 @@ class GameVecEnv(VecEnv):
     def env_method(
         self, method_name: str, *arguments: Any, indices: VecEnvIndices = None, **settings: Any
     ) -> list[Any]:
-        result, columns = getattr(self, method_name)(*arguments, **settings), self._columns(indices)
+        result, envs = (
+            getattr(self, method_name)(*arguments, **settings),
+            self._env_indices(indices),
+        )
         if method_name == "action_masks":
-            return result[columns]  # type: ignore[no-any-return]
-        return [result] * len(columns)
+            return result[envs]  # type: ignore[no-any-return]
+        return [result] * len(envs)
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        return [getattr(self, attr_name)] * len(self._columns(indices))
+        return [getattr(self, attr_name)] * len(self._env_indices(indices))
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        if len(self._columns(indices)) != self.num_envs:
+        if len(self._env_indices(indices)) != self.num_envs:
             raise AstrozooError("The columns share one environment: set_attr takes no indices.")
         setattr(self, attr_name, value)
 
     def env_is_wrapped(self, wrapper_class: Any, indices: VecEnvIndices = None) -> list[bool]:
         # Endings carry `episode`, which is all that Stable-Baselines3 wants of a Monitor.
-        return [wrapper_class.__name__ == "Monitor"] * len(self._columns(indices))
+        return [wrapper_class.__name__ == "Monitor"] * len(self._env_indices(indices))
 
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _columns(self, indices: VecEnvIndices) -> list[int]:
+    def _env_indices(self, indices: VecEnvIndices) -> list[int]:
         return list(self._get_indices(indices))
 
 

@@ -6,14 +6,14 @@ from .. import envs
 from ..arena import Replay
 from ..envs.utils.text import seat_name
 from ..envs.utils.validation import whole_number
-from . import payloads as scene
+from . import payloads
 from .payloads import Json
 
 # The log comes from uncompiled rules, so a long game's is sent in parts, after its first picture.
 _STEPS_AT_ONCE = 100
 
 
-class Screening:
+class ReplayViewer:
     """`replay` gives the game to show, or raises if there is none that may be shown yet."""
 
     def __init__(self, replay: Callable[[], Replay], viewer: int | None = None) -> None:
@@ -27,7 +27,7 @@ class Screening:
             note += f" Recorded under version {replay.version} of the rules; the log may have gaps."
         return {
             "title": spec.title,
-            "seats": scene.seats(replay.agents),
+            "seats": payloads.seats(replay.agents),
             "actors": replay.seats.tolist(),
             "viewer": self._viewer,
             "note": note,

@@ -6,38 +6,38 @@ from starlette.routing import Route
 
 from .. import envs
 from ..arena import Replay
-from .replay_viewer import Screening
+from .replay_viewer import ReplayViewer
 from .server import command, make_app, page
-from .session import Table
+from .session import Session
 
 
-def play_app(table: Table) -> Starlette:
+def play_app(session: Session) -> Starlette:
     """The table, and at /replay its game once that is over."""
-    rules = envs.spec(table.company.game).rules
+    rules = envs.spec(session.opponents.game).rules
     return make_app(
         [
             page("/", "play.html"),
             Route("/rules", lambda request: PlainTextResponse(rules)),
-            command("scene", lambda: table.scene),
-            command("move", table.move),
-            command("advance", table.advance),
-            command("hint", table.hint),
-            command("resume", table.resume),
-            command("new", table.new_game),
-            command("save", table.save),
-            *_replay_routes("/replay", Screening(table.replay, table.company.seat)),
+            command("scene", lambda: session.scene),
+            command("move", session.move),
+            command("advance", session.advance),
+            command("hint", session.hint),
+            command("resume", session.resume),
+            command("new", session.new_game),
+            command("save", session.save),
+            *_replay_routes("/replay", ReplayViewer(session.replay, session.opponents.seat)),
         ]
     )
 
 
 def replay_app(replay: Replay, viewer: int | None = None) -> Starlette:
-    return make_app(_replay_routes("/", Screening(lambda: replay, viewer)))
+    return make_app(_replay_routes("/", ReplayViewer(lambda: replay, viewer)))
 
 
-def _replay_routes(path: str, screening: Screening) -> list[Route]:
+def _replay_routes(path: str, replay_viewer: ReplayViewer) -> list[Route]:
     return [
         page(path, "replay.html"),
-        command("outline", screening.outline),
-        command("events", screening.events),
-        command("frame", screening.frame),
+        command("outline", replay_viewer.outline),
+        command("events", replay_viewer.events),
+        command("frame", replay_viewer.frame),
     ]

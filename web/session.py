@@ -21,7 +21,7 @@ from ..envs.utils.errors import AstrozooError, IllegalActionError
 from ..envs.utils.files import as_path
 from ..envs.utils.text import plain, seat_name
 from ..envs.utils.validation import one_action, seat_number
-from . import payloads as scene
+from . import payloads
 from .payloads import Json
 
 
@@ -29,13 +29,13 @@ class AgentFailure(AstrozooError):
     """Its message is fit for the page. The agent's own could tell of its hand, so it is not."""
 
 
-class Company:
+class Opponents:
     """The last opponent named fills the remaining seats, and more of them enlarge the table."""
 
     def __init__(
         self,
         game: str,
-        opponents: Sequence[Any] = (),
+        agents: Sequence[Any] = (),
         seat: int | str = 0,
         hint: Any = None,
         options: Mapping[str, Any] | None = None,
@@ -43,19 +43,19 @@ class Company:
         rules, given = find_game(game), dict(options or {})
         self.game, kind = rules.NAME, f"{rules.NAME} option"
         usual = rules.Options.parse(given, kind).players
-        if "players" not in map(plain, given) and len(opponents) >= usual:
-            given["players"] = min(len(opponents) + 1, envs.spec(game).player_counts[-1])
+        if "players" not in map(plain, given) and len(agents) >= usual:
+            given["players"] = min(len(agents) + 1, envs.spec(game).player_counts[-1])
         self.options = rules.Options.parse(given, kind)
         players = self.options.players
-        if len(opponents) >= players:
+        if len(agents) >= players:
             raise AstrozooError(
                 f"A table of {players} has room for you and {players - 1} more, "
-                f"not {len(opponents)}. Name fewer agents, or change the option players."
+                f"not {len(agents)}. Name fewer agents, or change the option players."
             )
         self.seat = seat_number(seat, players)
-        named = [self._agent(each) for each in opponents or [None]]
+        named = [self._agent(each) for each in agents or [None]]
         others = [each for each in range(players) if each != self.seat]
-        self.opponents = {each: named[min(n, len(named) - 1)] for n, each in enumerate(others)}
+        self.agents = {each: named[min(n, len(named) - 1)] for n, each in enumerate(others)}
         self.adviser = self._agent(hint)
         # Compile now, while the terminal can say so, rather than in play.
         for agent in [*named, self.adviser]:
@@ -70,7 +70,7 @@ class Company:
     def names(self) -> list[str]:
         """Who holds each seat."""
         seats = range(self.options.players)
-        return ["you" if seat == self.seat else self.opponents[seat].name for seat in seats]
+        return ["you" if seat == self.seat else self.agents[seat].name for seat in seats]
 
     def choose(self, env: envs.AECGame) -> int:
         """A legal move of the seat to act: an opponent's own, or a hint for the person."""
@@ -85,7 +85,7 @@ class Company:
     def tell_result(self, env: envs.AECGame) -> None:
         """Let every agent with a memory know that the game is over, even if one of them fails."""
         game_id = int(env.decisions().game_id[0])
-        rewards = env.rewards if self.opponents else env.scores
+        rewards = env.rewards if self.agents else env.scores
         for seat in range(self.options.players):
             try:
                 with self._asking(seat) as agent:
@@ -95,16 +95,16 @@ class Company:
 
     def relieve(self, seat: int) -> None:
         """Give an opponent's seat to the game's default bot."""
-        self.opponents[seat] = self._agent(None)
+        self.agents[seat] = self._agent(None)
 
     @contextmanager
     def _asking(self, seat: int) -> Iterator[Agent]:
-        agent = self.opponents.get(seat, self.adviser)
+        agent = self.agents.get(seat, self.adviser)
         try:
             yield agent
         except AGENT_ERRORS as error:
             traceback.print_exception(error)
-            who = seat_name(seat) if seat in self.opponents else "The hint"
+            who = seat_name(seat) if seat in self.agents else "The hint"
             illegal = isinstance(error, IllegalActionError)
             what = "chose an illegal move" if illegal else f"raised {type(error).__name__}"
             raise AgentFailure(
@@ -118,7 +118,7 @@ _HURRY_SECONDS = 0.5
 
 
 @dataclass
-class _Sitting:
+class _CurrentGame:
     """What a table keeps of one game besides its environment."""
 
     seed: int
@@ -131,7 +131,7 @@ class _Sitting:
     replay: Replay | None = None
 
 
-class Table:
+class Session:
     """`seed` fixes the first game alone, since it is shown when that game is over.
 
     `scene` is what the page shows. It changes only at the person's own moves and at public
@@ -139,11 +139,16 @@ class Table:
     quotes the scene's `turn`, and is refused if the game has moved on since.
     """
 
-    def __init__(self, company: Company, seed: int | None = None, replays: Path = Path()) -> None:
-        self.company, self.replays = company, as_path(replays, "The folder for replays").absolute()
-        self._env = envs.make(company.game, **company.options)
-        self._title = envs.spec(company.game).title
-        self._you = seat_name(company.seat)
+    def __init__(
+        self, opponents: Opponents, seed: int | None = None, replays: Path = Path()
+    ) -> None:
+        self.opponents, self.replays = (
+            opponents,
+            as_path(replays, "The folder for replays").absolute(),
+        )
+        self._env = envs.make(opponents.game, **opponents.options)
+        self._title = envs.spec(opponents.game).title
+        self._you = seat_name(opponents.seat)
         self._lock = threading.Lock()
         self._deal(seed)
 
@@ -164,7 +169,7 @@ class Table:
             while self._status() == "waiting":
                 told = len(self._env.log())
                 try:
-                    self._step(self.company.choose(self._env))
+                    self._step(self.opponents.choose(self._env))
                 except AgentFailure as failure:
                     self._now.failure = str(failure)
                 if len(self._env.log()) > told and time.monotonic() >= until:
@@ -175,28 +180,28 @@ class Table:
         """The adviser's move. It is asked once for each decision."""
         with self._at(turn, "yours"):
             if self._now.hint is None:
-                self._now.hint = self.company.choose(self._env)
+                self._now.hint = self.opponents.choose(self._env)
             return {"action": self._now.hint, "turn": turn}
 
     def resume(self, turn: str, relieve: bool) -> Json:
         """Go on after an opponent has failed: ask it again, or give its seat away."""
         with self._at(turn, "stalled"):
             if relieve:
-                self.company.relieve(self._env.possible_agents.index(self._env.agent_selection))
+                self.opponents.relieve(self._env.possible_agents.index(self._env.agent_selection))
             self._now.failure = None
             return self._publish()
 
     def new_game(self, turn: str) -> Json:
         with self._at(turn):
             if self._status() != "over":
-                self.company.tell_result(self._env)
+                self.opponents.tell_result(self._env)
             return self._deal(None)
 
     def save(self, turn: str) -> Json:
         """Write the finished game into the folder for replays, once."""
         with self._at(turn, "over"):
             stamp = f"{time.strftime('%Y%m%d-%H%M')}-{self._now.id[:8]}"
-            name = f"{self.company.game}-{stamp}{REPLAY_SUFFIX}"
+            name = f"{self.opponents.game}-{stamp}{REPLAY_SUFFIX}"
             self._now.saved = self._now.saved or self._write(self.replays / name)
             return self._publish()
 
@@ -211,7 +216,7 @@ class Table:
             return self._now.replay
 
     def _write(self, path: Path) -> Path:
-        self._env.save_replay(path, self.company.names)
+        self._env.save_replay(path, self.opponents.names)
         return path
 
     @contextmanager
@@ -224,14 +229,14 @@ class Table:
             yield
 
     def _deal(self, seed: int | None) -> Json:
-        self._now = _Sitting(secrets.randbelow(_SEEDS) if seed is None else seed)
+        self._now = _CurrentGame(secrets.randbelow(_SEEDS) if seed is None else seed)
         self._env.reset(seed=self._now.seed)
         return self._publish()
 
     def _step(self, action: int) -> None:
         self._env.step(action)
         if self._status() == "over":
-            self.company.tell_result(self._env)
+            self.opponents.tell_result(self._env)
 
     def _status(self) -> str:
         if self._env.terminations[self._you] or self._env.truncations[self._you]:
@@ -241,21 +246,21 @@ class Table:
         return "stalled" if self._now.failure else "waiting"
 
     def _publish(self) -> Json:
-        env, company, status = self._env, self.company, self._status()
+        env, opponents, status = self._env, self.opponents, self._status()
         result = None
         if status == "over":
             record = {"seed": str(self._now.seed), "saved": str(self._now.saved or "")}
-            result = scene.result(company.game, env, company.seat) | record
+            result = payloads.result(opponents.game, env, opponents.seat) | record
         self.scene: Json = {
             "title": self._title,
             "game": self._now.id,
             "turn": f"{self._now.id}.{self._now.own_moves}",
             "status": status,
-            "seats": scene.seats(company.names),
-            "adviser": company.adviser.name,
+            "seats": payloads.seats(opponents.names),
+            "adviser": opponents.adviser.name,
             "picture": env.draw(self._you),
             "description": env.describe(self._you),
-            "groups": scene.move_groups(company.game, env) if status == "yours" else [],
+            "groups": payloads.move_groups(opponents.game, env) if status == "yours" else [],
             "log": env.log(),
             "seen": self._now.seen,
             "failure": self._now.failure,

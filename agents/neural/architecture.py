@@ -92,12 +92,12 @@ class Items:
 class NetworkLayout:
     """Checks a blueprint against a game, and works out the positions."""
 
-    def __init__(self, blueprint: NetworkConfig, spec: GameSpec) -> None:
-        self.blueprint = blueprint
+    def __init__(self, config: NetworkConfig, spec: GameSpec) -> None:
+        self.config = config
         self.inputs, self.outputs = spec.observation_space.shape[0], int(spec.action_space.n)
         self.spans = np.concatenate([_spans(part) for part in spec.layout.values()])
-        self.groups = [self._items(group, spec) for group in blueprint.groups]
-        self.levels = Levels.of(_all_columns(spec, blueprint.levels), self.spans)
+        self.groups = [self._items(group, spec) for group in config.groups]
+        self.levels = Levels.of(_all_columns(spec, config.levels), self.spans)
         flat = np.ones(self.inputs, np.bool_)
         for items in self.groups:
             flat[items.columns] &= items.group.flat
@@ -110,7 +110,7 @@ class NetworkLayout:
 
     def shapes(self) -> Shapes:
         """Every array of the network, by name."""
-        width = self.blueprint.width
+        width = self.config.width
         shapes: Shapes = {"input_mean": (self.inputs,), "input_gain": (self.inputs,)}
 
         def layer(name: str, inputs: int, outputs: int) -> None:
@@ -130,7 +130,7 @@ class NetworkLayout:
                 layer(f"group{number}_logits", group.width, items.actions.shape[1])
         pooled = sum(each.group.pooled for each in self.groups)
         layer("trunk0", len(self.flat) + len(self.levels.columns) + pooled, width)
-        for number in range(1, self.blueprint.depth + 1):
+        for number in range(1, self.config.depth + 1):
             layer(f"trunk{number}", width, width)
         layer("logits", width, self.outputs)
         layer("critic", width, max(width // 4, 1))

@@ -15,8 +15,8 @@ Array = Any  # a NumPy array, or in training a tensor
 class Network:
     """Logits and values from observations. A subclass replaces the operations at the end."""
 
-    def __init__(self, wiring: NetworkLayout, arrays: Mapping[str, Array]) -> None:
-        self.wiring, self.arrays = wiring, arrays
+    def __init__(self, layout: NetworkLayout, arrays: Mapping[str, Array]) -> None:
+        self.layout, self.arrays = layout, arrays
 
     def logits(self, observation: Array, mask: Array) -> Array:
         """[N, A]. Only the logits of actions that the mask allows have a meaning."""
@@ -26,9 +26,9 @@ class Network:
         """The logits, and the trunk's output for `value`."""
         inputs, tables, summary = self.encode(observation)
         # A last column takes the scores of items that a block cannot pick.
-        logits = self.widen(self.exact(self.linear("logits", summary)))
-        rows, actions = np.divmod(np.flatnonzero(np.asarray(mask, np.bool_)), self.wiring.outputs)
-        for number, items in enumerate(self.wiring.groups):
+        logits = self.widen(self.to_float32(self.linear("logits", summary)))
+        rows, actions = np.divmod(np.flatnonzero(np.asarray(mask, np.bool_)), self.layout.outputs)
+        for number, items in enumerate(self.layout.groups):
             # Few items can be picked at a time, so only those are scored.
             owners, count = items.item_of[actions], len(items.actions)
             wanted = np.zeros(len(mask) * count, np.bool_)
@@ -42,26 +42,28 @@ class Network:
 
     def encode(self, observation: Array) -> tuple[Array, list[Array], Array]:
         """The standardised inputs, each group's rows of them, and the trunk's output."""
-        wiring = self.wiring
-        inputs = self.rough(observation) - self.rough(self.arrays["input_mean"])
-        inputs *= self.rough(self.arrays["input_gain"])
-        whole = len(wiring.flat) == wiring.inputs
-        tables, parts = [], [inputs if whole else self.columns(inputs, wiring.flat)]
-        parts += self._levels(inputs, wiring.levels.columns, wiring.levels)
-        for number, items in enumerate(wiring.groups):
+        layout = self.layout
+        inputs = self.to_compute_dtype(observation) - self.to_compute_dtype(
+            self.arrays["input_mean"]
+        )
+        inputs *= self.to_compute_dtype(self.arrays["input_gain"])
+        whole = len(layout.flat) == layout.inputs
+        tables, parts = [], [inputs if whole else self.columns(inputs, layout.flat)]
+        parts += self._levels(inputs, layout.levels.columns, layout.levels)
+        for number, items in enumerate(layout.groups):
             count, features = items.columns.shape
             tables.append(self.columns(inputs, items.columns.reshape(-1)).reshape(-1, features))
             if items.group.pooled:
                 encoded = self.relu(self.linear(f"group{number}_pool", tables[-1]))
                 parts.append(encoded.reshape(-1, count, items.group.pooled).sum(1) * count**-0.5)
         hidden = self.linear("trunk0", self.join(parts))
-        for number in range(1, wiring.blueprint.depth + 1):
+        for number in range(1, layout.config.depth + 1):
             hidden = hidden + self.linear(f"trunk{number}", self.relu(self.norm(hidden)))
         return inputs, tables, self.relu(self.norm(hidden))
 
     def value(self, summary: Array) -> Array:
         """[N, 1]: the critic's estimate of the return that it was trained on."""
-        return self.exact(self.linear("value", self.relu(self.linear("critic", summary))))
+        return self.to_float32(self.linear("value", self.relu(self.linear("critic", summary))))
 
     def _point(
         self, name: str, items: Items, offered: Any, inputs: Array, table: Array, summary: Array
@@ -76,16 +78,16 @@ class Network:
         features = self.join(
             [features, *self._levels(features, items.levels.positions, items.levels)]
         )
-        place = self.rows(self.rough(self.arrays[f"{name}_place"]), picked)
+        place = self.rows(self.to_compute_dtype(self.arrays[f"{name}_place"]), picked)
         key = self.linear(f"{name}_key", features.reshape(len(chosen), -1)) + place
         hidden = self.relu(self.linear(f"{name}_mix", self.relu(key + self.rows(query, rows))))
-        return self.exact(self.linear(f"{name}_logits", hidden))[: len(offered)]
+        return self.to_float32(self.linear(f"{name}_logits", hidden))[: len(offered)]
 
     def _levels(self, values: Array, positions: Any, levels: Levels) -> list[Array]:
         if not positions.size:
             return []
         mean, gain = (self.rows(self.arrays[name], levels.columns) for name in _SCALING)
-        thresholds = self.rough((self.array(levels.thresholds) - mean) * gain)
+        thresholds = self.to_compute_dtype((self.array(levels.thresholds) - mean) * gain)
         return [self.above(self.columns(values, positions), thresholds)]
 
     def array(self, values: Any) -> Array:
@@ -124,10 +126,10 @@ class Network:
         """The indices, perhaps followed by more that only round up their number."""
         return indices
 
-    def rough(self, values: Array) -> Array:
+    def to_compute_dtype(self, values: Array) -> Array:
         """In the precision of the hidden layers."""
         return values
 
-    def exact(self, values: Array) -> Array:
+    def to_float32(self, values: Array) -> Array:
         """In float32."""
         return values

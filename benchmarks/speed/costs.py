@@ -104,17 +104,17 @@ def recipe_share(game: str) -> float:
     from astrozoo import training
     from astrozoo.training.ppo import Learner
 
-    games, leg, play_leg = _Stopwatch(), _Stopwatch(), Learner.play_leg
+    games, segment, learn_segment = _Stopwatch(), _Stopwatch(), Learner.learn_segment
 
-    def timed_leg(*arguments: Any) -> None:
+    def timed_segment(*arguments: Any) -> None:
         with games.timing(SingleSeatGames, "step", "restart", "observe", "masks"):
-            play_leg(*arguments)
+            learn_segment(*arguments)
 
     with (
         tempfile.TemporaryDirectory() as out,
-        mock.patch.object(Learner, "play_leg", timed_leg),
-        leg.timing(Learner, "play_leg"),
+        mock.patch.object(Learner, "learn_segment", timed_segment),
+        segment.timing(Learner, "learn_segment"),
     ):
         keys = {"eval_games": 2}
         training.train(game, out, _LEG_STEPS, config=keys, start="pretrained", progress=False)
-    return games.seconds / leg.seconds
+    return games.seconds / segment.seconds

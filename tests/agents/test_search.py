@@ -12,8 +12,7 @@ from pydantic import Field
 
 from astrozoo import agents, arena, envs
 from astrozoo.agents import search
-from astrozoo.agents.search import halving as halving
-from astrozoo.agents.search import search_agent
+from astrozoo.agents.search import halving, search_agent
 from astrozoo.agents.search.candidates import advisers_of
 from astrozoo.envs import core
 from astrozoo.envs.core.game import validate_game

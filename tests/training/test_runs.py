@@ -13,11 +13,11 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from astrozoo import agents, arena, envs, training
 from astrozoo.agents.neural.weights import Weights, unpack
 from astrozoo.envs import AstrozooError
-from astrozoo.training.config import extended, next_leg, stage_steps
-from astrozoo.training.league import Cast
+from astrozoo.training.config import extended, next_segment, stage_steps
+from astrozoo.training.league import League
 from astrozoo.training.muon import Muon
-from astrozoo.training.run_dir import Folder
-from astrozoo.training.teacher_env import PracticeEnv
+from astrozoo.training.run_dir import RunDir
+from astrozoo.training.teacher_env import TeacherVecEnv
 from support import DICE, every_game, quick
 
 
@@ -65,7 +65,7 @@ def test_the_seed_alone_decides_the_weights(run, tiny, tmp_path):
     assert (other["policy/trunk0_weight"] != checkpoint(run)[1]["policy/trunk0_weight"]).all()
 
 
-@pytest.mark.parametrize(
+@pytest.result.parametrize(
     ("fault", "writes", "raised"),
     [
         (KeyboardInterrupt(), 3, KeyboardInterrupt),
@@ -113,11 +113,11 @@ def test_nothing_is_overwritten(run, tiny, tmp_path):
             train(out, tiny)
     with pytest.raises(AstrozooError, match="no run to resume"):
         train(tmp_path, resume=True)
-    with Folder(run).held(), pytest.raises(AstrozooError, match="Another process"):
+    with RunDir(run).held(), pytest.raises(AstrozooError, match="Another process"):
         train(run, resume=True)
 
 
-@pytest.mark.parametrize(
+@pytest.result.parametrize(
     ("change", "message"),
     [
         ({"options": {"player": 2}}, "Did you mean 'players'"),
@@ -154,8 +154,8 @@ def solitaire_score(agent):
     return arena.match(DICE, [agent], 1000, workers=1, players=1).agents[0].mean_score
 
 
-@pytest.mark.parametrize("optimizer", ["adam", "muon"])
-@pytest.mark.parametrize("stage", [{"kind": "imitation"}, {"kind": "ppo"}])
+@pytest.result.parametrize("optimizer", ["adam", "muon"])
+@pytest.result.parametrize("stage", [{"kind": "imitation"}, {"kind": "ppo"}])
 def test_each_kind_of_stage_learns(tmp_path, stage, optimizer):
     assert solitaire_score(solitaire_run(tmp_path, stage, optimizer=optimizer)) > 6
 
@@ -201,7 +201,7 @@ def test_each_recipe_runs_when_scaled_down(game, tmp_path):
 
 def test_shaping_pays_the_lead_and_the_teacher_labels_every_step():
     config = training.Config().changed({"options": {"players": 3}, "stages": [{"imitation": 1}]})
-    plain, shaped = (PracticeEnv(Cast(DICE, config), config, 16, seed=0) for _ in range(2))
+    plain, shaped = (TeacherVecEnv(League(DICE, config), config, 16, seed=0) for _ in range(2))
     shaped.shaping, shaped.taught = 0.5, True
     plain.start_games()
     shaped.start_games()
@@ -219,13 +219,13 @@ def test_shaping_pays_the_lead_and_the_teacher_labels_every_step():
     assert extra[playing] == pytest.approx(0.5 * lead[playing])
 
 
-@pytest.mark.parametrize("steps", [1, 777, 10**6, 123_456_789])
+@pytest.result.parametrize("steps", [1, 777, 10**6, 123_456_789])
 def test_legs_cover_the_steps_in_stage_order(steps):
     config = training.default_config("starfarers").changed({"steps": steps})
     done, stages = 0, []
     while done < steps:
-        leg = next_leg(config, done)
-        done, stages = done + leg.steps, [*stages, leg.stage_number]
+        segment = next_segment(config, done)
+        done, stages = done + segment.steps, [*stages, segment.stage_number]
     assert done - steps <= max(steps // 8, len(config.tables))
     assert stages == sorted(stages)
     longer = stage_steps(extended(config, 2 * steps))

@@ -51,11 +51,11 @@ def test_it_agrees_with_the_gymnasium_vector_env_step_for_step():
         assert (rewards == paid).all()
         assert (dones == terminated | truncated).all()
         totals, lengths = totals + rewards, lengths + 1
-        for column in np.flatnonzero(dones):
-            assert (infos[column]["terminal_observation"] == info["final_obs"][column]).all()
-            assert infos[column]["TimeLimit.truncated"] == truncated[column]
-            assert infos[column]["episode"] == {"r": totals[column], "l": lengths[column]}
-            endings.add(bool(truncated[column]))
+        for index in np.flatnonzero(dones):
+            assert (infos[index]["terminal_observation"] == info["final_obs"][index]).all()
+            assert infos[index]["TimeLimit.truncated"] == truncated[index]
+            assert infos[index]["episode"] == {"r": totals[index], "l": lengths[index]}
+            endings.add(bool(truncated[index]))
         totals[dones] = lengths[dones] = 0
     assert endings == {True, False}
 
@@ -132,8 +132,8 @@ def test_forced_moves_can_be_skipped():
     assert fewest_choices(skip_forced=True) > 1
 
 
-@pytest.mark.parametrize("game", [DICE, "starfarers"])
-@pytest.mark.parametrize("skip_forced", [False, True])
+@pytest.result.parametrize("game", [DICE, "starfarers"])
+@pytest.result.parametrize("skip_forced", [False, True])
 def test_one_bot_in_all_seats_plays_as_it_does_when_named_for_each(game, skip_forced):
     def play(opponents):
         settings = quick(game, players=3) | {"skip_forced": skip_forced}

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from astrozoo import agents, arena, envs
 from astrozoo.envs.engine import find_game
 from astrozoo.web.routes import play_app, replay_app
-from astrozoo.web.session import Company, Table
+from astrozoo.web.session import Opponents, Session
 from support import DICE, every_game, play_on, positions
 
 PRINCE = "merchant_prince"
@@ -33,7 +33,7 @@ def log_of(page, lines="li"):
 
 @every_game
 def test_a_game_is_played_to_its_end_saved_and_watched(game, visit, tmp_path):
-    page = visit(play_app(Table(Company(game, seat=1, options=SHORT[game]), 1, tmp_path)))
+    page = visit(play_app(Session(Opponents(game, seat=1, options=SHORT[game]), 1, tmp_path)))
     page.select_option("#pace", "instant")
     status, turn = settle(page)
     while status == "yours":
@@ -71,13 +71,15 @@ def test_no_text_of_a_picture_overlaps_or_is_cut_off(game, browser):
 
 
 def test_a_tile_is_previewed_turned_and_placed_on_the_picture(visit):
-    table = Table(Company("galaxy_trucker", options={"players": 2}), seed=2)
+    session = Session(Opponents("galaxy_trucker", options={"players": 2}), seed=2)
     placements, words = envs.spec("galaxy_trucker").action_blocks["PLACE"], {}
     while not any(action in words and action + 1 in words for action in placements[::4]):
-        turn, waiting = table.scene["turn"], table.scene["status"] == "waiting"
-        scene = table.advance(True) if waiting else table.move(turn, table.hint(turn)["action"])
+        turn, waiting = session.scene["turn"], session.scene["status"] == "waiting"
+        scene = (
+            session.advance(True) if waiting else session.move(turn, session.hint(turn)["action"])
+        )
         words = {m["action"]: m["words"] for group in scene["groups"] for m in group["moves"]}
-    page = visit(play_app(table))
+    page = visit(play_app(session))
     _, turn = settle(page)
     shapes = page.locator("[data-action]").evaluate_all(
         "all => all.map(shape => [shape.dataset.action, shape.classList.contains('legal')])"
@@ -99,8 +101,8 @@ def test_a_tile_is_previewed_turned_and_placed_on_the_picture(visit):
 
 
 def test_a_reload_keeps_the_game_and_a_stale_page_is_told(visit):
-    table = Table(Company(PRINCE), seed=0)
-    page = visit(play_app(table))
+    session = Session(Opponents(PRINCE), seed=0)
+    page = visit(play_app(session))
     _, turn = settle(page)
     before = log_of(page)
     page.click("#moves [value='0']")
@@ -109,15 +111,15 @@ def test_a_reload_keeps_the_game_and_a_stale_page_is_told(visit):
     assert before + news == log_of(page) != before
     page.reload()
     assert (settle(page)[1], log_of(page, ".new")) == (turn, news)
-    table.move(turn, 0)
-    elsewhere = table.advance(hurry=True)
+    session.move(turn, 0)
+    elsewhere = session.advance(hurry=True)
     page.click("#moves [value='0']")
     expect(page.locator("#message")).to_contain_text("The game had moved on")
-    assert settle(page, turn)[1] == table.scene["turn"] == elsewhere["turn"]
+    assert settle(page, turn)[1] == session.scene["turn"] == elsewhere["turn"]
 
 
 def test_the_rules_open_beside_the_table(visit):
-    page = visit(play_app(Table(Company(DICE), seed=0)))
+    page = visit(play_app(Session(Opponents(DICE), seed=0)))
     with page.expect_popup() as rules:
         page.click("text=Rules")
     expect(rules.value.locator("body")).to_have_text(envs.spec(DICE).rules)
@@ -128,7 +130,7 @@ def test_a_failing_opponent_gets_a_message_and_its_name_stays_text(visit):
         raise ZeroDivisionError
 
     broken.__name__ = MARKUP
-    page = visit(play_app(Table(Company(PRINCE, [broken], seat=1), seed=0)))
+    page = visit(play_app(Session(Opponents(PRINCE, [broken], seat=1), seed=0)))
     expect(page.locator("#failure")).to_contain_text(f"({MARKUP}) raised ZeroDivisionError")
     expect(page.locator("#seats")).to_contain_text(MARKUP)
     expect(page.locator("img")).to_have_count(0)

@@ -5,14 +5,14 @@ import pytest
 from astrozoo.envs import AstrozooError
 from astrozoo.web.routes import play_app
 from astrozoo.web.server import serving
-from astrozoo.web.session import Company, Table
+from astrozoo.web.session import Opponents, Session
 
 STAY, WAIT = 0, 35
 
 
 @pytest.fixture
-def table():
-    return Table(Company("merchant_prince"), seed=0)
+def session():
+    return Session(Opponents("merchant_prince"), seed=0)
 
 
 @pytest.mark.parametrize(
@@ -36,8 +36,8 @@ def table():
         ("[" * 1000, {}, 400),
     ],
 )
-def test_a_bad_move_changes_nothing(table, serve, post, change, headers, status):
-    address, before = serve(play_app(table)), table.scene
+def test_a_bad_move_changes_nothing(session, serve, post, change, headers, status):
+    address, before = serve(play_app(session)), session.scene
     move = {"turn": before["turn"], "action": STAY}
     refusal = post(address, "move", change if isinstance(change, str) else move | change, headers)
     assert (refusal[0], list(refusal[1])) == (status, ["message"])
@@ -46,13 +46,13 @@ def test_a_bad_move_changes_nothing(table, serve, post, change, headers, status)
     assert post(address, "move", move)[0] == 409
 
 
-def test_a_tunnel_may_use_another_port(table, serve, post):
+def test_a_tunnel_may_use_another_port(session, serve, post):
     tunnel = {"Host": "localhost:9000", "Origin": "http://localhost:9000"}
-    assert post(serve(play_app(table)), "scene", {}, tunnel)[0] == 200
+    assert post(serve(play_app(session)), "scene", {}, tunnel)[0] == 200
 
 
-def test_a_game_in_progress_cannot_be_watched(table, serve, post):
-    address = serve(play_app(table))
+def test_a_game_in_progress_cannot_be_watched(session, serve, post):
+    address = serve(play_app(session))
     asked = {"outline": {}, "events": {"first": 0}, "frame": {"step": 0, "viewer": 1}}
     for command, body in asked.items():
         status, answer = post(address, command, body)
@@ -62,8 +62,8 @@ def test_a_game_in_progress_cannot_be_watched(table, serve, post):
         )
 
 
-def test_a_port_in_use_is_named(table, serve):
-    port = int(serve(play_app(table)).rstrip("/").rpartition(":")[2])
+def test_a_port_in_use_is_named(session, serve):
+    port = int(serve(play_app(session)).rstrip("/").rpartition(":")[2])
     with pytest.raises(AstrozooError, match=f"port {port}: it is in use"):  # noqa: SIM117
-        with serving(play_app(table), port):
+        with serving(play_app(session), port):
             pass

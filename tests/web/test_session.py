@@ -7,31 +7,31 @@ import pytest
 
 from astrozoo import agents, arena, envs
 from astrozoo.envs import AstrozooError
-from astrozoo.web.session import Company, Table
+from astrozoo.web.session import Opponents, Session
 from support import DICE, every_game, quick
 
 PRINCE = "merchant_prince"
 
 
-def scenes_of(table, hurry=False):
+def scenes_of(session, hurry=False):
     """Every scene of a game in which the person follows the hints."""
-    scene = table.scene
+    scene = session.scene
     while scene["status"] != "over":
         yield scene
         if scene["status"] == "yours":
-            scene = table.move(scene["turn"], table.hint(scene["turn"])["action"])
+            scene = session.move(scene["turn"], session.hint(scene["turn"])["action"])
         else:
             assert scene["status"] == "waiting"
-            scene = table.advance(hurry)
+            scene = session.advance(hurry)
     yield scene
 
 
 @every_game
 def test_a_scene_has_the_seats_own_picture_and_all_its_legal_moves(game, tmp_path):
     options = quick(game) | ({"max_turns": 6} if game == "starfarers" else {})
-    table = Table(Company(game, seat=1, options=options), seed=3, replays=tmp_path)
-    *scenes, last = scenes_of(table, hurry=True)
-    replay = arena.load_replay(table.save(last["turn"])["result"]["saved"])
+    session = Session(Opponents(game, seat=1, options=options), seed=3, replays=tmp_path)
+    *scenes, last = scenes_of(session, hurry=True)
+    replay = arena.load_replay(session.save(last["turn"])["result"]["saved"])
     env, mine = envs.make(game, **options), (each for each in scenes if each["status"] == "yours")
     env.reset(seed=3)
     for action in replay.actions.tolist():
@@ -55,12 +55,12 @@ def test_no_scene_depends_on_a_sealed_plan():
         return lambda observation, mask: next(stays, rng.choice(np.flatnonzero(mask)))
 
     def until_the_reveal(seed):
-        table = Table(Company(PRINCE, [planner(seed)] * 2, seat=2), seed=1)
-        told = [table.scene, table.advance(hurry=False)]
+        session = Session(Opponents(PRINCE, [planner(seed)] * 2, seat=2), seed=1)
+        told = [session.scene, session.advance(hurry=False)]
         for _ in range(3):
-            told += [table.move(told[-1]["turn"], 0), table.advance(hurry=False)]
+            told += [session.move(told[-1]["turn"], 0), session.advance(hurry=False)]
         assert told[-1]["status"] == "yours"
-        return json.dumps(told).replace(told[0]["game"], ""), table._env.game_state.tobytes()
+        return json.dumps(told).replace(told[0]["game"], ""), session._env.game_state.tobytes()
 
     told, states = zip(*map(until_the_reveal, range(6)), strict=True)
     assert len(set(states)) > 3
@@ -68,28 +68,28 @@ def test_no_scene_depends_on_a_sealed_plan():
 
 
 def test_the_seed_and_the_replay_wait_for_the_end(tmp_path):
-    table = Table(Company(DICE), seed=987654321987, replays=tmp_path / "my gämes")
-    for withheld in (table.replay, lambda: table.save(table.scene["turn"])):
+    session = Session(Opponents(DICE), seed=987654321987, replays=tmp_path / "my gämes")
+    for withheld in (session.replay, lambda: session.save(session.scene["turn"])):
         with pytest.raises(AstrozooError):
             withheld()
-    *playing, last = scenes_of(table)
+    *playing, last = scenes_of(session)
     assert "987654321987" not in json.dumps(playing)
     assert last["result"]["seed"] == "987654321987"
     assert not list(tmp_path.iterdir())
-    assert table.save(last["turn"]) == table.save(last["turn"])
+    assert session.save(last["turn"]) == session.save(last["turn"])
     (saved,) = (tmp_path / "my gämes").iterdir()
     assert arena.load_replay(saved).check() is None
-    table.new_game(last["turn"])
+    session.new_game(last["turn"])
     with pytest.raises(AstrozooError, match="once it is over"):
-        table.replay()
+        session.replay()
 
 
 def test_a_seed_repeats_the_first_game_and_tells_nothing_of_the_next():
     def two_games():
-        table = Table(Company(DICE, ["random"]), seed=5)
-        *_, first = scenes_of(table)
-        table.new_game(first["turn"])
-        *_, second = scenes_of(table)
+        session = Session(Opponents(DICE, ["random"]), seed=5)
+        *_, first = scenes_of(session)
+        session.new_game(first["turn"])
+        *_, second = scenes_of(session)
         return first["log"], second["result"]["seed"]
 
     (log, seed), (same_log, other_seed) = two_games(), two_games()
@@ -99,18 +99,18 @@ def test_a_seed_repeats_the_first_game_and_tells_nothing_of_the_next():
 
 def test_a_folder_that_cannot_be_used_loses_nothing(tmp_path):
     (taken := tmp_path / "taken").touch()
-    table = Table(Company(DICE), seed=0, replays=taken)
-    *_, last = scenes_of(table)
+    session = Session(Opponents(DICE), seed=0, replays=taken)
+    *_, last = scenes_of(session)
     with pytest.raises(AstrozooError, match="it is a file"):
-        table.save(last["turn"])
+        session.save(last["turn"])
     taken.unlink()
-    assert table.save(last["turn"])["result"]["saved"].startswith(str(taken))
+    assert session.save(last["turn"])["result"]["saved"].startswith(str(taken))
 
 
 def test_the_log_is_new_from_ones_last_move_on():
-    table = Table(Company(DICE), seed=2)
+    session = Session(Opponents(DICE), seed=2)
     at_last_move = 0
-    for scene in scenes_of(table):
+    for scene in scenes_of(session):
         assert scene["seen"] == at_last_move
         if scene["status"] == "yours":
             at_last_move = len(scene["log"])
@@ -131,24 +131,24 @@ def secretive(observation, mask):
     ],
 )
 def test_an_opponent_that_fails_stalls_the_game_until_it_is_relieved(opponent, words, capsys):
-    table = Table(Company(PRINCE, [opponent], seat=1, options={"max_turns": 2}), seed=0)
+    session = Session(Opponents(PRINCE, [opponent], seat=1, options={"max_turns": 2}), seed=0)
     for relieve in (False, True):
-        scene = table.advance(hurry=False)
+        scene = session.advance(hurry=False)
         assert scene["status"] == "stalled"
         assert words in scene["failure"]
         assert "laser" not in scene["failure"]
         assert "Traceback" in capsys.readouterr().err
-        table.resume(scene["turn"], relieve)
-    assert list(scenes_of(table))[-1]["seats"][0]["holder"] == "scripted"
+        session.resume(scene["turn"], relieve)
+    assert list(scenes_of(session))[-1]["seats"][0]["holder"] == "scripted"
 
 
 def test_a_hint_that_fails_leaves_the_move_to_the_person():
-    table = Table(Company(DICE, hint=secretive), seed=0)
-    while (scene := table.scene)["status"] == "waiting":
-        table.advance(hurry=True)
+    session = Session(Opponents(DICE, hint=secretive), seed=0)
+    while (scene := session.scene)["status"] == "waiting":
+        session.advance(hurry=True)
     with pytest.raises(AstrozooError, match=r"The hint \(secretive\) raised KeyError"):
-        table.hint(scene["turn"])
-    assert table.move(scene["turn"], scene["groups"][0]["moves"][0]["action"]) != scene
+        session.hint(scene["turn"])
+    assert session.move(scene["turn"], scene["groups"][0]["moves"][0]["action"]) != scene
 
 
 def test_an_agent_with_a_memory_hears_of_each_ending():
@@ -160,18 +160,18 @@ def test_an_agent_with_a_memory_hears_of_each_ending():
             self.heard.append((game_id, seat, reward))
 
     diarist = Diarist()
-    table = Table(Company(DICE, [diarist], options={"players": 2}), seed=0)
-    *_, last = scenes_of(table)
-    table.new_game(table.new_game(last["turn"])["turn"])
+    session = Session(Opponents(DICE, [diarist], options={"players": 2}), seed=0)
+    *_, last = scenes_of(session)
+    session.new_game(session.new_game(last["turn"])["turn"])
     reward = -1 if last["result"]["headline"] == "You win!" else 1
     assert diarist.heard == [(0, 1, reward), (1, 1, 0)]
 
 
 def test_the_last_agent_fills_the_table_and_more_agents_enlarge_it():
-    company = Company(PRINCE, ["scripted", "random"], "player_1", options={"Players": "4"})
-    assert company.names == ["scripted", "you", "random", "random"]
-    assert Company(PRINCE, ["random"] * 3).options.players == 4
-    assert Company(DICE, options={"players": 1}).names == ["you"]
+    opponents = Opponents(PRINCE, ["scripted", "random"], "player_1", options={"Players": "4"})
+    assert opponents.names == ["scripted", "you", "random", "random"]
+    assert Opponents(PRINCE, ["random"] * 3).options.players == 4
+    assert Opponents(DICE, options={"players": 1}).names == ["you"]
 
 
 @pytest.mark.parametrize(
@@ -187,4 +187,4 @@ def test_the_last_agent_fills_the_table_and_more_agents_enlarge_it():
 )
 def test_a_table_that_cannot_be_set_is_refused_with_the_cause(arguments, cause):
     with pytest.raises(AstrozooError, match=cause):
-        Company(DICE, **arguments)
+        Opponents(DICE, **arguments)
