@@ -1,4 +1,4 @@
-"""What all agents share."""
+"""The base class of all agents."""
 
 from abc import ABC, abstractmethod
 from typing import Any
@@ -33,7 +33,7 @@ class Agent(ABC):
         return self._act(decisions)
 
     def vet(self, options: Any) -> None:  # noqa: B027
-        """Raise `AstrozooError` if this agent cannot play under these rule options."""
+        """Raise `AstrozooError` if this agent cannot play with these game options."""
 
     def choose(self, env: Any) -> int | None:
         """The action for the seat to act in an AEC env; None, as `step` wants, once it is over."""

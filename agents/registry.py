@@ -1,4 +1,4 @@
-"""From the ways in which users name an agent to an `Agent`."""
+"""Makes an `Agent` from a name, a path, an import path, a function, an object or a model."""
 
 import contextlib
 import hashlib
@@ -39,10 +39,10 @@ def make(agent: Any, game: str, seed: int | None = 0) -> Agent:
     """
     game, seed = find_game(game).NAME, seed_bits(seed) % 2**64
     if isinstance(agent, os.PathLike):
-        return _trained(Path(agent), game, seed)
+        return _from_path(Path(agent), game, seed)
     if isinstance(agent, str):
-        return _named(agent.strip(), game, seed)
-    return _wrapped(agent, game, seed, getattr(agent, "__name__", type(agent).__name__))
+        return _from_name(agent.strip(), game, seed)
+    return _from_object(agent, game, seed, getattr(agent, "__name__", type(agent).__name__))
 
 
 def warm(game: str | None = None) -> None:
@@ -67,7 +67,7 @@ def warm_agent(agent: Agent, config: EnvConfig) -> None:
     agent.act(Decisions(pool, pool.all))
 
 
-def _named(name: str, game: str, seed: int) -> Agent:
+def _from_name(name: str, game: str, seed: int) -> Agent:
     kind, colon, detail = name.partition(":")
     match plain(kind), detail if colon else None:
         case "random", None:
@@ -86,9 +86,9 @@ def _named(name: str, game: str, seed: int) -> Agent:
             return pretrained_agent(game, seed)
     path = Path(os.path.expanduser(name))  # noqa: PTH111 - Path's own form raises on "~nobody"
     if name and os.path.exists(path):  # noqa: PTH110 - Path's own form raises on a long name
-        return _trained(path, game, seed)
+        return _from_path(path, game, seed)
     if name.rpartition(":")[2].replace(".", "_").isidentifier() and colon:
-        return _wrapped(import_attribute(name), game, seed, name)
+        return _from_object(import_attribute(name), game, seed, name)
     if len(path.parts) > 1 or path.suffix:
         raise AstrozooError(f"Unknown agent {name!r}: there is no such run folder or weights file.")
     raise AstrozooError(
@@ -97,7 +97,7 @@ def _named(name: str, game: str, seed: int) -> Agent:
     )
 
 
-def _trained(path: Path, game: str, seed: int) -> Agent:
+def _from_path(path: Path, game: str, seed: int) -> Agent:
     if path.suffix == ".py":
         raise AstrozooError(f"Name the bot inside the file too, as in {path}:act.")
     from .neural import load_agent
@@ -105,7 +105,7 @@ def _trained(path: Path, game: str, seed: int) -> Agent:
     return load_agent(path.expanduser(), game, seed)
 
 
-def _wrapped(thing: Any, game: str, seed: int, name: str) -> Agent:
+def _from_object(thing: Any, game: str, seed: int, name: str) -> Agent:
     if isinstance(thing, Agent):
         if thing.game != game:
             raise AstrozooError(f"The agent {thing.name} is for {thing.game}, not for {game}.")

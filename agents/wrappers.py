@@ -1,4 +1,4 @@
-"""Users' own functions and objects, as agents."""
+"""Wrappers that give a user's function or object the interface of an `Agent`."""
 
 from collections.abc import Callable
 from typing import Any

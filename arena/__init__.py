@@ -1,11 +1,10 @@
 """Matches, tournaments and replays: how good a bot is, how sure that is, and why it lost."""
 
 from .dataset import collect
-from .executors.ray import start_local_ray
+from .executors import start_local_ray
 from .matches import match, tournament
-from .replay.replay import Move, Replay, load_replay
-from .report.report import Report
-from .report.stats import Estimate, Standing
+from .replay import Move, Replay, load_replay
+from .report import Estimate, Report, Standing
 
 __all__ = [
     "Estimate",

@@ -1,4 +1,4 @@
-"""The agents of a run, as the user gave them."""
+"""What a match plays: the game and its options, the agents, and the schedule of deals."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -13,12 +13,16 @@ from ..envs.utils.text import find, printable
 from ..envs.utils.validation import seed_bits, whole_number
 from .schedule import Schedule
 
-MOST_ENTRANTS = 256
+MAX_ENTRANTS = 256
+MAX_GAMES = 10**8
 
 
 @dataclass(frozen=True)
 class Entrant:
-    """`source` is anything that `agents.make` takes. Names may repeat; labels never do."""
+    """An agent as the user gave it.
+
+    `source` is anything that `agents.make` takes. Names may repeat; labels never do.
+    """
 
     name: str
     label: str
@@ -32,12 +36,12 @@ class Entrant:
         return isinstance(self.source, os.PathLike)
 
     def make(self, game: str, seed: int, index: int) -> agents.Agent:
-        """The agent, with luck of its own."""
+        """Make the agent, with a seed derived from the match's and its own position."""
         return agents.make(self.source, game, derive_seed(seed, f"entrant {index}"))
 
 
 def read_entrants(given: Any) -> tuple[Entrant, ...]:
-    """From a list of agents, a dict of them by name, or a single one."""
+    """The entrants in a list of agents, a dict of them by name, or a single one."""
     if isinstance(given, set | frozenset):
         raise AstrozooError("Give the agents as a list or a dict: a set has no order.")
     if isinstance(given, Mapping):
@@ -45,8 +49,8 @@ def read_entrants(given: Any) -> tuple[Entrant, ...]:
     else:
         sources = list(given) if isinstance(given, list | tuple) else [given]
         names = [_name_of(source) for source in sources]
-    if not 1 <= len(sources) <= MOST_ENTRANTS:
-        raise AstrozooError(f"Give 1 to {MOST_ENTRANTS} agents, not {len(sources)}.")
+    if not 1 <= len(sources) <= MAX_ENTRANTS:
+        raise AstrozooError(f"Give 1 to {MAX_ENTRANTS} agents, not {len(sources)}.")
     return tuple(map(Entrant, names, labels_of(list(map(printable, names))), sources))
 
 
@@ -70,9 +74,6 @@ def _name_of(source: Any) -> str:
     return str(getattr(source, "__name__", type(source).__name__))
 
 
-MOST_GAMES = 10**8
-
-
 @dataclass(frozen=True)
 class MatchConfig:
     """What a worker needs to play any of the deals. `records` asks for replays too."""
@@ -94,6 +95,7 @@ class MatchConfig:
         options: Mapping[str, Any],
         records: bool = False,
     ) -> "MatchConfig":
+        """Check a caller's arguments. `kind` is that of the `Schedule`."""
         env_config, entrants = parse_env_config(game, options), read_entrants(agents)
         players = env_config.options.players
         if kind != "tournament" and 1 < players < len(entrants):
@@ -102,7 +104,7 @@ class MatchConfig:
                 "Raise the option players, or hold a tournament."
             )
         schedule = Schedule(kind, len(entrants), players, seed_bits(seed) % 2**64)
-        deals = -(-whole_number(games, "games", 1, MOST_GAMES) // schedule.games_per_deal)
+        deals = -(-whole_number(games, "games", 1, MAX_GAMES) // schedule.games_per_deal)
         if deals < (fewest := schedule.fewest_deals()):
             raise AstrozooError(
                 f"In {games} games some agents would never play. "
@@ -121,9 +123,8 @@ class MatchConfig:
     @property
     def options(self) -> dict[str, Any]:
         """The settings with which `envs.make` plays the same game, as JSON has them."""
-        limit = (
-            {} if self.env_config.max_steps is None else {"max_steps": self.env_config.max_steps}
-        )
+        max_steps = self.env_config.max_steps
+        limit = {} if max_steps is None else {"max_steps": max_steps}
         return self.env_config.options.model_dump(mode="json") | limit
 
     def why_not_portable(self) -> str | None:

@@ -14,9 +14,9 @@ from ..envs.engine import memory_size
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.files import make_folder, write_whole
 from .config import MatchConfig
-from .executors.dispatch import ExecutorConfig, play_chunks
+from .executors import ExecutorConfig, play_chunks
 from .matches import Progress
-from .report.report import describe_run
+from .report import describe_run
 from .results import Chunk
 from .worker import MatchWorker
 

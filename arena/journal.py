@@ -46,11 +46,13 @@ class _Entry(BaseModel):
 
 
 class Journal:
+    """An open results file, to which finished chunks are appended."""
+
     def __init__(self, file: BinaryIO, config: MatchConfig) -> None:
-        self._file, self._plan = file, config
+        self._file, self._config = file, config
 
     def append(self, chunk: Chunk) -> None:
-        per_deal = self._plan.schedule.games_per_deal
+        per_deal = self._config.schedule.games_per_deal
         step = _GAMES_PER_LINE // per_deal
         for start in range(0, len(chunk.deals), step):
             deals = chunk.deals[start : start + step]
@@ -99,7 +101,8 @@ def _line(value: Any) -> bytes:
     return b"%08x %s\n" % (zlib.crc32(text), text)
 
 
-def _sound_text(line: bytes) -> bytes | None:
+def _checked_text(line: bytes) -> bytes | None:
+    """A line's JSON, or None if it fails its CRC."""
     if len(line) > LONGEST_LINE:
         raise AstrozooError(f"it has a line of more than {LONGEST_LINE >> 20} MiB.")
     crc, _, text = line.rstrip(b"\r\n").partition(b" ")
@@ -113,9 +116,9 @@ def _read(file: BinaryIO, config: MatchConfig, identity: dict[str, Any], results
     if int(number) != FORMAT:
         raise AstrozooError(f"it has the format {int(number)}, and this astrozoo reads {FORMAT}.")
     line = file.readline(LONGEST_LINE + 1)
-    _require_same_run(_sound_text(line), identity)
+    _require_same_run(_checked_text(line), identity)
     while following := file.readline(LONGEST_LINE + 1):
-        if text := _sound_text(line := following):
+        if text := _checked_text(line := following):
             chunk = _chunk(text, config)
             if not results.done[chunk.deals.start : chunk.deals.stop].any():
                 results.add(chunk)
@@ -169,7 +172,10 @@ def _chunk(text: bytes, config: MatchConfig) -> Chunk:
 
 
 def identity_of(worker: MatchWorker) -> dict[str, Any]:
-    """It leaves out the number of games: a longer run begins with a shorter one."""
+    """What must be equal for one run to resume from another.
+
+    It leaves out the number of games, since a longer run begins with a shorter one.
+    """
     config = worker.config
     return {
         "kind": config.schedule.kind,
@@ -189,12 +195,12 @@ def tag_of(identity: dict[str, Any]) -> str:
 
 def _fingerprint(entrant: Entrant, agent: Agent) -> str:
     digest = hashlib.sha256()
-    for part in _substance(entrant, agent):
+    for part in _contents(entrant, agent):
         digest.update(part)
     return digest.hexdigest()[:16]
 
 
-def _substance(entrant: Entrant, agent: Any) -> Iterator[bytes]:
+def _contents(entrant: Entrant, agent: Any) -> Iterator[bytes]:
     """As much of an agent's code, weights and settings as can be found."""
     if isinstance(agent, FunctionAgent | ObjectAgent):
         code = agent.function if isinstance(agent, FunctionAgent) else agent.player

@@ -7,10 +7,10 @@ from typing import Any
 
 from ..envs.utils.files import make_folder, write_whole
 from .config import MatchConfig
-from .executors.dispatch import ExecutorConfig, play_chunks
+from .executors import ExecutorConfig, play_chunks
 from .journal import identity_of, open_journal, tag_of
-from .replay.replay import ReplayFolder
-from .report.report import Report
+from .replay import ReplayFolder
+from .report import Report
 from .results import Results
 from .worker import MatchWorker
 
@@ -34,20 +34,26 @@ def match(
 ) -> Report:
     """Play agents at one table, where the last fills the remaining seats.
 
-    - `agents`: a list, or a dict by name, of anything that `agents.make` takes;
-    - `games`: rounded up to whole deals, each of which is played in every rotation;
-    - `workers`: by default all cores, once the job has shown that it is worth starting them;
-    - `out`: a folder for the results, from which the same call resumes;
-    - `record`: a folder for a replay of each game;
-    - `cluster`: "local", "auto" or the address of a Ray cluster;
-    - `chunk`: the deals that are played at once, by default chosen as the run goes;
-    - `progress`: called with the games done and the games in all;
-    - the game's options, `max_steps` and `reward`.
+    Args:
+        game: The game's name.
+        agents: A list, or a dict by name, of anything that `agents.make` takes.
+        games: How many games in all. It is rounded up to whole deals, each of which is played in
+            every rotation of the seats.
+        seed: Decides the deals and the built-in agents' choices. None picks one at random.
+        workers: How many processes play. By default all cores, if the job turns out to be long.
+        out: A folder for the results, from which the same call resumes.
+        record: A folder for a replay of each game.
+        cluster: "local", "auto" or the address of a Ray cluster.
+        chunk: How many deals are played at once. By default it is chosen as the run goes.
+        progress: Called with the games done and the games in all.
+        **options: The game's options, `max_steps` and `reward`.
+
+    Returns:
+        Each agent's results, with intervals.
     """
     config = MatchConfig.parse("match", game, agents, games, seed, options, record is not None)
-    return _run(
-        config, ExecutorConfig.parse(config, workers, cluster, chunk), out, record, progress
-    )
+    executor = ExecutorConfig.parse(config, workers, cluster, chunk)
+    return _run(config, executor, out, record, progress)
 
 
 def tournament(
@@ -66,9 +72,8 @@ def tournament(
 ) -> Report:
     """Play `games` in all among any number of agents, and rate them. See `match` for the rest."""
     config = MatchConfig.parse("tournament", game, agents, games, seed, options, record is not None)
-    return _run(
-        config, ExecutorConfig.parse(config, workers, cluster, chunk), out, record, progress
-    )
+    executor = ExecutorConfig.parse(config, workers, cluster, chunk)
+    return _run(config, executor, out, record, progress)
 
 
 def _run(
@@ -84,10 +89,10 @@ def _run(
     replays = (
         None if record is None else ReplayFolder(make_folder(record, "record"), tag_of(identity))
     )
-    tell = progress or (lambda done, total: None)
+    on_progress = progress or (lambda done, total: None)
     with contextlib.ExitStack() as stack:
         journal = folder and stack.enter_context(open_journal(folder, config, identity, results))
-        tell(results.count, config.games)
+        on_progress(results.count, config.games)
         chunks = play_chunks(worker, results.missing(), executor)
         for chunk in stack.enter_context(contextlib.closing(chunks)):
             # Replays come first, so that every game in the journal has one.
@@ -99,7 +104,7 @@ def _run(
             if journal:
                 journal.append(chunk)
             results.add(chunk)
-            tell(results.count, config.games)
+            on_progress(results.count, config.games)
         report = Report(config, results, replays)
         if folder:
             report.save(folder)

@@ -1,4 +1,4 @@
-"""What is kept of each game, and of each chunk of deals."""
+"""The raw results of games: of one chunk of deals, and of a whole run."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple

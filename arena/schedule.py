@@ -1,4 +1,4 @@
-"""Who sits where in which deal. A deal's seating depends on its number and the seed alone."""
+"""The seed and the seating of each game, which depend only on its number and the run's seed."""
 
 import math
 from dataclasses import dataclass

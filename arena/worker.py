@@ -15,7 +15,7 @@ from ..envs.utils.validation import Ints
 from .config import MatchConfig
 from .results import Chunk, Fault, result_dtype
 
-LONGEST_FAULT = 8000  # characters
+MAX_FAULT_LENGTH = 8000  # characters
 
 
 class MatchWorker:
@@ -53,13 +53,13 @@ class _ChunkGames:
         self.pool.reset(schedule.seeds(deals))
         self.results = np.zeros(len(self.ids), result_dtype(schedule.players))
         self.faults: dict[tuple[int, str], Fault] = {}
-        self.transcript = Transcript(self.pool) if schedule.kind == "collection" else None
+        self.recorder = DecisionRecorder(self.pool) if schedule.kind == "collection" else None
         self.runner = Runner(
             self.pool,
             worker.agents,
             self.lineups,
-            on_failure=self._note,
-            on_move=self.transcript.note if self.transcript else None,
+            on_failure=self._on_failure,
+            on_move=self.recorder.record if self.recorder else None,
             game_ids=self.ids,
         )
 
@@ -76,16 +76,16 @@ class _ChunkGames:
                 pack_replay(pool, index, labels[self.lineups[index]].tolist())
                 for index in range(pool.count)
             ]
-        if self.transcript:
-            chunk.decisions = self.transcript.arrays(self.ids, self.lineups)
+        if self.recorder:
+            chunk.decisions = self.recorder.arrays(self.ids, self.lineups)
         return chunk
 
-    def _note(self, failure: Failure) -> None:
+    def _on_failure(self, failure: Failure) -> None:
         kind, text = "illegal", str(failure.error)
         if not failure.illegal:
             self.results["raised"][failure.indices] |= (1 << failure.seats).astype(np.uint8)
             kind, text = "error", "".join(traceback.format_exception(failure.error))
-        text = text[-LONGEST_FAULT:].strip().encode(errors="backslashreplace").decode()
+        text = text[-MAX_FAULT_LENGTH:].strip().encode(errors="backslashreplace").decode()
         fault = Fault(int(self.ids[failure.indices[0]]), failure.agent, kind, text)
         self.faults[fault.entrant, kind] = min(fault, self.faults.get((fault.entrant, kind), fault))
 
@@ -98,15 +98,15 @@ class _ChunkGames:
         results["truncated"] = pool.outcomes == Outcome.CUT_OFF
 
 
-class Transcript:
-    """Notes each decision of a chunk's games, for `collect`."""
+class DecisionRecorder:
+    """Records each decision of a chunk's games, for `collect`."""
 
     def __init__(self, pool: GamePool) -> None:
         self._pool = pool
         self._moves: list[tuple[NDArray[Any], ...]] = []
 
-    def note(self, indices: Ints, actions: Ints) -> None:
-        """To be called before the move. It looks afresh, as an agent may write on what it got."""
+    def record(self, indices: Ints, actions: Ints) -> None:
+        """Record a move before it is played. It observes again, as agents may edit their arrays."""
         seen = Decisions(self._pool, indices)
         self._moves.append((indices, seen.seat, seen.observation, seen.action_mask, actions))
 

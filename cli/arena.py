@@ -12,7 +12,7 @@ import typer
 from .. import arena
 from ..arena.config import parse_env_config
 from ..arena.matches import Progress
-from ..arena.report.tables import fault_notes
+from ..arena.report import fault_notes
 from .app import Game, Options, Seed, app, console, count, game_options, seed_of
 
 Agents = Annotated[

@@ -1,12 +1,11 @@
-"""Gets chunks played: in this process, on this machine's cores, or on Ray."""
+"""Splits a match into chunks of deals, and decides where they are played."""
 
 import contextlib
 import math
 import secrets
 import time
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Generator, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -16,18 +15,30 @@ from ...envs.utils.validation import whole_number
 from ..config import MatchConfig
 from ..results import Chunk
 from ..worker import MatchWorker
-from .local import LocalPool, Pool, can_have_workers, play_in_worker, usable_cores
+from .local import LocalPool, can_have_workers, usable_cores
+from .pool import Pool, run_jobs
+from .ray import RayPool
 
 # Workers take a second or two to start, so they are for a job that has shown itself to be longer.
 _TRIAL_SECONDS, _WORTH_WORKERS_SECONDS = 1.0, 5.0
 _SECONDS_PER_WORKER = 2.0
-_MOST_WORKERS, _MOST_PER_CORE = 4096, 4
-_MOST_LOSSES = 3
+_MAX_WORKERS, _MAX_PER_CORE = 4096, 4
+# A chunk aims at the first duration, or at the second while larger chunks are clearly faster.
+_AIMED_SECONDS, _PATIENT_SECONDS = 3.0, 40.0
+_CLEAR_GAIN = 0.7
+_GROWTH = 4
+_MAX_GAMES = 4096
+_MAX_RECORDED_GAMES = 128
+_MAX_COLLECTED_FEATURES = 2**14  # games times the size of an observation
+_MAX_USERS_GAMES, _MIN_USERS_CHUNKS = 256, 32
+
+# In a worker process: the agents of the run that it last played for.
+_workers: dict[str, MatchWorker] = {}
 
 
 @dataclass(frozen=True)
 class ExecutorConfig:
-    """How a plan is carried out, which never changes what our agents do."""
+    """Where a match is played and in what chunks. The built-in agents' moves never depend on it."""
 
     workers: int | None
     cluster: str | None
@@ -45,20 +56,10 @@ class ExecutorConfig:
                     "and each agent as a name, a path or module:attribute."
                 )
         return cls(
-            None if workers is None else whole_number(workers, "workers", 1, _MOST_WORKERS),
+            None if workers is None else whole_number(workers, "workers", 1, _MAX_WORKERS),
             cluster and cluster.strip(),
             None if chunk is None else whole_number(chunk, "chunk", 1),
         )
-
-
-_AIMED_SECONDS = 3.0
-_PATIENT_SECONDS = 40.0
-_CLEAR_GAIN = 0.7
-_GROWTH = 4
-_MOST_GAMES = 4096
-_MOST_RECORDED_GAMES = 128
-_MOST_COLLECTED_FEATURES = 2**14  # games times the size of an observation
-_MOST_USERS_GAMES, _FEWEST_USERS_CHUNKS = 256, 32
 
 
 class ChunkSizer:
@@ -72,16 +73,16 @@ class ChunkSizer:
         self, config: MatchConfig, todo: list[range], fixed: int | None, has_users: bool
     ) -> None:
         self._todo, self._fixed, self._by_clock = deque(todo), fixed, not has_users
-        games = _MOST_USERS_GAMES if has_users else _MOST_GAMES
+        games = _MAX_USERS_GAMES if has_users else _MAX_GAMES
         if config.records:
-            games = _MOST_RECORDED_GAMES
+            games = _MAX_RECORDED_GAMES
         if config.schedule.kind == "collection":
             games = min(
-                games, _MOST_COLLECTED_FEATURES // config.env_config.compiled.observation_size
+                games, _MAX_COLLECTED_FEATURES // config.env_config.compiled.observation_size
             )
         self._most = max(games // config.schedule.games_per_deal, 1)
         if has_users:
-            self._most = min(self._most, math.ceil(config.deals / _FEWEST_USERS_CHUNKS))
+            self._most = min(self._most, math.ceil(config.deals / _MIN_USERS_CHUNKS))
         self._size, self._seconds_per_deal = 1, 0.0
         self._least, self._best_pace = 1, math.inf
 
@@ -106,9 +107,6 @@ class ChunkSizer:
             self._todo.appendleft(stretch[size:])
         return stretch[:size]
 
-    def give_back(self, deals: range) -> None:
-        self._todo.appendleft(deals)
-
     def learn(self, chunk: Chunk) -> None:
         """A network takes as long for one deal as for many, so chunks grow while that pays."""
         size, seconds = len(chunk.deals), _AIMED_SECONDS
@@ -126,7 +124,7 @@ def play_chunks(
     sizer = ChunkSizer(config, todo, executor.chunk, worker.has_users)
     if executor.cluster is None and not config.why_not_portable() and can_have_workers():
         cores = usable_cores()
-        workers = min(executor.workers or cores, _MOST_PER_CORE * cores)
+        workers = min(executor.workers or cores, _MAX_PER_CORE * cores)
     else:
         workers = 1
     if executor.cluster is None and (workers == 1 or executor.workers is None):
@@ -135,12 +133,10 @@ def play_chunks(
     if not sizer.deals_left:
         return
     pool: Pool[range, Chunk]
-    play = partial(play_in_worker, secrets.token_hex(8), config)
+    play = partial(_play_in_worker, secrets.token_hex(8), config)
     if executor.cluster is None:
         pool = LocalPool(play, min(workers, sizer.deals_left))
     else:
-        from .ray import RayPool
-
         pool = RayPool(play, executor.cluster, executor.workers)
     with contextlib.closing(pool):
         yield from _play_on(pool, sizer)
@@ -158,28 +154,24 @@ def _play_here(worker: MatchWorker, sizer: ChunkSizer, to_the_end: bool) -> Iter
 
 
 def _play_on(pool: Pool[range, Chunk], sizer: ChunkSizer) -> Iterator[Chunk]:
-    running: dict[Future[Chunk], range] = {}
-    losses: Counter[int] = Counter()
-    while running or sizer.deals_left:
-        size = pool.size
-        # One chunk more than there are workers, so that none waits for this loop.
-        while sizer.deals_left and len(running) <= size:
-            deals = sizer.take(size)
-            running[pool.submit(deals)] = deals
-        # The timeout lets Ctrl-C through on Windows.
-        for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
-            deals = running.pop(future)
-            if isinstance(future.exception(), pool.lost):
-                losses[deals.start] += 1
-                if losses[deals.start] == _MOST_LOSSES:
-                    raise AstrozooError(
-                        f"A worker died {_MOST_LOSSES} times while deal {deals.start} was being "
-                        "played. An agent may be crashing or using up the memory; with one worker "
-                        "it plays in this process, where that can be seen."
-                    )
-                sizer.give_back(deals)
-            elif isinstance(chunk := future.result(), AstrozooError):
-                raise chunk
-            else:
-                sizer.learn(chunk)
-                yield chunk
+    def jobs() -> Iterator[range]:
+        while sizer.deals_left:
+            yield sizer.take(pool.size)
+
+    def explain(deals: range) -> str:
+        return (
+            f"while deal {deals.start} was being played. An agent may be crashing or using up the "
+            "memory; with one worker it plays in this process, where that can be seen."
+        )
+
+    for chunk in run_jobs(pool, jobs(), explain):
+        sizer.learn(chunk)
+        yield chunk
+
+
+def _play_in_worker(run: str, config: MatchConfig, deals: range) -> Chunk:
+    """A worker makes a run's agents once, however many chunks it plays."""
+    if run not in _workers:
+        _workers.clear()
+        _workers[run] = MatchWorker(config)
+    return _workers[run].play(deals)

@@ -1,4 +1,4 @@
-"""Worker processes, and the pool of them on this machine."""
+"""A pool of worker processes on this machine."""
 
 import contextlib
 import multiprocessing
@@ -8,38 +8,12 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from typing import Generic, Protocol, TypeVar
+from typing import Generic
 
-from ..config import MatchConfig
-from ..results import Chunk
-from ..worker import MatchWorker
+from .pool import Job, Pool, Result  # noqa: F401
 
 # Each worker has one core, so libraries must not start a thread for every core.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-_workers: dict[str, MatchWorker] = {}
-Job = TypeVar("Job", contravariant=True)
-Result = TypeVar("Result")
-
-
-class Pool(Protocol[Job, Result]):
-    """Runs one function on many jobs. `lost` is what a job raises if its worker died."""
-
-    lost: tuple[type[BaseException], ...]
-
-    @property
-    def size(self) -> int: ...
-
-    def submit(self, job: Job) -> Future[Result]: ...
-
-    def close(self) -> None: ...
-
-
-def play_in_worker(run: str, config: MatchConfig, deals: range) -> Chunk:
-    """A worker makes a run's agents once, however many chunks it plays."""
-    if run not in _workers:
-        _workers.clear()
-        _workers[run] = MatchWorker(config)
-    return _workers[run].play(deals)
 
 
 def usable_cores() -> int:
@@ -67,7 +41,7 @@ class LocalPool(Generic[Job, Result]):
         import loky
 
         self._executor = loky.ProcessPoolExecutor(
-            self.size, initializer=_settle_in, initargs=(os.getpid(),), env=ONE_THREAD
+            self.size, initializer=_init_worker, initargs=(os.getpid(),), env=ONE_THREAD
         )
 
     def submit(self, job: Job) -> Future[Result]:
@@ -79,7 +53,7 @@ class LocalPool(Generic[Job, Result]):
             return self._submit(job)
 
     def _submit(self, job: Job) -> Future[Result]:
-        with _interrupts_held():
+        with _interrupts_blocked():
             future: Future[Result] = self._executor.submit(self._work, job)
         return future
 
@@ -88,7 +62,7 @@ class LocalPool(Generic[Job, Result]):
 
 
 @contextlib.contextmanager
-def _interrupts_held() -> Iterator[None]:
+def _interrupts_blocked() -> Iterator[None]:
     """Workers inherit the mask, so Ctrl-C cannot strike one that is still starting."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
@@ -100,7 +74,7 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _settle_in(parent: int) -> None:
+def _init_worker(parent: int) -> None:
     """Leave Ctrl-C to the parent, and do not outlive a parent that is killed."""
 
     def watch() -> None:

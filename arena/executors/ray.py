@@ -1,4 +1,4 @@
-"""Jobs as Ray tasks."""
+"""A pool of workers on a Ray cluster, and a local cluster that contacts no other machine."""
 
 import contextlib
 import logging
@@ -12,7 +12,8 @@ from urllib.parse import urlsplit
 
 from ...envs.utils.errors import AstrozooError, require_extra
 from ...envs.utils.text import plain
-from .local import Job, Result, usable_cores
+from .local import usable_cores
+from .pool import Job, Result
 
 _CONNECT_SECONDS = 5
 
@@ -116,7 +117,7 @@ def _connect(address: str) -> None:
     if plain(address) == "auto":
         address = "auto"
     else:
-        _require_an_answer(address)
+        _require_reachable(address)
     try:
         # A driver takes the address of the node that it runs on, so this confines no cluster.
         with _on_loopback():
@@ -125,7 +126,7 @@ def _connect(address: str) -> None:
         raise AstrozooError(f"Cannot join a Ray cluster at {address}: {error}") from None
 
 
-def _require_an_answer(address: str) -> None:
+def _require_reachable(address: str) -> None:
     """Ray would try a wrong address for minutes."""
     try:
         parts = urlsplit(address if "://" in address else f"//{address}")

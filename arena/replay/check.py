@@ -13,10 +13,10 @@ from ...envs.engine import (
 )
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.text import one_line, seat_name
-from .reader import Stored, env_config_of
+from .reader import ReplayFile, env_config_of
 
 
-def first_difference(stored: Stored) -> str | None:
+def first_difference(stored: ReplayFile) -> str | None:
     try:
         pool = _start(stored)
     except AstrozooError as error:
@@ -33,7 +33,7 @@ def first_difference(stored: Stored) -> str | None:
     return _compare_results(stored, pool)
 
 
-def _start(stored: Stored) -> GamePool:
+def _start(stored: ReplayFile) -> GamePool:
     header, env_config = stored.header, env_config_of(stored.header)
     if header.dealt:
         return replay_start(env_config, header, env_config.blank)
@@ -52,7 +52,7 @@ def _move(pool: GamePool, seat: int, action: int) -> str | None:
     return "that move is not legal today" if ending_of(pool.infos[0]) == "forfeit" else None
 
 
-def _compare(stored: Stored, pool: GamePool, step: int) -> str | None:
+def _compare(stored: ReplayFile, pool: GamePool, step: int) -> str | None:
     """Only fields that the file and today's state both have can be compared."""
     found = []
     for name, values in fields_of(pool.states):
@@ -68,7 +68,7 @@ def _compare(stored: Stored, pool: GamePool, step: int) -> str | None:
     return min(found, key=lambda each: each.startswith("luck."), default=None)
 
 
-def _compare_results(stored: Stored, pool: GamePool) -> str | None:
+def _compare_results(stored: ReplayFile, pool: GamePool) -> str | None:
     header, info = stored.header, pool.infos[0]
     pairs = {
         "game is": (header.ending.replace("forfeit", "unfinished"), ending_of(info)),

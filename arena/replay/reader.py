@@ -29,7 +29,7 @@ MOST_MOVES = 10**6
 
 
 @dataclass(frozen=True)
-class Stored:
+class ReplayFile:
     """A file's contents. `fields` has time first, and is not yet checked against any bounds."""
 
     header: ReplayHeader
@@ -58,11 +58,11 @@ class Stored:
 
 
 def env_config_of(header: ReplayHeader) -> EnvConfig:
-    """The terms that the game was played on, if today's rules still offer them."""
+    """The settings that the game was played with, if today's rules still offer them."""
     return parse_env_config(header.game, header.options | {"max_steps": header.max_steps})
 
 
-def read_replay(path: Path) -> Stored:
+def read_replay(path: Path) -> ReplayFile:
     try:
         return _stored(_arrays(_unpacked(path)))
     except AstrozooError as error:
@@ -123,7 +123,7 @@ def _arrays(body: bytes) -> dict[str, NDArray[Any]]:
     return arrays
 
 
-def _stored(arrays: dict[str, NDArray[Any]]) -> Stored:
+def _stored(arrays: dict[str, NDArray[Any]]) -> ReplayFile:
     if arrays["header"].nbytes > LARGEST_HEADER:
         raise AstrozooError(f"its header is larger than {LARGEST_HEADER >> 20} MiB.")
     try:
@@ -155,7 +155,7 @@ def _stored(arrays: dict[str, NDArray[Any]]) -> Stored:
         if not met:
             raise AstrozooError(f"it is damaged: it does not have {demand}.")
     by_step = {name: np.moveaxis(values, -1, 0) for name, values in fields.items()}
-    return Stored(header, seats, actions, by_step)
+    return ReplayFile(header, seats, actions, by_step)
 
 
 def _plain_fields(record: type[Record]) -> Iterator[Field]:

@@ -19,7 +19,7 @@ from ...envs.utils.files import as_path, make_folder, write_whole
 from ...envs.utils.text import one_line, printable, seat_name
 from ...envs.utils.validation import seat_number, seed_bits, whole_number
 from .check import first_difference
-from .reader import Stored, env_config_of, read_replay
+from .reader import ReplayFile, env_config_of, read_replay
 
 _LAST_FRAME_MS = 3000
 
@@ -34,7 +34,7 @@ class Move(NamedTuple):
 
 
 class ReplayFolder(NamedTuple):
-    """Where one run's replays lie."""
+    """The folder of one run's replays, and the tag that their file names begin with."""
 
     folder: Path
     tag: str
@@ -55,7 +55,7 @@ class Replay:
     "ended", "truncated", "forfeit" (by the seat `offender`) or "unfinished".
     """
 
-    def __init__(self, stored: Stored) -> None:
+    def __init__(self, stored: ReplayFile) -> None:
         header = stored.header
         self._stored, self._rules = stored, find_game(header.game)
         self.game, self.version, self.options = self._rules.NAME, header.version, header.options

@@ -1,1 +1,17 @@
 """A match's results as statistics, ratings, tables and plots."""
+
+from .report import Report, describe_run
+from .stats import Estimate, Interval, Standing, Tally, difference_of, mean_of
+from .tables import fault_notes
+
+__all__ = [
+    "Estimate",
+    "Interval",
+    "Report",
+    "Standing",
+    "Tally",
+    "describe_run",
+    "difference_of",
+    "fault_notes",
+    "mean_of",
+]

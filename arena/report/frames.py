@@ -7,7 +7,7 @@ import numpy as np
 
 from ...envs.utils.files import writing_whole
 from ...envs.utils.text import as_cell
-from ..replay.replay import ReplayFolder
+from ..replay import ReplayFolder
 from .stats import SeatResults
 
 _GAMES_AT_ONCE = 8192
@@ -47,10 +47,8 @@ def as_frame(seats: SeatResults, labels: list[str], replays: ReplayFolder | None
 def write_csv(
     path: Path, seats: SeatResults, labels: list[str], replays: ReplayFolder | None
 ) -> None:
-    cells, step = (
-        list(map(as_cell, labels)),
-        max(_GAMES_AT_ONCE // seats.schedule.games_per_deal, 1),
-    )
+    cells = list(map(as_cell, labels))
+    step = max(_GAMES_AT_ONCE // seats.schedule.games_per_deal, 1)
     with writing_whole(path) as draft:
         for first in seats.deals[::step]:
             part = as_frame(seats.part(seats.deals[first : first + step]), cells, replays)

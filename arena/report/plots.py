@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _LONGEST_LABEL = 28
-_MOST_NUMBERED = 12
+_MAX_NUMBERED = 12
 _TALLEST = 40  # inches
 
 
@@ -77,7 +77,7 @@ def _shares(axes: Any, title: str, shares: Floats, columns: list[str], par: floa
     norm = TwoSlopeNorm(par, 0, 1)
     axes.imshow(shares, cmap="RdBu", norm=norm, aspect="auto")
     axes.set_title(title, fontsize="medium")
-    every = -(-len(columns) // _MOST_NUMBERED)
+    every = -(-len(columns) // _MAX_NUMBERED)
     axes.set_xticks(range(len(columns))[::every], columns[::every])
     axes.tick_params(length=0)
     for (row, column), share in np.ndenumerate(shares):

@@ -17,7 +17,7 @@ from .stats import LEVEL, Estimate, SeatResults
 
 ELO = 400 / math.log(10)
 _RESAMPLES = 400
-_MOST_BLOCKS = 1000
+_MAX_BLOCKS = 1000
 _PRIOR_WINS = 0.5  # for each agent, spread over the others, so that every rating is finite
 
 
@@ -29,7 +29,7 @@ class Duels:
 
         self._schedule, self._agents = seats.schedule, seats.schedule.entrants
         deals = len(seats.deals)
-        self._blocks = min(deals, _MOST_BLOCKS)
+        self._blocks = min(deals, _MAX_BLOCKS)
         shape = (self._agents**2, self._blocks)
         self._wins = sparse.csr_array(shape)
         for deal, winner, loser, weight in _pairs(seats):

@@ -1,4 +1,4 @@
-"""What a match or a tournament found."""
+"""The report that a match or a tournament returns."""
 
 import dataclasses
 import importlib.metadata
@@ -17,7 +17,7 @@ from ...envs.utils.files import as_path, make_folder, write_whole
 from ...envs.utils.text import find, plain
 from ...envs.utils.validation import whole_number
 from ..config import MatchConfig
-from ..replay.replay import Replay, ReplayFolder, load_replay
+from ..replay import Replay, ReplayFolder, load_replay
 from ..results import Floats, Results
 from . import frames, plots, tables
 from .ratings import Duels
@@ -50,18 +50,18 @@ def describe_run(config: MatchConfig) -> dict[str, Any]:
 
 
 class Report:
-    """`agents` has a `Standing` for each agent, in the order named; so does `report[name]`."""
+    """The results of a match or a tournament.
+
+    `agents` has a `Standing` for each agent, in the order named. `report[name]` finds one.
+    """
 
     def __init__(
         self, config: MatchConfig, results: Results, replays: ReplayFolder | None = None
     ) -> None:
-        self._seats, self._shelf = SeatResults(config.schedule, results.games), replays
+        self._seats, self._replays = SeatResults(config.schedule, results.games), replays
         self._run = run = describe_run(config)
-        self.kind, self.game, self.players = (
-            config.schedule.kind,
-            config.game,
-            config.schedule.players,
-        )
+        self.kind, self.players = config.schedule.kind, config.schedule.players
+        self.game = config.game
         self.version, self.versions, self.options = run["version"], run["versions"], config.options
         self.seed, self.games, self.deals = config.schedule.seed, config.games, config.deals
         self.truncated = int(results.games["truncated"].sum())
@@ -71,6 +71,10 @@ class Report:
         self.anchor = sources.index("random") if "random" in sources else None
         ratings = self._duels.ratings(self.anchor) if self.kind == "tournament" else None
         self.agents = standings_of(config, results, self._seats, ratings)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Release 0.1.0 pickled `_replays` under another name.
+        vars(self).update({"_replays": state.pop("_shelf", None)} | state)
 
     def __repr__(self) -> str:
         return tables.as_text(self)
@@ -122,9 +126,9 @@ class Report:
 
     def replay(self, game_id: int) -> Replay:
         """One of the games, if the run recorded them."""
-        if self._shelf is None:
+        if self._replays is None:
             raise AstrozooError("This run kept no replays. Give it record=FOLDER.")
-        return load_replay(self._shelf.path(whole_number(game_id, "game_id", 0, self.games - 1)))
+        return load_replay(self._replays.path(whole_number(game_id, "game_id", 0, self.games - 1)))
 
     def to_dict(self, full: bool | None = None) -> dict[str, Any]:
         """What `--json` prints: for a match the main figures, unless `full`; else all of them."""
@@ -141,13 +145,13 @@ class Report:
 
     def to_pandas(self) -> Any:
         """A frame with a row for each game and seat."""
-        return frames.as_frame(self._seats, self.labels, self._shelf)
+        return frames.as_frame(self._seats, self.labels, self._replays)
 
     def to_csv(self, path: str | Path) -> None:
         """The rows of `to_pandas`, with names that a spreadsheet takes as text."""
         file = as_path(path, "path")
         make_folder(file.parent, "to_csv")
-        frames.write_csv(file, self._seats, self.labels, self._shelf)
+        frames.write_csv(file, self._seats, self.labels, self._replays)
 
     def plot(self) -> "Figure":
         """Ratings or win shares with their intervals, the win matrix, and results by seat."""

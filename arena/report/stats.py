@@ -1,4 +1,7 @@
-"""95% intervals over deals. A deal's games share their luck, so the deal is the unit."""
+"""Each agent's win share, score and faults, with 95% intervals.
+
+The games of one deal share their luck, so intervals are taken over deals.
+"""
 
 import math
 from dataclasses import dataclass
@@ -88,6 +91,8 @@ def _quantile(deals: int) -> float:
 
 
 class SeatResults:
+    """The results of some deals as arrays of [games, players], with the entrant in each seat."""
+
     def __init__(self, schedule: Schedule, games: States, first_deal: int = 0) -> None:
         self.schedule, self.games = schedule, games
         self.deals = range(first_deal, first_deal + len(games) // schedule.games_per_deal)
@@ -139,7 +144,7 @@ class SeatResults:
 
 @dataclass(frozen=True)
 class Standing:
-    """Shares and means are per seat held, and intervals are 95%.
+    """One agent's results. Shares and means are per seat held, and intervals are 95%.
 
     `label` is the name made unique. `by_seat` is the win share in each seat. Only a tournament
     gives a `rating`.

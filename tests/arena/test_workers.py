@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from concurrent.futures import Future
 
 import pytest
 
@@ -48,7 +49,7 @@ def test_a_chunk_that_always_kills_its_worker_ends_the_run(monkeypatch):
         size, lost = 1, (ChildProcessError,)
 
         def submit(self, deals):
-            (future := dispatch.Future()).set_exception(ChildProcessError())
+            (future := Future()).set_exception(ChildProcessError())
             return future
 
         def close(self):
