@@ -10,6 +10,7 @@ import llvmlite.binding
 import pytest
 
 from astrozoo import envs
+from astrozoo.envs.core.compiler.digest import digest
 from support import DICE
 
 KERNEL = """
@@ -79,6 +80,37 @@ def test_the_cache_follows_every_edit_that_matters_and_no_other(project):
     ]:
         edit(project / file, old, new)
         assert finish(start(project)) == (result, True)
+
+
+def test_a_rule_that_moves_to_another_module_is_compiled_again(project):
+    assert finish(start(project)) == (1110, True)
+    (project / "callee.py").rename(project / "moved.py")
+    (project / "callee.py").write_text("from moved import worth")
+    assert finish(start(project)) == (1110, True)
+
+
+def returning(constant):
+    """A function with this constant in its code, as Python 3.14 keeps the slice of `a[1:3]`."""
+    function = eval("lambda: 12345.5")
+    constants = [constant if each == 12345.5 else each for each in function.__code__.co_consts]
+    function.__code__ = function.__code__.replace(co_consts=tuple(constants))
+    return function
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [(slice(1, 3), slice(1, 5)), (1j, 2j), (range(3), range(4)), ((..., 1), (None, 1))],
+)
+def test_the_digest_tells_constants_apart(one, other):
+    assert digest(returning(one)) == digest(returning(one)) != digest(returning(other))
+
+
+def test_an_unknown_kind_of_value_never_gives_the_same_digest():
+    constant, read = returning(object()), eval("lambda: log", {"log": object()})
+    assert digest(constant) != digest(constant)
+    assert digest(read) != digest(read)
+    unread = eval("lambda x: x.log", {"log": object()})
+    assert digest(unread) == digest(unread)
 
 
 def test_processes_compile_side_by_side_and_damage_is_mended(project):

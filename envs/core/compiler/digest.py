@@ -2,15 +2,18 @@
 
 Numba's own cache notices edits in a function's own file only. This digest follows the names that a
 kernel uses to every rule, constant, enum and table that it can reach, wherever they were defined.
+A kernel that reaches a value of any other kind gets a new digest each time, and so is compiled anew.
 """
 
+import dis
 import enum
 import functools
 import hashlib
+import secrets
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import BuiltinFunctionType, CodeType, EllipsisType, FunctionType, ModuleType
 from typing import Any
 
 import numba
@@ -18,6 +21,9 @@ import numpy as np
 from numba.core.registry import cpu_target
 
 _LIBRARIES = ("builtins", "llvmlite", "math", "numba", "numpy")
+# The kinds of value whose `repr` tells all about them.
+_PLAIN = (int, float, complex, str, bytes, range, EllipsisType, np.generic, np.dtype)
+_USUAL_GLOBALS = (*_PLAIN, tuple, np.ndarray, type, ModuleType, FunctionType)
 
 
 def digest(function: Callable[..., Any], *settings: object) -> str:
@@ -58,7 +64,7 @@ class _Walk:
             self.value(tuple(constants), ())
             names += code.co_names
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
-        used = [function.__globals__.get(name) for name in names]
+        used = [_global(function, name) for name in names]
         self.value((function.__defaults__, *cells, *used), names)
 
     def value(self, value: Any, names: tuple[str, ...]) -> None:
@@ -69,7 +75,9 @@ class _Walk:
             for item in value:
                 self.value(item, names)
         elif isinstance(value, frozenset):
-            self.add(sorted(map(repr, value)))
+            self.value(("frozenset", *sorted(value, key=repr)), names)
+        elif isinstance(value, slice):
+            self.value(("slice", value.start, value.stop, value.step), names)
         elif isinstance(value, np.ndarray):
             if self.is_new(id(value)):
                 self.add(value.dtype, value.shape)
@@ -83,15 +91,18 @@ class _Walk:
             self.add(value.__name__)
         elif isinstance(value, FunctionType):
             self.function(value)
-        elif value is None or isinstance(value, int | float | str | bytes | np.generic | np.dtype):
+        elif value is None or isinstance(value, _PLAIN) or isinstance(value, numba.types.Type):
             self.add(value)
+        elif isinstance(value, type | BuiltinFunctionType | np.ufunc):
+            self.add(value.__name__, getattr(value, "_fields", None))
         else:
-            self.add(getattr(value, "__qualname__", type(value).__qualname__))
+            self.add(secrets.token_hex(16))
 
     def function(self, function: FunctionType) -> None:
         if not self.is_new(function):
             return
-        self.add(function.__qualname__)
+        # A cached kernel imports the modules of its rules by name, so a move counts as an edit.
+        self.add(function.__module__, function.__qualname__)
         # Primitives are part of the toolchain, and their Python forms are never compiled.
         if not _is_library(function.__module__) and not hasattr(function, "is_primitive"):
             self.code_of(function)
@@ -99,6 +110,17 @@ class _Walk:
 
 def _is_library(module: str | None) -> bool:
     return (module or "").partition(".")[0] in _LIBRARIES
+
+
+def _global(function: Any, name: str) -> Any:
+    """The global that a name in a function's code stands for; None if it is only an attribute."""
+    value = function.__globals__.get(name)
+    if value is None or isinstance(value, _USUAL_GLOBALS):  # harmless, and `dis` is slow
+        return value
+    steps = (
+        each for code in _nested_code(function.__code__) for each in dis.get_instructions(code)
+    )
+    return value if any((s.opname, s.argval) == ("LOAD_GLOBAL", name) for s in steps) else None
 
 
 def _nested_code(code: CodeType) -> Iterator[CodeType]:
