@@ -22,6 +22,11 @@ class Agent(ABC):
 
     def act(self, decisions: Decisions) -> Ints:
         """An action for each decision: `batch.step(bot.act(batch.decisions()))`."""
+        self._check(decisions)
+        return self._act(decisions)
+
+    def _check(self, decisions: Decisions) -> None:
+        """Refuse anything but decisions of this agent's game, under options that it can play."""
         if not isinstance(decisions, Decisions):
             raise AstrozooError(
                 f"act takes batch.decisions(), not {type(decisions).__name__}. "
@@ -30,7 +35,6 @@ class Agent(ABC):
         if decisions.game != self.game:
             raise AstrozooError(f"This agent was made for {self.game}, not for {decisions.game}.")
         self.vet(decisions.options)
-        return self._act(decisions)
 
     def vet(self, options: Any) -> None:  # noqa: B027
         """Raise `AstrozooError` if this agent cannot play with these game options."""

@@ -24,19 +24,24 @@ from .wrappers import FunctionAgent, ObjectAgent, runs_user_code
 NAMES = ("random", "scripted", "search", "optimal", "pretrained")
 
 
-def make(agent: Any, game: str, seed: int | None = 0) -> Agent:
+def make(agent: Any, game: str, seed: int | None = 0, temperature: float | None = None) -> Agent:
     """An agent for a game. The same seed gives the same choices in the same games.
 
     `agent` is one of:
 
-    - "random", "scripted", "scripted:STYLE", "search", "search:BUDGET", "pretrained", or
-      "optimal" for dice solitaire;
+    - "random", "scripted", "scripted:STYLE", "search", "search:BUDGET", "pretrained",
+      "pretrained:VERSION", or "optimal" for dice solitaire;
     - the path of a training run or of a weights file;
     - "module:attribute" or "path/to/bot.py:attribute", naming any of the following;
     - a function `(observation, action_mask) -> int`;
     - an object, or a class, with `act(decisions)` and perhaps `end(game_id, seat, reward)`;
     - a MaskablePPO model.
+
+    `temperature` replaces that of a trained agent or a model: at 0 it takes its top action, and at
+    1 it samples from its policy. Other agents refuse it.
     """
+    if temperature is not None:
+        return _at_temperature(make(agent, game, seed), temperature)
     game, seed = find_game(game).NAME, seed_bits(seed) % 2**64
     if isinstance(agent, os.PathLike):
         return _from_path(Path(agent), game, seed)
@@ -80,10 +85,10 @@ def _from_name(name: str, game: str, seed: int) -> Agent:
             from .optimal import OptimalAgent
 
             return OptimalAgent(game)
-        case "pretrained", None:
+        case "pretrained", version:
             from .neural import pretrained_agent
 
-            return pretrained_agent(game, seed)
+            return pretrained_agent(game, seed, version)
     path = Path(os.path.expanduser(name))  # noqa: PTH111 - Path's own form raises on "~nobody"
     if name and os.path.exists(path):  # noqa: PTH110 - Path's own form raises on a long name
         return _from_path(path, game, seed)
@@ -95,6 +100,15 @@ def _from_name(name: str, game: str, seed: int) -> Agent:
         f"Unknown agent {name!r}. {suggestion(name, NAMES)} An agent can also be the path of a "
         "training run or a weights file, or module:attribute."
     )
+
+
+def _at_temperature(agent: Any, temperature: float) -> Agent:
+    if not hasattr(agent, "with_temperature"):
+        raise AstrozooError(
+            f"The agent {agent.name} has no temperature. Only trained policies and models have one."
+        )
+    tempered: Agent = agent.with_temperature(temperature)
+    return tempered
 
 
 def _from_path(path: Path, game: str, seed: int) -> Agent:

@@ -41,8 +41,10 @@ def load(source: Source, game: str, env: Any = None, allow_pickle: bool = False)
 
 def weights_of(source: Source, game: str) -> Weights:
     """The weights that "pretrained" or a path names."""
-    if isinstance(source, str) and plain(source) == "pretrained":
-        return pretrained_weights(game)
+    if isinstance(source, str):
+        kind, colon, version = source.partition(":")
+        if plain(kind) == "pretrained":
+            return pretrained_weights(game, version if colon else None)
     return Weights.read(_path(source), game)
 
 

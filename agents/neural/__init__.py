@@ -1,8 +1,12 @@
-"""Trained policies. They play on NumPy alone; only `training` needs torch."""
+"""Trained policies as agents. Saved ones play on NumPy alone; only `training` needs torch."""
 
+import warnings
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+import gymnasium
+import numpy as np
 
 from ... import envs
 from ...envs.utils.errors import AstrozooError
@@ -12,24 +16,35 @@ from .network import Network
 from .weights import Weights, pretrained_weights
 
 
-def pretrained_agent(game: str, seed: int = 0) -> NeuralAgent:
-    """The trained agent that comes with the package."""
-    return _agent("pretrained", pretrained_weights(game), seed)
+def pretrained_agent(game: str, seed: int = 0, version: str | None = None) -> NeuralAgent:
+    """Make the trained agent that comes with the package.
+
+    Args:
+        game: The game's name.
+        seed: Seeds the agent's draws.
+        version: The weights to use, such as "v0". By default they are the latest.
+    """
+    name = "pretrained" if version is None else f"pretrained:{version}"
+    return _agent(name, pretrained_weights(game, version), seed)
 
 
 def load_agent(path: Path, game: str, seed: int = 0) -> NeuralAgent:
-    """The agent of a run folder or a weights file."""
+    """Make the agent of a run folder or a weights file."""
     return _agent(str(path), Weights.read(path, game), seed)
 
 
 def model_agent(model: Any, game: str, seed: int = 0) -> NeuralAgent:
-    """A live MaskablePPO model. It samples, unless its policy has a `temperature` of 0."""
+    """Make an agent of a live MaskablePPO model, which plays with its weights of the moment.
+
+    As in the model's own `predict`, the policy is in evaluation mode and samples, unless it has a
+    `temperature` of 0. If the model's env has a `VecNormalize`, observations pass through it.
+    """
     name, policy = type(model).__name__, model.policy
     if not hasattr(getattr(policy, "action_dist", None), "apply_masking"):
         raise AstrozooError(f"A {name} model ignores action masks. Train a MaskablePPO model.")
     require_spaces(model, game)
-    temperature = getattr(policy, "temperature", 1.0)
-    return NeuralAgent(name, game, partial(_model_logits, policy), temperature, seed)
+    logits = partial(_model_logits, policy, normalizer=_normalizer_of(model))
+    return NeuralAgent(name, game, logits, getattr(policy, "temperature", 1.0), seed)
 
 
 def require_spaces(model: Any, game: str) -> None:
@@ -49,7 +64,34 @@ def _agent(name: str, weights: Weights, seed: int) -> NeuralAgent:
     return NeuralAgent(name, label.game, network.logits, label.temperature, seed)
 
 
-def _model_logits(policy: Any, observation: Floats, mask: Any) -> Floats:
-    distribution = policy.get_distribution(policy.obs_to_tensor(observation)[0], mask)
+def _normalizer_of(model: Any) -> Any:
+    """A model's `VecNormalize`, or None. Any other change to its observations is reported."""
+    env, normalizer = getattr(model, "env", None), getattr(model, "_vec_normalize_env", None)
+    # A saved model keeps the last observation that it saw, and a game's own lie in [0, 1].
+    last_seen = getattr(model, "_last_obs", None)
+    remedy = (
+        "For VecNormalize, load the model with env=VecNormalize.load(path, env). For another "
+        "wrapper, write an object whose act(decisions) transforms decisions.observation."
+    )
+    if normalizer is None and last_seen is not None and np.abs(last_seen - 0.5).max() > 0.501:
+        raise AstrozooError(f"This model was trained on transformed observations. {remedy}")
+    lost_normalizer = normalizer is None and getattr(model, "_last_original_obs", None) is not None
+    if lost_normalizer or (env and any(env.env_is_wrapped(gymnasium.ObservationWrapper))):
+        warnings.warn(
+            f"This model was trained behind a wrapper, and will play without it. {remedy}",
+            stacklevel=2,
+        )
+    return normalizer
+
+
+def _model_logits(policy: Any, observation: Floats, mask: Any, normalizer: Any = None) -> Floats:
+    if normalizer is not None:
+        observation = normalizer.normalize_obs(observation)
+    was_training = policy.training
+    policy.set_training_mode(False)
+    try:
+        distribution = policy.get_distribution(policy.obs_to_tensor(observation)[0], mask)
+    finally:
+        policy.set_training_mode(was_training)
     logits: Floats = distribution.distribution.logits.detach().cpu().numpy()
     return logits

@@ -1,7 +1,9 @@
-"""An agent that plays from logits."""
+"""The agent that plays from a network's logits, whether the network is saved or live."""
 
-from collections.abc import Callable
-from typing import Any
+import copy
+from collections.abc import Callable, Iterator
+from numbers import Real
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,37 +11,80 @@ from numpy.typing import NDArray
 from ...envs.core.compiler import Kernel, array_of
 from ...envs.core.rng import mix
 from ...envs.engine import Decisions
+from ...envs.utils.errors import AstrozooError
 from ...envs.utils.validation import Ints, seed_bits
 from ..base import Agent
 
 Floats = NDArray[np.float32]
 Logits = Callable[[Floats, NDArray[np.int8]], Floats]
+MAX_TEMPERATURE = 100
+_AT_TEMPERATURE = " at temperature "
 _ROWS_AT_ONCE = 2048
 
 
 class NeuralAgent(Agent):
-    """Samples from `logits(observation, action_mask)`; at temperature 0 it takes the top action.
+    """Draws its actions from the softmax of a network's logits.
 
-    Its luck is a hash of its seed, the deal, the seat and the move, however games are batched.
+    Each draw is a hash of the agent's seed, the deal, the seat and the move, so it does not depend
+    on how games are batched.
+
+    Args:
+        name: The agent's name in reports.
+        game: The game that it plays.
+        logits: A function from observations [N, F] and action masks [N, A] to logits [N, A].
+        temperature: Divides the logits. At 0 the agent takes the action with the largest logit.
+        seed: Seeds the draws.
     """
 
     def __init__(self, name: str, game: str, logits: Logits, temperature: float, seed: int) -> None:
         super().__init__(name, game)
         self.logits, self.temperature, self._seed = logits, float(temperature), seed_bits(seed)
 
+    def with_temperature(self, temperature: float) -> Self:
+        """A copy of this agent that plays at another temperature, and says so in its name."""
+        is_number = isinstance(temperature, Real) and not isinstance(temperature, bool)
+        if not (is_number and 0 <= temperature <= MAX_TEMPERATURE):
+            raise AstrozooError(
+                f"temperature must be a number from 0 to {MAX_TEMPERATURE}, not {temperature!r}."
+            )
+        agent = copy.copy(self)
+        agent.temperature = float(temperature)
+        agent.name = f"{self.name.partition(_AT_TEMPERATURE)[0]}{_AT_TEMPERATURE}{temperature:g}"
+        return agent
+
+    def probabilities(self, decisions: Decisions) -> Floats:
+        """The distribution from which the agent draws each of its actions.
+
+        An agent at temperature 0 draws nothing. It gives the network's own distribution, as at
+        temperature 1, and plays the likeliest action of it.
+
+        Returns:
+            float32[N, A], with 0 for illegal actions. A row sums to 1, or to 0 if its game is over.
+        """
+        self._check(decisions)
+        chances = decisions.action_mask.astype(np.float32)
+        for rows, mask, logits in self._choices(decisions):
+            legal = np.where(mask, logits.astype(np.float64), -np.inf)
+            weights = np.exp((legal - legal.max(axis=1, keepdims=True)) / (self.temperature or 1.0))
+            chances[rows] = weights / weights.sum(axis=1, keepdims=True)
+        return chances
+
     def _act(self, decisions: Decisions) -> Ints:
+        actions: Ints = decisions.action_mask.argmax(axis=1)
+        moments = decisions.deal, decisions.seat, decisions.move
+        for rows, mask, logits in self._choices(decisions):
+            _PICK.run(logits, mask, rows, *moments, self._seed, self.temperature, actions)
+        return actions
+
+    def _choices(self, decisions: Decisions) -> Iterator[tuple[Ints, NDArray[np.int8], Floats]]:
+        """The rows that have more than one legal action, in batches, with masks and logits."""
         masks = decisions.action_mask
-        actions: Ints = masks.argmax(axis=1)
         choices = np.flatnonzero(masks.sum(axis=1) > 1)
         for start in range(0, len(choices), _ROWS_AT_ONCE):
             rows = choices[start : start + _ROWS_AT_ONCE]
             mask = masks[rows]
-            logits = np.require(
-                self.logits(decisions.observation[rows], mask), np.float32, ("C", "W")
-            )
-            moments = decisions.deal, decisions.seat, decisions.move
-            _PICK.run(logits, mask, rows, *moments, self._seed, self.temperature, actions)
-        return actions
+            logits = self.logits(decisions.observation[rows], mask)
+            yield rows, mask, np.require(logits, np.float32, ("C", "W"))
 
 
 def _pick(

@@ -1,4 +1,8 @@
-"""The description of a network, which a config gives and a weights file keeps."""
+"""The shape of a policy network.
+
+A `NetworkConfig` names view fields and action blocks, and is kept in configs and weights files. A
+`NetworkLayout` turns those names into positions in one game's observation and action space.
+"""
 
 import math
 from collections.abc import Sequence
@@ -15,6 +19,11 @@ from ...envs.utils.errors import AstrozooError
 from ...envs.utils.settings import Section
 from ...envs.utils.text import find
 from ...envs.utils.validation import Ints
+
+MAX_PARAMETERS = 2**24
+MOST_LEVELS = 12
+NO_ITEM = -1
+Shapes = dict[str, tuple[int, ...]]
 
 
 class Group(Section):
@@ -54,12 +63,6 @@ class NetworkConfig(Section):
     groups: tuple[Group, ...] = Field(default=(), max_length=16, description="see below")
 
 
-MAX_PARAMETERS = 2**24
-MOST_LEVELS = 12
-NO_ITEM = -1
-Shapes = dict[str, tuple[int, ...]]
-
-
 @dataclass(frozen=True)
 class Levels:
     """Flags for "at least 1", "at least 2" and so on, which make counts and kinds easy to read."""
@@ -70,6 +73,7 @@ class Levels:
 
     @classmethod
     def of(cls, columns: Ints, spans: Ints) -> "Levels":
+        """The flags for some columns of the observation, whose ranges have `spans` steps."""
         counts = np.where(spans[columns] > 1, np.minimum(spans[columns], MOST_LEVELS), 0)
         positions, levels = np.nonzero(np.arange(MOST_LEVELS) < counts[:, None])
         thresholds = (levels + 0.5) / spans[columns[positions]]
@@ -90,7 +94,12 @@ class Items:
 
 
 class NetworkLayout:
-    """Checks a blueprint against a game, and works out the positions."""
+    """Where each part of a network reads the observation, and which logits it writes.
+
+    Args:
+        config: The network. It is refused if it names what the game lacks, or is too large.
+        spec: The game.
+    """
 
     def __init__(self, config: NetworkConfig, spec: GameSpec) -> None:
         self.config = config
@@ -109,7 +118,7 @@ class NetworkLayout:
             )
 
     def shapes(self) -> Shapes:
-        """Every array of the network, by name."""
+        """The shape of each of the network's arrays, by name."""
         width = self.config.width
         shapes: Shapes = {"input_mean": (self.inputs,), "input_gain": (self.inputs,)}
 

@@ -13,7 +13,14 @@ Array = Any  # a NumPy array, or in training a tensor
 
 
 class Network:
-    """Logits and values from observations. A subclass replaces the operations at the end."""
+    """Computes logits and values from observations.
+
+    The methods from `array` on are the NumPy operations, which the torch subclass replaces.
+
+    Args:
+        layout: The network's shape in one game.
+        arrays: Its weights, by the names of `layout.shapes()`.
+    """
 
     def __init__(self, layout: NetworkLayout, arrays: Mapping[str, Array]) -> None:
         self.layout, self.arrays = layout, arrays
@@ -91,34 +98,44 @@ class Network:
         return [self.above(self.columns(values, positions), thresholds)]
 
     def array(self, values: Any) -> Array:
+        """A NumPy array as an array of this backend."""
         return values
 
     def above(self, values: Array, thresholds: Array) -> Array:
+        """1 where a value exceeds its threshold, and 0 elsewhere."""
         return (values > thresholds).astype(np.float32)
 
     def linear(self, name: str, inputs: Array) -> Array:
+        """The linear layer of this name."""
         return inputs @ self.arrays[f"{name}_weight"].T + self.arrays[f"{name}_bias"]
 
     def relu(self, values: Array) -> Array:
+        """The rectifier. It may overwrite its input."""
         return np.maximum(values, 0)
 
     def norm(self, values: Array) -> Array:
+        """Layer normalisation, with no learnt scale."""
         centred = values - values.mean(axis=1, keepdims=True)
         return centred / np.sqrt(np.square(centred).mean(axis=1, keepdims=True) + NORM_EPSILON)
 
     def join(self, parts: list[Array]) -> Array:
+        """The parts side by side."""
         return np.concatenate(parts, axis=1)
 
     def widen(self, values: Array) -> Array:
+        """The values with one more column, of zeros."""
         return np.pad(values, ((0, 0), (0, 1)))
 
     def rows(self, values: Array, indices: Any) -> Array:
+        """The rows at these indices."""
         return values.take(indices, axis=0)
 
     def columns(self, values: Array, indices: Any) -> Array:
+        """The columns at these indices."""
         return values.take(indices, axis=1)
 
     def add_at(self, values: Array, cells: Any, amounts: Array) -> Array:
+        """The values with amounts added at some flat indices. It may overwrite its input."""
         values.reshape(-1)[cells] += amounts
         return values
 
@@ -127,9 +144,9 @@ class Network:
         return indices
 
     def to_compute_dtype(self, values: Array) -> Array:
-        """In the precision of the hidden layers."""
+        """The values in the dtype of the hidden layers."""
         return values
 
     def to_float32(self, values: Array) -> Array:
-        """In float32."""
+        """The values in float32."""
         return values

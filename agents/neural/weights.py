@@ -1,4 +1,4 @@
-"""The weights file: safetensors, with all that is needed to play or refuse it in its metadata."""
+"""Reads and writes weights files: safetensors whose metadata names the game and the network."""
 
 import hashlib
 import json
@@ -16,7 +16,9 @@ from ... import envs
 from ...envs.adapters.spec import Part
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.settings import Section
+from ...envs.utils.text import find
 from ...envs.utils.validation import MAX_SEED
+from .agent import MAX_TEMPERATURE
 from .architecture import NetworkConfig, NetworkLayout, Shapes
 
 FORMAT = 1
@@ -28,13 +30,13 @@ Arrays = dict[str, NDArray[np.float32]]
 
 
 class Label(Section):
-    """What a weights file says about itself."""
+    """The metadata of a weights file. `layout` is the `layout_digest` of the game trained on."""
 
     game: str
     game_version: int
     layout: str
     network: NetworkConfig
-    temperature: float = Field(ge=0, le=100)
+    temperature: float = Field(ge=0, le=MAX_TEMPERATURE)
     seed: int = Field(ge=0, le=MAX_SEED)
     steps: int = Field(ge=0)
     config: dict[str, Any]
@@ -49,7 +51,7 @@ class Weights:
 
     @classmethod
     def read(cls, path: Path, game: str) -> "Weights":
-        """The weights in a file or a run folder, if they are sound and fit the game."""
+        """Read a weights file or a run folder's best weights, and check that they fit the game."""
         if path.is_dir():
             path /= FILE_NAME
             if not path.exists():
@@ -74,15 +76,21 @@ class Weights:
         return pack("weights", FORMAT, self.label.model_dump(mode="json"), self.arrays)
 
 
-def shipped(game: str) -> Path | None:
-    """The file of a game's `pretrained` agent, if it has one."""
-    path = _SHIPPED / f"{game}.safetensors"
-    return path if path.is_file() else None
+def shipped(game: str, version: str | None = None) -> Path | None:
+    """The file of a game's `pretrained` agent, or None if it has none.
+
+    Each version's weights lie in their own folder and never change. The default is the latest.
+    """
+    paths = sorted(_SHIPPED.glob(f"v*/{game}.safetensors"), key=lambda p: int(p.parent.name[1:]))
+    if version is None or not paths:
+        return paths[-1] if paths else None
+    versions = {path.parent.name: path for path in paths}
+    return versions[find(version, versions, f"version of {game}'s pretrained agent")]
 
 
-def pretrained_weights(game: str) -> Weights:
-    """The weights that come with the package."""
-    if (path := shipped(game)) is None:
+def pretrained_weights(game: str, version: str | None = None) -> Weights:
+    """Read the weights that come with the package: a version such as "v0", or the latest."""
+    if (path := shipped(game, version)) is None:
         raise AstrozooError(
             f"{game} has no pretrained agent. Train one: astrozoo train {game} --out DIR"
         )
@@ -90,7 +98,7 @@ def pretrained_weights(game: str) -> Weights:
 
 
 def layout_digest(spec: envs.GameSpec) -> str:
-    """Changes when a number of the observation, or an action, moves or changes its scale."""
+    """A hash that changes when a feature or an action moves, or a feature changes its scale."""
     blocks = {name: len(actions) for name, actions in spec.action_blocks.items()}
     return hashlib.sha256(json.dumps([_outline(spec.layout), blocks]).encode()).hexdigest()[:16]
 
@@ -123,13 +131,20 @@ def require_shapes(arrays: Arrays, shapes: Shapes) -> None:
 
 
 def pack(kind: str, version: int, described: Mapping[str, Any], arrays: Arrays) -> bytes:
-    """A safetensors file. The same content gives the same bytes."""
+    """Make the bytes of a safetensors file. The same content always gives the same bytes.
+
+    Args:
+        kind: What the file is, such as "weights" or "checkpoint".
+        version: The version of that kind's format.
+        described: Metadata that JSON can hold.
+        arrays: The arrays by name.
+    """
     text = json.dumps({"kind": kind, "format": version, **described}, allow_nan=False)
     return safetensors.numpy.save(arrays, {_KEY: text})
 
 
 def unpack(path: Path, kind: str, version: int) -> tuple[dict[str, Any], Arrays]:
-    """What `pack` was given."""
+    """Read the metadata and arrays of a file that `pack` made with this kind and version."""
     refusal = f"{path} is not an astrozoo {kind} file"
     if not path.is_file():
         raise AstrozooError(f"{refusal}: there is no such file.")

@@ -1,0 +1,128 @@
+"""Trained agents and live models: their probabilities, temperatures, versions and wrappers."""
+
+import gymnasium
+import numpy as np
+import pytest
+import torch
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
+from stable_baselines3.common.vec_env import VecNormalize
+
+from astrozoo import agents, envs, training
+from astrozoo.envs import AstrozooError
+from support import DICE, env_id
+
+
+@pytest.fixture(scope="module")
+def decisions():
+    batch = envs.make_batch(DICE, 4000)
+    batch.reset(seed=0)
+    return batch.decisions()
+
+
+def trained(env, **settings):
+    return MaskablePPO("MlpPolicy", env, n_steps=16, batch_size=16, seed=0, **settings).learn(1)
+
+
+def top_actions(model, decisions):
+    return agents.make(model, DICE, temperature=0).act(decisions)
+
+
+@pytest.mark.parametrize("temperature", [1.0, 5.0])
+def test_an_agent_draws_with_its_probabilities(decisions, temperature):
+    agent = agents.make("pretrained", DICE, temperature=temperature)
+    chances = agent.probabilities(decisions)
+    assert (chances.dtype, chances.shape) == (np.float32, decisions.action_mask.shape)
+    assert not chances[decisions.action_mask == 0].any()
+    assert chances.sum(axis=1) == pytest.approx(1, abs=1e-5)
+    took_top = agent.act(decisions) == chances.argmax(axis=1)
+    assert took_top.mean() == pytest.approx(chances.max(axis=1).mean(), abs=0.02)
+
+
+def test_a_greedy_agent_gives_its_networks_distribution_and_plays_the_top_of_it(decisions):
+    greedy = agents.make("pretrained", DICE)
+    sampling = agents.make(greedy, DICE, temperature=1)
+    assert (greedy.temperature, sampling.name) == (0, "pretrained at temperature 1")
+    chances = greedy.probabilities(decisions)
+    assert (chances == sampling.probabilities(decisions)).all()
+    assert (greedy.act(decisions) == chances.argmax(axis=1)).all()
+    live = agents.make(training.load("pretrained", DICE), DICE)
+    assert live.probabilities(decisions) == pytest.approx(chances, abs=1e-4)
+
+
+def test_a_finished_game_has_no_probabilities():
+    batch = envs.make_batch(DICE, 2, autoreset=False, max_steps=1)
+    batch.step(batch.reset(seed=0).action_mask.argmax(axis=1))
+    assert not agents.make("pretrained", DICE).probabilities(batch.decisions()).any()
+
+
+@pytest.mark.parametrize("agent", ["random", "scripted", "search", lambda seen, mask: 0])
+def test_an_agent_without_a_temperature_refuses_one(agent):
+    with pytest.raises(AstrozooError, match="has no temperature"):
+        agents.make(agent, DICE, temperature=1.0)
+
+
+@pytest.mark.parametrize("temperature", [-1, float("nan"), float("inf"), "hot", True])
+def test_a_bad_temperature_is_refused(temperature):
+    with pytest.raises(AstrozooError, match="temperature must be a number"):
+        agents.make("pretrained", DICE, temperature=temperature)
+
+
+def test_a_version_names_its_weights_everywhere(decisions):
+    agent = agents.make("pretrained:v0", DICE)
+    assert agent.name == "pretrained:v0"
+    model = training.load("Pretrained:V0", DICE)
+    assert (top_actions(model, decisions) == agent.act(decisions)).mean() > 0.999
+    with pytest.raises(AstrozooError, match=r"'v99'.*Choose from: v0"):
+        agents.make("pretrained:v99", DICE)
+
+
+def test_a_model_under_vec_normalize_plays_as_it_predicts(decisions, tmp_path):
+    env = VecNormalize(training.make_vec_env(DICE, 8))
+    model, masks = trained(env), decisions.action_mask
+    count, normalized = env.obs_rms.count, env.normalize_obs(decisions.observation)
+    own, raw = (
+        model.predict(seen, deterministic=True, action_masks=masks)[0]
+        for seen in (normalized, decisions.observation)
+    )
+    assert (own != raw).mean() > 0.05
+    assert (top_actions(model, decisions) == own).all()
+    assert env.obs_rms.count == count
+
+    model.save(tmp_path / "model.zip")
+    assert (top_actions(MaskablePPO.load(tmp_path / "model.zip", env), decisions) == own).all()
+    with pytest.raises(AstrozooError, match=r"VecNormalize\.load"):
+        agents.make(MaskablePPO.load(tmp_path / "model.zip"), DICE)
+    with pytest.warns(UserWarning, match=r"VecNormalize\.load"):
+        agents.make(training.load(tmp_path / "model.zip", DICE, allow_pickle=True), DICE)
+
+
+def test_a_model_behind_an_observation_wrapper_is_not_played_in_silence():
+    def wrapped(transform):
+        env = gymnasium.make(env_id(DICE))
+        return gymnasium.wrappers.TransformObservation(env, transform, env.observation_space)
+
+    with pytest.raises(AstrozooError, match="transformed observations"):
+        agents.make(trained(wrapped(lambda seen: 2 * seen - 1)), DICE)
+    with pytest.warns(UserWarning, match="behind a wrapper"):
+        agents.make(trained(wrapped(np.sqrt)), DICE)
+
+
+class Noisy(BaseFeaturesExtractor):
+    def __init__(self, space):
+        super().__init__(space, 16)
+        layers = torch.nn.Linear(space.shape[0], 16), torch.nn.BatchNorm1d(16), torch.nn.Dropout()
+        self.layers = torch.nn.Sequential(*layers)
+
+    def forward(self, observations):
+        return self.layers(observations)
+
+
+def test_a_model_in_training_mode_plays_as_it_predicts(decisions):
+    env = training.make_vec_env(DICE, 8)
+    model = trained(env, policy_kwargs={"features_extractor_class": Noisy})
+    played, alone = top_actions(model, decisions), top_actions(model, decisions[0])
+    assert model.policy.training
+    own = model.predict(decisions.observation, None, None, True, decisions.action_mask)[0]
+    assert (played == own).all()
+    assert alone == own[0]
