@@ -2,7 +2,7 @@
 
 Numba's own cache notices edits in a function's own file only. This digest follows the names that a
 kernel uses to every rule, constant, enum and table that it can reach, wherever they were defined.
-A kernel that reaches a value of any other kind gets a new digest each time, and so is compiled anew.
+A kernel that reaches a value of any other kind gets a new digest each time, and so compiles anew.
 """
 
 import dis
@@ -91,7 +91,7 @@ class _Walk:
             self.add(value.__name__)
         elif isinstance(value, FunctionType):
             self.function(value)
-        elif value is None or isinstance(value, _PLAIN) or isinstance(value, numba.types.Type):
+        elif value is None or isinstance(value, (*_PLAIN, numba.types.Type)):
             self.add(value)
         elif isinstance(value, type | BuiltinFunctionType | np.ufunc):
             self.add(value.__name__, getattr(value, "_fields", None))
