@@ -40,8 +40,49 @@ def make_single_seat_games(
     )
 
 
-def make_env(game: str, render_mode: str | None = None, **settings: Any) -> SingleSeatEnv:
-    return SingleSeatEnv(make_single_seat_games(game, 1, **settings), render_mode)
+def make_env(
+    game: str,
+    render_mode: str | None = None,
+    *,
+    opponents: Any = None,
+    seat: int | str | None = None,
+    phases: Iterable[Any] | None = None,
+    autopilot: Any = None,
+    skip_forced: bool = False,
+    reward: str = "win",
+    on_illegal: str = "forfeit",
+    max_steps: int | None = None,
+    checked: bool = False,
+    **options: Any,
+) -> SingleSeatEnv:
+    """Make a Gymnasium environment of one seat. `gymnasium.make("astrozoo/GAME-v0")` calls this.
+
+    Args:
+        game: The game's name, which the id supplies.
+        render_mode: "human", "ansi", "rgb_array" or "svg".
+        opponents: Anything that `agents.make` takes, or a list that sits leftwards from the
+            learner, whose last fills the table. The default is the scripted bot.
+        seat: The learner's seat. By default it is drawn for each game.
+        phases: The phases in which the learner decides. By default it decides in all.
+        autopilot: The agent that plays the learner's other phases, by default the scripted bot.
+        skip_forced: Whether to play for the learner where only one action is legal.
+        reward, on_illegal, max_steps, checked, **options: As for `envs.make`.
+    """
+    games = make_single_seat_games(
+        game,
+        1,
+        opponents=opponents,
+        seat=seat,
+        phases=phases,
+        autopilot=autopilot,
+        skip_forced=skip_forced,
+        reward=reward,
+        on_illegal=on_illegal,
+        max_steps=max_steps,
+        checked=checked,
+        **options,
+    )
+    return SingleSeatEnv(games, render_mode)
 
 
 def make_vector_env(
@@ -49,8 +90,39 @@ def make_vector_env(
     num_envs: int = 1,
     autoreset_mode: Any = "next_step",
     render_mode: str | None = None,
-    **settings: Any,
+    *,
+    opponents: Any = None,
+    seat: int | str | None = None,
+    phases: Iterable[Any] | None = None,
+    autopilot: Any = None,
+    skip_forced: bool = False,
+    reward: str = "win",
+    on_illegal: str = "forfeit",
+    max_steps: int | None = None,
+    checked: bool = False,
+    **options: Any,
 ) -> VectorGame:
-    return VectorGame(
-        make_single_seat_games(game, num_envs, **settings), autoreset_mode, render_mode
+    """Make a natively batched Gymnasium vector environment. `gymnasium.make_vec` calls this.
+
+    Args:
+        num_envs: The number of games.
+        autoreset_mode: When a finished game restarts: a `gymnasium.vector.AutoresetMode` or its
+            name.
+
+    The other arguments are those of `make_env`.
+    """
+    games = make_single_seat_games(
+        game,
+        num_envs,
+        opponents=opponents,
+        seat=seat,
+        phases=phases,
+        autopilot=autopilot,
+        skip_forced=skip_forced,
+        reward=reward,
+        on_illegal=on_illegal,
+        max_steps=max_steps,
+        checked=checked,
+        **options,
     )
+    return VectorGame(games, autoreset_mode, render_mode)

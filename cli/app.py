@@ -30,6 +30,7 @@ def count(text: str | int, flag: str, low: int = 1, high: int | None = None) -> 
 
 
 def seed_of(text: str | int) -> int:
+    """The value of `--seed`."""
     return count(text, "--seed", 0, MAX_SEED)
 
 

@@ -1,5 +1,6 @@
 """The games, and every way to play them."""
 
+from pathlib import Path
 from typing import Any
 
 from .adapters.aec import AECGame
@@ -67,24 +68,69 @@ def warm(game: str | None = None) -> None:
         get_compiled_game(name).warm()
 
 
-def make(game: str, **settings: Any) -> AECGame:
-    """A PettingZoo AEC environment.
+def make(
+    game: str,
+    *,
+    render_mode: str | None = None,
+    reward: str = "win",
+    on_illegal: str = "raise",
+    max_steps: int | None = None,
+    max_cycles: int | None = None,
+    record: str | Path | None = None,
+    checked: bool = False,
+    **options: Any,
+) -> AECGame:
+    """Make a PettingZoo AEC environment.
 
-    Settings are the game's options, and:
-
-    - `render_mode`: "human", "ansi", "rgb_array" or "svg";
-    - `reward`: "win" (the default) or "score";
-    - `on_illegal`: "raise" (the default) or "forfeit";
-    - `max_steps`: the decisions after which a game is truncated;
-    - `record`: a folder, which gets a replay of each finished game;
-    - `checked`: test all indices, bounds and invariants at every step.
+    Args:
+        game: A name from `games()`.
+        render_mode: "human", "ansi", "rgb_array" or "svg".
+        reward: "win" pays the result at the end. "score" pays each change of the score.
+        on_illegal: Whether an illegal action should "raise" an error or "forfeit" the game.
+        max_steps: The number of decisions after which a game is truncated.
+        max_cycles: PettingZoo's form of that limit, counted for each seat.
+        record: A folder that gets a replay of each finished game.
+        checked: Whether to test all indices, bounds and invariants at every step.
+        **options: The game's rule options, such as `players`. `spec(game).options` lists them.
     """
-    return AECGame(game, **settings)
+    return AECGame(
+        game,
+        render_mode=render_mode,
+        reward=reward,
+        on_illegal=on_illegal,
+        max_steps=max_steps,
+        max_cycles=max_cycles,
+        record=record,
+        checked=checked,
+        **options,
+    )
 
 
-def make_parallel(game: str, **settings: Any) -> ParallelGame:
-    """A PettingZoo Parallel env, with `make`'s settings but `record`. Illegal actions forfeit."""
-    return ParallelGame(game, **settings)
+def make_parallel(
+    game: str,
+    *,
+    render_mode: str | None = None,
+    reward: str = "win",
+    on_illegal: str = "forfeit",
+    max_steps: int | None = None,
+    max_cycles: int | None = None,
+    checked: bool = False,
+    **options: Any,
+) -> ParallelGame:
+    """Make a PettingZoo Parallel environment, for a game whose seats plan at the same time.
+
+    The arguments are those of `make`, but an illegal action forfeits by default.
+    """
+    return ParallelGame(
+        game,
+        render_mode=render_mode,
+        reward=reward,
+        on_illegal=on_illegal,
+        max_steps=max_steps,
+        max_cycles=max_cycles,
+        checked=checked,
+        **options,
+    )
 
 
 def make_batch(
@@ -93,13 +139,27 @@ def make_batch(
     threads: int = 1,
     autoreset: bool = True,
     keep_log: bool = True,
-    **settings: Any,
+    *,
+    reward: str = "win",
+    on_illegal: str = "raise",
+    max_steps: int | None = None,
+    checked: bool = False,
+    **options: Any,
 ) -> Batch:
-    """`size` games that step together, with `make`'s settings but `render_mode` and `record`.
+    """Make a batch of games that step together in compiled code.
 
-    `keep_log=False` saves two bytes a decision, and `Decisions.log` then raises.
+    Args:
+        game: A name from `games()`.
+        size: The number of games.
+        threads: The number of threads that share each step.
+        autoreset: Whether a game that ends is replaced in the same step.
+        keep_log: False saves two bytes a decision, and `Decisions.log` then raises.
+        reward, on_illegal, max_steps, checked, **options: As for `make`.
     """
-    return Batch(EnvConfig.parse(game, **settings), size, threads, autoreset, keep_log)
+    config = EnvConfig.parse(
+        game, reward=reward, on_illegal=on_illegal, max_steps=max_steps, checked=checked, **options
+    )
+    return Batch(config, size, threads, autoreset, keep_log)
 
 
 def register(game: Game) -> None:

@@ -1,4 +1,4 @@
-"""The parts of what a page is told, as JSON."""
+"""Builds the JSON that the pages show: seats, legal moves and results."""
 
 from collections.abc import Sequence
 from typing import Any

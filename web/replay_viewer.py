@@ -1,4 +1,4 @@
-"""A recorded game, as the replay page asks for it."""
+"""Answers the requests of the replay page."""
 
 from collections.abc import Callable
 
@@ -14,12 +14,18 @@ _STEPS_AT_ONCE = 100
 
 
 class ReplayViewer:
-    """`replay` gives the game to show, or raises if there is none that may be shown yet."""
+    """Shows a recorded game. The public methods are the page's commands.
+
+    Args:
+        replay: Returns the game to show, or raises if there is none that may be shown yet.
+        viewer: The seat whose knowledge is shown at first, or None for a spectator.
+    """
 
     def __init__(self, replay: Callable[[], Replay], viewer: int | None = None) -> None:
         self._replay, self._viewer = replay, viewer
 
     def outline(self) -> Json:
+        """The game's title and seats, and the seat that acted at each step."""
         replay = self._replay()
         spec = envs.spec(replay.game)
         note = f"The seed was {replay.seed}."

@@ -1,4 +1,4 @@
-"""The two sites. A request names a move or a step, and never an agent or a path."""
+"""The routes of the play and replay sites. No request can name an agent or a path."""
 
 from starlette.applications import Starlette
 from starlette.responses import PlainTextResponse
@@ -12,7 +12,7 @@ from .session import Session
 
 
 def play_app(session: Session) -> Starlette:
-    """The table, and at /replay its game once that is over."""
+    """The site on which a person plays. Once a game is over, /replay shows it."""
     rules = envs.spec(session.opponents.game).rules
     return make_app(
         [
@@ -31,6 +31,7 @@ def play_app(session: Session) -> Starlette:
 
 
 def replay_app(replay: Replay, viewer: int | None = None) -> Starlette:
+    """The site that steps through a recorded game, as `viewer` or as a spectator."""
     return make_app(_replay_routes("/", ReplayViewer(lambda: replay, viewer)))
 
 

@@ -36,11 +36,13 @@ _HEADERS = {
 
 
 def make_app(routes: Sequence[BaseRoute]) -> Starlette:
+    """An app with these routes and the static files, which refuses requests from other sites."""
     static = Mount("/static", StaticFiles(directory=_STATIC))
     return Starlette(routes=[*routes, static], middleware=[Middleware(BaseHTTPMiddleware, _guard)])
 
 
 def page(path: str, name: str) -> Route:
+    """The route that serves one of the static pages at `path`."""
     return Route(path, lambda request: FileResponse(_STATIC / name))
 
 
@@ -112,7 +114,8 @@ def serving(app: Starlette, port: int = 0) -> Iterator[str]:
 
 
 def open_browser(address: str) -> None:
-    """With no display, `webbrowser` would start a text browser that takes over the terminal."""
+    """Open the address in the user's browser, if there is a display."""
+    # With no display, `webbrowser` would start a text browser that takes over the terminal.
     wanted = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
     if wanted or sys.platform in ("darwin", "win32"):
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()

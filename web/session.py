@@ -1,4 +1,4 @@
-"""Who sits at a table: one person, the opponents, and the bot that gives hints."""
+"""A person's games in the browser: the agents that they face, and the commands of the page."""
 
 import secrets
 import tempfile
@@ -24,13 +24,26 @@ from ..envs.utils.validation import one_action, seat_number
 from . import payloads
 from .payloads import Json
 
+# Short enough to type, and too many to try against the dice that have been seen.
+_SEEDS = 10**15
+_HURRY_SECONDS = 0.5
+
 
 class AgentFailure(AstrozooError):
-    """Its message is fit for the page. The agent's own could tell of its hand, so it is not."""
+    """An agent raised or moved illegally. Its own message is left out, as it may tell a secret."""
 
 
 class Opponents:
-    """The last opponent named fills the remaining seats, and more of them enlarge the table."""
+    """The agents in the other seats, and the one that gives the person hints.
+
+    Args:
+        game: The game's name.
+        agents: The opponents, as `agents.make` takes them. The last fills the remaining seats.
+            Unless `options` sets `players`, naming more of them adds seats.
+        seat: The person's seat.
+        hint: The agent that gives hints, by default the scripted bot.
+        options: The game's rule options.
+    """
 
     def __init__(
         self,
@@ -76,7 +89,7 @@ class Opponents:
         """A legal move of the seat to act: an opponent's own, or a hint for the person."""
         decisions = env.decisions()
         seat, mask = int(decisions.seat[0]), decisions.action_mask[0].copy()
-        with self._asking(seat) as agent:
+        with self._reporting_failure(seat) as agent:
             action = one_action(agent.act(decisions)[0], len(mask))
             if not mask[action]:
                 raise IllegalActionError(f"{agent.name} chose {env.action_name(action)!r}.")
@@ -88,7 +101,7 @@ class Opponents:
         rewards = env.rewards if self.agents else env.scores
         for seat in range(self.options.players):
             try:
-                with self._asking(seat) as agent:
+                with self._reporting_failure(seat) as agent:
                     tell_result(agent, game_id, seat, rewards[seat_name(seat)])
             except AgentFailure:
                 continue
@@ -98,7 +111,7 @@ class Opponents:
         self.agents[seat] = self._agent(None)
 
     @contextmanager
-    def _asking(self, seat: int) -> Iterator[Agent]:
+    def _reporting_failure(self, seat: int) -> Iterator[Agent]:
         agent = self.agents.get(seat, self.adviser)
         try:
             yield agent
@@ -112,14 +125,9 @@ class Opponents:
             ) from error
 
 
-# Short enough to type, and too many to try against the dice that have been seen.
-_SEEDS = 10**15
-_HURRY_SECONDS = 0.5
-
-
 @dataclass
 class _CurrentGame:
-    """What a table keeps of one game besides its environment."""
+    """What a session keeps of the game in progress, besides its environment."""
 
     seed: int
     id: str = field(default_factory=lambda: secrets.token_hex(8))
@@ -132,11 +140,16 @@ class _CurrentGame:
 
 
 class Session:
-    """`seed` fixes the first game alone, since it is shown when that game is over.
+    """One person's games against a set of opponents. The public methods are the page's commands.
 
     `scene` is what the page shows. It changes only at the person's own moves and at public
     events, so neither its content nor its number of changes betrays a sealed plan. Each command
     quotes the scene's `turn`, and is refused if the game has moved on since.
+
+    Args:
+        opponents: The other players.
+        seed: The seed of the first game only, since the page shows it when that game is over.
+        replays: The folder in which `save` writes.
     """
 
     def __init__(
@@ -154,11 +167,11 @@ class Session:
 
     def move(self, turn: str, action: int) -> Json:
         """Play the person's move."""
-        with self._at(turn, "yours"):
+        with self._command(turn, "yours"):
             if action not in self._env.legal_moves():
                 raise AstrozooError("That move is not legal now. Nothing has changed.")
-            self._now.own_moves += 1
-            self._now.seen, self._now.hint = len(self._env.log()), None
+            self._current.own_moves += 1
+            self._current.seen, self._current.hint = len(self._env.log()), None
             self._step(action)
             return self._publish()
 
@@ -171,38 +184,39 @@ class Session:
                 try:
                     self._step(self.opponents.choose(self._env))
                 except AgentFailure as failure:
-                    self._now.failure = str(failure)
+                    self._current.failure = str(failure)
                 if len(self._env.log()) > told and time.monotonic() >= until:
                     break
             return self._publish()
 
     def hint(self, turn: str) -> Json:
         """The adviser's move. It is asked once for each decision."""
-        with self._at(turn, "yours"):
-            if self._now.hint is None:
-                self._now.hint = self.opponents.choose(self._env)
-            return {"action": self._now.hint, "turn": turn}
+        with self._command(turn, "yours"):
+            if self._current.hint is None:
+                self._current.hint = self.opponents.choose(self._env)
+            return {"action": self._current.hint, "turn": turn}
 
     def resume(self, turn: str, relieve: bool) -> Json:
         """Go on after an opponent has failed: ask it again, or give its seat away."""
-        with self._at(turn, "stalled"):
+        with self._command(turn, "stalled"):
             if relieve:
                 self.opponents.relieve(self._env.possible_agents.index(self._env.agent_selection))
-            self._now.failure = None
+            self._current.failure = None
             return self._publish()
 
     def new_game(self, turn: str) -> Json:
-        with self._at(turn):
+        """Deal a new game, abandoning the current one if it is not over."""
+        with self._command(turn):
             if self._status() != "over":
                 self.opponents.tell_result(self._env)
             return self._deal(None)
 
     def save(self, turn: str) -> Json:
         """Write the finished game into the folder for replays, once."""
-        with self._at(turn, "over"):
-            stamp = f"{time.strftime('%Y%m%d-%H%M')}-{self._now.id[:8]}"
+        with self._command(turn, "over"):
+            stamp = f"{time.strftime('%Y%m%d-%H%M')}-{self._current.id[:8]}"
             name = f"{self.opponents.game}-{stamp}{REPLAY_SUFFIX}"
-            self._now.saved = self._now.saved or self._write(self.replays / name)
+            self._current.saved = self._current.saved or self._write(self.replays / name)
             return self._publish()
 
     def replay(self) -> Replay:
@@ -210,17 +224,17 @@ class Session:
         with self._lock:
             if self._status() != "over":
                 raise AstrozooError("A game can be replayed only once it is over.")
-            if self._now.replay is None:
+            if self._current.replay is None:
                 with tempfile.TemporaryDirectory() as folder:
-                    self._now.replay = load_replay(self._write(Path(folder, "game")))
-            return self._now.replay
+                    self._current.replay = load_replay(self._write(Path(folder, "game")))
+            return self._current.replay
 
     def _write(self, path: Path) -> Path:
         self._env.save_replay(path, self.opponents.names)
         return path
 
     @contextmanager
-    def _at(self, turn: str, status: str | None = None) -> Iterator[None]:
+    def _command(self, turn: str, status: str | None = None) -> Iterator[None]:
         with self._lock:
             if turn != self.scene["turn"]:
                 raise AstrozooError("The game had moved on, so that was ignored.")
@@ -229,8 +243,8 @@ class Session:
             yield
 
     def _deal(self, seed: int | None) -> Json:
-        self._now = _CurrentGame(secrets.randbelow(_SEEDS) if seed is None else seed)
-        self._env.reset(seed=self._now.seed)
+        self._current = _CurrentGame(secrets.randbelow(_SEEDS) if seed is None else seed)
+        self._env.reset(seed=self._current.seed)
         return self._publish()
 
     def _step(self, action: int) -> None:
@@ -243,18 +257,18 @@ class Session:
             return "over"
         if self._env.agent_selection == self._you:
             return "yours"
-        return "stalled" if self._now.failure else "waiting"
+        return "stalled" if self._current.failure else "waiting"
 
     def _publish(self) -> Json:
         env, opponents, status = self._env, self.opponents, self._status()
         result = None
         if status == "over":
-            record = {"seed": str(self._now.seed), "saved": str(self._now.saved or "")}
+            record = {"seed": str(self._current.seed), "saved": str(self._current.saved or "")}
             result = payloads.result(opponents.game, env, opponents.seat) | record
         self.scene: Json = {
             "title": self._title,
-            "game": self._now.id,
-            "turn": f"{self._now.id}.{self._now.own_moves}",
+            "game": self._current.id,
+            "turn": f"{self._current.id}.{self._current.own_moves}",
             "status": status,
             "seats": payloads.seats(opponents.names),
             "adviser": opponents.adviser.name,
@@ -262,8 +276,8 @@ class Session:
             "description": env.describe(self._you),
             "groups": payloads.move_groups(opponents.game, env) if status == "yours" else [],
             "log": env.log(),
-            "seen": self._now.seen,
-            "failure": self._now.failure,
+            "seen": self._current.seen,
+            "failure": self._current.failure,
             "result": result,
         }
         return self.scene

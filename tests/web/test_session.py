@@ -177,9 +177,9 @@ def test_the_last_agent_fills_the_table_and_more_agents_enlarge_it():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ({"opponents": ["random"] * 2, "options": {"players": 2}}, "room for you and 1 more"),
-        ({"opponents": ["random"] * 6}, "room for you and 5 more"),
-        ({"opponents": ["scriptd"]}, "Did you mean 'scripted'"),
+        ({"agents": ["random"] * 2, "options": {"players": 2}}, "room for you and 1 more"),
+        ({"agents": ["random"] * 6}, "room for you and 5 more"),
+        ({"agents": ["scriptd"]}, "Did you mean 'scripted'"),
         ({"seat": 9}, "seat must be"),
         ({"hint": "optimal", "options": {"players": 2}}, "solitaire"),
         ({"options": {"render_mode": "human"}}, "Unknown empire_admiral_fleet option"),
