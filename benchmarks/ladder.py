@@ -14,7 +14,7 @@ from astrozoo.agents.scripted import script_of
 from astrozoo.envs.drawing.markdown import fill_in, markdown_table
 
 PAGE = Path(__file__).parents[1] / "docs" / "baselines.md"
-# Training chooses its checkpoints on seeds that are salted apart from any given here.
+# Training chooses its checkpoints on seeds that are hashed apart from any given here.
 SEED = 2026
 # `search` costs a hundred times as much; search_designs.py measures it.
 RUNGS = ("random", "scripted", "pretrained")

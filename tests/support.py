@@ -84,7 +84,7 @@ def play(game, state, *names):
 
 
 def env_at(game, state, **options):
-    """An AEC env that stands at this position: a stand-in, or an array of one state."""
+    """An AEC env that stands at this position: a checked proxy, or an array of one state."""
     env = envs.make(game, **options)
     env.reset(seed=0)
     env.game_state = state if isinstance(state, np.ndarray) else as_array(state)

@@ -17,8 +17,8 @@ from astrozoo import envs
 from astrozoo.envs.adapters.single_seat import SingleSeatGames
 
 _START = "from astrozoo import envs; env = envs.make({!r}); env.reset(); env.last()"
-_COLUMNS, _ROLLOUT = 256, 32
-_LEG_STEPS = 120_000
+_NUM_ENVS, _ROLLOUT = 256, 32
+_SEGMENT_STEPS = 120_000
 
 
 def start_seconds(game: str) -> tuple[float, float]:
@@ -86,21 +86,21 @@ def stock_share(game: str) -> float:
     from astrozoo import training
 
     torch.set_num_threads(1)
-    env = training.make_vec_env(game, _COLUMNS, opponents="scripted", seed=0)
+    env = training.make_vec_env(game, _NUM_ENVS, opponents="scripted", seed=0)
     network = training.default_config(game).network
     layers = {"net_arch": [network.width] * network.depth}
     model = MaskablePPO(
         "MlpPolicy", env, n_steps=_ROLLOUT, batch_size=1024, n_epochs=2, policy_kwargs=layers
     )
-    model.learn(_COLUMNS * _ROLLOUT)
+    model.learn(_NUM_ENVS * _ROLLOUT)
     games, began = _Stopwatch(), time.process_time()
     with games.timing(env, "step", "action_masks"):
-        model.learn(4 * _COLUMNS * _ROLLOUT, reset_num_timesteps=False)
+        model.learn(4 * _NUM_ENVS * _ROLLOUT, reset_num_timesteps=False)
     return games.seconds / (time.process_time() - began)
 
 
 def recipe_share(game: str) -> float:
-    """For one leg of `astrozoo train`, in the recipe's last stage, from `pretrained`."""
+    """For one segment of `astrozoo train`, in the recipe's last stage, from `pretrained`."""
     from astrozoo import training
     from astrozoo.training.ppo import Learner
 
@@ -116,5 +116,5 @@ def recipe_share(game: str) -> float:
         segment.timing(Learner, "learn_segment"),
     ):
         keys = {"eval_games": 2}
-        training.train(game, out, _LEG_STEPS, config=keys, start="pretrained", progress=False)
+        training.train(game, out, _SEGMENT_STEPS, config=keys, start="pretrained", progress=False)
     return games.seconds / segment.seconds

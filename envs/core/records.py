@@ -1,7 +1,7 @@
 """Records: classes of bounded, described fields, laid out as packed NumPy dtypes.
 
-Compiled rules see a NumPy record. Uncompiled rules see an instance of the class itself, a stand-in
-over the same bytes that yields Python numbers and checks every index and every write.
+Compiled rules see a NumPy record. Uncompiled rules see an instance of the class itself: a checked
+proxy over the same bytes, which yields Python numbers and checks every index and every write.
 """
 
 import inspect
@@ -26,7 +26,7 @@ _FORMATS = {"b1": "?", "i1": "b", "i2": "h", "i4": "i", "i8": "q", "f8": "d"}
 
 
 class Field:
-    """One declared field, and the descriptor through which a stand-in reads and writes it."""
+    """One declared field, and the descriptor through which a checked proxy reads and writes it."""
 
     name: str
     kind: type
@@ -41,7 +41,7 @@ class Field:
         self.default: Any = None
 
     def place(self, name: str, annotation: Any, offset: int, integer: type | None) -> None:
-        """Settle the field's type and its position in the record."""
+        """Work out the field's type and its position in the record."""
         self.name, self.offset = name, offset
         origin = typing.get_origin(annotation) or annotation
         dimensions = {Array: 1, Grid: 2}.get(origin, 0)
@@ -211,7 +211,7 @@ class Record(metaclass=_Slotted):
 
     @classmethod
     def over(cls, records: States, row: int = 0) -> Self:
-        """A stand-in for one row of a structured array. Writes to it change the array."""
+        """A checked proxy for one row of a structured array. Writes to it change the array."""
         return cls(records[row : row + 1].view(np.uint8).data)
 
     @property

@@ -9,7 +9,7 @@ import pytest
 import safetensors.numpy
 
 from astrozoo import arena
-from astrozoo.arena.replay import reader as replay_reader
+from astrozoo.arena.replay import reader
 from astrozoo.envs import AstrozooError
 
 FIRST_LINE = b"astrozoo replay 1\n"
@@ -91,7 +91,7 @@ def test_a_position_is_checked_before_compiled_code_sees_it(forgery, field, valu
 
 
 def test_a_truncated_foreign_newer_or_huge_file_is_refused(forgery, monkeypatch, tmp_path):
-    monkeypatch.setattr(replay_reader, "LARGEST_UNPACKED", 2**20)
+    monkeypatch.setattr(reader, "LARGEST_UNPACKED", 2**20)
     for data, reason in [
         *((forgery.sound[:size], "it is truncated") for size in (0, 5, 18, 400, -1)),
         (b"\x80\x04pickle", "not an astrozoo replay"),

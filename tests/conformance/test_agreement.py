@@ -13,7 +13,7 @@ UNCOMPILED_STEPS = 500
 
 @every_table
 def test_uncompiled_rules_agree(game, options):
-    """The stand-ins also check each index and each write, in states and in views."""
+    """The checked proxies also check each index and each write, in states and in views."""
     rules, env, player = find_game(game), envs.make(game, **options), Mixed(game)
     env.reset(seed=1)
     state = rules.State.over(env.game_state.copy())

@@ -1,4 +1,4 @@
-"""Records, their stand-ins and the primitives that rules are written with."""
+"""Records, their checked proxies and the primitives that rules are written with."""
 
 import numpy as np
 import pytest
@@ -133,7 +133,7 @@ def test_the_generator_is_splitmix64():
     ]
 
 
-def test_salted_seeds_lie_far_apart():
+def test_derived_seeds_lie_far_apart():
     seeds = sorted(
         derive_seed(seed, purpose) for seed in range(100) for purpose in ("arena", "train")
     )

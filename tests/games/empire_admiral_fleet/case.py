@@ -18,7 +18,7 @@ GOLDEN = {"options": {"players": 3, "target_wins": 2}, "seed": 2, "steps": 200}
 
 
 def scramble(state, seat, rng):
-    """Change, on a stand-in, all that the seat cannot know; the result must pass `check`.
+    """Change, on a checked proxy, all that the seat cannot know; the result must pass `check`.
 
     The suite itself scrambles the seed and the generators, which are this game's only secrets.
     """
