@@ -2,6 +2,7 @@
 
 A game's bot is the module of this package that has the game's name, or the `BOT` member of a game
 registered from outside. It has `choose`, a `Weights` record and `STYLES`, named changes to them.
+`habits` adds the benchmark's rivals, which are named like styles.
 """
 
 import importlib
@@ -11,7 +12,7 @@ from typing import Any
 
 from ...envs.core import Mask, Record, Stream, pick_legal, rule, weight
 from ...envs.core.records import States, as_array
-from ...envs.engine import Bot, Decisions, find_game
+from ...envs.engine import GAMES, Bot, Decisions, find_game
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.text import find
 from ...envs.utils.validation import Ints, seed_bits
@@ -32,15 +33,44 @@ class CompiledAgent(Agent):
 def scripted_agent(
     game: str, seed: int = 0, style: str | None = None, weights: Mapping[str, Any] | None = None
 ) -> CompiledAgent:
-    """A game's scripted bot, in a named style or with some weights changed. Neither compiles."""
+    """A game's scripted bot.
+
+    Args:
+        game: The game's name.
+        seed: Fixes the bot's luck.
+        style: One of `styles(game)` or of `held_out(game)`.
+        weights: Weights or habits to change, by name.
+
+    Returns:
+        The agent. All that have a habit share one compiled bot, and all the others another.
+    """
     game = find_game(game).NAME
-    script = script_of(game)
+    script, habits = script_of(game), habits_of(game)
     if script is None:
         raise AstrozooError(f"{game} has no scripted bot. Give the game's module a BOT member.")
-    changes = {} if style is None else script.STYLES[find(style, script.STYLES, f"{game} style")]
-    values = _weights(script.Weights, {**changes, **(weights or {})})
-    name = "scripted" if style is None else f"scripted:{style}"
-    return CompiledAgent(name, game, Bot("scripted", script.choose, values, seed_bits(seed)))
+    named = {**script.STYLES, **habits.OPEN, **habits.HELD_OUT} if habits else script.STYLES
+    changes = {} if style is None else named[find(style, named, f"{game} style")]
+    declared = habits.Habits if habits else script.Weights
+    changes = {
+        find(name, declared.fields, "weight"): value
+        for name, value in {**changes, **(weights or {})}.items()
+    }
+    if changes.keys() <= script.Weights.fields.keys():
+        bot = Bot("scripted", script.choose, _weights(script.Weights, changes), seed_bits(seed))
+    else:
+        bot = Bot("rival", habits.choose, _weights(declared, changes), seed_bits(seed))
+    return CompiledAgent("scripted" if style is None else f"scripted:{style}", game, bot)
+
+
+def styles(game: str) -> list[str]:
+    """The styles of a game's scripted bot that are open for training, as in `scripted:STYLE`."""
+    game = find_game(game).NAME
+    return [*getattr(script_of(game), "STYLES", ()), *getattr(habits_of(game), "OPEN", ())]
+
+
+def held_out(game: str) -> list[str]:
+    """The styles that are kept for the benchmark. Do not train or tune against them."""
+    return list(getattr(habits_of(find_game(game).NAME), "HELD_OUT", ()))
 
 
 def random_agent(game: str, seed: int = 0) -> CompiledAgent:
@@ -57,12 +87,18 @@ def script_of(game: str) -> Any:
     return own
 
 
+def habits_of(game: str) -> Any:
+    """The module that adds habits to a built-in game's scripted bot, or None."""
+    name = f"{__name__}.habits.{game}"
+    return importlib.import_module(name) if game in GAMES else None
+
+
 def _weights(declared: type[Record], changes: Mapping[str, Any]) -> States:
     values = as_array(declared())
     for name, field in declared.fields.items():
         values[name] = field.default
     for name, value in changes.items():
-        values[find(name, declared.fields, "weight")] = value
+        values[name] = value
     return values
 
 

@@ -78,4 +78,8 @@ class Weights(Record):
     )
 
 
-STYLES: dict[str, dict[str, object]] = {}
+STYLES: dict[str, dict[str, object]] = {
+    "bargainer": {"margin": (1.6, 1.2, 0.9), "envy": 0.3, "embargo": 5.0},
+    "diplomat": {"ship": (1.5, 3.5), "convoy": (0.5, 0.8), "ring": (0.8, 0.5)},
+    "hunter": {"cannon": (2.4, 1.6), "hazard": (6.0, 1.3), "obstacle": 0.2, "side_trip": 14.0},
+}
