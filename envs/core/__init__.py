@@ -16,14 +16,17 @@ from .compiler import (
 )
 from .game import Game, GameState, Outcome
 from .helpers import clear, has, mark, seat_after, total
-from .log import Words, announce
+from .log import SEAT, SET, EventKinds, Words, announce, event, numbers, private_event
 from .options import GameOptions
 from .records import Array, Grid, Record, Table, ViewRecord, bit_set, field, table, weight
 from .rng import Stream, below, habit, pick_legal, pick_member, pick_weighted, uniform
 
 __all__ = [
+    "SEAT",
+    "SET",
     "ActionBlocks",
     "Array",
+    "EventKinds",
     "Game",
     "GameOptions",
     "GameState",
@@ -44,15 +47,18 @@ __all__ = [
     "clear",
     "count_bits",
     "counted",
+    "event",
     "field",
     "habit",
     "has",
     "lowest_bit",
     "mark",
     "multiply_add",
+    "numbers",
     "pick_legal",
     "pick_member",
     "pick_weighted",
+    "private_event",
     "require",
     "rule",
     "scratch",

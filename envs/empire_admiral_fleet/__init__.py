@@ -1,6 +1,7 @@
 """Empire, Admiral, Fleet: a dice game of pushing your luck (docs/rules/empire_admiral_fleet.md)."""
 
 from .actions import Actions
+from .events import Events
 from .invariants import check
 from .observation import observe
 from .options import Options
@@ -21,6 +22,7 @@ SIMULTANEOUS = False
 __all__ = [
     "WORDS",
     "Actions",
+    "Events",
     "Options",
     "Phase",
     "State",

@@ -2,6 +2,7 @@
 
 from ..core import Mask, Outcome, announce, count_bits, lowest_bit, rule, seat_after, spread
 from .actions import ACTION_COUNT, BLOCK, Actions
+from .events import Events
 from .options import Mode
 from .rules.match import begin_round, pass_dice, top_total
 from .rules.powers import name_victim, record_result, resolve_claims, round_score, victims
@@ -50,7 +51,7 @@ def play(state: State, action: int) -> None:
     elif kind == Actions.STOP:
         result = state.players[seat].result
         record_result(state.turn, state.options, result)
-        announce("{:seat} stops on {}", seat, round_score(result))
+        announce(Events.STOP, seat, round_score(result), result.qualified, result.powers)
         resolve_claims(state)
         next_power(state)
     elif kind == Actions.TARGET:

@@ -1,6 +1,7 @@
 """Galaxy Trucker: build a ship against the clock, then fly it (docs/rules/galaxy_trucker.md)."""
 
 from .actions import Actions
+from .events import Events
 from .invariants import check
 from .observation import observe
 from .options import Options
@@ -21,6 +22,7 @@ SIMULTANEOUS = False
 __all__ = [
     "WORDS",
     "Actions",
+    "Events",
     "Options",
     "Phase",
     "State",

@@ -60,6 +60,8 @@ class Missile(IntEnum):
 
 CARD_DATA: list[dict[str, Any]] = DATA["cards"]
 CARDS, ADVENTURES, MEASURES, MISSILES = len(CARD_DATA), len(Adventure), len(Measure), len(Missile)
+MEASURE_NAMES = ("crew", "engine strength", "cannon strength")
+MISSILE_NAMES = tuple(missile.name.lower().replace("_", " ") for missile in Missile)
 LEVELS = ROUNDS
 PLANETS = 4
 # Two more scripts run with no card on the table.

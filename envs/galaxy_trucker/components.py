@@ -49,6 +49,15 @@ class Alien(IntEnum):
     BROWN = 1
 
 
+class Occupant(IntEnum):
+    """What a battery or a cabin holds."""
+
+    CHARGE = 0
+    HUMAN = 1
+    PURPLE_ALIEN = 2
+    BROWN_ALIEN = 3
+
+
 class Good(IntEnum):
     """From the most valuable down."""
 
@@ -61,6 +70,7 @@ class Good(IntEnum):
 DIRECTIONS, KINDS, ALIENS, COLOURS = len(Direction), len(Kind), len(Alien), len(Good)
 DIRECTION_NAMES = tuple(direction.name.lower() for direction in Direction)
 ALIEN_NAMES = tuple(alien.name.lower() for alien in Alien)
+OCCUPANT_NAMES = tuple(occupant.name.lower().replace("_", " ") for occupant in Occupant)
 GOOD_NAMES = tuple(good.name.lower() for good in Good)
 KIND_NAMES = tuple(
     f"{kind.name.partition('_')[2].lower()} life support"

@@ -4,6 +4,7 @@ from ..core import Mask, Outcome, announce, count_bits, lowest_bit, mark, rule
 from .actions import BLOCK, PIECES, Actions
 from .cards import LAUNCH
 from .components import NONE
+from .events import Events
 from .rules.adventures import accept_offer, declare_strength, free_planets, land
 from .rules.building import (
     allow_reaching,
@@ -112,7 +113,7 @@ def _answer(state: State, action: int) -> bool:
     if kind == Actions.ACCEPT:
         return accept_offer(state)
     if kind == Actions.POWER:
-        announce("{:seat} powers a {:double}", seat, action - kind)
+        announce(Events.POWER, seat, action - kind)
         state.encounter.powered[action - kind] += 1
         state.phase = Phase.PAY
         return True
@@ -122,7 +123,7 @@ def _answer(state: State, action: int) -> bool:
         keep_piece(state, action - kind)
     elif kind == Actions.GIVE_UP:
         state.players[seat].flying = False
-        announce("{:seat} gives up", seat)
+        announce(Events.GIVE_UP, seat)
     return False
 
 
@@ -144,14 +145,14 @@ def _pick(state: State, square: int) -> bool:
         state.phase = Phase.BROWN_ALIEN
         return phase == Phase.PURPLE_ALIEN
     if phase in (Phase.LAND, Phase.OFFER):
-        announce("{:seat} passes", state.current)
+        announce(Events.PASS, state.current)
         return False
     if phase != Phase.DEFEND:
         return surrender(state, square)
     if square == NONE:
         return destroy(state, target(state))
     spend_charge(state, square)
-    announce("{:seat} stops it", state.current)
+    announce(Events.DEFEND, state.current)
     return False
 
 

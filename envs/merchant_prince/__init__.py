@@ -1,6 +1,7 @@
 """Merchant Prince: trade and piracy under sealed orders (docs/rules/merchant_prince.md)."""
 
 from .actions import Actions
+from .events import Events
 from .invariants import check
 from .observation import observe
 from .options import Options
@@ -21,6 +22,7 @@ SIMULTANEOUS = True
 __all__ = [
     "WORDS",
     "Actions",
+    "Events",
     "Options",
     "Phase",
     "State",

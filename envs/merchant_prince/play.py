@@ -3,6 +3,7 @@
 from ..core import Mask, Outcome, announce, clear, rule, seat_after
 from .actions import BLOCK, Actions
 from .components import NOBODY
+from .events import Events
 from .rules.battles import raid
 from .rules.bills import has_ended, settle
 from .rules.departure import depart
@@ -87,7 +88,7 @@ def _resolve(state: State) -> None:
         settle(state, state.dock[place])
     state.ended = has_ended(state)
     if state.ended:
-        announce("The game is over, won by {:winners}", state)
+        announce(Events.END, NOBODY, winners(state))
         for seat in range(state.seats):
             prepare(state, seat, state.luck.charters[seat])
     else:
@@ -119,3 +120,12 @@ def wins(state: State, seat: int) -> bool:
         if not rival.ruined_on and (player.ruined_on or wealth(rival) > wealth(player)):
             return False
     return not player.ruined_on or player.ruined_on == state.turn
+
+
+@rule
+def winners(state: State) -> int:
+    """The set of seats that win."""
+    seats = 0
+    for seat in range(state.seats):
+        seats |= wins(state, seat) << seat
+    return seats

@@ -1,6 +1,7 @@
 """The Starfarers of Catan: trade, build and explore (docs/rules/starfarers.md)."""
 
 from .actions import Actions
+from .events import Events
 from .invariants import check
 from .observation import observe
 from .options import Options
@@ -21,6 +22,7 @@ SIMULTANEOUS = False
 __all__ = [
     "WORDS",
     "Actions",
+    "Events",
     "Options",
     "Phase",
     "State",

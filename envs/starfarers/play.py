@@ -12,6 +12,7 @@ from ..core import (
 from .actions import BLOCK, Actions
 from .board import NONE
 from .components import NOBODY
+from .events import Events
 from .programs import NO_ENCOUNTER
 from .rules import building, encounters, flight, friendship, production, setup, trade
 from .rules.choices import _simple_choice, forced_action, unflown
@@ -35,7 +36,7 @@ def run_on(state: State, todo: int) -> None:
     while state.phase != Phase.OVER:
         if has_won(state):
             state.winner, state.phase = state.active, Phase.OVER
-            announce("{:seat} wins with {} points", state.active, points(state, state.active))
+            announce(Events.WIN, state.active, points(state, state.active))
         elif todo != Next.ASK:
             todo = _carry_on(state, todo)
         else:
@@ -71,7 +72,7 @@ def _pass_turn(state: State) -> int:
     state.turns += 1
     clear(state.turn)
     if state.turns == state.options.max_turns:
-        announce("The game is cut off after {} turns", state.turns)
+        announce(Events.CUT_OFF, NOBODY, state.turns)
         state.phase = Phase.OVER
     else:
         state.active = state.current = seat_after(state, state.active, 1)

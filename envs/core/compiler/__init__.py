@@ -2,17 +2,20 @@
 
 from .kernel import Kernel, array_of
 from .memory import as_word, assign, copy_row, on_stack, prefetch, raw, row_of, scratch, set_word
-from .primitives import compiled_as_nothing, count_bits, lowest_bit, multiply_add, require
+from .primitives import count_bits, lowest_bit, multiply_add, require
 from .rules import rule
+from .tape import TAPE_MARGIN, TAPE_WIDTH, compiled_as_row, start_tape
 from .vectors import CHUNK, nonzero_bits, scale_chunk, spread
 
 __all__ = [
     "CHUNK",
+    "TAPE_MARGIN",
+    "TAPE_WIDTH",
     "Kernel",
     "array_of",
     "as_word",
     "assign",
-    "compiled_as_nothing",
+    "compiled_as_row",
     "copy_row",
     "count_bits",
     "lowest_bit",
@@ -28,4 +31,5 @@ __all__ = [
     "scratch",
     "set_word",
     "spread",
+    "start_tape",
 ]

@@ -1,6 +1,7 @@
 """Kernels: the compiled loops that Python calls."""
 
 import contextlib
+import contextvars
 import gc
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -15,6 +16,7 @@ from numpy.typing import DTypeLike
 from .cache import KernelCache
 from .digest import digest
 from .linking import KernelCompiler
+from .rules import RECORDING
 
 _SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean}
 
@@ -39,6 +41,7 @@ class Kernel:
     `run` calls it, without the interpreter lock. `arguments` holds `int`, `float`, `bool`, an
     `array_of`, or a plain or named tuple of these, for each argument. `notice` ends the sentence
     "compiling ...". A `checked` kernel tests every array index, in all the rules that it calls.
+    In a `recording` kernel they write on the tape.
     """
 
     def __init__(
@@ -48,11 +51,12 @@ class Kernel:
         notice: str,
         *,
         checked: bool = False,
+        recording: bool = False,
     ) -> None:
         self._function = function
         self._signature = tuple(map(_type_of, arguments))
         self._notice = f"{notice}, with bounds checks" if checked else notice
-        self._checked = checked
+        self._checked, self._recording = checked, recording
 
     @cached_property
     def run_trusted(self) -> Callable[..., Any]:
@@ -66,7 +70,8 @@ class Kernel:
         """The compiled function."""
         source = self._function
         name = re.sub(r"\W+", "_", self._notice)
-        fingerprint = digest(source, [str(kind) for kind in self._signature], self._checked)
+        types = [str(kind) for kind in self._signature]
+        fingerprint = digest(source, types, self._checked, self._recording)
         function = FunctionType(
             source.__code__, source.__globals__, source.__name__, None, source.__closure__
         )
@@ -83,7 +88,9 @@ class Kernel:
         )
         dispatcher._cache = KernelCache(name, fingerprint, self._notice)
         with _collector_paused():
-            dispatcher.compile(self._signature)
+            context = contextvars.copy_context()
+            context.run(RECORDING.set, self._recording)
+            context.run(dispatcher.compile, self._signature)
         dispatcher.disable_compile()
         compiled: Callable[..., Any] = dispatcher
         return compiled

@@ -12,6 +12,9 @@ from numba.core.codegen import JITCodeLibrary
 
 from .indexing import RuleCompiler
 
+# The variable through which a recording kernel's rules find its tape.
+TAPE_ADDRESS = "astrozoo_tape"
+
 
 class RuleLibrary(JITCodeLibrary):  # type: ignore[misc]
     """The unoptimised IR of one rule, and the libraries that it calls."""
@@ -38,6 +41,9 @@ class KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
 
     def finalize(self) -> None:
         _link_privately(self._final_module, self._linking_libraries)
+        for variable in self._final_module.global_variables:
+            if variable.name == TAPE_ADDRESS:
+                variable.linkage = "internal"
         self._linking_libraries: list[Any] = []
         super().finalize()
 

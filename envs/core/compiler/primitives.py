@@ -16,14 +16,6 @@ def primitive(function: Any, typing: Callable[..., Any], lowering: Callable[...,
     function.is_primitive = True
 
 
-def compiled_as_nothing(function: F) -> F:
-    """Calls to `function` vanish from compiled code."""
-    primitive(
-        function, lambda *args: types.none(*args), lambda context, *_: context.get_dummy_value()
-    )
-    return function
-
-
 def require(holds: object, invariant: str) -> None:
     """Raise `InvariantError` unless the invariant holds. Its text must be a literal."""
     if not holds:

@@ -3,6 +3,7 @@
 import inspect
 import itertools
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from numba import typeof, types
@@ -17,6 +18,8 @@ from .indexing import RuleCompiler
 from .linking import RuleLibrary
 
 F = TypeVar("F", bound=Callable[..., Any])
+# Whether the kernel being compiled writes a tape. Its rules are then built a second time.
+RECORDING = ContextVar("recording", default=False)
 
 
 class RuleError(TypeError):
@@ -48,9 +51,9 @@ def rule(function: F) -> F:
 
     def build(arguments: tuple[Any, ...]) -> Any:
         checked = bool(ConfigStack().top().boundscheck)
-        if (arguments, checked) not in builds:
-            builds[arguments, checked] = _translate(function, arguments, checked)
-        return builds[arguments, checked]
+        if (key := (arguments, checked, RECORDING.get())) not in builds:
+            builds[key] = _translate(function, arguments, checked)
+        return builds[key]
 
     def typing(*args: Any, **kwargs: Any) -> Any:
         given = parameters.bind(*args, **kwargs).arguments

@@ -1,7 +1,7 @@
 """Names for the things of the game, shared by the log, the text and the picture."""
 
 from ...core import Words, has, seat_name
-from ..components import DICE, EMPIRE_NAMES, ROLE_NAMES, SEATS, SYMBOL
+from ..components import DICE, EMPIRE_NAMES, SEATS, SYMBOL
 from ..state import Turn
 
 UNITS = ("wins", "credits", "points")
@@ -24,9 +24,4 @@ def seats_words(seats: int) -> str:
     return " and ".join(seat_name(seat) for seat in range(SEATS) if has(seats, seat))
 
 
-WORDS: Words = {
-    "empire": EMPIRE_NAMES,
-    "role": ROLE_NAMES,
-    "dice": lambda throw: dice_words(*throw),
-    "seats": seats_words,
-}
+WORDS: Words = {"dice": lambda roll: dice_words(roll, roll.dice), "seats": seats_words}

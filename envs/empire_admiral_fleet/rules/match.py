@@ -2,6 +2,7 @@
 
 from ...core import announce, clear, count_bits, has, pick_member, rule, seat_after
 from ..components import NOBODY
+from ..events import Events
 from ..options import Mode
 from ..state import Phase, State
 from .powers import round_score
@@ -30,7 +31,7 @@ def begin_round(state: State) -> None:
             player.total -= state.options.ante
             state.pot += state.options.ante
     state.starter = pick_member(state.luck.starter, seats)  # EAF-4
-    announce("Round {} begins with {:seat}", state.round_number, state.starter)
+    announce(Events.ROUND, state.starter, state.round_number)
     begin_turn(state, state.starter)
 
 
@@ -75,9 +76,9 @@ def score_round(state: State) -> None:
         return
     winners = round_winners(state)
     if not winners:
-        announce("Nobody wins round {}", state.round_number)
+        announce(Events.ROUND_DRAWN, NOBODY, state.round_number)
         return
-    announce("Round {} goes to {:seats}", state.round_number, winners)
+    announce(Events.ROUND_WON, NOBODY, state.round_number, winners)
     if state.options.mode == Mode.POT:
         share_pot(state, winners)
     else:
@@ -91,7 +92,7 @@ def share_pot(state: State, seats: int) -> None:
     share = state.pot // count_bits(seats)
     for seat in range(state.seats):
         if has(seats, seat) and share:
-            announce("{:seat} takes {} from the pot", seat, share)
+            announce(Events.POT, seat, share)
             state.players[seat].total += share
             state.pot -= share
 
@@ -121,4 +122,4 @@ def end_match(state: State) -> None:
         last_players |= state.players[seat].result.playing << seat
     share_pot(state, last_players)  # EAF-30
     state.phase = Phase.OVER
-    announce("The match is over")
+    announce(Events.END, NOBODY)

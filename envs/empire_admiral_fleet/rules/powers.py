@@ -4,6 +4,7 @@ import numpy as np
 
 from ...core import announce, has, lowest_bit, rule, seat_after, table
 from ..components import ALL_DICE, COLONY_DICE, NOBODY, ROLES, SYMBOL, Empire
+from ..events import Events
 from ..options import StoredOptions
 from ..state import Phase, Result, State, Turn
 from .faces import pips_on, showing
@@ -79,9 +80,9 @@ def steal(state: State, thief: int, seat: int) -> None:
         if value and (lowest == NOBODY or value < victim.colonies[lowest]):
             lowest = slot
     if lowest == NOBODY or not is_exposed(victim):
-        announce("{:seat} can take nothing from {:seat}", thief, seat)
+        announce(Events.NO_THEFT, thief, seat)
         return
-    announce("{:seat} steals {} from {:seat}", thief, victim.colonies[lowest], seat)
+    announce(Events.THEFT, thief, seat, victim.colonies[lowest])
     state.players[thief].result.gained += victim.colonies[lowest]
     victim.lost += victim.colonies[lowest]
     victim.colonies[lowest] = 0
@@ -115,5 +116,5 @@ def name_victim(state: State, seat: int) -> None:
     if state.phase == Phase.LIIR:
         steal(state, state.current, seat)
     else:
-        announce("{:seat} lays a Hiver claim on {:seat}", state.current, seat)
+        announce(Events.CLAIM, state.current, seat)
         state.players[state.current].result.claim = seat

@@ -7,6 +7,7 @@ choice depends on the faces, they multiply with a condition, or use `&` and `|`.
 from ...core import Stream, announce, below, has, lowest_bit, rule
 from ..actions import Actions
 from ..components import ALL_DICE, COLONY_DICE, ROLES, SYMBOL, Empire
+from ..events import Events
 from ..options import StoredOptions
 from ..state import Turn
 from .faces import THROWS, land, showing
@@ -82,7 +83,7 @@ def dice_thrown(turn: Turn, action: int) -> int:
 
 @rule
 def keep(turn: Turn, seat: int, die: int) -> None:
-    announce("{:seat} keeps {:empire} as {:role}", seat, die, turn.kept)
+    announce(Events.KEEP, seat, die, turn.kept)
     turn.roles[turn.kept] = die
     turn.kept += 1
 
@@ -91,7 +92,7 @@ def keep(turn: Turn, seat: int, die: int) -> None:
 def throw(turn: Turn, seat: int, dice: int, luck: Stream) -> None:
     """Every roll takes one draw, so the dice that were kept do not shift later luck."""
     land(turn, dice, below(luck, THROWS))
-    announce("{:seat} rolls {:dice}", seat, (turn, dice))
+    announce(Events.ROLL, seat, dice, turn.faces)
 
 
 @rule

@@ -10,10 +10,10 @@ from ..components import ALIEN_NAMES, CAPACITY, DIRECTION_NAMES, DIRECTIONS, GOO
 from ..connectors import CONNECTORS, JOINS, SIDES, Edge
 from ..rules.goods import dearest, gain_from
 from ..rules.hits import target
-from ..rules.ship import kind_at
+from ..rules.ship import kind_at, occupant
 from ..state import Phase, Ship, State
 from .text import bearing, pieces, pool, strength_so_far
-from .words import kind_words, occupant, offer_words, reward_words
+from .words import OCCUPANT_WORDS, kind_words, offer_words, reward_words
 
 _TURNS = ("", ", turned right", ", turned round", ", turned left")
 
@@ -80,7 +80,7 @@ def _explain_pick(state: State, ship: Ship, square: int) -> str:
     if state.phase == Phase.LOSE_GOOD:
         return f"lose a {GOOD_NAMES[dearest(ship.goods)]} good from {name}"
     verb = {Phase.PAY: "spend", Phase.DEFEND: "stop it with"}.get(Phase(state.phase), "lose")
-    return f"{verb} {occupant(ship, square)} from {name}"
+    return f"{verb} {OCCUPANT_WORDS[occupant(ship, square)]} from {name}"
 
 
 def _explain_refusal(state: State) -> str:

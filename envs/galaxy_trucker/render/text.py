@@ -3,7 +3,7 @@
 from ...core import count_bits, counted, has, seat_name
 from ..actions import PIECES
 from ..boards import BOARD_NAMES, LABELS, LOSS_CAP, NO_CAP, ROW_NAMES, SQUARE_NAMES
-from ..cards import CARDS, Measure
+from ..cards import CARDS, MEASURE_NAMES, Measure
 from ..components import (
     ALIEN_NAMES,
     CAPACITY,
@@ -28,17 +28,16 @@ from ..rules.goods import dearest, worth
 from ..rules.hits import piece, projectile, target
 from ..rules.launch import halves_so_far, measure_counted
 from ..rules.payout import last_round
-from ..rules.ship import CABINS, halves, most_halves
+from ..rules.ship import CABINS, halves, most_halves, occupant
 from ..rules.track import flyers_ahead
 from ..state import Figure, Phase, Player, Ship, State
 from .words import (
-    MEASURE_NAMES,
+    OCCUPANT_WORDS,
     card_words,
     goods_words,
     halves_words,
     kind_words,
     marked_words,
-    occupant,
     projectile_words,
     reward_words,
 )
@@ -178,7 +177,7 @@ def _square_words(state: State, ship: Ship, square: int) -> str:
     if HOLD_NUMBER[tile] != NONE:
         return f"{words}, {goods_words(goods_in(state, tile))} of {CAPACITY[tile]}"
     if square in list(ship.aliens):
-        return f"{words}, {occupant(ship, square)}"
+        return f"{words}, {OCCUPANT_WORDS[occupant(ship, square)]}"
     if CAPACITY[tile]:
         return f"{words}, {counted(load, 'human' if has(CABINS, KIND[tile]) else 'charge')}"
     return words + bearing(tile, rotation)

@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 
 from ...core import Words, counted
-from ..actions import DOUBLE_NAMES
-from ..boards import BOARD_NAMES, SQUARE_NAMES
 from ..cards import (
     ADVENTURE,
     CARD_DATA,
@@ -13,28 +11,25 @@ from ..cards import (
     CREW_NEEDED,
     DAYS,
     GOODS_LOST,
+    MEASURE_NAMES,
+    MISSILE_NAMES,
     OFFER,
     PLANET_COUNT,
     SCRIPTS,
     STRENGTH,
     Adventure,
-    Missile,
     ScriptLine,
     Task,
 )
 from ..components import (
-    ALIEN_NAMES,
     DIRECTION_NAMES,
     GOOD_NAMES,
     KIND,
     KIND_NAMES,
-    Kind,
     members_of,
 )
-from ..rules.ship import kind_at
-from ..state import Ship
 
-MEASURE_NAMES = ("crew", "engine strength", "cannon strength")
+OCCUPANT_WORDS = ("a charge", "a human", "the purple alien", "the brown alien")
 ADVENTURE_NAMES = tuple(
     "Meteoric Swarm" if kind == Adventure.METEORS else kind.name.replace("_", " ").title()
     for kind in Adventure
@@ -60,24 +55,12 @@ def offer_words(card: int, offer: int) -> str:
     return goods_words(OFFER[card, offer, colour] for colour in range(len(GOOD_NAMES)))
 
 
-def missile_name(missile: int) -> str:
-    return Missile(missile).name.lower().replace("_", " ")
-
-
 def kind_words(tile: int) -> str:
     return KIND_NAMES[KIND[tile]]
 
 
 def projectile_words(missile: int, origin: int) -> str:
-    return f"{missile_name(missile)} from the {DIRECTION_NAMES[origin]}"
-
-
-def occupant(ship: Ship, square: int) -> str:
-    """One of the things in a cabin or a battery."""
-    if kind_at(ship, square) == Kind.BATTERY:
-        return "a charge"
-    aliens = [name for name, at in zip(ALIEN_NAMES, ship.aliens, strict=True) if at == square]
-    return f"the {aliens[0]} alien" if aliens else "a human"
+    return f"{MISSILE_NAMES[missile]} from the {DIRECTION_NAMES[origin]}"
 
 
 def line_words(line: ScriptLine) -> str:
@@ -131,27 +114,12 @@ def card_words(card: int) -> str:
     return f"{card_title(card)}: {'; '.join(card_terms(card)).replace(':;', ':')}"
 
 
-def _takings_words(takings: tuple[int, int, int, int]) -> str:
-    arrival, bonus, sales, losses = takings
-    earned = f"{arrival} for arriving, {bonus} for looks and {sales} for goods"
-    return f"gets {earned}, owes {losses} for lost tiles"
-
-
 WORDS: Words = {
-    "alien": ALIEN_NAMES,
-    "board": BOARD_NAMES,
     "card": card_words,
     "cards": lambda cards: ", ".join(map(card_title, members_of(cards))),
     "days": lambda days: f"{'gains' if days > 0 else 'loses'} {counted(abs(days), 'day')}",
-    "double": DOUBLE_NAMES,
-    "good": GOOD_NAMES,
     "goods": goods_words,
     "halves": halves_words,
-    "measure": MEASURE_NAMES,
-    "occupant": lambda place: occupant(*place),
-    "projectile": lambda projectile: projectile_words(*projectile),
-    "square": SQUARE_NAMES,
-    "takings": _takings_words,
+    "occupant": OCCUPANT_WORDS,
     "tile": kind_words,
-    "way": DIRECTION_NAMES,
 }

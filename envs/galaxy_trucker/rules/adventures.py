@@ -19,11 +19,12 @@ from ..cards import (
     Adventure,
     Task,
 )
+from ..events import Events
 from ..state import Phase, State
 from .goods import begin_loading, demand
 from .hits import destroy, face_projectile, roll
 from .launch import halves_so_far, measure_counted
-from .ship import CABINS, add_load, joined_to, loaded
+from .ship import CABINS, add_load, joined_to, loaded, occupant
 from .track import move
 
 _SABOTAGE_ATTEMPTS = 3
@@ -73,7 +74,7 @@ def declare_strength(state: State) -> bool:
     encounter, seat, task = state.encounter, state.current, task_in_hand(state)
     halves = halves_so_far(state)
     encounter.powered[:] = 0
-    announce("{:seat} has {:measure} {:halves}", seat, measure_counted(state), halves)
+    announce(Events.STRENGTH, seat, measure_counted(state), halves)
     if task == Task.FIGHT:
         return _fight(state, halves - 2 * STRENGTH[encounter.script])
     if task == Task.SPEED:
@@ -83,7 +84,7 @@ def declare_strength(state: State) -> bool:
         # Seats come in flight order, so a tie stays with the one furthest ahead.
         encounter.marked, encounter.weakest = 1 << seat, halves
     if task == Task.COMPARE and not encounter.waiting:
-        announce("{:seat} is the weakest", lowest_bit(encounter.marked))
+        announce(Events.WEAKEST, lowest_bit(encounter.marked))
     return False
 
 
@@ -92,13 +93,13 @@ def _fight(state: State, margin: int) -> bool:
     """GT-51 to GT-54. The pirates' shots are later lines of their script."""
     encounter, seat, card = state.encounter, state.current, state.encounter.script
     if margin > 0:
-        announce("{:seat} beats the enemy", seat)
+        announce(Events.VICTORY, seat)
         encounter.waiting, state.phase = 0, Phase.OFFER
         return True
     if margin == 0:
-        announce("{:seat} holds the enemy off", seat)
+        announce(Events.STANDOFF, seat)
         return False
-    announce("{:seat} is defeated", seat)
+    announce(Events.DEFEAT, seat)
     encounter.marked |= 1 << seat
     if CREW_LOST[card]:
         return demand(state, Phase.LOSE_CREW, CREW_LOST[card])
@@ -110,12 +111,12 @@ def accept_offer(state: State) -> bool:
     """The first to accept ends the offer (GT-49 to GT-54)."""
     seat, card = state.current, state.encounter.script
     state.encounter.waiting = 0
-    announce("{:seat} accepts", seat)
+    announce(Events.ACCEPT, seat)
     move(state, seat, -DAYS[card])
     if not CREDITS[card]:
         return begin_loading(state, 0)
     state.players[seat].credits += CREDITS[card]
-    announce("{:seat} gains {} credits", seat, CREDITS[card])
+    announce(Events.REWARD, seat, CREDITS[card])
     if ADVENTURE[card] == Adventure.ABANDONED_SHIP:
         return demand(state, Phase.LOSE_CREW, CREW_LOST[card])
     return False
@@ -135,7 +136,7 @@ def free_planets(state: State) -> int:
 def land(state: State, planet: int) -> None:
     state.encounter.marked |= 1 << state.current
     state.encounter.landed[state.current] = planet
-    announce("{:seat} lands on planet {}", state.current, planet + 1)
+    announce(Events.LAND, state.current, planet + 1)
 
 
 @rule
@@ -147,9 +148,7 @@ def _spread_epidemic(state: State) -> None:
         square = lowest_bit(cabins)
         cabins &= cabins - 1
         if joined_to(ship, square) & occupied:
-            announce(
-                "{:seat} loses {:occupant} from {:square}", state.current, (ship, square), square
-            )
+            announce(Events.LOSE_OCCUPANT, state.current, occupant(ship, square), square)
             add_load(ship, square, -1)
 
 
@@ -159,7 +158,7 @@ def _sabotage(state: State) -> bool:
     for _ in range(_SABOTAGE_ATTEMPTS):
         column = roll(state)
         row = roll(state)
-        announce("The saboteur tries column {}, row {}", column, row)
+        announce(Events.SABOTAGE, state.current, column, row)
         struck = COLUMN[state.board, column] & ROW[state.board, row]
         if struck & state.players[state.current].ship.filled:
             return destroy(state, lowest_bit(struck))

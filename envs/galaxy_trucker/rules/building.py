@@ -30,6 +30,7 @@ from ..components import (
     WORD_TILES,
 )
 from ..connectors import ROTATIONS
+from ..events import Events
 from ..state import Phase, Player, Ship, State
 from .deck import ALL_PILES, deal
 from .ship import add_tile, best_fit, show_to_neighbours
@@ -85,7 +86,7 @@ def lay_keel(ship: Ship, board: int, start_cabin: int) -> None:
 def set_up_round(state: State) -> None:
     """Only credits and the used cards carry over (GT-1, GT-12, GT-63)."""
     state.board = board_of(state)
-    announce("Round {} begins, on board {:board}", state.round_number, state.board)
+    announce(Events.ROUND, NONE, state.round_number, state.board)
     state.deadline = deadline_after(state, (ROUNDS + 2) * state.options.timer_ticks)
     state.face_down[:] = (1 << WORD_TILES) - 1
     state.face_up[:] = 0
@@ -194,24 +195,25 @@ def reach(state: State, seat: int, action: int) -> None:
     if kind == Actions.DRAW:
         player.hand = _draw(state, seat)
         player.clock += DRAW_TICKS
-        announce("{:seat} draws {:tile}", seat, player.hand)
+        announce(Events.DRAW, seat, player.hand)
     elif kind == Actions.TAKE:
         flip(state.face_up, index)
         player.hand = index
         player.clock += TAKE_TICKS
-        announce("{:seat} takes {:tile} from the pool", seat, index)
+        announce(Events.TAKE, seat, index)
     elif kind == Actions.PICK_ASIDE:
         player.hand, player.committed, player.aside[index] = player.aside[index], True, NONE
         state.phase = Phase.WELD
-        announce("{:seat} picks up {:tile} from a slot", seat, player.hand)
+        announce(Events.PICK_UP, seat, player.hand)
     elif kind == Actions.PEEK:
         player.peeked |= 1 << index
         player.clock += count_bits(state.piles[index])
-        announce("{:seat} peeks at pile {}", seat, index + 1)
+        announce(Events.PEEK, seat, index + 1)
+        announce(Events.SEEN_PILE, seat, index + 1, state.piles[index])
     else:
         player.number = index + 1
         state.deadline = min(state.deadline, deadline_after(state, player.clock))
-        announce("{:seat} finishes at tick {} and takes number {}", seat, player.clock, index + 1)
+        announce(Events.FINISH, seat, player.clock, index + 1)
 
 
 @rule
@@ -220,16 +222,14 @@ def weld(state: State, seat: int, action: int) -> None:
     player = state.players[seat]
     if action == Actions.RETURN:
         flip(state.face_up, player.hand)
-        announce("{:seat} returns {:tile}", seat, player.hand)
+        announce(Events.RETURN, seat, player.hand)
     elif action == Actions.SET_ASIDE:
         player.aside[_free_slot(player)] = player.hand
-        announce("{:seat} sets {:tile} aside", seat, player.hand)
+        announce(Events.SET_ASIDE, seat, player.hand)
     else:
         square, rotation = divmod(action - Actions.PLACE, DIRECTIONS)
         add_tile(player.ship, square, player.hand, rotation)
-        announce(
-            "{:seat} places {:tile} at {:square} facing {:way}", seat, player.hand, square, rotation
-        )
+        announce(Events.PLACE, seat, player.hand, square, rotation)
     player.hand, player.committed = NONE, False
     player.clock += PUT_DOWN_TICKS
 
@@ -241,15 +241,15 @@ def end_building(state: State) -> None:
         seat = pick_member(state.luck.ties, slowest_builders(state))
         player = state.players[seat]
         player.number = lowest_bit(free_numbers(state)) + 1
-        announce("{:seat} runs out of time and gets number {}", seat, player.number)
+        announce(Events.TIME_OUT, seat, player.number)
     for seat in range(state.seats):
         player = state.players[seat]
         if player.hand != NONE:
             flip(state.face_up, player.hand)
-            announce("{:seat} returns {:tile}", seat, player.hand)
+            announce(Events.RETURN, seat, player.hand)
         for slot in range(SLOTS):
             if player.aside[slot] != NONE:
                 player.lost += 1
-                announce("{:seat} loses the unused {:tile}", seat, player.aside[slot])
+                announce(Events.UNUSED_TILE, seat, player.aside[slot])
         player.hand = NONE
         player.aside[:] = NONE

@@ -2,6 +2,8 @@
 
 from ...core import announce, clear, count_bits, has, rule
 from ..cards import ADVENTURE, BETWEEN_CARDS, CARDS, Adventure, Task
+from ..components import NONE
+from ..events import Events
 from ..state import Phase, State
 from .adventures import task_in_hand, visit
 from .building import set_up_round
@@ -16,7 +18,7 @@ def begin_script(state: State, script: int) -> None:
     clear(state.encounter)
     state.encounter.script = script
     if script < CARDS:
-        announce("The next card is {:card}", script)
+        announce(Events.CARD, NONE, script, ADVENTURE[script])
         adventure = ADVENTURE[script]
         if adventure == Adventure.METEORS:
             state.encounter.marked = flyers(state)
@@ -24,7 +26,7 @@ def begin_script(state: State, script: int) -> None:
             adventure in (Adventure.COMBAT_ZONE, Adventure.SABOTAGE)
             and count_bits(flyers(state)) == 1
         ):
-            announce("It has no effect on a lone flyer")
+            announce(Events.NO_EFFECT, NONE)
             while task_in_hand(state) != Task.END:
                 state.encounter.line += 1
     _begin_line(state)
@@ -42,7 +44,8 @@ def _begin_line(state: State) -> None:
     encounter.waiting = encounter.marked if task >= Task.LOAD else flyers(state)
     if task == Task.HIT and encounter.waiting:
         encounter.roll = roll(state)
-        announce("A {:projectile} comes on a roll of {}", projectile(state), encounter.roll)
+        missile, origin = projectile(state)
+        announce(Events.PROJECTILE, NONE, missile, origin, encounter.roll)
 
 
 @rule

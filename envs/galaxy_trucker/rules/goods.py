@@ -6,8 +6,9 @@ A rule that returns a bool tells whether the acting seat has more to decide.
 from ...core import Array, announce, lowest_bit, rule
 from ..cards import OFFER
 from ..components import CAPACITY, COLOURS, HOLD_NUMBER, NONE, PRICE, Good, Kind
+from ..events import Events
 from ..state import Figure, Phase, Ship, State
-from .ship import BATTERIES, CABINS, HOLD_KINDS, add_load, loaded, squares_of
+from .ship import BATTERIES, CABINS, HOLD_KINDS, add_load, loaded, occupant, squares_of
 
 
 @rule
@@ -66,7 +67,7 @@ def begin_loading(state: State, offer: int) -> bool:
     for colour in range(COLOURS):
         tray[colour] = min(OFFER[state.encounter.script, offer, colour], state.bank[colour])
         state.bank[colour] -= tray[colour]
-    announce("{:seat} receives {:goods}", state.current, tray)
+    announce(Events.GOODS, state.current, tray)
     unload(state, ship, ship.filled, tray)
     state.phase = Phase.STOW
     return dearest(tray) != NONE
@@ -92,10 +93,10 @@ def stow(state: State, square: int) -> bool:
     tray[colour] -= 1
     if square == NONE:
         state.bank[colour] += 1
-        announce("{:seat} discards a {:good} good", state.current, colour)
+        announce(Events.DISCARD, state.current, colour)
     else:
         _add_goods(state, state.players[state.current].ship, square, colour, 1)
-        announce("{:seat} stows a {:good} good at {:square}", state.current, colour, square)
+        announce(Events.STOW, state.current, colour, square)
     return dearest(tray) != NONE
 
 
@@ -143,8 +144,8 @@ def surrender(state: State, square: int) -> bool:
         colour = dearest(ship.goods)
         _add_goods(state, ship, square, colour, -1)
         state.bank[colour] += 1
-        announce("{:seat} loses a {:good} good from {:square}", seat, colour, square)
+        announce(Events.LOSE_GOOD, seat, colour, square)
     else:
-        announce("{:seat} loses {:occupant} from {:square}", seat, (ship, square), square)
+        announce(Events.LOSE_OCCUPANT, seat, occupant(ship, square), square)
         add_load(ship, square, -1)
     return demand(state, state.phase, state.encounter.owed - 1)

@@ -5,14 +5,16 @@ A rule that returns a bool tells whether the acting seat has more to decide.
 
 from ...core import announce, below, lowest_bit, rule
 from ..boards import COLUMN, ROW
-from ..cards import AMOUNT, ORIGIN, Missile
+from ..cards import AMOUNT, ORIGIN, TASK, Missile, Task
 from ..components import ALIENS, NONE, Direction, Kind
 from ..connectors import Edge
+from ..events import CAUSE_NAMES, Events
 from ..state import Figure, Phase, Ship, State
 from .goods import unload
 from .ship import add_load, edge_shown, first_piece, is_supported, remove_tile, squares_of
 
 _FACES = 6
+_SABOTAGE = CAUSE_NAMES.index("sabotage")
 
 
 @rule
@@ -81,11 +83,11 @@ def face_projectile(state: State) -> bool:
     ship = state.players[seat].ship
     missile, origin = projectile(state)
     if square == NONE:
-        announce("It misses {:seat}", seat)
+        announce(Events.MISS, seat)
     elif missile == Missile.SMALL_METEOR and edge_shown(ship, square, origin) == Edge.SMOOTH:
-        announce("It bounces off {:seat} at {:square}", seat, square)
+        announce(Events.BOUNCE, seat, square)
     elif missile == Missile.LARGE_METEOR and _can_shoot(state, Kind.CANNON):
-        announce("{:seat} shoots it down", seat)
+        announce(Events.SHOOT_DOWN, seat)
     elif _can_defend(state, ship):
         state.phase = Phase.DEFEND
         return True
@@ -98,7 +100,7 @@ def face_projectile(state: State) -> bool:
 def destroy(state: State, square: int) -> bool:
     """If the ship falls apart, its owner has a piece to choose (GT-45)."""
     ship = state.players[state.current].ship
-    _lose_tiles(state, 1 << square)
+    _lose_tiles(state, 1 << square, False)
     if first_piece(ship, ship.filled) != ship.filled:
         state.phase = Phase.KEEP_PIECE
         return True
@@ -117,20 +119,22 @@ def piece(ship: Ship, among: int, index: int) -> int:
 @rule
 def keep_piece(state: State, index: int) -> None:
     ship = state.players[state.current].ship
-    _lose_tiles(state, ship.filled & ~piece(ship, ship.filled, index))
+    _lose_tiles(state, ship.filled & ~piece(ship, ship.filled, index), True)
     _lose_unsupported_aliens(state, ship)
 
 
 @rule
-def _lose_tiles(state: State, squares: int) -> None:
+def _lose_tiles(state: State, squares: int, broke_off: bool) -> None:
     """Tiles go to the lost pile, and their goods to the bank (GT-46)."""
     player = state.players[state.current]
     ship = player.ship
+    script, line = state.encounter.script, state.encounter.line
+    cause = AMOUNT[script, line] if TASK[script, line] == Task.HIT else _SABOTAGE
     unload(state, ship, squares, state.bank)
     while squares:
         square = lowest_bit(squares)
         squares &= squares - 1
-        announce("{:seat} loses {:tile} at {:square}", state.current, ship.tiles[square], square)
+        announce(Events.LOSE_TILE, state.current, ship.tiles[square], square, cause, broke_off)
         remove_tile(ship, square)
         player.lost += 1
 
@@ -141,6 +145,4 @@ def _lose_unsupported_aliens(state: State, ship: Ship) -> None:
         square = ship.aliens[alien]
         if square != NONE and not is_supported(ship, square, alien):
             add_load(ship, square, -1)
-            announce(
-                "The {:alien} alien of {:seat} leaves, with no life support", alien, state.current
-            )
+            announce(Events.ALIEN_LEAVES, state.current, alien)

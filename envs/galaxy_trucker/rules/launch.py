@@ -3,6 +3,7 @@
 from ...core import announce, rule
 from ..cards import AMOUNT, Measure
 from ..components import NONE, START_GAP, Alien
+from ..events import Events
 from ..state import DOUBLES, Figure, Phase, Ship, State
 from .ship import add_load, berths, powered_halves
 
@@ -29,7 +30,7 @@ def take_alien(state: State, square: int) -> None:
     ship, alien = state.players[state.current].ship, state.phase - Phase.PURPLE_ALIEN
     ship.aliens[alien] = square
     add_load(ship, square, -1)
-    announce("{:seat} houses a {:alien} alien at {:square}", state.current, alien, square)
+    announce(Events.ALIEN, state.current, alien, square)
 
 
 @rule
@@ -60,4 +61,4 @@ def powerable(state: State) -> int:
 @rule
 def spend_charge(state: State, square: int) -> None:
     add_load(state.players[state.current].ship, square, -1)
-    announce("{:seat} spends a charge from {:square}", state.current, square)
+    announce(Events.SPEND_CHARGE, state.current, square)

@@ -2,7 +2,8 @@
 
 from ...core import announce, clear, rule
 from ..boards import LOSS_CAP
-from ..components import ARRIVAL, PRETTIEST
+from ..components import ARRIVAL, NONE, PRETTIEST
+from ..events import Events
 from ..state import State
 from .deck import ALL_PILES, cards_in, deck
 from .goods import worth
@@ -39,12 +40,12 @@ def takings(state: State, seat: int) -> tuple[int, int, int, int]:
 def pay_out(state: State) -> None:
     """Pay everyone, and show the cards that never came (GT-12)."""
     if deck(state):
-        announce("The cards that never came: {:cards}", deck(state))
+        announce(Events.UNPLAYED_CARDS, NONE, deck(state))
     for seat in range(state.seats):
-        player, parts = state.players[seat], takings(state, seat)
-        arrival, bonus, sales, losses = parts
+        player = state.players[seat]
+        arrival, bonus, sales, losses = takings(state, seat)
         player.credits = max(player.credits + arrival + bonus + sales - losses, 0)
-        announce("{:seat} {:takings}, and has {} credits", seat, parts, player.credits)
+        announce(Events.PAYOUT, seat, arrival, bonus, sales, losses, player.credits)
     state.used |= cards_in(state, ALL_PILES)
     state.revealed = 0
     state.piles[:] = 0

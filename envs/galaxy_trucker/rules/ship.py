@@ -15,6 +15,7 @@ from ..components import (
     Alien,
     Direction,
     Kind,
+    Occupant,
     opposite,
 )
 from ..connectors import BEST_FIT, CONNECTORS, DIGIT, EDGES, JOINS, NOZZLE, SIDES, Edge
@@ -95,6 +96,17 @@ def add_load(ship: Ship, square: int, amount: int) -> None:
                 ship.aliens[alien] = NONE
     elif kind_at(ship, square) == Kind.BATTERY:
         ship.charges += amount
+
+
+@rule
+def occupant(ship: Ship, square: int) -> int:
+    """The Occupant of a cabin or a battery."""
+    if kind_at(ship, square) == Kind.BATTERY:
+        return Occupant.CHARGE.value
+    for alien in range(ALIENS):
+        if ship.aliens[alien] == square:
+            return Occupant.PURPLE_ALIEN + alien
+    return Occupant.HUMAN.value
 
 
 @rule

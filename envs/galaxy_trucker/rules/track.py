@@ -2,6 +2,7 @@
 
 from ...core import announce, rule
 from ..components import TRACK
+from ..events import Events
 from ..state import State
 from .ship import humans
 
@@ -43,7 +44,7 @@ def move(state: State, seat: int, days: int) -> None:
         while is_occupied(state, player.position, seat):
             player.position += way
     if days:
-        announce("{:seat} {:days}, to position {}", seat, days, player.position)
+        announce(Events.DAYS, seat, days, player.position)
 
 
 @rule
@@ -63,14 +64,14 @@ def drop_the_stranded(state: State) -> None:
         player = state.players[seat]
         if player.flying and not humans(player.ship):
             player.flying = False
-            announce("{:seat} has no humans left and must give up", seat)
+            announce(Events.NO_HUMANS, seat)
         elif player.stalled:
             player.flying = False
-            announce("{:seat} has no engine strength and must give up", seat)
+            announce(Events.NO_ENGINES, seat)
         player.stalled = False
     lead = leader_position(state)
     for seat in range(state.seats):
         player = state.players[seat]
         if player.flying and lead - player.position > TRACK:
             player.flying = False
-            announce("{:seat} is lapped and must give up", seat)
+            announce(Events.LAPPED, seat)

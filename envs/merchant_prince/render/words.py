@@ -1,8 +1,8 @@
 """Names for the things of the game, shared by the log, the text and the picture."""
 
-from ...core import Array, Words, counted, seat_name
-from ..components import CARD_NAMES, HOMEWORLD, VALUES
-from ..play import wins
+from ...core import Array, Words, counted, has, seat_name
+from ..components import CARD_NAMES, HOMEWORLD, SEATS, VALUES
+from ..play import winners
 from ..state import Order, Report, State
 
 EFFECTS = (
@@ -59,8 +59,17 @@ def dock_words(state: State) -> str:
     return ", ".join(seat_name(state.dock[place]) for place in range(state.docked))
 
 
+def seats_words(seats: int) -> str:
+    return " and ".join(seat_name(seat) for seat in range(SEATS) if has(seats, seat))
+
+
 def winners_words(state: State) -> str:
-    return " and ".join(seat_name(seat) for seat in range(state.seats) if wins(state, seat))
+    return seats_words(winners(state))
+
+
+def zones_words(charters: Array[int]) -> str:
+    """A zone for each charter, as "zone 1, zone 1, zone 3"."""
+    return ", ".join(f"zone {zone}" for zone, count in enumerate(charters, 1) for _ in range(count))
 
 
 WORDS: Words = {
@@ -70,5 +79,6 @@ WORDS: Words = {
     "hold": hold_words,
     "order": order_words,
     "dock": dock_words,
-    "winners": winners_words,
+    "seats": seats_words,
+    "zones": zones_words,
 }

@@ -2,6 +2,7 @@
 
 from ...core import Array, announce, rule
 from ..components import NOBODY, VALUES, Card
+from ..events import Events
 from ..state import Order, Player, State
 from .profit import cargo, worth
 
@@ -22,16 +23,16 @@ def raid(state: State, seat: int) -> None:
         return
     target = _target(state, raider)
     if target == NOBODY:
-        announce("{:seat} finds no ship to attack", seat)
+        announce(Events.NO_PREY, seat)
         return
     victim = state.players[target]
     scored, suffered = hits(raider.ship, victim.ship, True), hits(victim.ship, raider.ship, False)
     _record_fire(raider, target, scored, suffered)
     _record_fire(victim, seat, suffered, scored)
-    announce("{:seat} attacks {:seat}: hits {} to {}", seat, target, scored, suffered)
+    announce(Events.ATTACK, seat, target, scored, suffered)
     if scored > suffered:
         _plunder(raider, victim, scored - suffered)
-        announce("{:seat} plunders {:hold}", seat, raider.hold)
+        announce(Events.PLUNDER, seat, target, raider.report.loot, raider.hold)
 
 
 @rule

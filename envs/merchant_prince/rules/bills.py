@@ -2,6 +2,7 @@
 
 from ...core import announce, rule
 from ..components import HOMEWORLD, Card
+from ..events import Events
 from ..state import State
 from .profit import pay, profit_deck, unload, wealth, worth
 
@@ -12,18 +13,18 @@ def settle(state: State, seat: int) -> None:
     player = state.players[seat]
     repairs = max(0, player.report.bill - player.ship[Card.ENGINEER])
     if repairs:
-        announce("{:seat} is billed {:points} for repairs", seat, repairs)
+        announce(Events.REPAIRS, seat, repairs)
     owed = player.debt + repairs
     if not owed:
         return
     paid = min(owed, worth(player.pile))
     pay(state, seat, paid)
     player.debt = owed - paid
-    announce("{:seat} pays {:points} and owes {}", seat, paid, player.debt)
+    announce(Events.SETTLE, seat, paid, player.debt)
     if player.debt >= state.options.ruin_debt:
         player.ruined_on, player.zone, player.raider = state.turn, HOMEWORLD, False
         unload(player, profit_deck(state, seat).cards)
-        announce("{:seat} is ruined", seat)
+        announce(Events.RUIN, seat)
 
 
 @rule

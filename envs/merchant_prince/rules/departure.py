@@ -2,6 +2,7 @@
 
 from ...core import announce, assign, rule
 from ..components import CATEGORIES
+from ..events import Events
 from ..state import Order, State
 from .preparation import show_sizes
 from .profit import pay
@@ -18,20 +19,20 @@ def depart(state: State, seat: int) -> None:
     player, plan = state.players[seat], state.secrets[seat].plan
     report = player.report
     if plan.swapped:
-        announce("{:seat} swaps a card", seat)
+        announce(Events.SWAP, seat)
     if plan.spent:
         for card in range(CATEGORIES):
             report.bought[card] = plan.ship[card] - player.ship[card]
         assign(player.ship, plan.ship)
-        announce("{:seat} buys {:ship}", seat, report.bought)
+        announce(Events.BUY, seat, report.bought)
     show_sizes(player, state.secrets[seat])
     if plan.order >= Order.TRADE:
         player.zone, player.raider = plan.zone, plan.order == Order.RAID
         player.voyages += plan.order == Order.TRADE
         player.raids += plan.order == Order.RAID
     report.order, report.zone, report.bill = plan.order, player.zone, wear(plan.order, plan.zone)
-    announce("{:seat} {:order}", seat, report)
+    announce(Events.ORDER, seat, report.order, report.zone)
     due = plan.spent + (plan.zone if plan.order == Order.TRADE else 0)
     if due:
         pay(state, seat, due)
-        announce("{:seat} pays {:points}", seat, due)
+        announce(Events.PAY, seat, due, due - plan.spent)

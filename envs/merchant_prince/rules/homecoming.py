@@ -2,6 +2,7 @@
 
 from ...core import announce, rule
 from ..components import HOMEWORLD, Card
+from ..events import Events
 from ..state import Order, Player, State
 from .profit import cargo, gain, unload, worth
 
@@ -52,5 +53,5 @@ def _sell(state: State, seat: int, premium: int) -> None:
     income = face_value + gain(state, seat, markup(cards, premium, player.ship[Card.BROKER]))
     player.report.income = income
     if premium < player.zone:
-        announce("{:seat} meets competition from zone {}", seat, player.zone)
-    announce("{:seat} sells {:cards} for {:points}", seat, cards, income)
+        announce(Events.COMPETITION, seat, player.zone)
+    announce(Events.SALE, seat, cards, income)

@@ -1,11 +1,12 @@
 """Step 2: swap, buy and give an order, unseen by the others (MP-14 to MP-19).
 
-Nothing here announces, or writes outside the planner's own secrets and stream.
+Nothing here is public, or writes outside the planner's own secrets and stream.
 """
 
-from ...core import Mask, assign, rule, total
+from ...core import Mask, announce, assign, rule, total
 from ..actions import Actions
 from ..components import CATEGORIES, HOMEWORLD, ZONES, Card
+from ..events import Events
 from ..state import Order, Phase, State
 from .preparation import draw_card
 from .profit import cargo, worth
@@ -69,7 +70,8 @@ def _draw(state: State, seat: int) -> None:
             return
         assign(secrets.deck, secrets.discards)
         secrets.discards[:] = 0
-    draw_card(secrets.deck, secrets.hand, state.luck.ship_cards[seat])
+    card = draw_card(secrets.deck, secrets.hand, state.luck.ship_cards[seat])
+    announce(Events.DRAW, seat, card)
 
 
 @rule

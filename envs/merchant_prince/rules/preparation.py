@@ -12,7 +12,8 @@ from ...core import (
     scratch,
     total,
 )
-from ..components import CATEGORIES, COPIES, HAND, PROFIT_CARDS, VALUES, WORLDS, ZONES, Card
+from ..components import CATEGORIES, COPIES, HAND, NOBODY, PROFIT_CARDS, VALUES, WORLDS, ZONES, Card
+from ..events import Events
 from ..state import Player, Secrets, State
 from .profit import profit_deck
 
@@ -27,6 +28,7 @@ def set_up(state: State) -> None:
         player.hand_size = HAND
         deal(player, state.secrets[seat], state.luck.ship_cards[seat])
         show_sizes(player, state.secrets[seat])
+        announce(Events.HAND, seat, state.secrets[seat].hand)
 
 
 @rule
@@ -42,10 +44,11 @@ def deal(player: Player, secrets: Secrets, stream: Stream) -> None:
 
 
 @rule
-def draw_card(deck: Array[int], onto: Array[int], stream: Stream) -> None:
+def draw_card(deck: Array[int], onto: Array[int], stream: Stream) -> int:
     kind = pick_weighted(stream, deck)
     deck[kind] -= 1
     onto[kind] += 1
+    return kind
 
 
 @rule
@@ -58,9 +61,11 @@ def show_sizes(player: Player, secrets: Secrets) -> None:
 def begin_turn(state: State) -> None:
     state.turn += 1
     _draw_dock_order(state)
-    announce("Turn {}; the dock order is {:dock}", state.turn, state)
+    announce(Events.TURN, NOBODY, state.turn, state.docked, state.dock)
     for seat in range(state.seats):
         prepare(state, seat, state.luck.charters[seat])
+        if not state.players[seat].ruined_on:
+            announce(Events.CHARTERS, seat, state.secrets[seat].charters)
 
 
 @rule

@@ -2,6 +2,7 @@
 
 from ...core import announce, rule, total
 from ..components import HOMEWORLD, Card
+from ..events import Events
 from ..state import Order, Secrets, State
 from .preparation import draw_card
 from .profit import cargo, gain, profit_deck
@@ -20,10 +21,10 @@ def trade(state: State, seat: int) -> None:
     if report.order == Order.STAY:
         if player.zone == HOMEWORLD or not state.options.local_trade_home_only:
             report.income = gain(state, seat, 1)
-            announce("{:seat} earns {:points} by local trade", seat, report.income)
+            announce(Events.LOCAL_TRADE, seat, report.income)
     elif report.order == Order.TRADE:
         report.income = gain(state, seat, charter_income(state.secrets[seat], player.zone))
-        announce("{:seat} earns {:points} from charters", seat, report.income)
+        announce(Events.CHARTER_TRADE, seat, report.income)
     else:
         return
     if player.zone != HOMEWORLD:
@@ -39,4 +40,4 @@ def _load(state: State, seat: int) -> None:
     for _ in range(cards):
         draw_card(deck, player.hold, state.luck.cargo[seat])
     if cards:
-        announce("{:seat} loads {:cards} and holds {:hold}", seat, cards, player.hold)
+        announce(Events.LOAD, seat, cards, player.hold)

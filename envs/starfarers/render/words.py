@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
 from ...core import Words, counted, has
 from ..board import (
     DATA,
-    DIRECTION_NAMES,
     DOCK_AT,
     DOCKS_PER_BASE,
     FACE_ICE,
@@ -22,12 +22,8 @@ from ..board import (
     distance,
 )
 from ..components import (
-    BEAD_NAMES,
-    CARD_NAMES,
-    ITEM_NAMES,
     RACE_NAMES,
     RESOURCE_NAMES,
-    UPGRADE_NAMES,
 )
 from ..programs import AMOUNT, OP, QUESTIONS, SUBJECT, Op
 from ..state import Deal, State
@@ -149,21 +145,19 @@ def line_words(node: int) -> str:
     return _LINES[Op(OP[node])].format(amount=AMOUNT[node], resource=resource, rival=rival)
 
 
+def _colony_words(colony: Any) -> str:
+    resources = (PLANET_RESOURCE[SITE_PLANETS[colony.site, side]] for side in range(2))
+    named = zip(resources, (colony.first_chit, colony.second_chit), strict=True)
+    chits = ", ".join(f"{RESOURCE_NAMES[resource]} {face_words(face)}" for resource, face in named)
+    return f"site {colony.site} ({chits})"
+
+
 WORDS: Words = {
-    "answer": ("yes", "no"),
-    "bead": BEAD_NAMES,
-    "card": CARD_NAMES,
     "cards": cards_words,
     "deal": deal_words,
-    "direction": DIRECTION_NAMES,
     "face": face_words,
-    "item": ITEM_NAMES,
     "line": line_words,
     "planet": planet_words,
     "point": point_words,
-    "race": RACE_NAMES,
-    "resource": RESOURCE_NAMES,
-    "result": ("wins", "loses"),
-    "site": lambda founded: site_words(*founded),
-    "upgrade": UPGRADE_NAMES,
+    "site": _colony_words,
 }

@@ -4,6 +4,7 @@ from ...core import Mask, announce, count_bits, has, lowest_bit, mark, rule
 from ..actions import Actions
 from ..board import SITE_PORTS
 from ..components import COLONIES, COST, OUTPOSTS, RESOURCES, SPACEPORTS, TRANSPORTS, UPGRADES, Item
+from ..events import Events
 from ..state import Next, Phase, Player, State
 from .players import ask, fleet, pay, room_for_upgrades
 
@@ -22,7 +23,7 @@ def can_pay(player: Player, item: int) -> bool:
 def _pay_for(state: State, item: int) -> None:
     for resource in range(RESOURCES):
         pay(state, state.players[state.active], resource, COST[item, resource])
-    announce("{:seat} pays for a {:item}", state.active, item)
+    announce(Events.BUY, state.active, item)
 
 
 @rule
@@ -120,7 +121,7 @@ def put_ship(player: Player, kind: int, point: int) -> None:
 def launch(state: State, slot: int) -> int:
     point = port_point(state, state.active, slot)
     put_ship(state.players[state.active], state.turn.launching, point)
-    announce("{:seat} launches a {:item} at {:point}", state.active, state.turn.launching, point)
+    announce(Events.LAUNCH, state.active, state.turn.launching, point)
     state.turn.launching = 0
     return Next.RESUME
 
@@ -129,7 +130,7 @@ def launch(state: State, slot: int) -> int:
 def build_spaceport(state: State, site: int) -> int:
     _pay_for(state, Item.SPACEPORT)
     state.spaceports |= 1 << site
-    announce("{:seat} makes the colony on site {} a spaceport", state.active, site)
+    announce(Events.SPACEPORT, state.active, site)
     return Next.RESUME
 
 
@@ -139,5 +140,5 @@ def add_upgrade(state: State, upgrade: int) -> int:
     if state.phase == Phase.MAIN:
         _pay_for(state, Item.DRIVE + upgrade)
     state.players[state.active].upgrades[upgrade] += 1
-    announce("{:seat} fits a {:upgrade}", state.active, upgrade)
+    announce(Events.UPGRADE, state.active, upgrade)
     return Next.RESUME

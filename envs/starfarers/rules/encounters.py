@@ -2,6 +2,7 @@
 
 from ...core import Stream, announce, below, clear, lowest_bit, pick_member, rule, seat_after, total
 from ..components import BEADS, BLACK, MOST_OWED_SHIPS, RESOURCES, Upgrade
+from ..events import Events
 from ..programs import AMOUNT, ENCOUNTERS, FOLLOWING, NO_ENCOUNTER, OP, SUBJECT, WEAR_CARDS, Op
 from ..state import Next, Phase, State
 from .building import claim_owed_ship
@@ -32,7 +33,7 @@ def shake(state: State, seat: int, luck: Stream) -> tuple[int, bool]:
     """The sum of two beads, and whether one is black (SF-34)."""
     one, other = below(luck, state.options.beads), below(luck, state.options.beads - 1)
     first, second = BEADS[one], BEADS[other + (other >= one)]
-    announce("{:seat} shakes {:bead} and {:bead}", seat, first, second)
+    announce(Events.SHAKE, seat, first, second)
     return first + second, min(first, second) == BLACK
 
 
@@ -51,13 +52,13 @@ def shake_for_speed(state: State) -> int:
 def _draw_card(state: State) -> None:
     luck = state.luck.encounter[state.active]
     state.encounter.card = pick_member(luck, ALL_ENCOUNTERS & ~state.discards)
-    announce("{:seat} draws an encounter", state.active)
+    announce(Events.ENCOUNTER, state.active)
 
 
 @rule
 def _put_card_away(state: State) -> None:
     """Only now does the table learn which card it was (SF-64)."""
-    announce("That was encounter card {}", state.encounter.card + 1)
+    announce(Events.ENCOUNTER_END, state.active, state.encounter.card + 1)
     state.discards |= (1 << state.encounter.card) & ~WEAR_CARDS
     clear(state.encounter)
 
@@ -76,7 +77,7 @@ def read_on(state: State) -> int:
         return Next.RESUME
     encounter.node, encounter.branch = node, 0
     op = OP[node]
-    announce("{:line}", node)
+    announce(Events.ENCOUNTER_LINE, state.active, node, op)
     if op <= Op.ASK:
         return ask(state, state.active, Phase.GIFT if op == Op.GIFT else Phase.QUESTION)
     if op <= Op.SHAKE:
@@ -97,7 +98,7 @@ def _compare(state: State, op: int, rival: int) -> int:
         own += shake(state, seat, luck)[0]
         theirs += shake(state, rival, luck)[0]
     result = _WIN if own >= theirs else _LOSE
-    announce("{:seat} {:result} against {:seat}, {} to {}", seat, result, rival, own, theirs)
+    announce(Events.CONTEST, seat, rival, result, own, theirs)
     return result
 
 
@@ -178,9 +179,9 @@ def answers(state: State) -> int:
 def answer(state: State, branch: int) -> int:
     state.encounter.branch = branch
     if state.phase == Phase.GIFT:
-        announce("{:seat} gives {}", state.active, branch)
+        announce(Events.GIFT, state.active, branch)
         return _ask_for_payment(state, branch)
-    announce("{:seat} answers {:answer}", state.active, branch)
+    announce(Events.ANSWER, state.active, branch)
     return Next.RESUME
 
 
@@ -194,7 +195,7 @@ def _ask_for_payment(state: State, cards: int) -> int:
 def pay_card(state: State, resource: int) -> int:
     pay(state, state.players[state.active], resource, 1)
     state.encounter.paid[resource] += 1
-    announce("{:seat} pays 1 {:resource}", state.active, resource)
+    announce(Events.PAY, state.active, resource)
     return _ask_for_payment(state, state.owed - 1)
 
 
@@ -234,5 +235,5 @@ def hand_over(state: State, resource: int) -> int:
 @rule
 def scrap(state: State, upgrade: int) -> int:
     state.players[state.current].upgrades[upgrade] -= 1
-    announce("{:seat} loses a {:upgrade}", state.current, upgrade)
+    announce(Events.SCRAP, state.current, upgrade)
     return _ask_around(state, Phase.SCRAP)

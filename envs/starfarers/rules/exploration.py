@@ -19,6 +19,7 @@ from ..board import (
     Group,
 )
 from ..components import NOBODY, SEATS, Upgrade
+from ..events import Events
 from ..state import MOST_CANNONS, State
 from .players import strength
 
@@ -35,7 +36,8 @@ def make_contact(state: State, point: int) -> None:
         planets &= planets - 1
         if not has(player.seen, planet):
             player.seen |= 1 << planet
-            announce("{:seat} looks at {:planet}", state.active, planet)
+            announce(Events.LOOK, state.active, planet)
+            announce(Events.SEEN_CHIT, state.active, planet, state.chits[planet])
         face = state.chits[planet]
         cannons, rings = strength(player, Upgrade.CANNON), player.upgrades[Upgrade.CARGO_RING]
         if 0 < FACE_LAIR[face] <= cannons or 0 < FACE_ICE[face] <= rings:
@@ -61,9 +63,7 @@ def _clear_hazard(state: State, planet: int) -> None:
     state.chits[planet] = face
     state.face_up |= 1 << planet
     state.cleared |= 1 << planet
-    announce(
-        "{:seat} clears {:face} from {:planet}: now {:face}", state.active, hazard, planet, face
-    )
+    announce(Events.CLEAR, state.active, planet, hazard, face)
 
 
 @rule
@@ -134,4 +134,4 @@ def found_outpost(state: State, dock: int) -> None:
         for seat in range(state.seats):
             state.players[seat].chips &= ~(1 << base)
         player.chips |= 1 << base
-        announce("{:seat} takes the chip of the {:race}", state.active, base)
+        announce(Events.CHIP, state.active, base)

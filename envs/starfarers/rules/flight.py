@@ -24,6 +24,7 @@ from ..board import (
     distance,
 )
 from ..components import Item, Upgrade
+from ..events import Events
 from ..state import MOST_CANNONS, MOST_RINGS, Next, Phase, Ship, State
 from .building import has_ship_on
 from .exploration import can_dock, can_settle, found_outpost, make_contact, note_withstood, settle
@@ -50,7 +51,7 @@ def begin_flight(state: State, transport: int) -> int:
     flight, player = state.flight, state.players[state.active]
     flight.transport, flight.point = transport, player.ships[transport].point
     flight.steps = state.turn.base_speed + strength(player, Upgrade.DRIVE)
-    announce("{:seat} flies ship {} at speed {}", state.active, transport + 1, flight.steps)
+    announce(Events.FLIGHT, state.active, transport + 1, flight.steps)
     make_contact(state, flight.point)
     return ask(state, state.active, Phase.FLY)
 
@@ -157,7 +158,7 @@ def take_step(state: State, direction: int) -> None:
 def fly_step(state: State, direction: int) -> int:
     take_step(state, direction)
     if state.phase == Phase.FLY:
-        announce("It steps {:direction} to {:point}", direction, state.flight.point)
+        announce(Events.STEP, state.active, direction, state.flight.point)
         _note_return(state)
     return Next.ASK
 
@@ -168,7 +169,7 @@ def head_for(state: State, goal: int) -> int:
     end = route_end(state, landmark)
     while state.flight.point != end and not has_won(state):
         take_step(state, int(COURSE[state.flight.point, landmark]))
-    announce("It flies to {:point}", state.flight.point)
+    announce(Events.FLY_TO, state.active, state.flight.point)
     _note_return(state)
     return Next.ASK
 
@@ -189,14 +190,16 @@ def end_flight(state: State, founds: bool) -> int:
     clear(state.flight)
     if not founds:
         ship.point = point
-        announce("It stops at {:point}", point)
+        announce(Events.STOP, state.active, point)
         return Next.RESUME
     clear(ship)
-    if SITE_AT[point] != NONE:
-        settle(state, state.active, SITE_AT[point])
-        announce("{:seat} founds a colony on {:site}", state.active, (state, SITE_AT[point]))
+    site = SITE_AT[point]
+    if site != NONE:
+        settle(state, state.active, site)
+        first, second = state.chits[SITE_PLANETS[site, 0]], state.chits[SITE_PLANETS[site, 1]]
+        announce(Events.COLONY, state.active, site, first, second)
         return Next.RESUME
-    announce("{:seat} founds an outpost on {:point}", state.active, point)
+    announce(Events.OUTPOST, state.active, point)
     found_outpost(state, DOCK_AT[point])
     return ask(state, state.active, Phase.BEFRIEND)
 
@@ -229,7 +232,7 @@ def aim_jump(state: State, goal: int) -> int:
 
 @rule
 def decline_jump(state: State) -> int:
-    announce("{:seat} declines the jump", state.active)
+    announce(Events.NO_JUMP, state.active)
     clear(state.flight)
     return Next.RESUME
 
@@ -237,6 +240,6 @@ def decline_jump(state: State) -> int:
 @rule
 def land(state: State) -> int:
     state.flight.steps = 0
-    announce("Ship {} jumps to {:point}", state.flight.transport + 1, state.flight.point)
+    announce(Events.JUMP, state.active, state.flight.transport + 1, state.flight.point)
     make_contact(state, state.flight.point)
     return ask(state, state.active, Phase.FLY)

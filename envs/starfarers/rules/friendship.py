@@ -3,6 +3,7 @@
 from ...core import announce, count_bits, has, rule
 from ..board import BASES
 from ..components import CARDS_PER_RACE, Card, Resource
+from ..events import Events
 from ..state import Next, Phase, State
 from .players import add_fame, ask, fame_left, pay, points, rivals_with_cards, steal
 
@@ -37,7 +38,7 @@ def cards_on_offer(state: State) -> int:
 @rule
 def befriend(state: State, card: int) -> int:
     state.players[state.active].cards |= 1 << card
-    announce("{:seat} picks {:card}", state.active, card)
+    announce(Events.BEFRIEND, state.active, card)
     return Next.RESUME
 
 
@@ -59,7 +60,7 @@ def can_buy_fame(state: State) -> bool:
 def buy_fame(state: State) -> int:
     pay(state, state.players[state.active], Resource.GOODS, 1)
     state.turn.bought_fame = True
-    announce("{:seat} pays 1 goods for fame", state.active)
+    announce(Events.BUY_FAME, state.active)
     add_fame(state, state.active, 1)
     return Next.RESUME
 
@@ -78,7 +79,7 @@ def aid_givers(state: State) -> int:
 
 @rule
 def take_aid(state: State, giver: int) -> int:
-    announce("{:seat} calls for Aid", state.active)
+    announce(Events.AID, state.active)
     steal(state, giver)
     state.turn.aided |= 1 << giver
     if state.phase == Phase.MAIN and aid_givers(state):

@@ -2,6 +2,7 @@
 
 from ...core import Array, announce, count_bits, has, lowest_bit, pick_weighted, rule, total
 from ..components import FAME_RINGS, RESOURCES, TRANSPORTS, UPGRADE_LIMIT, UPGRADES, Card, Upgrade
+from ..events import Events
 from ..state import Next, Player, State
 
 
@@ -73,7 +74,7 @@ def receive(state: State, seat: int, resource: int, count: int) -> None:
     if count:
         state.bank[resource] -= count
         change_openly(state.players[seat], resource, count)
-        announce("{:seat} gets {} {:resource}", seat, count, resource)
+        announce(Events.GAIN, seat, resource, count)
 
 
 @rule
@@ -84,7 +85,8 @@ def pass_secretly(state: State, seat: int, resource: int) -> None:
     state.players[state.active].hand[resource] += 1
     for each in range(RESOURCES):
         giver.known[each] = max(giver.known[each] - 1, 0)
-    announce("{:seat} takes a card from {:seat}", state.active, seat)
+    announce(Events.THEFT, state.active, seat)
+    announce(Events.STOLEN_CARD, state.active, seat, resource)
 
 
 @rule
@@ -140,7 +142,7 @@ def add_fame(state: State, seat: int, rings: int) -> None:
     """Fame cannot fall below nothing, or outgrow the stock (SF-60)."""
     player = state.players[seat]
     player.fame += max(-player.fame, min(rings, fame_left(state)))
-    announce("{:seat} now has {} fame", seat, player.fame)
+    announce(Events.FAME, seat, player.fame)
 
 
 @rule

@@ -3,6 +3,7 @@
 from ...core import announce, below, has, lowest_bit, pick_weighted, rule, scratch, total
 from ..board import FACE_ROLLS, PLANET_RESOURCE, SITE_PLANETS
 from ..components import NOBODY, RESOURCES, SEATS, Card
+from ..events import Events
 from ..state import Next, Phase, Player, State
 from .players import ask, call_next, kinds, pay, points, receive, rivals_with_cards
 
@@ -13,7 +14,7 @@ _REBUILT_SUPPLY = 6
 @rule
 def roll_dice(state: State) -> int:
     roll = 2 + below(state.luck.dice, 6) + below(state.luck.dice, 6)
-    announce("Turn {}: {:seat} rolls {}", state.turns + 1, state.active, roll)
+    announce(Events.ROLL, state.active, state.turns + 1, roll)
     return resolve_roll(state, roll)
 
 
@@ -44,7 +45,7 @@ def _produce(state: State, roll: int) -> int:
     paid = 0
     for resource in range(RESOURCES):
         if demand[resource] > state.bank[resource]:
-            announce("The bank is short of {:resource}, so nobody gets any", resource)
+            announce(Events.SHORTAGE, NOBODY, resource)
         elif demand[resource]:
             harvester = NOBODY
             for seat in range(state.seats):
@@ -79,7 +80,7 @@ def demand_tribute(state: State) -> int:
 @rule
 def discard(state: State, resource: int) -> int:
     pay(state, state.players[state.current], resource, 1)
-    announce("{:seat} discards 1 {:resource}", state.current, resource)
+    announce(Events.DISCARD, state.current, resource)
     state.owed -= 1
     return Next.ASK if state.owed else Next.TRIBUTE
 
@@ -97,7 +98,7 @@ def make_supply(state: State, each: int) -> None:
     for resource in range(RESOURCES):
         state.supply[resource] = state.shuffled[resource] = min(each, state.bank[resource])
         state.bank[resource] -= state.supply[resource]
-    announce("The supply deck is made up of {:cards}", state.shuffled)
+    announce(Events.SUPPLY, NOBODY, state.shuffled)
 
 
 @rule
@@ -110,4 +111,5 @@ def draw_supply(state: State, seat: int, count: int) -> None:
             resource = pick_weighted(state.luck.supply[seat], state.supply)
             state.supply[resource] -= 1
             state.players[seat].hand[resource] += 1
-            announce("{:seat} draws a supply card", seat)
+            announce(Events.DRAW, seat)
+            announce(Events.DRAWN_CARD, seat, resource)

@@ -16,6 +16,7 @@ from ..board import (
     Group,
 )
 from ..components import CARDS_EACH, NOBODY, RESOURCES, Item
+from ..events import Events
 from ..options import Setup
 from ..state import PLACEMENT_ROUNDS, Next, Phase, State
 from .building import put_ship
@@ -30,17 +31,20 @@ _FIRST_SUPPLY, _FIRST_HAND, _FIRST_COLONIES = 12, 3, 2
 def set_up(state: State) -> int:
     state.winner = NOBODY
     state.starter = below(state.luck.setup, state.seats)
-    announce("{:seat} starts", state.starter)
     _deal_chits(state)
     for resource in range(RESOURCES):
         state.bank[resource] = CARDS_EACH
-    make_supply(state, _FIRST_SUPPLY)
     for seat in range(state.seats):
         state.players[seat].fame = 1
     if state.options.setup == Setup.EXPERIENCED:
         state.placements = PLACEMENT_ROUNDS * state.seats
     else:
         _place_beginners(state)
+    home_chits = scratch(HOME_PLANETS)
+    for planet in range(HOME_PLANETS):
+        home_chits[planet] = state.chits[planet]
+    announce(Events.START, state.starter, home_chits)
+    make_supply(state, _FIRST_SUPPLY)
     return _ask_for_placement(state)
 
 
@@ -106,8 +110,8 @@ def starting_sites(state: State) -> tuple[int, int]:
 def place(state: State, site: int, is_spaceport: bool) -> int:
     settle(state, state.active, site)
     if not is_spaceport:
-        announce("{:seat} places a colony on site {}", state.active, site)
+        announce(Events.PLACE_COLONY, state.active, site)
         return Next.RESUME
     state.spaceports |= 1 << site
-    announce("{:seat} places a spaceport on site {}", state.active, site)
+    announce(Events.PLACE_SPACEPORT, state.active, site)
     return ask(state, state.active, Phase.FIRST_SHIP)

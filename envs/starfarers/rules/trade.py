@@ -6,6 +6,7 @@ A deal is named aloud card by card: first those to give, then those to get.
 from ...core import Array, Mask, announce, assign, clear, has, mark, rule, seat_after, total
 from ..actions import BANK_GETS, BANK_PAYS, Actions
 from ..components import RESOURCES, Card, Resource
+from ..events import Events
 from ..state import Next, Phase, Player, State
 from .players import ask, call_next, change_openly, covers, kinds, pay, receive, rivals_with_cards
 
@@ -37,7 +38,7 @@ def trade_with_bank(state: State, pair: int) -> None:
     if rate == 1:
         state.turn.used_goods_rate = True
     pay(state, state.players[state.active], paid, rate)
-    announce("{:seat} pays the bank {} {:resource}", state.active, rate, paid)
+    announce(Events.BANK, state.active, paid, rate)
     receive(state, state.active, BANK_GETS[pair], 1)
 
 
@@ -106,10 +107,10 @@ def request_card(state: State, resource: int) -> int:
 def propose(state: State) -> int:
     deal = state.talks.deals[state.current]
     if state.current == state.active:
-        announce("{:seat} offers {:deal}", state.current, deal)
+        announce(Events.OFFER, state.current, deal.gives, deal.gets)
         state.waiting = rivals_with_cards(state)
     else:
-        announce("{:seat} counters with {:deal}", state.current, deal)
+        announce(Events.COUNTER, state.current, deal.gives, deal.gets)
     return _hear_next(state)
 
 
@@ -128,9 +129,9 @@ def reply(state: State, accepts: bool) -> int:
         assign(answer.gives, offer.gets)
         assign(answer.gets, offer.gives)
         _show(state.players[state.current], answer.gives)
-        announce("{:seat} accepts", state.current)
+        announce(Events.ACCEPT, state.current, answer.gives, answer.gets)
     else:
-        announce("{:seat} declines", state.current)
+        announce(Events.DECLINE, state.current)
     return _hear_next(state)
 
 
@@ -157,7 +158,7 @@ def allow_closing(state: State, mask: Mask) -> None:
 def break_off(state: State) -> int:
     for resource in range(RESOURCES):
         state.turn.refused[resource] += state.talks.deals[state.active].gets[resource] > 0
-    announce("No deal is made")
+    announce(Events.NO_DEAL, state.active)
     clear(state.talks)
     return Next.RESUME
 
@@ -169,6 +170,6 @@ def confirm(state: State, partner: int) -> int:
         gain = deal.gives[resource] - deal.gets[resource]
         change_openly(state.players[state.active], resource, gain)
         change_openly(state.players[partner], resource, -gain)
-    announce("{:seat} gives {:seat} {:deal}", partner, state.active, deal)
+    announce(Events.DEAL, state.active, partner, deal.gets, deal.gives)
     clear(state.talks)
     return Next.RESUME
