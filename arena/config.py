@@ -94,6 +94,7 @@ class MatchConfig:
         seed: Any,
         options: Mapping[str, Any],
         records: bool = False,
+        fresh_deals: bool = False,
     ) -> "MatchConfig":
         """Check a caller's arguments. `kind` is that of the `Schedule`."""
         env_config, entrants = parse_env_config(game, options), read_entrants(agents)
@@ -103,7 +104,9 @@ class MatchConfig:
                 f"{len(entrants)} agents do not fit at a table of {players}. "
                 "Raise the option players, or hold a tournament."
             )
-        schedule = Schedule(kind, len(entrants), players, seed_bits(seed) % 2**64)
+        if not isinstance(fresh_deals, bool):
+            raise AstrozooError(f"fresh_deals must be True or False, not {fresh_deals!r}.")
+        schedule = Schedule(kind, len(entrants), players, seed_bits(seed) % 2**64, fresh_deals)
         deals = -(-whole_number(games, "games", 1, MAX_GAMES) // schedule.games_per_deal)
         if deals < (fewest := schedule.fewest_deals()):
             raise AstrozooError(

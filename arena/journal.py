@@ -178,7 +178,7 @@ def identity_of(worker: MatchWorker) -> dict[str, Any]:
     """
     config = worker.config
     return {
-        "kind": config.schedule.kind,
+        "kind": config.schedule.kind + " with fresh deals" * config.schedule.fresh_deals,
         "game": config.game,
         "version": config.env_config.compiled.game.VERSION,
         "options": config.options,

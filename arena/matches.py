@@ -30,6 +30,7 @@ def match(
     cluster: str | None = None,
     chunk: int | None = None,
     progress: Progress | None = None,
+    fresh_deals: bool = False,
     **options: Any,
 ) -> Report:
     """Play agents at one table, where the last fills the remaining seats.
@@ -46,12 +47,16 @@ def match(
         cluster: "local", "auto" or the address of a Ray cluster.
         chunk: How many deals are played at once. By default it is chosen as the run goes.
         progress: Called with the games done and the games in all.
+        fresh_deals: Whether each game gets a deal of its own, so that an agent with memory never
+            meets one twice. Seats are still rotated.
         **options: The game's options, `max_steps` and `reward`.
 
     Returns:
         Each agent's results, with intervals.
     """
-    config = MatchConfig.parse("match", game, agents, games, seed, options, record is not None)
+    config = MatchConfig.parse(
+        "match", game, agents, games, seed, options, record is not None, fresh_deals
+    )
     executor = ExecutorConfig.parse(config, workers, cluster, chunk)
     return _run(config, executor, out, record, progress)
 
@@ -68,10 +73,13 @@ def tournament(
     cluster: str | None = None,
     chunk: int | None = None,
     progress: Progress | None = None,
+    fresh_deals: bool = False,
     **options: Any,
 ) -> Report:
     """Play `games` in all among any number of agents, and rate them. See `match` for the rest."""
-    config = MatchConfig.parse("tournament", game, agents, games, seed, options, record is not None)
+    config = MatchConfig.parse(
+        "tournament", game, agents, games, seed, options, record is not None, fresh_deals
+    )
     executor = ExecutorConfig.parse(config, workers, cluster, chunk)
     return _run(config, executor, out, record, progress)
 

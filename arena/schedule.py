@@ -21,10 +21,16 @@ class Schedule:
     entrants: int
     players: int
     seed: int
+    fresh_deals: bool = False
 
     @property
     def games_per_deal(self) -> int:
         return self.entrants if self.players == 1 else self.players
+
+    @property
+    def games_per_seed(self) -> int:
+        """How many games share their luck. With `fresh_deals` a "deal" fixes only the seating."""
+        return 1 if self.fresh_deals else self.games_per_deal
 
     def games(self, deals: range) -> Ints:
         """The numbers of these deals' games."""
@@ -33,7 +39,9 @@ class Schedule:
     def seeds(self, deals: range) -> list[int]:
         """Each game's seed, as `reset` takes it. Data to learn from never shares a test's deals."""
         first = derive_seed(self.seed, "collection" if self.kind == "collection" else "arena")
-        return [(first + deal) % 2**64 for deal in deals for _ in range(self.games_per_deal)]
+        return [
+            (first + game // self.games_per_seed) % 2**64 for game in self.games(deals).tolist()
+        ]
 
     def lineups(self, deals: range) -> Ints:
         """[games, players]: the entrant in each seat. A table is shuffled, then rotated."""

@@ -34,6 +34,9 @@ Cluster = Annotated[
 Chunk = Annotated[
     str | None, typer.Option(metavar="N", help="Deals played at once; by default it adapts.")
 ]
+FreshDeals = Annotated[
+    bool, typer.Option("--fresh-deals", help="Deal each game afresh: fair to bots with memory.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object in place of tables.")]
 
 
@@ -50,6 +53,7 @@ def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
         out: Out = None,
         cluster: Cluster = None,
         chunk: Chunk = None,
+        fresh_deals: FreshDeals = False,
         as_json: Json = False,
     ) -> None:
         settings = game_options(options)
@@ -67,6 +71,7 @@ def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
                 cluster=cluster,
                 chunk=None if chunk is None else count(chunk, "--chunk"),
                 progress=progress,
+                fresh_deals=fresh_deals,
                 **settings,
             )
         if as_json:

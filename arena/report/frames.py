@@ -22,7 +22,7 @@ def as_frame(seats: SeatResults, labels: list[str], replays: ReplayFolder | None
     endings = np.select([forfeit, games["truncated"]], ["forfeit", "truncated"], "ended")
     of_game = {
         "game_id": ids,
-        "deal": ids // schedule.games_per_deal,
+        "deal": ids // schedule.games_per_seed,
         "seed": np.array(schedule.seeds(seats.deals), np.uint64),
         "ending": endings,
     }

@@ -66,6 +66,9 @@ def _intervals(axes: Any, report: Summary, agents: list[Standing]) -> None:
     for row, (value, interval) in enumerate(figures):
         axes.plot(interval or (value, value), (row, row), "|-", color="C0")
         axes.plot(value, row, "o", color="C0", markersize=4)
+        if interval and (bound := agents[row].rating_bound):
+            open_end = (interval[0], row, "<") if bound == "upper" else (interval[1], row, ">")
+            axes.plot(*open_end, color="C0", markersize=9)
     axes.set_title(f"{title}, with 95% interval", fontsize="medium")
     axes.grid(axis="x", alpha=0.3)
 

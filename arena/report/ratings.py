@@ -7,17 +7,19 @@ strength, these pairs follow the Bradley-Terry model with the same strengths, at
 import itertools
 import math
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ...envs.core.rng import derive_seed
 from ..results import Floats
-from .stats import LEVEL, Estimate, SeatResults
+from .stats import LEVEL, Bound, Estimate, SeatResults
 
 ELO = 400 / math.log(10)
 _RESAMPLES = 400
 _MAX_BLOCKS = 1000
+_NEAR = 0.25  # the least share of its duels that an anchor must win, and lose, to be the reference
 _PRIOR_WINS = 0.5  # for each agent, spread over the others, so that every rating is finite
 
 
@@ -46,30 +48,77 @@ class Duels:
         return shares
 
     def ratings(self, anchor: int | None) -> list[Estimate]:
-        """On the Elo scale, with the anchor at 0, or else the mean."""
+        """On the Elo scale, with the anchor at 0, or else the mean.
+
+        An interval is that of the distance from a reference. An anchor that is far from the rest
+        would pass its own uncertainty to all of them, so the reference is then their mean, with
+        each agent weighted by how well its rating is known.
+        """
+        best, draws = self._fits
+        ratings = best - (best.mean() if anchor is None else best[anchor])
+        shares, reference = self._shares(), self._information()
+        if anchor is not None and _NEAR <= shares[anchor] <= 1 - _NEAR:
+            reference = np.eye(self._agents)[anchor]
+        errors = draws - best
+        errors -= np.average(errors, axis=1, weights=reference, keepdims=True)
+        return list(map(_estimate, ratings.tolist(), errors.T))
+
+    def difference(self, first: int, second: int) -> Estimate:
+        """How far one rating is above another. The zero of the scale plays no part in it."""
+        best, draws = self._fits
+        gap = float(best[first] - best[second])
+        return _estimate(gap, draws[:, first] - draws[:, second] - gap)
+
+    def bounds(self) -> list[Bound | None]:
+        """Which ratings only the prior keeps finite: "upper" if the true one may be any lower.
+
+        Those are of the agents that never won or never lost, and of groups that no chain of wins
+        leads from, or to, the best-known agent.
+        """
+        from scipy.sparse.csgraph import shortest_path
+
+        beat = self._totals(np.ones(self._blocks)) > 0
+        chained, centre = np.isfinite(shortest_path(beat)), self._information().argmax()
+
+        def bound(agent: int) -> Bound | None:
+            won, lost = beat[agent].any(), beat[:, agent].any()
+            if won == lost:
+                won, lost = chained[agent, centre], chained[centre, agent]
+            return None if won == lost else "lower" if won else "upper"
+
+        return list(map(bound, range(self._agents)))
+
+    @cached_property
+    def _fits(self) -> tuple[Floats, Floats]:
+        """The ratings, and [resamples, agents] of them by the bootstrap."""
         luck = np.random.default_rng(derive_seed(self._schedule.seed, "bootstrap"))
-        best = self._fit(np.ones(self._blocks), np.ones(self._agents), anchor)
-        if self._blocks < 2:
-            return [Estimate(rating, None) for rating in best.tolist()]
         even = np.full(self._blocks, 1 / self._blocks)
         # The prior is drawn too, or an agent that never won would get an interval of no width.
         draws = [
-            self._fit(
-                luck.multinomial(self._blocks, even), luck.exponential(size=self._agents), anchor
-            )
-            for _ in range(_RESAMPLES)
+            self._fit(luck.multinomial(self._blocks, even), luck.exponential(size=self._agents))
+            for _ in range(_RESAMPLES if self._blocks > 1 else 0)
         ]
-        lows, highs = np.quantile(draws, [(1 - LEVEL) / 2, (1 + LEVEL) / 2], axis=0).tolist()
-        return [
-            Estimate(rating, (min(low, rating), max(high, rating)))
-            for rating, low, high in zip(best.tolist(), lows, highs, strict=True)
-        ]
+        best = self._fit(np.ones(self._blocks), np.ones(self._agents))
+        return best, np.reshape(draws, (-1, self._agents))
+
+    def _shares(self) -> Floats:
+        """Each agent's share of its duels."""
+        wins = self._totals(np.ones(self._blocks))
+        shares: Floats = wins.sum(axis=1) / np.maximum((wins + wins.T).sum(axis=1), 1)
+        return shares
+
+    def _information(self) -> Floats:
+        """Fisher's information on each rating: many duels, and close ones. It is never quite 0."""
+        wins, best = self._totals(np.ones(self._blocks)), self._fits[0]
+        closeness = np.cosh((best[:, None] - best) / (2 * ELO)) ** -2
+        information: Floats = ((wins + wins.T) * closeness).sum(axis=1) / 4 + 1e-9
+        return information
 
     def _totals(self, weights: Any) -> Floats:
         totals: Floats = (self._wins @ weights).reshape(self._agents, self._agents)
         return totals
 
-    def _fit(self, weights: Any, prior: Floats, anchor: int | None) -> Floats:
+    def _fit(self, weights: Any, prior: Floats) -> Floats:
         import choix
 
         if self._agents == 1:
@@ -77,7 +126,14 @@ class Duels:
         others = (1 - np.eye(self._agents)) / (self._agents - 1)
         wins = self._totals(weights) + _PRIOR_WINS * prior[:, None] * others
         strengths: Floats = ELO * choix.ilsr_pairwise_dense(wins, max_iter=10_000, tol=1e-5)
-        return strengths - float(strengths.mean() if anchor is None else strengths[anchor])
+        return strengths
+
+
+def _estimate(rating: float, errors: Floats) -> Estimate:
+    if not len(errors):
+        return Estimate(rating, None)
+    low, high = np.quantile(errors, [(1 - LEVEL) / 2, (1 + LEVEL) / 2]).tolist()
+    return Estimate(rating, (rating + min(low, 0.0), rating + max(high, 0.0)))
 
 
 def _pairs(seats: SeatResults) -> Iterator[tuple[Any, Any, Any, Floats]]:

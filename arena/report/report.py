@@ -40,7 +40,8 @@ def describe_run(config: MatchConfig) -> dict[str, Any]:
         "options": config.options,
         "seed": config.schedule.seed,
         "games": config.games,
-        "deals": config.deals,
+        "deals": config.games // config.schedule.games_per_seed,
+        "fresh_deals": config.schedule.fresh_deals,
         "versions": {
             "astrozoo": envs.__version__,
             "python": platform.python_version(),
@@ -63,14 +64,16 @@ class Report:
         self.kind, self.players = config.schedule.kind, config.schedule.players
         self.game = config.game
         self.version, self.versions, self.options = run["version"], run["versions"], config.options
-        self.seed, self.games, self.deals = config.schedule.seed, config.games, config.deals
+        self.seed, self.games, self.deals = config.schedule.seed, config.games, run["deals"]
         self.truncated = int(results.games["truncated"].sum())
         sources = [
             plain(each.source) if isinstance(each.source, str) else None for each in config.entrants
         ]
         self.anchor = sources.index("random") if "random" in sources else None
-        ratings = self._duels.ratings(self.anchor) if self.kind == "tournament" else None
-        self.agents = standings_of(config, results, self._seats, ratings)
+        rated = self.kind == "tournament"
+        ratings = self._duels.ratings(self.anchor) if rated else None
+        bounds = self._duels.bounds() if rated else None
+        self.agents = standings_of(config, results, self._seats, ratings, bounds)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Release 0.1.0 pickled `_replays` under another name.
@@ -117,11 +120,13 @@ class Report:
     def difference(self, first: str | int, second: str | int, of: str | None = None) -> Estimate:
         """How far the first agent is ahead, paired by deal: `mean, (low, high)`.
 
-        `of` is "win_share", or "mean_score", which is the default in solitaire.
+        `of` is "win_share", "mean_score", which is the default in solitaire, or "rating".
         """
         measures = ["win_share", "mean_score"] if self.players > 1 else ["mean_score"]
-        by_wins = find(of or measures[0], measures, "measure") == "win_share"
-        values = self._seats.wins if by_wins else self._seats.scores
+        measure = find(of or measures[0], [*measures, "rating"], "measure")
+        if measure == "rating":
+            return self._duels.difference(self._index(first), self._index(second))
+        values = self._seats.wins if measure == "win_share" else self._seats.scores
         return difference_of(*(self._seats.tally(values, self._index(a)) for a in (first, second)))
 
     def replay(self, game_id: int) -> Replay:

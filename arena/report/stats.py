@@ -5,7 +5,7 @@ The games of one deal share their luck, so intervals are taken over deals.
 
 import math
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ from ..schedule import Schedule
 
 LEVEL = 0.95
 Interval = tuple[float, float]
+Bound = Literal["upper", "lower"]
 
 
 class Estimate(NamedTuple):
@@ -133,7 +134,8 @@ class SeatResults:
         held = self.lineups == entrant
         if seat is not None:
             held, values = held[:, seat], values[:, seat]
-        held, values = (array.reshape(len(self.deals), -1) for array in (held, values))
+        deals = len(self.games) // self.schedule.games_per_seed
+        held, values = (array.reshape(deals, -1) for array in (held, values))
         return Tally(values.sum(axis=1, where=held, dtype=float), held.sum(axis=1, dtype=float))
 
     def totals(self, values: NDArray[Any]) -> Floats:
@@ -147,7 +149,8 @@ class Standing:
     """One agent's results. Shares and means are per seat held, and intervals are 95%.
 
     `label` is the name made unique. `by_seat` is the win share in each seat. Only a tournament
-    gives a `rating`.
+    gives a `rating`. Its `rating_bound` is "upper" if the agent never won, so that only the upper
+    end of the interval rests on results, and "lower" if it never lost.
     """
 
     name: str
@@ -166,10 +169,15 @@ class Standing:
     seconds_per_move: float | None
     first_illegal: str | None
     first_error: str | None
+    rating_bound: Bound | None = None
 
 
 def standings_of(
-    config: MatchConfig, results: Results, seats: SeatResults, ratings: list[Estimate] | None
+    config: MatchConfig,
+    results: Results,
+    seats: SeatResults,
+    ratings: list[Estimate] | None,
+    bounds: list[Bound | None] | None,
 ) -> list[Standing]:
     players, all_wins = config.schedule.players, seats.wins
     illegal, errors = seats.totals(seats.illegal), seats.totals(seats.raised)
@@ -181,7 +189,7 @@ def standings_of(
         wins, score = seats.tally(all_wins, index), mean_of(seats.tally(seats.scores, index))
         held, rivals = int(wins.seats.sum()), players > 1
         # An agent's seats at one table have only one win to share between them.
-        most = wins.deals * players / held
+        most = wins.deals * config.schedule.games_per_seed / held
         by_seat = tuple(seats.tally(all_wins, index, seat).mean for seat in range(players))
         return Standing(
             name=config.entrants[index].name,
@@ -194,6 +202,7 @@ def standings_of(
             label=config.entrants[index].label,
             rating=ratings[index].mean if ratings else None,
             rating_interval=ratings[index].interval if ratings else None,
+            rating_bound=bounds[index] if bounds else None,
             by_seat=by_seat if rivals else None,
             seats=held,
             truncated=int(truncated[index]),
@@ -223,3 +232,5 @@ class Summary(Protocol):
 
     @property
     def win_matrix(self) -> Floats: ...
+
+    def difference(self, first: int, second: int, of: str) -> Estimate: ...

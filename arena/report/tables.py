@@ -2,12 +2,13 @@
 
 import html
 import io
+import itertools
 import math
 from typing import NamedTuple
 
 from ...envs.engine import find_game
 from ...envs.utils.text import printable, seat_name
-from .stats import Interval, Standing, Summary
+from .stats import Bound, Interval, Standing, Summary
 
 _WIDEST = 10_000  # a terminal wraps a long line, which is better than a figure cut short
 
@@ -87,12 +88,16 @@ def _tables(report: Summary) -> list[TextTable]:
     if report.kind == "tournament":
         zero = "the mean" if report.anchor is None else report.labels[report.anchor]
         notes.append(f"Elo scale, {zero} = 0")
+        if any(agent.rating_bound for agent in agents):
+            notes.append("inf marks a rating that is only a bound")
     tables = [
         TextTable(f"Results ({'; '.join(notes)})", list(rows[0]), [[*row.values()] for row in rows])
     ]
     if report.kind != "tournament":
         return tables
     if len(agents) > 1:
+        leads = [_lead(report, *pair) for pair in itertools.pairwise(order)]
+        tables.append(TextTable("Rating leads (95% intervals)", ["agent", "over", "lead"], leads))
         names = [f"{rank}. {agent.label}" for rank, agent in enumerate(agents, 1)]
         matrix = report.win_matrix[order][:, order].tolist()
         cells = [[name, *map(percent, row)] for name, row in zip(names, matrix, strict=True)]
@@ -109,12 +114,29 @@ def _tables(report: Summary) -> list[TextTable]:
 def _summary(agent: Standing) -> dict[str, str]:
     cells = {"agent": agent.label}
     if agent.rating is not None:
-        cells["rating"] = _figure(agent.rating, agent.rating_interval, "z.0f")
+        cells["rating"] = _figure(
+            agent.rating, _opened(agent.rating_interval, agent.rating_bound), "z.0f"
+        )
     if agent.win_share is not None:
         cells["win %"] = _figure(agent.win_share, agent.win_interval, ".1%").replace("%", "")
     cells["score"] = _figure(agent.mean_score, agent.score_interval, "z.2f")
     cells["per move"] = _duration(agent.seconds_per_move)
     return cells | {"illegal": f"{agent.illegal:,}", "errors": f"{agent.errors:,}"}
+
+
+def _lead(report: Summary, first: int, second: int) -> list[str]:
+    above, below = report.agents[first], report.agents[second]
+    lead, interval = report.difference(first, second, "rating")
+    is_bound = above.rating_bound == "lower" or below.rating_bound == "upper"
+    interval = _opened(interval, "lower" if is_bound else None)
+    return [above.label, below.label, _figure(lead, interval, "z.0f")]
+
+
+def _opened(interval: Interval | None, bound: Bound | None) -> Interval | None:
+    """An interval without the end that rests on the prior alone."""
+    if interval is None or bound is None:
+        return interval
+    return (-math.inf, interval[1]) if bound == "upper" else (interval[0], math.inf)
 
 
 def _figure(value: float, interval: Interval | None, style: str) -> str:

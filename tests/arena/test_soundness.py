@@ -78,10 +78,10 @@ def test_ratings_recover_known_strengths_at_any_table_size(players):
 
 
 @pytest.mark.slow
-def test_rating_intervals_cover_known_strengths_95_times_in_100():
+def test_rating_differences_cover_known_strengths_95_times_in_100():
     truth = [0, 100, 300, -50]
-    runs = [simulated(truth, 3, 200, seed).ratings(0) for seed in range(100)]
-    hits = [covers(run[agent].interval, truth[agent]) for run in runs for agent in (1, 2, 3)]
+    runs = [simulated(truth, 3, 200, seed) for seed in range(100)]
+    hits = [covers(run.difference(n, 0).interval, truth[n]) for run in runs for n in (1, 2, 3)]
     print(np.mean(hits))
     assert np.mean(hits) == pytest.approx(0.95, abs=0.04)
 
@@ -90,3 +90,25 @@ def test_ratings_stay_finite_when_the_better_agent_always_wins():
     ratings = simulated([0, 10**4, 2 * 10**4, 3 * 10**4], 2, 3000, seed=0).ratings(0)
     assert np.isfinite([each.interval for each in ratings]).all()
     assert (np.diff([each.mean for each in ratings]) > 400).all()
+
+
+def test_an_anchor_that_never_wins_widens_no_interval_but_its_own():
+    duels = simulated([0, 10**4, 10**4 + 300, 10**4 + 400], 2, 300, seed=0)
+    anchor, weak, strong, _ = duels.ratings(0)
+    assert anchor.mean == 0
+    assert weak.interval[1] < strong.interval[0]
+    assert np.ptp(strong.interval) < 150 < np.ptp(anchor.interval)
+    assert covers(duels.difference(2, 1).interval, 300)
+
+
+@pytest.mark.parametrize(
+    ("ratings", "bounds"),
+    [
+        ([0, 50, 100], [None, None, None]),
+        ([0, 10**4], ["upper", "lower"]),
+        ([-(10**4), 0, 50, 10**4], ["upper", None, None, "lower"]),
+        ([-(10**4), -(10**4), 0, 0, 0], ["upper", "upper", None, None, None]),
+    ],
+)
+def test_ratings_that_rest_on_the_prior_are_marked_as_bounds(ratings, bounds):
+    assert simulated(ratings, 2, 200, seed=0).bounds() == bounds
