@@ -23,6 +23,7 @@ from ..envs.empire_admiral_fleet.rules.turn import dice_actions, dice_thrown, ea
 from ..envs.empire_admiral_fleet.state import Turn
 from ..envs.engine import Decisions
 from ..envs.utils.errors import AstrozooError
+from ..envs.utils.pickling import Picklable, Saved
 from ..envs.utils.validation import Ints
 from .base import Agent
 
@@ -160,13 +161,20 @@ _SOLVE = Kernel(
 )
 
 
-class OptimalAgent(Agent):
+class OptimalAgent(Picklable, Agent):
     """Maximises the expected score in dice solitaire, under any options."""
 
     def __init__(self, game: str) -> None:
         if game != dice.NAME:
             raise AstrozooError(f"optimal solves only {dice.NAME} with players=1, not {game}.")
         super().__init__("optimal", game)
+
+    def _save(self) -> Saved:
+        return {"name": self.name, "game": self.game}
+
+    def _restore(self, saved: Saved) -> None:
+        OptimalAgent.__init__(self, saved["game"])
+        self.name = saved["name"]
 
     def vet(self, options: Any) -> None:
         if options.players != 1:

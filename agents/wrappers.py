@@ -7,16 +7,25 @@ import numpy as np
 
 from ..envs.engine import Decisions
 from ..envs.utils.errors import IllegalActionError
+from ..envs.utils.pickling import Picklable, Saved
 from ..envs.utils.validation import Ints, action_array, one_action
 from .base import Agent
 
 
-class FunctionAgent(Agent):
+class FunctionAgent(Picklable, Agent):
     """A function `(observation, action_mask) -> int`, called for each game."""
+
+    _restored = ("name", "game", "function")
 
     def __init__(self, name: str, game: str, function: Callable[[Any, Any], Any]) -> None:
         super().__init__(name, game)
         self.function = function
+
+    def _save(self) -> Saved:
+        return {"name": self.name, "game": self.game, "function": self.function}
+
+    def _restore(self, saved: Saved) -> None:
+        FunctionAgent.__init__(self, saved["name"], saved["game"], saved["function"])
 
     def act_in(self, decisions: Decisions, index: int) -> int:
         """The action for one of the decisions."""
@@ -30,13 +39,21 @@ class FunctionAgent(Agent):
         return actions
 
 
-class ObjectAgent(Agent):
+class ObjectAgent(Picklable, Agent):
     """An object with `act(decisions)` and, if it keeps memory, `end(game_id, seat, reward)`."""
+
+    _restored = ("name", "game", "player")
 
     def __init__(self, name: str, game: str, player: Any) -> None:
         super().__init__(name, game)
         self.player = player
         self.remembers = callable(getattr(player, "end", None))
+
+    def _save(self) -> Saved:
+        return {"name": self.name, "game": self.game, "player": self.player}
+
+    def _restore(self, saved: Saved) -> None:
+        ObjectAgent.__init__(self, saved["name"], saved["game"], saved["player"])
 
     def _act(self, decisions: Decisions) -> Ints:
         actions = action_array(self.player.act(decisions))

@@ -26,6 +26,7 @@ from .utils.errors import (
     MissingExtraError,
     ResetNeededError,
 )
+from .utils.pickling import unpickle_blank, unpickle_state  # noqa: F401 - pickles name these here
 
 __version__ = "0.1.0"
 __all__ = [

@@ -15,16 +15,19 @@ from ..envs.adapters.single_seat import SingleSeatGames
 from ..envs.adapters.spec import unit_box
 from ..envs.core.rng import derive_seed
 from ..envs.utils.errors import AstrozooError, IllegalActionError
+from ..envs.utils.pickling import Picklable, Saved
 from ..envs.utils.validation import Ints, action_array, seed_bits
 
 Infos = list[dict[str, Any]]
 
 
-class GameVecEnv(VecEnv):
+class GameVecEnv(Picklable, VecEnv):
     """Each column is one seat of one game, whose other seats are played inside `step`.
 
     The columns are those of one seating after another, so that they can differ in options.
     """
+
+    _restored = ("tables", "_lengths", "_next_seed", "_actions")
 
     def __init__(self, game_sets: Sequence[SingleSeatGames], seed: int | None = None) -> None:
         compiled = game_sets[0].pool.compiled
@@ -37,7 +40,19 @@ class GameVecEnv(VecEnv):
         )
         self._lengths = np.zeros(self.num_envs, np.int64)
         self._next_seed: int | None = None
+        self._actions: Ints = np.empty(0, np.int64)
         self.seed(seed)
+
+    def _save(self) -> Saved:
+        games = [games.save() for games, _ in self.tables]
+        progress = {"lengths": self._lengths, "seed": self._next_seed, "actions": self._actions}
+        return {"games": games, **progress}
+
+    def _restore(self, saved: Saved) -> None:
+        GameVecEnv.__init__(self, [SingleSeatGames.restore(games) for games in saved["games"]])
+        self._lengths[:], self._next_seed = saved["lengths"], saved["seed"]
+        if saved["actions"] is not None:
+            self._actions = np.array(saved["actions"])
 
     def seed(self, seed: int | None = None) -> list[int | None]:
         """Seed the next `reset`. The seed is hashed, so that nearby ones share no deals."""

@@ -8,12 +8,16 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ...envs import spec
 from ...envs.core.compiler import Kernel, array_of
 from ...envs.core.rng import mix
 from ...envs.engine import Decisions
 from ...envs.utils.errors import AstrozooError
+from ...envs.utils.pickling import Picklable, Saved
 from ...envs.utils.validation import Ints, seed_bits
 from ..base import Agent
+from .architecture import NetworkConfig, NetworkLayout
+from .network import Network
 
 Floats = NDArray[np.float32]
 Logits = Callable[[Floats, NDArray[np.int8]], Floats]
@@ -22,7 +26,7 @@ _AT_TEMPERATURE = " at temperature "
 _ROWS_AT_ONCE = 2048
 
 
-class NeuralAgent(Agent):
+class NeuralAgent(Picklable, Agent):
     """Draws its actions from the softmax of a network's logits.
 
     Each draw is a hash of the agent's seed, the deal, the seat and the move, so it does not depend
@@ -36,9 +40,26 @@ class NeuralAgent(Agent):
         seed: Seeds the draws.
     """
 
+    _restored = ("name", "game", "logits", "temperature", "_seed")
+
     def __init__(self, name: str, game: str, logits: Logits, temperature: float, seed: int) -> None:
         super().__init__(name, game)
         self.logits, self.temperature, self._seed = logits, float(temperature), seed_bits(seed)
+
+    def _save(self) -> Saved:
+        saved = {"name": self.name, "game": self.game, "temperature": self.temperature}
+        saved["seed"] = self._seed % 2**64
+        network = getattr(self.logits, "__self__", None)
+        if type(network) is not Network or self.logits != network.logits:
+            return saved | {"logits": self.logits}
+        return saved | {"network": network.layout.config.model_dump(), "arrays": network.arrays}
+
+    def _restore(self, saved: Saved) -> None:
+        name, game, logits = saved["name"], saved["game"], saved.get("logits")
+        if logits is None:
+            config = NetworkConfig.parse(saved["network"], "network key")
+            logits = Network(NetworkLayout(config, spec(game)), saved["arrays"]).logits
+        NeuralAgent.__init__(self, name, game, logits, saved["temperature"], saved["seed"])
 
     def with_temperature(self, temperature: float) -> Self:
         """A copy of this agent that plays at another temperature, and says so in its name."""

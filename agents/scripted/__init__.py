@@ -14,17 +14,27 @@ from ...envs.core import Mask, Record, Stream, pick_legal, rule, weight
 from ...envs.core.records import States, as_array
 from ...envs.engine import GAMES, Bot, Decisions, find_game
 from ...envs.utils.errors import AstrozooError
+from ...envs.utils.pickling import Picklable, Saved
 from ...envs.utils.text import find
 from ...envs.utils.validation import Ints, seed_bits
 from ..base import Agent
 
 
-class CompiledAgent(Agent):
+class CompiledAgent(Picklable, Agent):
     """An agent whose `bot` environments can also run inside their own compiled loops."""
+
+    _restored = ("name", "game", "bot")
 
     def __init__(self, name: str, game: str, bot: Bot) -> None:
         super().__init__(name, game)
         self.bot = bot
+
+    def _save(self) -> Saved:
+        return {"name": self.name, "game": self.game, "bot": save_bot(self.bot)}
+
+    def _restore(self, saved: Saved) -> None:
+        game = saved["game"]
+        CompiledAgent.__init__(self, saved["name"], game, restore_bot(saved["bot"], game))
 
     def _act(self, decisions: Decisions) -> Ints:
         return self.bot.act(decisions)
@@ -100,6 +110,23 @@ def _weights(declared: type[Record], changes: Mapping[str, Any]) -> States:
     for name, value in changes.items():
         values[name] = value
     return values
+
+
+def save_bot(bot: Bot) -> Saved:
+    """A bot for a pickle. The rule of a built-in one is left out, since its weights tell which."""
+    choose = None if bot.choose.__module__.startswith(__name__) else bot.choose
+    return {"name": bot.name, "choose": choose, "weights": bot.weights, "seed": bot.seed % 2**64}
+
+
+def restore_bot(saved: Saved, game: str) -> Bot:
+    """The reverse of `save_bot`. A weight that is new since then takes its default."""
+    weights, seed = saved["weights"], saved["seed"]
+    if saved["choose"] is not None:
+        return Bot(saved["name"], saved["choose"], weights.copy(), seed_bits(seed))
+    if saved["name"] == "random":
+        return random_agent(game, seed).bot
+    by_name = {name: weights[name][0] for name in weights.dtype.names}
+    return scripted_agent(game, seed, weights=by_name).bot
 
 
 class _NoWeights(Record):

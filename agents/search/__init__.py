@@ -11,9 +11,10 @@ import numpy as np
 from ...envs.core.compiler import Kernel
 from ...envs.core.records import States, take
 from ...envs.engine import CompiledGame, Decisions, compiled_game_of, find_game, get_compiled_game
+from ...envs.utils.pickling import Picklable, Saved
 from ...envs.utils.validation import MAX_SEED, Ints
 from ..base import Agent
-from ..scripted import random_agent, script_of, scripted_agent
+from ..scripted import random_agent, restore_bot, save_bot, script_of, scripted_agent
 from .candidates import advisers_of
 from .halving import SuccessiveHalving
 from .kernel import search_kernel
@@ -25,14 +26,28 @@ __all__ = ["SearchAgent", "SearchSettings", "search_agent"]
 _SPELL = 20_000  # simulated decisions between two chances for Ctrl-C
 
 
-class SearchAgent(Agent):
+class SearchAgent(Picklable, Agent):
     """Plays its rollout bot's move, unless simulations show that another is better."""
+
+    _restored = ("name", "game", "settings", "rollout_bot", "_advisers")
 
     def __init__(self, name: str, game: str, seed: int, settings: SearchSettings) -> None:
         super().__init__(name, game)
         self.settings = settings
         self.rollout_bot = (scripted_agent if script_of(game) else random_agent)(game, seed).bot
         self._advisers = advisers_of(self.rollout_bot, settings.advisers)
+
+    def _save(self) -> Saved:
+        # The game's own clock and effort are left out, since they are inner functions.
+        usual = settings_of(self.game, {})
+        settings = {n: v for n, v in self.settings if not (callable(v) and v is usual[n])}
+        bot = save_bot(self.rollout_bot)
+        return {"name": self.name, "game": self.game, "settings": settings, "bot": bot}
+
+    def _restore(self, saved: Saved) -> None:
+        game = saved["game"]
+        SearchAgent.__init__(self, saved["name"], game, 0, settings_of(game, saved["settings"]))
+        self.rollout_bot = restore_bot(saved["bot"], game)
 
     def warm(self) -> None:
         """Compile the search, or read it from the cache."""

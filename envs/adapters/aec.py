@@ -13,6 +13,7 @@ from ..core.game import Outcome
 from ..engine import pack_replay, record_game
 from ..utils.errors import IllegalActionError, ResetNeededError
 from ..utils.files import as_path, make_folder, write_whole
+from ..utils.pickling import Saved
 from ..utils.validation import one_action, seed_bits
 from .base import MultiAgentEnv, Observation
 
@@ -35,6 +36,8 @@ class _Turns:
 class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ignore[misc]
     """One game, whose seats act in turn. Made by `envs.make`."""
 
+    _restored = (*MultiAgentEnv._restored, "_record", "_no_rewards", "_selected", "_over", "_paid")
+
     def __init__(self, game: str, record: str | Path | None = None, **settings: Any) -> None:
         super().__init__(game, **settings)
         self._record = None if record is None else make_folder(record, "record")
@@ -46,6 +49,15 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
     def __getstate__(self) -> dict[str, Any]:
         """A copy does not record: a search would fill the folder with games that never were."""
         return super().__getstate__() | {"_record": None}
+
+    def _save(self) -> Saved:
+        return super()._save() | {"agent_selection": self._selected}
+
+    def _restore(self, saved: Saved) -> None:
+        AECGame.__init__(self, **saved["pool"]["settings"])
+        super()._restore(saved)
+        self._selected, self._over = saved["agent_selection"], bool(self._pool.over().size)
+        self._paid = True  # so that the next step replaces any rewards on show
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Start a game. `options={"game_state": pool}` starts from one of those positions."""

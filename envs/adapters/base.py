@@ -5,17 +5,18 @@ import warnings
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from html import escape
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
 from ..core.game import Game
-from ..core.records import Record, States
+from ..core.records import Record, States, converted
 from ..drawing import to_pixels
 from ..engine import Decisions, EnvConfig, GamePool, Trajectory
 from ..utils.errors import AstrozooError
+from ..utils.pickling import Picklable, Saved
 from ..utils.text import find, seat_name, suggestion
 from ..utils.validation import one_action, seat_number, whole_number
 from .spec import unit_box
@@ -77,8 +78,10 @@ RENDER_MODES = ["human", "ansi", "rgb_array", "svg"]
 Viewer = str | int | None
 
 
-class SingleGameEnv:
+class SingleGameEnv(Picklable):
     """Views, text, pictures, the log and named actions. A viewer of None is a spectator."""
+
+    _restored: ClassVar[tuple[str, ...]] = ("_pool", "_compiled", "_game", "_earlier", "options")
 
     def __init__(self, pool: GamePool, render_mode: str | None) -> None:
         self._pool, self._compiled, self._game = pool, pool.compiled, pool.compiled.game.NAME
@@ -215,6 +218,8 @@ Observation = dict[str, NDArray[Any]]
 class MultiAgentEnv(SingleGameEnv):
     """What PettingZoo's two interfaces share: agents and their spaces."""
 
+    _restored: ClassVar[tuple[str, ...]] = (*SingleGameEnv._restored, "_names", "_seats")
+
     def __init__(
         self,
         game: str,
@@ -232,6 +237,21 @@ class MultiAgentEnv(SingleGameEnv):
         self.possible_agents = [seat_name(seat) for seat in range(self._pool.players)]
         self._names = tuple(self.possible_agents)
         self._seats = {name: seat for seat, name in enumerate(self._names)}
+
+    def _save(self) -> Saved:
+        earlier = [
+            {"origin": each.origin, "dealt": each.dealt, "moves": each.moves}
+            for each in self._earlier
+        ]
+        return {"pool": self._pool.save(), "earlier": earlier}
+
+    def _restore(self, saved: Saved) -> None:
+        self._pool.restore(saved["pool"])
+        dtype = self._compiled.game.State.dtype
+        self._earlier = tuple(
+            Trajectory(converted(each["origin"], dtype), each["dealt"], each["moves"])
+            for each in saved["earlier"]
+        )
 
     @cached_property
     def observation_spaces(self) -> dict[str, spaces.Space[Any]]:

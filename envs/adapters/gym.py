@@ -10,6 +10,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from ..utils.errors import AstrozooError, IllegalActionError, ResetNeededError
+from ..utils.pickling import Picklable, Saved
 from ..utils.text import find
 from ..utils.validation import action_array, as_integer, one_action
 from .base import RENDER_MODES, SingleGameEnv, render_position
@@ -22,11 +23,19 @@ Observation = NDArray[np.float32]
 class SingleSeatEnv(SingleGameEnv, gymnasium.Env[Observation, Any]):
     """Made by `gymnasium.make("astrozoo/GAME-v0", opponents=...)`."""
 
+    _restored = (*SingleGameEnv._restored, "_games")
+
     def __init__(self, games: SingleSeatGames, render_mode: str | None = None) -> None:
         SingleGameEnv.__init__(self, games.pool, render_mode)
         self._games = games
         self.observation_space = unit_box(self._compiled.observation_size)
         self.action_space = gymnasium.spaces.Discrete(self._compiled.action_count)
+
+    def _save(self) -> Saved:
+        return self._games.save()
+
+    def _restore(self, saved: Saved) -> None:
+        SingleSeatEnv.__init__(self, SingleSeatGames.restore(saved))
 
     @property
     def seat(self) -> int:
@@ -72,8 +81,10 @@ Array = NDArray[Any]
 _MODES = {"next_step": AutoresetMode.NEXT_STEP, "same_step": AutoresetMode.SAME_STEP}
 
 
-class VectorGame(VectorEnv[Array, Array, Array]):
+class VectorGame(Picklable, VectorEnv[Array, Array, Array]):
     """Made by `gymnasium.make_vec("astrozoo/GAME-v0", num_envs=...)`."""
+
+    _restored = ("_games", "_pool")
 
     def __init__(
         self,
@@ -93,6 +104,12 @@ class VectorGame(VectorEnv[Array, Array, Array]):
         self.single_action_space = spaces.Discrete(self._pool.compiled.action_count)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    def _save(self) -> Saved:
+        return self._games.save()
+
+    def _restore(self, saved: Saved) -> None:
+        VectorGame.__init__(self, SingleSeatGames.restore(saved))
 
     def reset(
         self, *, seed: Any = None, options: dict[str, Any] | None = None

@@ -9,6 +9,7 @@ from pettingzoo import ParallelEnv
 from ..core.game import Outcome
 from ..engine import FORFEIT
 from ..utils.errors import AstrozooError, IllegalActionError, ResetNeededError
+from ..utils.pickling import Saved
 from ..utils.validation import one_action
 from .base import MultiAgentEnv, Observation
 
@@ -18,6 +19,8 @@ Infos = dict[str, dict[str, Any]]
 
 class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: ignore[misc]
     """All seats act at each step. One with nothing to decide has the single action `wait`."""
+
+    _restored = (*MultiAgentEnv._restored, "_wait", "_masks")
 
     def __init__(self, game: str, on_illegal: str = "forfeit", **settings: Any) -> None:
         super().__init__(game, on_illegal=on_illegal, **settings)
@@ -29,6 +32,12 @@ class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: 
         self.agents: list[str] = []
         self._wait = self.action_id("wait")
         self._masks = np.zeros((len(self._names), self._compiled.action_count), np.int8)
+
+    def _restore(self, saved: Saved) -> None:
+        ParallelGame.__init__(self, **saved["pool"]["settings"])
+        super()._restore(saved)
+        if self._pool.started:
+            self._after_edit()
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ..core.game import Outcome
 from ..engine import LEARNER, Autopilot, EnvConfig, GamePool, Policy, Runner, require_memory
 from ..utils.errors import AstrozooError
+from ..utils.pickling import Saved
 from ..utils.text import find
 from ..utils.validation import Ints, action_array, seat_number, whole_number
 
@@ -48,6 +49,35 @@ class SingleSeatGames:
         self.returns = np.zeros((count, pool.players), np.float32)
         self._lineups = np.zeros((count, pool.players), np.int64)
         self.set_opponents(opponents)
+
+    def save(self) -> Saved:
+        """The settings, the opponents and the games, for a pickle."""
+        autopilot = self._autopilot
+        return {
+            "pool": self.pool.save(),
+            "seat": self._fixed_seat,
+            "phases": autopilot and autopilot.learner_phases,
+            "autopilot": autopilot and autopilot.agent,
+            "skip_forced": self._skip_forced,
+            "opponents": self._runner.agents,
+            "bounds": self._bounds,
+            "seats": self.seats,
+            "returns": self.returns,
+            "lineups": self._lineups,
+        }
+
+    @classmethod
+    def restore(cls, saved: Saved) -> "SingleSeatGames":
+        """The reverse of `save`."""
+        config, opponents = EnvConfig.parse(**saved["pool"]["settings"]), saved["opponents"]
+        settings = {name: saved[name] for name in ("seat", "phases", "autopilot", "skip_forced")}
+        games = cls(config, len(saved["seats"]), opponents[:1], **settings)
+        games.pool.restore(saved["pool"])
+        games.set_opponents(opponents, [1] * len(opponents))
+        games._bounds = saved["bounds"]
+        games.seats[:], games.returns[:] = saved["seats"], saved["returns"]
+        games._lineups[:] = saved["lineups"]
+        return games
 
     def set_opponents(
         self, opponents: Sequence[Policy], shares: Sequence[float] | None = None

@@ -255,6 +255,15 @@ def take(records: States, rows: NDArray[np.int64]) -> States:
     return from_bytes(as_bytes(records).take(rows, axis=0), records.dtype)
 
 
+def converted(records: States, dtype: np.dtype[np.void]) -> States:
+    """A copy of records in another layout, field by field name. A field that is new is zero."""
+    if records.dtype == dtype:
+        return from_bytes(as_bytes(np.ascontiguousarray(records)).copy(), dtype)
+    from numpy.lib.recfunctions import require_fields
+
+    return require_fields(records, dtype)
+
+
 class Table(Protocol):
     """A constant array of integers, indexed with one integer for each dimension."""
 

@@ -12,6 +12,7 @@ from ..core.compiler import Kernel, array_of
 from ..core.records import States, from_bytes
 from ..core.rng import pick_each
 from ..utils.errors import AstrozooError
+from ..utils.pickling import Picklable, Saved
 from ..utils.validation import (
     Ints,
     action_array,
@@ -46,11 +47,13 @@ class Step:
 _arrays = operator.attrgetter(*StepArrays._fields)
 
 
-class Batch:
+class Batch(Picklable):
     """B games of one kind. With `autoreset`, a game that ends is replaced in the same step.
 
     Without it the row stays over, with an empty mask, and its actions are ignored.
     """
+
+    _restored = ("_pool", "options")
 
     def __init__(
         self,
@@ -67,6 +70,15 @@ class Batch:
         self.players = config.options.players
         require_memory(config.compiled, self.size)
         self._pool = GamePool(config, self.size, keep_log)
+
+    def _save(self) -> Saved:
+        return {"pool": self._pool.save()}
+
+    def _restore(self, saved: Saved) -> None:
+        pool = saved["pool"]
+        config = EnvConfig.parse(**pool["settings"])
+        Batch.__init__(self, config, len(pool["states"]), keep_log=pool["keep_log"])
+        self._pool.restore(pool)
 
     def __len__(self) -> int:
         return self.size

@@ -46,6 +46,17 @@ class EnvConfig:
             max_steps = whole_number(max_steps, "max_steps", 1, 2**31 - 1)
         return cls(compiled, chosen, by_score, forfeits, max_steps)
 
+    def settings(self) -> dict[str, Any]:
+        """The arguments from which `parse` makes this again."""
+        return {
+            "game": self.compiled.game.NAME,
+            "reward": "score" if self.by_score else "win",
+            "on_illegal": "forfeit" if self.forfeits else "raise",
+            "max_steps": self.max_steps,
+            "checked": self.compiled.checked,
+            **self.options,
+        }
+
     def __getstate__(self) -> dict[str, Any]:
         # An array can come back read-only, as it does from Ray, and kernels would refuse it.
         return {name: value for name, value in vars(self).items() if name != "blank"}

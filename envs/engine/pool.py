@@ -13,9 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.game import MAX_SEATS, Outcome
-from ..core.records import States, as_bytes, take
+from ..core.records import States, as_bytes, converted, take
 from ..core.rng import Stream
 from ..utils.errors import AstrozooError, IllegalActionError, ResetNeededError
+from ..utils.pickling import Saved
 from ..utils.text import seat_name
 from ..utils.validation import Ints, env_seeds
 from .compiled_game import CompiledGame
@@ -142,6 +143,50 @@ class GamePool(Positions):
         # Arrays can come back read-only, as they do from Ray's object store.
         vars(self).update({name: _writable(value) for name, value in fields.items()})
         self._arrays = PoolArrays(*map(_writable, self._arrays))
+        self._attach()
+
+    def save(self) -> Saved:
+        """The settings and the games in plain containers, for a pickle."""
+        self.sync()
+        arrays = self._arrays
+        return {
+            "settings": self.config.settings(),
+            "version": self.compiled.game.VERSION,
+            "keep_log": self.keeps_log,
+            "started": self.started,
+            "warned": self._warned,
+            "states": arrays.states,
+            "infos": arrays.infos,
+            "masks": arrays.masks,
+            "scores": arrays.scores,
+            "rewards": arrays.rewards,
+            "history": arrays.history,
+            "positions": arrays.starts if self.start_command == _POSITION else None,
+            "loaded": self._loaded,
+            "loaded_in": self._loaded_in,
+        }
+
+    def restore(self, saved: Saved) -> None:
+        """Take up the games from `save`, in a new pool of the same settings and size."""
+        game = self.compiled.game
+        if saved["version"] != game.VERSION:
+            raise AstrozooError(
+                f"This pickle holds version {saved['version']} of {game.NAME}, and this astrozoo "
+                f"plays version {game.VERSION}."
+            )
+        positions, loaded = (
+            None if saved[name] is None else converted(saved[name], game.State.dtype)
+            for name in ("positions", "loaded")
+        )
+        self._arrays = PoolArrays(
+            states=converted(saved["states"], game.State.dtype),
+            infos=converted(saved["infos"], EpisodeInfo.dtype),
+            starts=self.config.blank if positions is None else positions,
+            **{name: np.array(saved[name]) for name in ("masks", "history", "scores", "rewards")},
+        )
+        self.start_command = _DEAL if positions is None else _POSITION
+        self._loaded, self._loaded_in = loaded, np.array(saved["loaded_in"])
+        self.started, self._warned = saved["started"], saved["warned"]
         self._attach()
 
     @classmethod

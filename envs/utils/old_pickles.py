@@ -1,0 +1,186 @@
+"""Loads the pickles of release 0.1.0, which name inner modules and attributes that are gone.
+
+An import hook answers for those modules. Their inner classes load as `Old` placeholders, and
+`upgrade` turns an object that holds some into what `pickling` would have saved of it.
+"""
+
+import importlib.machinery
+import pkgutil
+import sys
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+Fields = dict[str, Any]
+
+# Each module that is gone, and where its public classes are now. All other names are inner ones.
+_GONE: dict[str, dict[str, str]] = {
+    "agents.neural.blueprint": {},
+    "agents.neural.wiring": {},
+    "agents.users": dict.fromkeys(["FunctionAgent", "ObjectAgent"], "agents.wrappers"),
+    "arena.intervals": {"Estimate": "arena"},
+    "arena.ratings": {"Duels": "arena.report.ratings"},
+    "arena.seats": {"Seats": "arena.report.stats"},
+    "arena.standings": {"Standing": "arena"},
+    "envs.adapters.named_view": {"NamedView": "envs.adapters.base"},
+    "envs.adapters.seating": {},
+    "envs.adapters.single_agent": {"SingleSeatEnv": "envs.adapters.gym"},
+    "envs.adapters.vector": {"VectorGame": "envs.adapters.gym"},
+    "envs.core.batch": {"Batch": "envs"},
+    "envs.core.bots": {},
+    "envs.core.engine": {},
+    "envs.core.errors": dict.fromkeys(
+        [
+            "AstrozooError",
+            "IllegalActionError",
+            "InvariantError",
+            "MissingExtraError",
+            "ResetNeededError",
+        ],
+        "envs",
+    ),
+    "envs.core.history": {},
+    "envs.core.rows": {},
+    "envs.core.step": {"Step": "envs"},
+    "envs.core.terms": {},
+}
+_ONE_GAME = ("_engine", "_game", "options")
+# The attributes of each kind of env that its constructor works out again.
+_DERIVED = {
+    "aec": (*_ONE_GAME, "_names", "_seats", "_record", "_no_rewards", "_over", "_paid"),
+    "parallel": (*_ONE_GAME, "_names", "_seats", "_wait", "_masks"),
+    "gymnasium": _ONE_GAME,
+    "vector": (),
+    "batch": ("options",),
+}
+
+
+class Old:
+    """An inner object of the release: its constructor's `arguments`, and its attributes."""
+
+    def __init__(self, *arguments: Any) -> None:
+        self.arguments = arguments
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
+
+class _GoneModules:
+    """The last finder on `sys.meta_path`, and so never in the way of a real module."""
+
+    def find_spec(self, name: str, *_: Any) -> importlib.machinery.ModuleSpec | None:
+        package, _dot, rest = name.partition(".")
+        found = package == "astrozoo" and rest in _GONE
+        return importlib.machinery.ModuleSpec(name, self) if found else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: importlib.machinery.ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        moved = _GONE[module.__name__.removeprefix("astrozoo.")]
+
+        def find(name: str) -> Any:
+            if name in moved:
+                return pkgutil.resolve_name(
+                    f"astrozoo.{moved[name]}:{name.replace('Seats', 'SeatResults')}"
+                )
+            if name[0].isupper() or name == "engine_of":
+                return Old
+            raise AttributeError(name)
+
+        vars(module)["__getattr__"] = find
+
+
+sys.meta_path.append(_GoneModules())
+
+
+def upgrade(kind: str, state: Fields) -> tuple[Fields, Fields] | None:
+    """An old object's saved form and its other attributes, or None if it is not an old one."""
+    rest = dict(state)
+
+    def take(*names: str) -> list[Any]:
+        return [rest.pop(name, None) for name in names]
+
+    if isinstance(state.get("_rows"), Old):
+        rows, seating, earlier, selected = take("_rows", "_seating", "_earlier", "_selected")
+        take(*_DERIVED[kind])
+        saved = _single_seat(seating) if seating else {"pool": _pool(rows)}
+        trajectories = [vars(story) for story in earlier or ()]
+        return saved | {"earlier": trajectories, "agent_selection": selected}, rest
+    match kind, state:
+        case "sb3", {"tables": [[Old(), _], *_]}:
+            tables, lengths, seed, actions = take("tables", "_lengths", "_next_seed", "_actions")
+            games = [_single_seat(seating) for seating, _ in tables]
+            return {"games": games, "lengths": lengths, "seed": seed, "actions": actions}, rest
+        case "compiled agent", {"bot": Old()}:
+            saved = {"bot": _bot(*take("bot"))}
+        case "search agent", {"rollout_bot": Old()}:
+            bot, settings, _ = take("rollout_bot", "settings", "_advisers")
+            own = {name: value for name, value in vars(settings).items() if not _is_ours(value)}
+            saved = {"bot": _bot(bot), "settings": own}
+        case "neural agent", {"logits": logits} if wiring := _wiring_of(logits):
+            network = vars(wiring.blueprint)["__dict__"]
+            groups = [vars(group)["__dict__"] for group in network["groups"]]
+            _, temperature, seed = take("logits", "temperature", "_seed")
+            saved = {"network": network | {"groups": groups}, "arrays": logits.__self__.arrays}
+            saved |= {"temperature": temperature, "seed": seed % 2**64}
+        case "function agent", {"function": _}:
+            saved = {"function": rest.pop("function")}
+        case "object agent", {"player": _}:
+            saved = {"player": rest.pop("player")}
+        case "optimal agent", _:
+            saved = {}
+        case _:
+            return None
+    return saved | {"name": rest.pop("name"), "game": rest.pop("game")}, rest
+
+
+def _pool(rows: Old) -> Fields:
+    terms = rows.terms
+    game, checked = terms.engine.arguments
+    settings = {
+        "game": game,
+        "reward": "score" if terms.by_score else "win",
+        "on_illegal": "forfeit" if terms.forfeits else "raise",
+        "max_steps": terms.max_steps,
+        "checked": checked,
+    }
+    same = ("started", "warned", "states", "masks", "scores", "rewards", "history")
+    return {name: getattr(rows, name) for name in same} | {
+        "version": 0,
+        "settings": settings | vars(terms.options),
+        "keep_log": rows.history.size > 0,
+        "infos": rows.ledgers,
+        "positions": rows.positions,
+        "loaded": rows._origins,
+        "loaded_in": rows._origin_starts,
+    }
+
+
+def _single_seat(seating: Old) -> Fields:
+    return {
+        "pool": _pool(seating.rows),
+        "seat": seating._fixed_seat,
+        "phases": seating._phases,
+        "autopilot": seating._autopilot,
+        "skip_forced": seating._skip_forced,
+        "opponents": seating._opponents,
+        "bounds": seating._bounds,
+        "seats": seating.seats,
+        "returns": seating.returns,
+        "lineups": seating._lineup,
+    }
+
+
+def _bot(bot: Old) -> Fields:
+    choose = None if _is_ours(bot.choose) else bot.choose
+    return {"name": bot.name, "choose": choose, "weights": bot.weights, "seed": bot.seed % 2**64}
+
+
+def _wiring_of(logits: Any) -> Old | None:
+    wiring = getattr(getattr(logits, "__self__", None), "wiring", None)
+    return wiring if isinstance(wiring, Old) else None
+
+
+def _is_ours(value: Any) -> bool:
+    return callable(value) and getattr(value, "__module__", "").startswith("astrozoo.agents.")
