@@ -4,14 +4,17 @@ from .dataset import collect
 from .executors import start_local_ray
 from .matches import match, tournament
 from .replay import Move, Replay, load_replay
-from .report import Estimate, Report, Standing
+from .report import Estimate, Report, Scorecard, Standing
+from .scoring import benchmark
 
 __all__ = [
     "Estimate",
     "Move",
     "Replay",
     "Report",
+    "Scorecard",
     "Standing",
+    "benchmark",
     "collect",
     "load_replay",
     "match",

@@ -18,7 +18,8 @@ _MAX_NUMBERED = 12
 _TALLEST = 40  # inches
 
 
-def as_figure(report: Summary) -> "Figure":
+def new_figure(width: float, height: float, title: str) -> "Figure":
+    """An empty figure, with its size in inches."""
     from matplotlib.figure import Figure
 
     class NotebookFigure(Figure):
@@ -28,12 +29,17 @@ def as_figure(report: Summary) -> "Figure":
             save(self, picture := io.BytesIO())
             return picture.getvalue()
 
+    figure = NotebookFigure((width, height), dpi=110, layout="constrained")
+    figure.suptitle(title, fontsize="medium", parse_math=False)
+    return figure
+
+
+def as_figure(report: Summary) -> "Figure":
     order = ranking(report)
     agents = [report.agents[index] for index in order]
     panels = 1 + (len(agents) > 1) + (report.players > 1)
     height = min(1.9 + 0.42 * len(agents), _TALLEST)
-    figure = NotebookFigure((2.5 + 3.6 * panels, height), dpi=110, layout="constrained")
-    figure.suptitle(heading(report), fontsize="medium")
+    figure = new_figure(2.5 + 3.6 * panels, height, heading(report))
     first, *others = figure.subplots(1, panels, sharey=True, squeeze=False)[0]
     _intervals(first, report, agents)
     ranks = [str(rank) for rank in range(1, len(agents) + 1)]

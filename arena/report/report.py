@@ -21,7 +21,7 @@ from ..replay import Replay, ReplayFolder, load_replay
 from ..results import Floats, Results
 from . import frames, plots, tables
 from .ratings import Duels
-from .stats import Estimate, SeatResults, Standing, difference_of, standings_of
+from .stats import Estimate, SeatResults, Standing, Tally, difference_of, standings_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -128,6 +128,12 @@ class Report:
             return self._duels.difference(self._index(first), self._index(second))
         values = self._seats.wins if measure == "win_share" else self._seats.scores
         return difference_of(*(self._seats.tally(values, self._index(a)) for a in (first, second)))
+
+    def wins(self, agent: str | int, forfeits: bool = False) -> Tally:
+        """An agent's wins, deal by deal. With `forfeits`, another seat's forfeit is a win too."""
+        failed = self._seats.forfeited
+        by_default = forfeits & failed.any(axis=1, keepdims=True) & ~failed
+        return self._seats.tally(self._seats.wins + by_default, self._index(agent))
 
     def replay(self, game_id: int) -> Replay:
         """One of the games, if the run recorded them."""

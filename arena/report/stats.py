@@ -4,7 +4,8 @@ The games of one deal share their luck, so intervals are taken over deals.
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
@@ -76,6 +77,12 @@ def share_interval(wins: Tally, most: float) -> Interval:
     centre, half = share + pull / 2, math.sqrt(pull * spread + pull**2 / 4)
     low, high = (most * (centre + side * half) / (1 + pull) for side in (-1, 1))
     return min(max(low, 0.0), wins.mean), max(min(high, most), wins.mean)
+
+
+def pooled_share(wins: Sequence[Tally]) -> tuple[float, Interval]:
+    """The win share over some matches, in each of whose games the agent held one seat."""
+    pooled = Tally(*(np.concatenate(part) for part in zip(*map(astuple, wins), strict=True)))
+    return pooled.mean, share_interval(pooled, 1.0)
 
 
 def _student(mean: float, errors: Floats, deals: int) -> Estimate:

@@ -20,6 +20,14 @@ class TextTable(NamedTuple):
 
 
 def as_text(report: Summary) -> str:
+    return text_page(heading(report), _tables(report), fault_notes(report))
+
+
+def as_html(report: Summary) -> str:
+    return html_page(heading(report), _tables(report), fault_notes(report))
+
+
+def text_page(title: str, tables: list[TextTable], notes: list[str]) -> str:
     from rich.console import Console
     from rich.table import Table
 
@@ -27,29 +35,29 @@ def as_text(report: Summary) -> str:
     console = Console(
         file=page, width=_WIDEST, markup=False, emoji=False, color_system=None, force_jupyter=False
     )
-    console.print(heading(report))
-    for table in _tables(report):
+    console.print(title)
+    for table in tables:
         grid = Table(*table.header, box=None, pad_edge=False)
         for column in grid.columns[1:]:
             column.justify = "right"
         for row in table.rows:
             grid.add_row(*row)
         console.print(f"\n{table.title}", grid)
-    return "\n\n".join([page.getvalue().rstrip(), *fault_notes(report)])
+    return "\n\n".join([page.getvalue().rstrip(), *notes])
 
 
-def as_html(report: Summary) -> str:
+def html_page(title: str, tables: list[TextTable], notes: list[str]) -> str:
     def row(cells: list[str], tag: str) -> str:
         return f"<tr>{''.join(f'<{tag}>{html.escape(cell)}</{tag}>' for cell in cells)}</tr>"
 
-    parts = [f"<p><b>{html.escape(heading(report))}</b></p>"]
-    for table in _tables(report):
+    parts = [f"<p><b>{html.escape(title)}</b></p>"]
+    for table in tables:
         body = "".join(row(cells, "td") for cells in table.rows)
         parts.append(
             f"<p>{html.escape(table.title)}</p>"
             f"<table><thead>{row(table.header, 'th')}</thead><tbody>{body}</tbody></table>"
         )
-    parts += [f"<pre>{html.escape(note)}</pre>" for note in fault_notes(report)]
+    parts += [f"<pre>{html.escape(note)}</pre>" for note in notes]
     # The classes keep MathJax from reading a name with dollar signs as a formula.
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
@@ -118,7 +126,7 @@ def _summary(agent: Standing) -> dict[str, str]:
             agent.rating, _opened(agent.rating_interval, agent.rating_bound), "z.0f"
         )
     if agent.win_share is not None:
-        cells["win %"] = _figure(agent.win_share, agent.win_interval, ".1%").replace("%", "")
+        cells["win %"] = share(agent.win_share, agent.win_interval)
     cells["score"] = _figure(agent.mean_score, agent.score_interval, "z.2f")
     cells["per move"] = _duration(agent.seconds_per_move)
     return cells | {"illegal": f"{agent.illegal:,}", "errors": f"{agent.errors:,}"}
@@ -144,8 +152,13 @@ def _figure(value: float, interval: Interval | None, style: str) -> str:
     return f"{value:{style}}{bounds}"
 
 
-def percent(share: float) -> str:
-    return "-" if math.isnan(share) else f"{share:.1%}"
+def share(value: float, interval: Interval | None, sign: str = "") -> str:
+    """A share and its interval in percentage points, as in "25.0 [20.1, 30.6]"."""
+    return _figure(value, interval, f"{sign}.1%").replace("%", "")
+
+
+def percent(value: float) -> str:
+    return "-" if math.isnan(value) else f"{value:.1%}"
 
 
 def _duration(seconds: float | None) -> str:

@@ -1,0 +1,165 @@
+"""The result of the benchmark, as figures, tables, a plot and a line to quote."""
+
+import dataclasses
+import io
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ...envs.utils.files import make_folder, write_whole
+from ...envs.utils.text import printable
+from . import plots, tables
+from .stats import Interval
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FORMAT = 1
+_TITLES = {
+    "visitor": "As a visitor: the agent's win share among each panel",
+    "resident": "As the resident: each exploiter's win share against it",
+}
+
+
+@dataclass(frozen=True)
+class ScenarioResult:
+    """`win_share` is that of the lone seat: the agent's as a visitor, and else the exploiter's.
+
+    `illegal`, `errors` and `first_fault` are always the agent's.
+    """
+
+    name: str
+    role: str
+    rivals: list[str]
+    held_out: bool
+    games: int
+    par: float
+    win_share: float
+    win_interval: Interval
+    truncated: int
+    illegal: int
+    errors: int
+    first_fault: str | None
+
+
+@dataclass(frozen=True, repr=False)
+class Scorecard:
+    """An agent's result on a suite. Shares are fractions, and intervals are 95%.
+
+    `score` is its mean win share as a visitor, `par` what an equal of its rivals would score, and
+    `held_out_score` the mean over the held-out panels alone. `exploited` is the largest gain over
+    par by an exploiter, and `exploited_interval` has the largest of each end of their intervals.
+    """
+
+    suite: str
+    game: str
+    agent: str
+    quick: bool
+    seed: int
+    score: float
+    score_interval: Interval
+    par: float
+    held_out_score: float
+    held_out_interval: Interval
+    exploited: float
+    exploited_interval: Interval
+    scenarios: list[ScenarioResult]
+    versions: dict[str, str]
+
+    def __repr__(self) -> str:
+        return tables.text_page(self._heading, self._tables(), [*self.faults, self.citation])
+
+    def _repr_html_(self) -> str:
+        return tables.html_page(self._heading, self._tables(), [*self.faults, self.citation])
+
+    @property
+    def games(self) -> int:
+        return sum(each.games for each in self.scenarios)
+
+    @property
+    def citation(self) -> str:
+        """One sentence to quote in a paper."""
+        low, high = (f"{100 * end:.1f}" for end in self.score_interval)
+        least, most = (f"{100 * end:+.1f}" for end in self.exploited_interval)
+        return (
+            f"On {self.suite}{' (quick)' * self.quick}, {self.agent} scores {self.score:.1%} "
+            f"(95% CI {low} to {high}; par {self.par:.1%}) and is exploited by "
+            f"{100 * self.exploited:+.1f} points ({least} to {most}), over {self.games:,} games "
+            f"with seed {self.seed} in astrozoo {self.versions['astrozoo']}."
+        )
+
+    @property
+    def faults(self) -> list[str]:
+        """What went wrong, if the agent ever raised or moved illegally."""
+        count = sum(each.illegal + each.errors for each in self.scenarios)
+        return [
+            f"{self.agent} failed {count:,} times, first at {each.name}. "
+            + "\n".join(map(printable, each.first_fault.splitlines()))
+            for each in self.scenarios
+            if each.first_fault
+        ][:1]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return dataclasses.asdict(self) | {"citation": self.citation, "format": FORMAT}
+
+    def plot(self) -> "Figure":
+        """Each scenario's win share with its interval, beside par."""
+        figure = plots.new_figure(8, 5.5, self._heading)
+        groups = [self._in_role(role) for role in _TITLES]
+        panels = figure.subplots(2, sharex=True, height_ratios=list(map(len, groups)))
+        for axes, title, results in zip(panels, _TITLES.values(), groups, strict=True):
+            for row, each in enumerate(results):
+                colour = "C1" if each.held_out else "C0"
+                axes.plot([100 * end for end in each.win_interval], (row, row), "|-", color=colour)
+                axes.plot(100 * each.win_share, row, "o", color=colour, markersize=4)
+                axes.vlines(100 * each.par, row - 0.4, row + 0.4, "grey", "dotted")
+            axes.set_yticks(range(len(results)), [each.name for each in results])
+            axes.set(xlim=(-2, 102), ylim=(len(results) - 0.5, -0.5))
+            axes.set_title(title, fontsize="medium")
+            axes.grid(axis="x", alpha=0.3)
+        panels[-1].set_xlabel("Win share, %, with 95% interval. Dotted is par; orange is held out.")
+        return figure
+
+    def save(self, folder: str | Path) -> None:
+        """Write benchmark.json and benchmark.png."""
+        folder, picture = make_folder(folder, "folder"), io.BytesIO()
+        write_whole(folder / "benchmark.json", json.dumps(self.to_dict(), indent=2).encode())
+        plots.save(self.plot(), picture)
+        write_whole(folder / "benchmark.png", picture.getvalue())
+
+    @property
+    def _heading(self) -> str:
+        size = f"{self.games:,} games{' (quick)' * self.quick}"
+        return f"{self.agent} on {self.suite}: {size}, seed {self.seed}"
+
+    def _in_role(self, role: str) -> list[ScenarioResult]:
+        return [each for each in self.scenarios if each.role == role]
+
+    def _tables(self) -> list[tables.TextTable]:
+        header = ["rivals", "held out", "games", "par %", "win %", "truncated", "failed"]
+        summary = [
+            ["score", tables.share(self.score, self.score_interval)],
+            ["on held-out panels", tables.share(self.held_out_score, self.held_out_interval)],
+            ["exploited", tables.share(self.exploited, self.exploited_interval, "+")],
+        ]
+        return [
+            *(
+                tables.TextTable(title, header, list(map(_row, self._in_role(role))))
+                for role, title in _TITLES.items()
+            ),
+            tables.TextTable(f"In all (95% intervals; par is {self.par:.1%})", ["", "%"], summary),
+        ]
+
+
+def _row(result: ScenarioResult) -> list[str]:
+    return [
+        result.name,
+        "yes" if result.held_out else "no",
+        f"{result.games:,}",
+        tables.share(result.par, None),
+        tables.share(result.win_share, result.win_interval),
+        f"{result.truncated:,}",
+        f"{result.illegal + result.errors:,}",
+    ]

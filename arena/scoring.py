@@ -1,0 +1,126 @@
+"""The benchmark: an agent's matches at every table of its game's suite."""
+
+from functools import partial
+from typing import Any
+
+from ..envs.core.rng import derive_seed
+from ..envs.utils.errors import AstrozooError
+from ..envs.utils.files import make_folder
+from ..envs.utils.validation import seed_bits
+from .config import read_entrants
+from .matches import Folder, Progress, match
+from .report import Report, ScenarioResult, Scorecard, pooled_share
+from .suites import Scenario, Suite, suite_of
+
+
+def benchmark(
+    game: str,
+    agent: Any,
+    quick: bool = False,
+    seed: int | None = 0,
+    *,
+    workers: int | None = None,
+    cluster: str | None = None,
+    out: Folder = None,
+    progress: Progress | None = None,
+) -> Scorecard:
+    """Measure an agent on a game's suite, with a fresh deal for every game.
+
+    Args:
+        game: The game's name.
+        agent: Anything that `agents.make` takes.
+        quick: Whether to play only the first few games of each scenario.
+        seed: Decides the deals and the built-in agents' choices. None picks one at random.
+        workers: How many processes play. By default all cores, if the job turns out to be long.
+        cluster: "local", "auto" or the address of a Ray cluster.
+        out: A folder for the scorecard and for each scenario's match. The same call resumes.
+        progress: Called with the games done and the games in all.
+
+    Returns:
+        The score as a visitor, the most that an exploiter gained, and each scenario's result.
+    """
+    if not isinstance(quick, bool):
+        raise AstrozooError(f"quick must be True or False, not {quick!r}.")
+    suite, seed, name = suite_of(game), seed_bits(seed) % 2**64, read_entrants([agent])[0].label
+    folder = None if out is None else make_folder(out, "out")
+    counts = [suite.games_of(scenario, quick) for scenario in suite.scenarios]
+    reports = []
+
+    def on_progress(before: int, done: int, _: int) -> None:
+        if progress:
+            progress(before + done, sum(counts))
+
+    for number, scenario in enumerate(suite.scenarios):
+        visits = scenario.role == "visitor"
+        report = match(
+            suite.game,
+            [agent, *scenario.rivals] if visits else [*scenario.rivals, agent],
+            counts[number],
+            derive_seed(seed, f"{suite.name} {scenario.role} {scenario.name}"),
+            workers=workers,
+            cluster=cluster,
+            out=folder and folder / f"{scenario.role}-{scenario.name}",
+            progress=partial(on_progress, sum(counts[:number])),
+            fresh_deals=True,
+            players=scenario.players,
+        )
+        reports.append(report)
+    card = _scorecard(suite, name, quick, seed, reports)
+    if folder:
+        card.save(folder)
+    return card
+
+
+def _scorecard(
+    suite: Suite, agent: str, quick: bool, seed: int, reports: list[Report]
+) -> Scorecard:
+    played = list(zip(suite.scenarios, reports, strict=True))
+    visits = [
+        (scenario, report.wins(0)) for scenario, report in played if scenario.role == "visitor"
+    ]
+    scenarios = [_result(suite, scenario, report) for scenario, report in played]
+    attacks = [each for each in scenarios if each.role == "resident"]
+    lows, highs = zip(
+        *([end - each.par for end in each.win_interval] for each in attacks), strict=True
+    )
+    score, score_interval = pooled_share([wins for _, wins in visits])
+    unseen, unseen_interval = pooled_share(
+        [wins for each, wins in visits if suite.is_held_out(each)]
+    )
+    return Scorecard(
+        suite=suite.name,
+        game=suite.game,
+        agent=agent,
+        quick=quick,
+        seed=seed,
+        score=score,
+        score_interval=score_interval,
+        par=sum(1 / scenario.players for scenario, _ in visits) / len(visits),
+        held_out_score=unseen,
+        held_out_interval=unseen_interval,
+        exploited=max(each.win_share - each.par for each in attacks),
+        exploited_interval=(max(lows), max(highs)),
+        scenarios=scenarios,
+        versions=reports[0].versions,
+    )
+
+
+def _result(suite: Suite, scenario: Scenario, report: Report) -> ScenarioResult:
+    visits = scenario.role == "visitor"
+    # The resident's forfeit is the exploiter's win, or else an agent could hide by failing.
+    share, interval = pooled_share([report.wins(0, forfeits=not visits)])
+    agent = report.agents[0 if visits else -1]
+    return ScenarioResult(
+        name=scenario.name,
+        role=scenario.role,
+        rivals=scenario.rivals,
+        held_out=suite.is_held_out(scenario),
+        games=report.games,
+        par=1 / scenario.players,
+        win_share=share,
+        win_interval=interval,
+        truncated=report.truncated,
+        illegal=agent.illegal,
+        errors=agent.errors,
+        first_fault=agent.first_error or agent.first_illegal,
+    )
