@@ -9,7 +9,7 @@ from ..envs.utils.files import make_folder
 from ..envs.utils.validation import seed_bits
 from .config import read_entrants
 from .matches import Folder, Progress, match
-from .report import Report, ScenarioResult, Scorecard, pooled_share
+from .report import Report, ScenarioResult, Scorecard, Tally, largest_gain, pooled_share
 from .suites import Scenario, Suite, suite_of
 
 
@@ -44,7 +44,7 @@ def benchmark(
     suite, seed, name = suite_of(game), seed_bits(seed) % 2**64, read_entrants([agent])[0].label
     folder = None if out is None else make_folder(out, "out")
     counts = [suite.games_of(scenario, quick) for scenario in suite.scenarios]
-    reports = []
+    reports = {}
 
     def on_progress(before: int, done: int, _: int) -> None:
         if progress:
@@ -52,7 +52,7 @@ def benchmark(
 
     for number, scenario in enumerate(suite.scenarios):
         visits = scenario.role == "visitor"
-        report = match(
+        reports[scenario] = match(
             suite.game,
             [agent, *scenario.rivals] if visits else [*scenario.rivals, agent],
             counts[number],
@@ -64,7 +64,6 @@ def benchmark(
             fresh_deals=True,
             players=scenario.players,
         )
-        reports.append(report)
     card = _scorecard(suite, name, quick, seed, reports)
     if folder:
         card.save(folder)
@@ -72,51 +71,37 @@ def benchmark(
 
 
 def _scorecard(
-    suite: Suite, agent: str, quick: bool, seed: int, reports: list[Report]
+    suite: Suite, agent: str, quick: bool, seed: int, reports: dict[Scenario, Report]
 ) -> Scorecard:
-    played = list(zip(suite.scenarios, reports, strict=True))
-    visits = [
-        (scenario, report.wins(0)) for scenario, report in played if scenario.role == "visitor"
-    ]
-    scenarios = [_result(suite, scenario, report) for scenario, report in played]
-    attacks = [each for each in scenarios if each.role == "resident"]
-    lows, highs = zip(
-        *([end - each.par for end in each.win_interval] for each in attacks), strict=True
-    )
-    score, score_interval = pooled_share([wins for _, wins in visits])
-    unseen, unseen_interval = pooled_share(
-        [wins for each, wins in visits if suite.is_held_out(each)]
-    )
-    return Scorecard(
-        suite=suite.name,
-        game=suite.game,
-        agent=agent,
-        quick=quick,
-        seed=seed,
-        score=score,
-        score_interval=score_interval,
-        par=sum(1 / scenario.players for scenario, _ in visits) / len(visits),
-        held_out_score=unseen,
-        held_out_interval=unseen_interval,
-        exploited=max(each.win_share - each.par for each in attacks),
-        exploited_interval=(max(lows), max(highs)),
-        scenarios=scenarios,
-        versions=reports[0].versions,
-    )
-
-
-def _result(suite: Suite, scenario: Scenario, report: Report) -> ScenarioResult:
-    visits = scenario.role == "visitor"
     # The resident's forfeit is the exploiter's win, or else an agent could hide by failing.
-    share, interval = pooled_share([report.wins(0, forfeits=not visits)])
-    agent = report.agents[0 if visits else -1]
+    wins = {each: reports[each].wins(0, forfeits=each.role == "resident") for each in reports}
+    visits = [each for each in reports if each.role == "visitor"]
+    attacks = [each for each in reports if each.role == "resident"]
+    return Scorecard(
+        suite.name,
+        suite.game,
+        agent,
+        quick,
+        seed,
+        sum(each.par for each in visits) / len(visits),
+        *pooled_share([wins[each] for each in visits]),
+        *pooled_share([wins[each] for each in visits if suite.is_held_out(each)]),
+        *largest_gain([wins[each] for each in attacks], [each.par for each in attacks]),
+        scenarios=[_result(suite, each, reports[each], wins[each]) for each in reports],
+        versions=reports[visits[0]].versions,
+    )
+
+
+def _result(suite: Suite, scenario: Scenario, report: Report, wins: Tally) -> ScenarioResult:
+    share, interval = pooled_share([wins])
+    agent = report.agents[0 if scenario.role == "visitor" else -1]
     return ScenarioResult(
         name=scenario.name,
         role=scenario.role,
         rivals=scenario.rivals,
         held_out=suite.is_held_out(scenario),
         games=report.games,
-        par=1 / scenario.players,
+        par=scenario.par,
         win_share=share,
         win_interval=interval,
         truncated=report.truncated,

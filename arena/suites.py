@@ -31,6 +31,10 @@ class Scenario:
         return f"{'+'.join(self.styles)}-{self.players}p"
 
     @property
+    def par(self) -> float:
+        return 1 / self.players
+
+    @property
     def rivals(self) -> list[str]:
         """As `agents.make` takes them."""
         return [each if each == "scripted" else f"scripted:{each}" for each in self.styles]

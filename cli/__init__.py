@@ -5,7 +5,7 @@ import sys
 from ..envs.utils.errors import AstrozooError
 
 # Importing a module adds its commands.
-from . import arena, games, training, web  # noqa: F401
+from . import arena, benchmark, games, training, web  # noqa: F401
 from .app import app
 
 _USER_ERROR = 2

@@ -59,7 +59,7 @@ def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
         settings = game_options(options)
         # Checked here, or `-o seed=1` would be taken for an argument of the call.
         parse_env_config(game, settings)
-        with _output_to_stderr(), _progress_bar(out) as progress:
+        with output_to_stderr(), progress_bar(out) as progress:
             report = contest(
                 game,
                 agents,
@@ -79,16 +79,21 @@ def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
                 print(note, file=sys.stderr)
             print(json.dumps(report.to_dict()))
         else:
-            encoding = sys.stdout.encoding or "utf-8"
-            print(repr(report).encode(encoding, "backslashreplace").decode(encoding))
+            show(report)
 
 
 _add_command(arena.match, "Play agents at one table; the last one named fills the other seats.")
 _add_command(arena.tournament, "Rate any number of agents against each other.")
 
 
+def show(result: object) -> None:
+    """Print a result's tables, in whatever the terminal can encode."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(repr(result).encode(encoding, "backslashreplace").decode(encoding))
+
+
 @contextlib.contextmanager
-def _output_to_stderr() -> Iterator[None]:
+def output_to_stderr() -> Iterator[None]:
     """Keep what bots print, here or in a worker, out of the results."""
     sys.stdout.flush()
     saved = os.dup(1)
@@ -103,7 +108,7 @@ def _output_to_stderr() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def _progress_bar(out: str | None) -> Iterator[Progress]:
+def progress_bar(out: str | None) -> Iterator[Progress]:
     from rich import progress
 
     terminal = console(stderr=True)

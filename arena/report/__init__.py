@@ -2,7 +2,16 @@
 
 from .report import Report, describe_run
 from .scorecard import ScenarioResult, Scorecard
-from .stats import Estimate, Interval, Standing, Tally, difference_of, mean_of, pooled_share
+from .stats import (
+    Estimate,
+    Interval,
+    Standing,
+    Tally,
+    difference_of,
+    largest_gain,
+    mean_of,
+    pooled_share,
+)
 from .tables import fault_notes
 
 __all__ = [
@@ -16,6 +25,7 @@ __all__ = [
     "describe_run",
     "difference_of",
     "fault_notes",
+    "largest_gain",
     "mean_of",
     "pooled_share",
 ]

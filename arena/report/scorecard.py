@@ -49,7 +49,7 @@ class Scorecard:
 
     `score` is its mean win share as a visitor, `par` what an equal of its rivals would score, and
     `held_out_score` the mean over the held-out panels alone. `exploited` is the largest gain over
-    par by an exploiter, and `exploited_interval` has the largest of each end of their intervals.
+    par by an exploiter.
     """
 
     suite: str
@@ -57,9 +57,9 @@ class Scorecard:
     agent: str
     quick: bool
     seed: int
+    par: float
     score: float
     score_interval: Interval
-    par: float
     held_out_score: float
     held_out_interval: Interval
     exploited: float

@@ -61,7 +61,7 @@ def difference_of(first: Tally, second: Tally) -> Estimate:
     return _student(first.mean - second.mean, first.errors - second.errors, deals)
 
 
-def share_interval(wins: Tally, most: float) -> Interval:
+def share_interval(wins: Tally, most: float, level: float = LEVEL) -> Interval:
     """Wilson's interval for a share from 0 to `most`, at the deals' effective sample size.
 
     The variance counts one more deal, won or lost whole, so that deals which happen to agree
@@ -73,7 +73,7 @@ def share_interval(wins: Tally, most: float) -> Interval:
     spread = share * (1 - share)
     squares = float((wins.errors**2).sum()) / most**2 + spread / deals**2
     size = spread / squares * (deals - 1) / deals if spread > 1e-12 else deals
-    pull = _quantile(deals) ** 2 / size
+    pull = _quantile(deals, level) ** 2 / size
     centre, half = share + pull / 2, math.sqrt(pull * spread + pull**2 / 4)
     low, high = (most * (centre + side * half) / (1 + pull) for side in (-1, 1))
     return min(max(low, 0.0), wins.mean), max(min(high, most), wins.mean)
@@ -85,6 +85,18 @@ def pooled_share(wins: Sequence[Tally]) -> tuple[float, Interval]:
     return pooled.mean, share_interval(pooled, 1.0)
 
 
+def largest_gain(wins: Sequence[Tally], pars: Sequence[float]) -> tuple[float, Interval]:
+    """The most by which one of some lone seats beat its par.
+
+    The largest of several noisy figures is biased upwards, so the lower end comes from intervals
+    that all hold at once (Bonferroni). The upper end needs no such correction.
+    """
+    pairs, strict = list(zip(wins, pars, strict=True)), 1 - (1 - LEVEL) / len(wins)
+    low = max(share_interval(each, 1.0, strict)[0] - par for each, par in pairs)
+    high = max(share_interval(each, 1.0)[1] - par for each, par in pairs)
+    return max(each.mean - par for each, par in pairs), (low, high)
+
+
 def _student(mean: float, errors: Floats, deals: int) -> Estimate:
     if deals < 2:
         return Estimate(mean, None)
@@ -92,10 +104,10 @@ def _student(mean: float, errors: Floats, deals: int) -> Estimate:
     return Estimate(mean, (mean - half, mean + half))
 
 
-def _quantile(deals: int) -> float:
+def _quantile(deals: int, level: float = LEVEL) -> float:
     from scipy.special import stdtrit
 
-    return float(stdtrit(deals - 1, (1 + LEVEL) / 2))
+    return float(stdtrit(deals - 1, (1 + level) / 2))
 
 
 class SeatResults:

@@ -1,0 +1,140 @@
+"""Measure an agent on a suite, store the result, and rewrite the tables of docs/leaderboard.md.
+
+python benchmarks/leaderboard.py                           # only rewrite the page
+python benchmarks/leaderboard.py expert starfarers --quick
+python benchmarks/leaderboard.py scripted --seed 1         # every game, with a second seed
+"""
+
+import argparse
+import json
+import shutil
+import time
+from pathlib import Path
+from typing import Any
+
+from astrozoo import agents, arena
+from astrozoo.agents.registry import warm_agent
+from astrozoo.arena.report.tables import share
+from astrozoo.arena.suites import SUITES, Suite, suite_of
+from astrozoo.envs.drawing.markdown import fill_in, markdown_table
+from astrozoo.envs.engine import EnvConfig
+
+ROOT = Path(__file__).parents[1]
+PAGE, RESULTS = ROOT / "docs" / "leaderboard.md", ROOT / "benchmarks" / "results"
+UNFINISHED = ROOT / "runs" / "leaderboard"
+AGENTS = ("random", "scripted", "search", "pretrained", "expert")
+_TIMED_SECONDS = 2.0
+Result = dict[str, Any]
+
+
+def measure(suite: Suite, agent: str, quick: bool, seed: int, workers: int) -> None:
+    """An interrupted run resumes. A finished one leaves only its result, so it can be redone."""
+    folder = UNFINISHED / f"{suite.name}-{agent}-{seed}"
+    card = arena.benchmark(suite.game, agent, quick, seed, workers=workers, out=folder)
+    print(card, flush=True)
+    result = card.to_dict() | ({"cpu_seconds": cpu_seconds(suite.game, agent)} if seed == 0 else {})
+    (RESULTS / suite.name).mkdir(parents=True, exist_ok=True)
+    _file(suite, agent, seed).write_text(json.dumps(result, indent=1) + "\n", "utf-8")
+    shutil.rmtree(folder)
+
+
+def cpu_seconds(game: str, agent: str) -> float:
+    """The CPU time of one game among scripted bots, in a batch that takes a few seconds."""
+    players, games = [agents.make(each, game) for each in (agent, "scripted")], 4
+    for player in players:
+        warm_agent(player, EnvConfig.parse(game))
+    while True:
+        started = time.process_time()
+        arena.match(game, players, games, chunk=games, fresh_deals=True)
+        if (seconds := time.process_time() - started) > _TIMED_SECONDS or games > 10**4:
+            return seconds / games
+        games *= 4
+
+
+def refreshed() -> str:
+    """The page, with its tables made from the stored results."""
+    tables = {suite.game: _ranking(suite) for suite in SUITES.values()}
+    tables |= {f"{suite.game}_scenarios": _scenarios(suite) for suite in SUITES.values()}
+    return fill_in(PAGE.read_text("utf-8"), (tables | {"second_seed": _second_seed()}).__getitem__)
+
+
+def _file(suite: Suite, agent: str, seed: int) -> Path:
+    return RESULTS / suite.name / f"{agent}-seed{seed}.json"
+
+
+def _stored(suite: Suite, seed: int = 0) -> dict[str, Result]:
+    """By agent, from the highest score down."""
+    files = [_file(suite, agent, seed) for agent in AGENTS]
+    results = [json.loads(file.read_text("utf-8")) for file in files if file.exists()]
+    return {each["agent"]: each for each in sorted(results, key=lambda each: -each["score"])}
+
+
+def _label(result: Result) -> str:
+    return f"`{result['agent']}`" + " (quick)" * result["quick"]
+
+
+def _score(result: Result) -> str:
+    return share(result["score"], result["score_interval"]) + " (quick)" * result["quick"]
+
+
+def _ranking(suite: Suite) -> str:
+    rows = []
+    for each in _stored(suite).values():
+        attacks = [one for one in each["scenarios"] if one["role"] == "resident"]
+        worst = max(attacks, key=lambda one: one["win_share"] - one["par"])
+        figures = (
+            share(each["score"], each["score_interval"]),
+            share(each["held_out_score"], each["held_out_interval"]),
+            share(each["exploited"], each["exploited_interval"], "+"),
+        )
+        rows.append((_label(each), *figures, worst["name"], f"{1000 * each['cpu_seconds']:,.2f}"))
+    header = "agent", "score, %", "held out, %", "exploited, points", "by", "CPU ms a game"
+    return markdown_table(header, rows)
+
+
+def _scenarios(suite: Suite) -> str:
+    results = list(_stored(suite).values())
+    rows = [
+        (
+            scenario.name + " *" * suite.is_held_out(scenario),
+            scenario.role,
+            f"{100 * scenario.par:.0f}",
+            *(f"{100 * each['scenarios'][row]['win_share']:.0f}" for each in results),
+        )
+        for row, scenario in enumerate(suite.scenarios)
+    ]
+    return markdown_table(("rivals", "role", "par", *map(_label, results)), rows)
+
+
+def _second_seed() -> str:
+    rows = []
+    for suite in SUITES.values():
+        firsts = _stored(suite)
+        for agent, second in _stored(suite, 1).items():
+            if first := firsts.get(agent):
+                agree = [_overlap(first, second, key) for key in ("score", "exploited")]
+                rows.append((suite.game, f"`{agent}`", _score(first), _score(second), *agree))
+    header = "game", "agent", "seed 0", "seed 1", "scores agree", "`exploited` agrees"
+    return markdown_table(header, rows)
+
+
+def _overlap(first: Result, second: Result, key: str) -> str:
+    lows, highs = zip(first[f"{key}_interval"], second[f"{key}_interval"], strict=True)
+    return "yes" if max(lows) <= min(highs) else "no"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("agent", nargs="?", choices=AGENTS)
+    parser.add_argument("games", nargs="*", help="by default all")
+    parser.add_argument("--quick", action="store_true")
+    parser.add_argument("--seed", type=int, default=0, choices=(0, 1))
+    parser.add_argument("--workers", type=int, default=1)
+    given = parser.parse_args()
+    for game in given.games or SUITES if given.agent else ():
+        measure(suite_of(game), given.agent, given.quick, given.seed, given.workers)
+    PAGE.write_text(refreshed(), "utf-8")
+
+
+if __name__ == "__main__":
+    main()
