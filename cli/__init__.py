@@ -1,20 +1,50 @@
 """The `astrozoo` command. It parses and prints, and leaves the work to the other packages."""
 
+import os
+import signal
 import sys
+import threading
+from typing import Any
 
-from ..envs.utils.errors import AstrozooError
-
-# Importing a module adds its commands.
-from . import arena, benchmark, games, training, web  # noqa: F401
-from .app import app
-
-_USER_ERROR = 2
+_USER_ERROR, _INTERRUPTED = 2, 130
 
 
 def main() -> None:
     """Run the command. A user's mistake gets one message and no traceback; Ctrl-C exits 130."""
+    command = _start_up()
+    from ..envs.utils.errors import AstrozooError
+
     try:
-        app(prog_name="astrozoo")
+        command(prog_name="astrozoo")
     except (AstrozooError, OSError) as error:
         print(f"astrozoo: {error}", file=sys.stderr)
         sys.exit(_USER_ERROR)
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+
+
+def _start_up() -> Any:
+    """Import the commands. Libraries mishandle Ctrl-C while they load, so it exits at once."""
+    usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if not usual or threading.current_thread() is not threading.main_thread():
+        return _load()
+    signal.signal(signal.SIGINT, lambda *_: os._exit(_INTERRUPTED))
+    try:
+        return _load()
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def _load() -> Any:
+    # Importing a module adds its commands.
+    from . import arena, benchmark, games, training, web  # noqa: F401
+    from .app import app
+
+    globals()["app"] = app
+    return app
+
+
+def __getattr__(name: str) -> Any:
+    if name != "app":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return _load()

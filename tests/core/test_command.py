@@ -1,5 +1,8 @@
 """The root of the `astrozoo` command, and its lists of games and options."""
 
+import subprocess
+import sys
+
 import pytest
 
 from astrozoo import envs
@@ -31,3 +34,20 @@ def test_a_mistake_gets_one_line_and_status_2(astrozoo, line, message):
     status, out, errors = astrozoo(*line.split())
     assert (status, out, errors.count("\n")) == (2, "", 1)
     assert message in errors
+
+
+INTERRUPTED = """
+import signal, sys
+sys.addaudithook(
+    lambda event, what: (event, *what[:1]) == ("import", {!r}) and signal.raise_signal(2)
+)
+from astrozoo.cli import main
+main()
+"""
+
+
+@pytest.mark.parametrize("module", ["numpy", "numba", "typer"])
+def test_ctrl_c_during_start_up_is_quiet(module):
+    command = [sys.executable, "-c", INTERRUPTED.format(module), "games"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (130, "")
