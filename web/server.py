@@ -25,6 +25,8 @@ from ..envs.utils.errors import AstrozooError
 from .payloads import Json
 
 _STATIC = Path(__file__).parent / "static"
+# Python would ask the system, and the Windows registry may call a script plain text.
+_MEDIA_TYPES = {".css": "text/css", ".html": "text/html", ".js": "text/javascript"}
 _LOOPBACK = "127.0.0.1"
 _LARGEST_REQUEST = 1024  # bytes
 _CLOSING_SECONDS = 1
@@ -43,7 +45,7 @@ def make_app(routes: Sequence[BaseRoute]) -> Starlette:
 
 def page(path: str, name: str) -> Route:
     """The route that serves one of the static pages at `path`."""
-    return Route(path, lambda request: FileResponse(_STATIC / name))
+    return Route(path, lambda request: FileResponse(_STATIC / name, media_type="text/html"))
 
 
 def command(name: str, function: Callable[..., Json]) -> Route:
@@ -83,6 +85,8 @@ async def _guard(request: Request, handle: Callable[[Request], Awaitable[Respons
         response = _refusal(413, f"A request must state a length of {_LARGEST_REQUEST} or less.")
     else:
         response = await handle(request)
+        if response.status_code < 300 and (kind := _MEDIA_TYPES.get(Path(request.url.path).suffix)):
+            response.headers["Content-Type"] = f"{kind}; charset=utf-8"
     response.headers.update(_HEADERS)
     return response
 

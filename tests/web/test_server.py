@@ -1,5 +1,8 @@
 """Requests that the server must refuse, each with a message and no change to the game."""
 
+import mimetypes
+import urllib.request
+
 import pytest
 
 from astrozoo.envs import AstrozooError
@@ -67,3 +70,16 @@ def test_a_port_in_use_is_named(session, serve):
     with pytest.raises(AstrozooError, match=f"port {port}: it is in use"):  # noqa: SIM117
         with serving(play_app(session), port):
             pass
+
+
+def test_media_types_do_not_depend_on_the_system(session, serve, monkeypatch):
+    mimetypes.init()
+    address, direct = serve(play_app(session)), urllib.request.ProxyHandler({})
+    for path, suffix, kind in [
+        ("static/play.js", ".js", "text/javascript"),
+        ("static/style.css", ".css", "text/css"),
+        ("", ".html", "text/html"),
+    ]:
+        monkeypatch.setitem(mimetypes.types_map, suffix, "text/plain")
+        with urllib.request.build_opener(direct).open(address + path) as response:
+            assert response.headers.get_content_type() == kind
