@@ -46,7 +46,10 @@ _ALONE: Board = np.empty((0, _WIDTH), np.int64)
 
 
 def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The cores that this process may use, within a container's quota."""
+    import loky
+
+    return int(loky.cpu_count())
 
 
 def thread_count(threads: Any) -> int:

@@ -89,6 +89,12 @@ def test_there_are_no_more_threads_than_cores():
     assert len(threads.board_for(100)) == 8
 
 
+def test_a_containers_quota_limits_the_cores(monkeypatch):
+    monkeypatch.undo()
+    monkeypatch.setattr("loky.backend.context._cpu_count_cgroup", lambda cores: 1)
+    assert threads._cores() == 1
+
+
 def test_helpers_end_with_their_thread():
     before, helpers = set(threading.enumerate()), []
 
