@@ -1,6 +1,8 @@
 """Ways of playing and comparing games that many tests share."""
 
+import errno
 import importlib
+import os
 import sys
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from astrozoo import agents, envs
 from astrozoo.envs.core.records import as_array
 from astrozoo.envs.core.rng import seed_streams
 from astrozoo.envs.engine import EnvConfig, find_game
+from astrozoo.envs.utils import files
 
 DICE = "empire_admiral_fleet"
 
@@ -150,3 +153,16 @@ def same_step(one, other):
     return all(
         getattr(one, name).tobytes() == getattr(other, name).tobytes() for name in one.__slots__
     )
+
+
+def hold_open(monkeypatch, held):
+    """Refuse to rename or replace a file, as Windows does while a program has it open."""
+    replace = os.replace
+
+    def refusing(source, target):
+        if held in (Path(source), Path(target)):
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", refusing)
+    monkeypatch.setattr(files, "_PAUSES", ())

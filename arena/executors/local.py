@@ -78,10 +78,13 @@ def _init_worker(parent: int) -> None:
     """Leave Ctrl-C to the parent, and do not outlive a parent that is killed."""
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
+        # Windows never changes a process's parent id, but loky hands over a handle to wait on.
+        if (known := multiprocessing.parent_process()) and known.sentinel is not None:
+            known.join()
+        else:
+            while os.getppid() == parent:
+                time.sleep(0.5)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if os.name == "posix":
-        threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()

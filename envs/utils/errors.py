@@ -19,6 +19,14 @@ class ResetNeededError(AstrozooError, RuntimeError):
     """An environment was used before `reset`, or after its game had ended."""
 
 
+class WriteError(AstrozooError, OSError):
+    """A file that could not be written. The message names it."""
+
+
+class FileInUseError(WriteError, PermissionError):
+    """A file that cannot be replaced, as on Windows while a program has it open."""
+
+
 class MissingExtraError(AstrozooError, ImportError):
     """A feature whose optional dependencies are not installed."""
 

@@ -3,13 +3,18 @@
 import contextlib
 import os
 import secrets
+import time
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .errors import AstrozooError
+from .errors import AstrozooError, FileInUseError, WriteError
 
 DRAFTS = ".*.part"  # what a kill can leave behind
+LOCK = ".lock"
+# The seconds between tries at a file that a reader or a virus scanner may hold for a moment.
+_PAUSES = (0.02, 0.1, 0.4)
 
 
 def as_path(given: Any, name: str) -> Path:
@@ -33,14 +38,58 @@ def make_folder(given: Any, name: str) -> Path:
 
 
 @contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keep other runs out of a folder. The system frees the lock if this process is killed."""
+    import filelock
+
+    try:
+        lock = filelock.FileLock(folder / LOCK).acquire(blocking=False)
+    except filelock.Timeout:
+        raise AstrozooError(f"Another run is writing to {folder}.") from None
+    with lock:
+        yield
+
+
+@contextlib.contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Name the file in any error from writing it, since a full disk's error does not."""
+    try:
+        yield
+    except WriteError:
+        raise
+    except OSError as error:
+        failure = WriteError(f"Cannot write {path}: {error.strerror or error}.")
+        failure.errno = error.errno
+        raise failure from None
+
+
+def rename(source: Path, target: Path, shown: Path) -> None:
+    """Rename a file, replacing `target`. If that is denied, the error names `shown`."""
+    for pause in (*_PAUSES, 0):
+        with contextlib.suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(pause)
+    raise FileInUseError(f"Cannot replace {shown}: it is open in a program, or is read-only.")
+
+
+@contextlib.contextmanager
+def unless_in_use(advice: str) -> Iterator[None]:
+    """For a file that can be made again: only warn, with `advice`, if a program holds it open."""
+    try:
+        yield
+    except FileInUseError as error:
+        warnings.warn(f"{error} {advice}", stacklevel=3)
+
+
+@contextlib.contextmanager
 def writing_whole(path: Path) -> Iterator[Path]:
     """A draft to write to, which replaces the file in one step if all goes well."""
     draft = path.parent / DRAFTS.replace("*", secrets.token_hex(8))
     try:
-        yield draft
-        draft.replace(path)
-    except OSError as error:
-        raise AstrozooError(f"Cannot write {path}: {error.strerror}.") from None
+        with naming(path):
+            yield draft
+            rename(draft, path, path)
     finally:
         draft.unlink(missing_ok=True)
 
