@@ -42,6 +42,13 @@ def train(
         str | None, typer.Option(metavar="N", help="Train this many runs, from --seed up.")
     ] = None,
     cluster: Cluster = None,
+    device: Annotated[
+        str, typer.Option(metavar="NAME", help="auto, cpu, cuda or another torch device.")
+    ] = "auto",
+    allow_pickle: Annotated[
+        bool,
+        typer.Option("--allow-pickle", help="Load a run's own policy class. This runs its code."),
+    ] = False,
 ) -> None:
     """Train an agent by the game's recipe, and leave a run folder."""
     from .. import training
@@ -58,6 +65,8 @@ def train(
             resume=resume,
             seeds=_count(seeds, "--seeds"),
             cluster=cluster,
+            device=device,
+            allow_pickle=allow_pickle,
             **settings,
         )
     print(f"Done. The run, with its learning curve and its best weights, is in {path}")
@@ -116,8 +125,11 @@ def demo(
 
     number = seed_of(seed)
     with tempfile.TemporaryDirectory() as scratch:
-        console(stderr=True).print("Training MaskablePPO on dice solitaire, with no teacher.")
         config = training.Config()
+        console(stderr=True).print(
+            f"Training MaskablePPO on dice solitaire, with no teacher. Each score is of only "
+            f"{config.eval_games:,} games, so luck can lift it above the optimum."
+        )
         run = training.train(_DEMO_GAME, out or scratch, seed=number, config=config, players=1)
         named = {"random": "random", "scripted": "scripted", "trained": run, "optimal": "optimal"}
         standings = {

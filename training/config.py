@@ -1,4 +1,4 @@
-"""A training recipe: its keys, and how it is read from a file."""
+"""A training config: its keys, how it is read from a file, and how it divides a run."""
 
 import itertools
 import json
@@ -27,10 +27,11 @@ _RECIPES = Path(__file__).with_name("configs")
 _Amount = Annotated[float, Field(ge=0, le=1000)]
 Schedule = tuple[_Amount, _Amount]
 _SCHEDULES = ("learning_rate", "entropy", "shaping", "imitation", "smoothing", "teacher_plays")
+_MIN_STEPS_PER_ENV = 8
 
 
 class Stage(Section):
-    """A part of a run. A ramp is a number, or `[first, last]` with a straight line between."""
+    """A part of a run. A schedule is a number, or `[first, last]` with a straight line between."""
 
     kind: Literal["ppo", "imitation"] = Field(
         default="ppo", description="`imitation` follows the teacher alone; both train the critic"
@@ -40,26 +41,29 @@ class Stage(Section):
         default={BOT: 2, CURRENT: 1, SNAPSHOTS: 1},
         description="the league: agents, `bot`, `current` and `snapshots`, each with its share",
     )
-    learning_rate: Schedule = Field(default=(0.002, 0.0), description="a ramp")
-    entropy: Schedule = Field(default=(0.03, 0.0), description="a ramp: PPO's bonus for entropy")
+    learning_rate: Schedule = Field(default=(0.002, 0.0), description="a schedule")
+    entropy: Schedule = Field(
+        default=(0.03, 0.0), description="a schedule: PPO's bonus for entropy"
+    )
     shaping: Schedule = Field(
-        default=(0.0, 0.0), description="a ramp: the reward for a point gained on the rivals' mean"
+        default=(0.0, 0.0),
+        description="a schedule: the reward for a point gained on the rivals' mean",
     )
     imitation: Schedule = Field(
-        default=(0.0, 0.0), description="a ramp: how firmly PPO is held to the teacher's moves"
+        default=(0.0, 0.0), description="a schedule: the weight of the cross-entropy to the teacher"
     )
     smoothing: Schedule = Field(
         default=(0.0, 0.0),
-        description="a ramp: the share of the teacher's choice that is spread over all legal moves",
+        description="a schedule: label smoothing, which spreads this share over all legal moves",
     )
     copied: dict[str, _Amount] = Field(
         default={},
         description="phases that only follow the teacher, unsmoothed, each with its weight",
     )
     teacher_plays: Schedule = Field(
-        default=(0.0, 0.0), description="a ramp: the share of moves that the teacher makes"
+        default=(0.0, 0.0), description="a schedule: the share of moves that the teacher makes"
     )
-    rollout: int = Field(default=32, ge=1, le=4096, description="steps a column between updates")
+    rollout: int = Field(default=32, ge=1, le=4096, description="steps of each env between updates")
     minibatch: int = Field(default=1024, ge=2, le=2**20, description="steps in a gradient")
     epochs: int = Field(default=2, ge=1, le=100, description="passes over each rollout")
     gae_lambda: float = Field(default=0.8, ge=0, le=1, description="as in MaskablePPO")
@@ -99,7 +103,10 @@ class Config(Section):
     steps: int = Field(default=2_000_000, ge=1, le=10**12, description="`--steps`, in decisions")
     options: dict[str, Any] = Field(default={}, description="`-o`: game options for all tables")
     tables: tuple[dict[str, Any], ...] = Field(
-        default=({},), min_length=1, max_length=64, description="option sets that share the columns"
+        default=({},),
+        min_length=1,
+        max_length=64,
+        description="game options to train on; the envs are split evenly among them",
     )
     start: str | None = Field(
         default=None, description="`--start`: `pretrained`, a run or a weights file to fine-tune"
@@ -107,17 +114,19 @@ class Config(Section):
     teacher: tuple[str, ...] = Field(
         default=(BOT,), min_length=1, description="agents; a table takes the first that can play it"
     )
-    envs: int = Field(default=512, ge=1, le=2**16, description="columns, each one game")
+    envs: int = Field(default=512, ge=1, le=2**16, description="parallel envs, each one game")
     head_start: int = Field(
-        default=0, ge=0, le=10**5, description="the most moves by `bot` that open a leg's games"
+        default=0, ge=0, le=10**5, description="the most moves by `bot` that open a segment's games"
     )
     gamma: float = Field(default=1.0, ge=0, le=1, description="the discount")
     score_scale: float = Field(
         default=0.2, ge=1e-6, le=1000, description="the reward for a point, where points are paid"
     )
-    snapshots: int = Field(default=3, ge=1, le=32, description="how many past legs' policies stay")
+    snapshots: int = Field(
+        default=3, ge=1, le=32, description="how many past segments' policies stay"
+    )
     leg_steps: int = Field(
-        default=250_000, ge=1, le=10**12, description="steps between evaluations and checkpoints"
+        default=250_000, ge=1, le=10**12, description="steps in a segment, between checkpoints"
     )
     eval_games: int = Field(default=4000, ge=2, le=10**6, description="games in an evaluation")
     eval_opponent: str = Field(default=BOT, description="the agent that it is played against")
@@ -127,9 +136,12 @@ class Config(Section):
     optimizer: Literal["adam", "muon"] = Field(
         default="adam", description="`muon` costs more a gradient, and learns more from it"
     )
-    bfloat16: bool = Field(default=True, description="train in it, if the processor has it")
+    bfloat16: bool = Field(default=True, description="train in it, if the device has it")
     threads: int = Field(default=1, ge=1, le=1024, description="for torch")
     network: NetworkConfig = Field(default=NetworkConfig(), description="see below")
+    policy: str | None = Field(
+        default=None, description="a record of `train`'s `policy`, which replaces `network`"
+    )
     stages: tuple[Stage, ...] = Field(
         default=(Stage(),), min_length=1, max_length=64, description="see below"
     )
@@ -140,7 +152,7 @@ class Config(Section):
         return [given] if isinstance(given, str) else given
 
     def changed(self, changes: Mapping[str, Any]) -> "Config":
-        """With some keys replaced. `options` and `network` change key by key."""
+        """A copy with some keys replaced. `options` and `network` change key by key."""
         Config.parse(changes, "config key")
         merged = self.model_dump()
         for key, value in changes.items():
@@ -150,7 +162,7 @@ class Config(Section):
         return Config.parse(merged, "config key")
 
     def table_options(self) -> list[dict[str, Any]]:
-        """The settings of each table."""
+        """The settings of each of `tables`, with `options` applied."""
         return [_plain_keys(table) | self.options for table in self.tables]
 
 
@@ -182,7 +194,7 @@ def read_config(file: str | os.PathLike[str]) -> dict[str, Any]:
 
 
 def schedule_value(schedule: Schedule, progress: float) -> float:
-    """A ramp's value, some part of the way through its stage."""
+    """A schedule's value at some progress through its stage, from 0 to 1."""
     return schedule[0] + (schedule[1] - schedule[0]) * progress
 
 
@@ -190,12 +202,9 @@ def _plain_keys(table: Mapping[str, Any]) -> dict[str, Any]:
     return {plain(key): value for key, value in table.items()}
 
 
-_MIN_STEPS_PER_ENV = 8
-
-
 @dataclass(frozen=True)
 class Segment:
-    """The steps from one checkpoint to the next."""
+    """The steps from one checkpoint to the next: `rollouts` rollouts of `rollout` steps an env."""
 
     stage: Stage
     stage_number: int
@@ -207,6 +216,7 @@ class Segment:
 
     @property
     def steps(self) -> int:
+        """The segment's steps in all its envs together."""
         return self.envs * self.rollout * self.rollouts
 
     def progress(self, done: int) -> float:
@@ -222,7 +232,7 @@ def stage_steps(config: Config) -> list[range]:
 
 
 def next_segment(config: Config, done: int) -> Segment:
-    """The leg that follows `done` steps, which must be fewer than the run has."""
+    """The segment that follows `done` steps, which must be fewer than the run has."""
     number, steps = next(each for each in enumerate(stage_steps(config)) if done < each[1].stop)
     stage, left = config.stages[number], steps.stop - done
     wanted = left if left < 1.5 * config.leg_steps else config.leg_steps

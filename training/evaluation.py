@@ -17,7 +17,10 @@ _NOT_RULES = ("reward", "on_illegal")
 
 
 class TableResult(Section):
-    """The result at one table: a win share, or a mean score where points are the reward."""
+    """The result under one set of options, with its 95% interval.
+
+    It is a win share or, where points are the reward and `par` is None, a mean score.
+    """
 
     options: str
     par: float | None
@@ -26,11 +29,16 @@ class TableResult(Section):
     high: float
 
     def __str__(self) -> str:
-        return f"{self.mean:.3f} points" if self.par is None else f"{self.mean:.1%} of wins"
+        form, unit = (".3f", "points") if self.par is None else (".1%", "of wins")
+        return f"{self.mean:{form}} {unit} (95% interval {self.low:{form}} to {self.high:{form}})"
 
 
 class Evaluation(Section):
-    """A point of the learning curve. `merit`, the mean reward, decides which is best."""
+    """A point of the learning curve.
+
+    `marks` has a result for each set of options, and `merit` is the mean reward over them, which
+    decides the best policy. `seconds` is the run's CPU time so far. Checkpoints store these names.
+    """
 
     steps: int = Field(ge=0)
     stage: int = Field(ge=0)
@@ -40,17 +48,17 @@ class Evaluation(Section):
 
 
 def evaluate(agent: Agent, league: League, config: Config) -> tuple[float, tuple[TableResult, ...]]:
-    """An agent's merit, and its mark at each table."""
-    marks = tuple(_evaluate_table(agent, table, league, config) for table in league.tables)
+    """Play the evaluation games. Returns the mean reward, and each set of options' result."""
+    results = tuple(_evaluate_table(agent, table, league, config) for table in league.tables)
     rewards = [
         result.mean * config.score_scale
         if result.par is None
         else (result.mean - result.par) / (1 - result.par)
-        for result in marks
+        for result in results
     ]
     return sum(
         each * table.share for each, table in zip(rewards, league.tables, strict=True)
-    ), marks
+    ), results
 
 
 def _evaluate_table(agent: Agent, table: OptionSet, league: League, config: Config) -> TableResult:
@@ -59,9 +67,9 @@ def _evaluate_table(agent: Agent, table: OptionSet, league: League, config: Conf
     rules = {key: value for key, value in table.settings.items() if key not in _NOT_RULES}
     seed = derive_seed(config.seed, "selection")
     # Left to itself the arena would ask a live policy about a few games at a time.
-    means: dict[str, Any] = {"workers": 1, "chunk": _GAMES_AT_ONCE // players}
+    execution: dict[str, Any] = {"workers": 1, "chunk": _GAMES_AT_ONCE // players}
     report = arena.match(
-        league.game, [agent, league.eval_opponent][:players], games, seed, **means, **rules
+        league.game, [agent, league.eval_opponent][:players], games, seed, **execution, **rules
     )
     own = report.agents[0]
     if own.first_error:

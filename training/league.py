@@ -1,4 +1,4 @@
-"""The tables of a run, and the named agents that sit at them."""
+"""The opponents and teachers of a training run, and the game options that it trains on."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from .config import BOT, CURRENT, SNAPSHOTS, Config
 
 @dataclass(frozen=True)
 class OptionSet:
-    """One set of options, with its part of the columns and its teacher."""
+    """Game options to train on, with their share of the parallel envs and their teacher."""
 
     name: str
     settings: dict[str, Any]
@@ -24,7 +24,14 @@ class OptionSet:
 
 
 class League:
-    """Finds every agent that a config names, so that a mistake shows before the run starts."""
+    """Makes every agent that a config names, so that a mistake shows before the run starts.
+
+    Attributes:
+        bot: The game's scripted bot, or `random` if it has none.
+        eval_opponent: The agent that evaluations are played against.
+        opponents: The stages' opponents by name, but for the learner's own copies.
+        tables: The distinct sets of options.
+    """
 
     def __init__(self, game: str, config: Config) -> None:
         self.game, self._config = game, config

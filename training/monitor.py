@@ -1,4 +1,4 @@
-"""Learning curves, as pictures and as tables."""
+"""What a run shows of itself: its learning curve, and its progress in the terminal."""
 
 import contextlib
 import io
@@ -19,11 +19,11 @@ from ..envs.utils.files import write_whole
 from .evaluation import Evaluation
 from .run_dir import RunDir
 
-_MOST_PANELS_A_ROW = 3
+_MAX_PANELS_PER_ROW = 3
 
 
 def curve_of(history: Sequence[Evaluation]) -> pd.DataFrame:
-    """A row for each evaluation and table."""
+    """The learning curve, with a row for each evaluation and each set of options."""
     return pd.DataFrame(
         {"steps": each.steps, "stage": each.stage + 1, "seconds": round(each.seconds, 1), **result}
         for each in history
@@ -44,7 +44,7 @@ def mean_curve(runs: Sequence[Path]) -> pd.DataFrame:
 def save_curve(run_dir: RunDir, curve: pd.DataFrame, title: str) -> None:
     """Write a folder's `curve.csv` and `curve.png`."""
     tables = list(curve.groupby("options", sort=False))
-    across = min(len(tables), _MOST_PANELS_A_ROW)
+    across = min(len(tables), _MAX_PANELS_PER_ROW)
     down = -(-len(tables) // across)
     figure = Figure(figsize=(3.6 * across + 2.8, 2.8 * down + 0.9), layout="constrained")
     figure.suptitle(title, parse_math=False)
@@ -60,7 +60,7 @@ def save_curve(run_dir: RunDir, curve: pd.DataFrame, title: str) -> None:
 
 
 def draw_curve(axes: Any, rows: pd.DataFrame) -> None:
-    """One table's curve with its interval, a dashed line at par and a dotted one between stages."""
+    """Draw one curve with its interval, a dashed line at par and a dotted one between stages."""
     axes.plot(rows["steps"], rows["mean"], marker=".")
     axes.fill_between(rows["steps"], rows["low"], rows["high"], alpha=0.2, linewidth=0)
     for end in rows.groupby("stage")["steps"].max().iloc[:-1]:
@@ -77,7 +77,12 @@ def draw_curve(axes: Any, rows: pd.DataFrame) -> None:
 
 
 class Progress:
-    """A line for each evaluation and, in a terminal, a bar."""
+    """Prints a line for each evaluation and, in a terminal, shows a bar.
+
+    Args:
+        shown: False silences it.
+        prefix: Begins each line, for runs that share a terminal.
+    """
 
     def __init__(self, shown: bool, prefix: str = "") -> None:
         self._prefix = prefix
@@ -92,16 +97,21 @@ class Progress:
 
     @contextlib.contextmanager
     def showing(self, done: int, total: int) -> Iterator[None]:
+        """Show the bar, which starts at `done` of `total` steps. Other methods work inside this."""
         self._task, self._total = self._bar.add_task("", total=total, completed=done), total
         with contextlib.nullcontext() if self._bar.disable else self._bar:
             yield
 
-    def callback(self, stage: str) -> BaseCallback:
-        """Moves the bar during a leg."""
+    def describe(self, stage: str) -> None:
+        """Name the stage beside the bar."""
         self._bar.update(self._task, description=stage)
+
+    def callback(self) -> BaseCallback:
+        """A callback that moves the bar."""
         return _Advance(self._bar, self._task)
 
     def report(self, evaluation: Evaluation, stage: str, is_best: bool) -> None:
+        """Print an evaluation's line."""
         marks = evaluation.marks
         results = "; ".join(f"{each.options}: {each}" if marks[1:] else str(each) for each in marks)
         steps = f"{evaluation.steps:>{len(f'{self._total:,}')},} of {self._total:,} steps"

@@ -1,28 +1,38 @@
 """Several runs that differ only in their seeds, on this machine's cores or on Ray."""
 
 import contextlib
-from concurrent.futures import FIRST_COMPLETED, wait
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from ..arena.executors.local import LocalPool, Pool, can_have_workers, usable_cores
+from ..arena.executors import LocalPool, Pool, RayPool, can_have_workers, run_jobs, usable_cores
 from ..envs.engine import GAMES, find_game
 from ..envs.utils.errors import AstrozooError, require_extra
 from ..envs.utils.validation import MAX_SEED, whole_number
 from .config import Config
 from .monitor import Progress, mean_curve, save_curve
 from .run_dir import RunDir
-from .trainer import Trainer, run
+from .trainer import RunSetup, Trainer, run
 
-_MOST_SEEDS = 1000
-_MOST_LOSSES = 3
-Job = tuple[Path, bool]
+_MAX_SEEDS = 1000
 
 
 def run_seeds(
-    config: Config, run_dir: RunDir, resume: bool, shown: bool, seeds: int, cluster: str | None
+    config: Config,
+    setup: RunSetup,
+    run_dir: RunDir,
+    resume: bool,
+    shown: bool,
+    seeds: int,
+    cluster: str | None,
 ) -> None:
     """Train `seeds` runs in subfolders, from the config's seed up, and plot their mean."""
-    seeds, game = whole_number(seeds, "seeds", 1, _MOST_SEEDS), config.game or ""
+    seeds, game = whole_number(seeds, "seeds", 1, _MAX_SEEDS), config.game or ""
+    if setup.callbacks:
+        raise AstrozooError(
+            "A callback follows one run in this process, so it cannot go with seeds or cluster. "
+            "Call train once for each seed."
+        )
     if seeds < len(run_dir.seed_runs()):
         raise AstrozooError(f"{run_dir.path} has {len(run_dir.seed_runs())} seeds, not {seeds}.")
     if cluster is not None:
@@ -33,18 +43,17 @@ def run_seeds(
         run_dir.require_unused()
     elif run_dir.checkpoint.exists():
         raise AstrozooError(f"{run_dir.path} is a single run. Resume it without --seeds.")
-    Trainer(config, run_dir, Progress(False))  # finds the config's mistakes before any worker does
-    pool = _pool(config, seeds, cluster)
+    # This finds mistakes before any worker does.
+    Trainer(config, setup, run_dir.seed_run(config.seed), Progress(False))
+    work = partial(_train, setup, shown)
+    pool = _pool(work, config, seeds, cluster)
     with contextlib.closing(pool) if pool else contextlib.nullcontext(), run_dir.held(not resume):
         run_dir.store_config(config)
-        jobs = [(_prepared(config, run_dir, number), shown) for number in range(seeds)]
-        if pool:
-            _train_on(pool, jobs)
-        else:
-            for job in jobs:
-                _train(job)
+        paths = [_prepared(config, run_dir, number) for number in range(seeds)]
+        for _ in run_jobs(pool, paths, _explain_loss) if pool else map(work, paths):
+            pass
         title = f"{find_game(game).TITLE}, the mean of {seeds} seeds"
-        save_curve(run_dir, mean_curve([path for path, _ in jobs]), title)
+        save_curve(run_dir, mean_curve(paths), title)
 
 
 def _prepared(config: Config, parent: RunDir, number: int) -> Path:
@@ -56,37 +65,26 @@ def _prepared(config: Config, parent: RunDir, number: int) -> Path:
     return run_dir.path.absolute()
 
 
-def _pool(config: Config, seeds: int, cluster: str | None) -> Pool[Job, None] | None:
+def _pool(
+    work: Callable[[Path], None], config: Config, seeds: int, cluster: str | None
+) -> Pool[Path, None] | None:
     if cluster is not None:
-        from ..arena.executors.ray import RayPool
-
-        return RayPool(_train, cluster, None)
+        return RayPool(work, cluster, None)
     size = min(seeds, usable_cores() // config.threads)
     portable = config.game in GAMES and can_have_workers()
-    return LocalPool(_train, size) if size > 1 and portable else None
+    return LocalPool(work, size) if size > 1 and portable else None
 
 
-def _train(job: Job) -> None:
-    run_dir = RunDir(job[0])
+def _train(setup: RunSetup, shown: bool, path: Path) -> None:
+    run_dir = RunDir(path)
     if not run_dir.config.exists():
         raise AstrozooError(f"{run_dir.path} is not there. --out must be a folder that all share.")
     config = run_dir.stored_config()
-    run(config, run_dir, True, Progress(job[1], f"seed {config.seed}: "))
+    run(config, setup, run_dir, True, Progress(shown, f"seed {config.seed}: "))
 
 
-def _train_on(pool: Pool[Job, None], jobs: list[Job]) -> None:
-    running = {pool.submit(job): (job, 1) for job in jobs}
-    while running:
-        # The timeout lets Ctrl-C through on Windows.
-        for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
-            job, tries = running.pop(future)
-            if not isinstance(future.exception(), pool.lost):
-                if isinstance(error := future.result(), AstrozooError):
-                    raise error
-            elif tries < _MOST_LOSSES:
-                running[pool.submit(job)] = job, tries + 1
-            else:
-                raise AstrozooError(
-                    f"A worker died {tries} times while training {job[0]}, perhaps for lack of "
-                    "memory. --resume continues from its checkpoint."
-                )
+def _explain_loss(path: Path) -> str:
+    return (
+        f"while training {path}, perhaps for lack of memory. --resume continues from its "
+        "checkpoint."
+    )

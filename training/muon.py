@@ -19,11 +19,15 @@ class Muon(torch.optim.Adam):
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
-        (group,) = self.param_groups
-        wide = [each for each in group["params"] if each.grad is not None and _is_wide(each)]
-        before = [each.clone() for each in wide]
+        """Take one step."""
+        wide = [
+            (matrix, matrix.clone(), group)
+            for group in self.param_groups
+            for matrix in group["params"]
+            if matrix.grad is not None and _is_wide(matrix)
+        ]
         loss = super().step(closure)
-        for matrix, start in zip(wide, before, strict=True):
+        for matrix, start, group in wide:
             ahead = matrix.grad.lerp(self.state[matrix]["exp_avg"], group["betas"][0])
             size = group["lr"] * _ADAM_STEP * max(matrix.shape) ** 0.5
             torch.add(start, orthogonalised(ahead), alpha=-size, out=matrix)

@@ -1,5 +1,6 @@
 """The network of `agents.neural` as a Stable-Baselines3 policy."""
 
+import inspect
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,19 +8,32 @@ import numpy as np
 import torch
 from sb3_contrib.common.maskable.distributions import MaskableDistribution
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.torch_layers import FlattenExtractor
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 from torch.nn import functional
 
 from .. import envs
+from ..agents.neural import require_spaces
 from ..agents.neural.agent import Floats
 from ..agents.neural.architecture import NetworkConfig, NetworkLayout
 from ..agents.neural.network import NORM_EPSILON, Array, Network
 from ..agents.neural.weights import Arrays
+from ..envs.utils.errors import AstrozooError
 from .config import default_config
 
 _ILLEGAL = -1e8
-_FEWEST_ROWS = 16
+_MIN_ROWS = 16
+# The inherited arguments that describe Stable-Baselines3's network, each with the values that say
+# nothing: its default, and the form in which `save` stores that.
+NETWORK_ARGUMENTS: dict[str, tuple[Any, ...]] = {
+    "net_arch": (None, {"pi": [64, 64], "vf": [64, 64]}),
+    "activation_fn": (nn.Tanh,),
+    "ortho_init": (True,),
+    "features_extractor_class": (FlattenExtractor,),
+    "features_extractor_kwargs": (None, {}),
+    "share_features_extractor": (True,),
+}
 
 
 class TorchNetwork(Network):
@@ -31,8 +45,8 @@ class TorchNetwork(Network):
         """Logits for an agent, from arrays and as an array."""
         rows = self.padded(np.arange(len(mask)))
         with torch.no_grad():
-            logits = self.logits(torch.from_numpy(observation[rows]), mask[rows])
-        result: Floats = logits[: len(mask)].numpy()
+            logits = self.logits(self.array(observation[rows]), mask[rows])
+        result: Floats = logits[: len(mask)].cpu().numpy()
         return result
 
     def array(self, values: Any) -> Array:
@@ -72,7 +86,7 @@ class TorchNetwork(Network):
         # Each new shape costs the bfloat16 kernels a compile, so keep to four sizes an octave.
         if self.precision == torch.float32:
             return indices
-        unit = max(1 << max(len(indices).bit_length() - 3, 0), _FEWEST_ROWS)
+        unit = max(1 << max(len(indices).bit_length() - 3, 0), _MIN_ROWS)
         return np.concatenate([indices, np.zeros(-len(indices) % unit, np.int64)])
 
     def to_compute_dtype(self, values: Array) -> Array:
@@ -85,8 +99,12 @@ class TorchNetwork(Network):
 class GamePolicy(MaskableActorCriticPolicy):
     """A policy built on a game's named fields: `MaskablePPO(GamePolicy, env, policy_kwargs=...)`.
 
-    It takes `game`, and `network`, which is by default that of the game's recipe. `temperature`
-    applies only when the model plays as an agent.
+    Args:
+        game: The game's name.
+        network: The keys of a `NetworkConfig`. The default is the network of the game's recipe.
+        temperature: It applies only when the model plays as an agent.
+        *arguments, **settings: Those of `MaskableActorCriticPolicy`. Any that describe its network,
+            such as `net_arch`, are refused, unless a subclass has a `_build` to use them.
     """
 
     def __init__(
@@ -101,7 +119,10 @@ class GamePolicy(MaskableActorCriticPolicy):
         self.game, self.temperature = spec.name, temperature
         given = None if network is None else NetworkConfig.parse(network, "network key")
         self.layout = NetworkLayout(given or default_config(game).network, spec)
+        if type(self)._build is GamePolicy._build:
+            _refuse_network_arguments(arguments, settings)
         super().__init__(*arguments, **settings)
+        require_spaces(self, game)
 
     def _build(self, lr_schedule: Schedule) -> None:
         self.arrays = nn.ParameterDict(
@@ -156,6 +177,16 @@ class GamePolicy(MaskableActorCriticPolicy):
     def predict_values(self, obs: Any) -> Tensor:
         values: Tensor = self.network.value(self.network.encode(obs)[2])
         return values
+
+
+def _refuse_network_arguments(arguments: tuple[Any, ...], settings: Mapping[str, Any]) -> None:
+    given = inspect.signature(MaskableActorCriticPolicy).bind(*arguments, **settings).arguments
+    for name, neutral in NETWORK_ARGUMENTS.items():
+        if name in given and given[name] not in neutral:
+            raise AstrozooError(
+                f"GamePolicy builds its own network, and cannot use {name}. Describe that network "
+                'with policy_kwargs={"network": {...}}, or use "MlpPolicy".'
+            )
 
 
 def entropy(log_probs: Tensor) -> Tensor:

@@ -1,19 +1,23 @@
-"""All that a run needs to carry on, in one file with no pickle."""
+"""A run's folder, and the checkpoint from which it resumes."""
 
 import contextlib
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import filelock
 import torch
+from numpy.typing import NDArray
 from pydantic import Field
+from stable_baselines3.common.policies import BasePolicy
 
 from .. import envs
 from ..agents.neural.architecture import Shapes
 from ..agents.neural.weights import (
     FILE_NAME,
+    MODEL_NAME,
     Arrays,
     layout_digest,
     pack,
@@ -30,6 +34,7 @@ from .policy import GamePolicy
 
 FORMAT = 1
 _MOMENTS = ("exp_avg", "exp_avg_sq")
+_LOCK = ".lock"
 
 
 class _Label(Section):
@@ -40,21 +45,46 @@ class _Label(Section):
     history: tuple[Evaluation, ...] = Field(min_length=1)
 
 
+def arrays_of(policy: BasePolicy) -> Arrays:
+    """A copy of all of a policy's parameters and buffers, by the names that files give them."""
+    return {_stored_name(policy, key): _to_numpy(each) for key, each in policy.state_dict().items()}
+
+
+def load_arrays(policy: BasePolicy, arrays: Arrays) -> None:
+    """Give a policy the arrays that `arrays_of` returned."""
+    keys = policy.state_dict()
+    policy.load_state_dict({key: torch.tensor(arrays[_stored_name(policy, key)]) for key in keys})
+
+
+def _stored_name(policy: BasePolicy, key: str) -> str:
+    return key.removeprefix("arrays.") if type(policy) is GamePolicy else key
+
+
+def _to_numpy(value: Any) -> NDArray[Any]:
+    tensor = torch.as_tensor(value).detach().cpu()
+    return (tensor.float() if tensor.dtype == torch.bfloat16 else tensor).numpy().copy()
+
+
 @dataclass
 class Checkpoint:
-    """The policy with its optimiser, the league's snapshots, and the evaluations so far."""
+    """All that a run needs to carry on, in one file with no pickle.
 
-    policy: GamePolicy
+    That is the policy with its optimiser, the league's snapshots and the evaluations so far.
+    """
+
+    game: str
+    policy: BasePolicy
     snapshots: list[Arrays] = field(default_factory=list)
     history: list[Evaluation] = field(default_factory=list)
 
     @property
     def steps(self) -> int:
+        """The steps that the run had taken at its last evaluation."""
         return self.history[-1].steps if self.history else 0
 
     def to_bytes(self) -> bytes:
         """The content of the file."""
-        spec = envs.spec(self.policy.game)
+        spec = envs.spec(self.game)
         label = _Label(
             game=spec.name,
             game_version=spec.version,
@@ -62,51 +92,77 @@ class Checkpoint:
             snapshots=len(self.snapshots),
             history=tuple(self.history),
         )
-        parts = {"policy": self.policy.export()}
+        parts = {"policy": arrays_of(self.policy)}
         parts |= {f"snapshot{number}": arrays for number, arrays in enumerate(self.snapshots)}
-        for name, array in self.policy.arrays.items():
-            for key, value in self.policy.optimizer.state.get(array, {}).items():
-                parts.setdefault(key, {})[name] = value.numpy()
+        states = self.policy.optimizer.state_dict()["state"]
+        for number, name in enumerate(self._optimized_names()):
+            for key, value in states.get(number, {}).items():
+                if value is not None:
+                    parts.setdefault(key, {})[name] = _to_numpy(value)
         arrays = {f"{part}/{name}": each for part in parts for name, each in parts[part].items()}
         return pack("checkpoint", FORMAT, label.model_dump(mode="json"), arrays)
 
-    def restore(self, path: Path) -> None:
-        """Take on the content of a file."""
-        described, arrays = unpack(path, "checkpoint", FORMAT)
-        policy, shapes = self.policy, self.policy.layout.shapes()
-        # An array that has had no gradient yet has no moments.
-        moved = [name for name in shapes if f"step/{name}" in arrays]
+    def restore(self, path: Path, own_policy: bool = True) -> None:
+        """Take on the content of a file.
+
+        Without `own_policy`, arrays may have any dtype and the optimiser may keep any state.
+        """
+        described, arrays = unpack(path, "checkpoint", FORMAT, finite_float32=own_policy)
+        shapes = {name: each.shape for name, each in arrays_of(self.policy).items()}
         try:
             label = _Label.parse(described, "checkpoint key")
-            require_fit(envs.spec(policy.game), label.game, label.game_version, label.layout)
+            require_fit(envs.spec(self.game), label.game, label.game_version, label.layout)
             copies = ["policy", *(f"snapshot{number}" for number in range(label.snapshots))]
-            expected: Shapes = {
-                f"{part}/{name}": shapes[name] for part in copies for name in shapes
-            }
-            expected |= {f"{key}/{name}": shapes[name] for key in _MOMENTS for name in moved}
-            require_shapes(arrays, expected | {f"step/{name}": () for name in moved})
+            moments = {key: arrays.pop(key) for key in list(arrays) if _part(key) not in copies}
+            require_shapes(
+                arrays, {f"{part}/{name}": shapes[name] for part in copies for name in shapes}
+            )
+            if own_policy:
+                require_shapes(moments, _adam_shapes(shapes, moments))
         except AstrozooError as error:
             raise AstrozooError(f"Cannot resume from {path}. {error}") from None
         own, *self.snapshots = [
             {name: arrays[f"{part}/{name}"] for name in shapes} for part in copies
         ]
-        policy.adopt(own)
-        for name in moved:
-            state = {key: torch.tensor(arrays[f"{key}/{name}"]) for key in ("step", *_MOMENTS)}
-            policy.optimizer.state[policy.arrays[name]] = state
+        load_arrays(self.policy, own)
+        self._restore_optimizer(moments)
         self.history = list(label.history)
 
+    def _restore_optimizer(self, moments: Arrays) -> None:
+        numbers = {name: number for number, name in enumerate(self._optimized_names())}
+        states: dict[int, dict[str, torch.Tensor]] = {}
+        for stored, values in moments.items():
+            key, _, name = stored.partition("/")
+            if name in numbers:
+                states.setdefault(numbers[name], {})[key] = torch.tensor(values)
+        optimizer = self.policy.optimizer
+        optimizer.load_state_dict(optimizer.state_dict() | {"state": states})
 
-_LOCK = ".lock"
+    def _optimized_names(self) -> list[str]:
+        """The names of the optimiser's parameters, in the order in which it numbers them."""
+        policy = self.policy
+        names = {each: _stored_name(policy, key) for key, each in policy.named_parameters()}
+        return [names[each] for group in policy.optimizer.param_groups for each in group["params"]]
+
+
+def _part(stored_name: str) -> str:
+    return stored_name.partition("/")[0]
+
+
+def _adam_shapes(shapes: Shapes, moments: Arrays) -> Shapes:
+    """What Adam keeps. A parameter that has had no gradient yet has no entry."""
+    moved = [name for name in shapes if f"step/{name}" in moments]
+    expected = {f"{key}/{name}": shapes[name] for key in _MOMENTS for name in moved}
+    return expected | {f"step/{name}": () for name in moved}
 
 
 class RunDir:
-    """The paths of a run."""
+    """A run's folder: the paths of its files, its config and its lock."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = as_path(path, "A run's folder")
         self.config, self.weights = self.path / "config.json", self.path / FILE_NAME
-        self.checkpoint, self.model = self.path / "checkpoint.safetensors", self.path / "model.zip"
+        self.checkpoint, self.model = self.path / "checkpoint.safetensors", self.path / MODEL_NAME
         self.curve, self.curve_data = self.path / "curve.png", self.path / "curve.csv"
         self.tensorboard = self.path / "tensorboard"
 
@@ -115,7 +171,13 @@ class RunDir:
         return RunDir(self.path / f"seed_{seed}")
 
     def seed_runs(self) -> list[Path]:
+        """The folders of the runs that `--seeds` has begun here."""
         return [each.parent for each in self.path.glob("seed_*/config.json")]
+
+    @property
+    def needs_pickle(self) -> bool:
+        """Whether the best policy is a user's own, and so is kept in `model.zip` alone."""
+        return self.model.is_file() and not self.weights.exists()
 
     def require_unused(self) -> None:
         """Refuse a path that holds anything."""
@@ -137,6 +199,7 @@ class RunDir:
         return Config.parse(read_config(self.config), "config key")
 
     def store_config(self, config: Config) -> None:
+        """Write `config.json`."""
         write_whole(self.config, f"{config.model_dump_json(indent=2)}\n".encode(), durable=True)
 
     @contextlib.contextmanager

@@ -1,6 +1,7 @@
-"""Starting and resuming runs."""
+"""`train`, which turns its arguments into a config, and starts or resumes a run."""
 
 import os
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,12 +10,15 @@ from ..envs.engine import find_game
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.text import find
 from ..envs.utils.validation import MAX_SEED, read_number, whole_number
+from .callbacks import parse_callbacks
 from .config import Config, default_config, extended, read_config
-from .loading import Source, weights_of
+from .custom_policy import PolicySpec, parse_policy
+from .loading import Source, custom_run, weights_of
 from .monitor import Progress
 from .multi_seed import run_seeds
+from .ppo import Device
 from .run_dir import RunDir
-from .trainer import run
+from .trainer import RunSetup, run
 
 ConfigSource = Config | Mapping[str, Any] | Source | None
 
@@ -31,38 +35,60 @@ def train(
     seeds: int | None = None,
     cluster: str | None = None,
     progress: bool = True,
+    device: Device = "auto",
+    callback: Any = None,
+    policy: Any = None,
+    policy_kwargs: Mapping[str, Any] | None = None,
+    allow_pickle: bool = False,
     **options: Any,
 ) -> Path:
-    """Train by the game's recipe, and return the run's folder, which also names it as an agent.
+    """Train an agent by the game's recipe.
 
-    `config` is a file or a dict of keys that replace the recipe's. `start` is "pretrained" or the
-    path of weights to fine-tune. `seeds` trains that many runs in subfolders, on Ray if
-    `cluster` is given. Further arguments are the game's options.
+    Args:
+        game: The game's name.
+        out: A new folder for the run, or with `resume` the folder of the run to continue.
+        steps: The number of decisions to learn from. All stages are scaled alike.
+        seed: On one kind of CPU, the same seed and config give the same weights.
+        config: A `Config`, a dict or a TOML or JSON file, whose keys replace the recipe's.
+        start: "pretrained", a run or a weights file to fine-tune. It stays the run's best policy
+            until an evaluation matches it.
+        resume: Whether to continue the run in `out` from its last checkpoint.
+        seeds: The number of runs to train in subfolders, from `seed` up.
+        cluster: "local", "auto" or the address of a Ray cluster on which to train them.
+        progress: Whether to print each evaluation and show a bar.
+        device: A torch device, or "auto" for a GPU if there is one. Games always run on the CPU.
+        callback: Stable-Baselines3 callbacks, as `learn` takes them. They see the whole run as one
+            call of `learn`. If one stops it, the policy is evaluated and saved as it then stands.
+        policy: "MlpPolicy" or any MaskablePPO policy class, in place of the config's `network`.
+        policy_kwargs: The policy's arguments. If they describe a network, as `net_arch` and
+            `features_extractor_class` do, the default policy is "MlpPolicy".
+        allow_pickle: Whether a run that is resumed or started from may supply its own `policy`
+            and `policy_kwargs`, by running the pickles in its `model.zip`.
+        **options: The game's rule options, `reward` and `max_steps`.
+
+    Returns:
+        The run's folder, whose path also names its best policy as an agent.
     """
-    run_dir = RunDir(out)
-    chosen = _resolve(game, run_dir, steps, seed, config, start, resume, options)
+    run_dir, keys = RunDir(out), _keys(config)
+    given_policy, policy_keys = parse_policy(policy, policy_kwargs)
+    keys |= policy_keys | _argument_keys(steps, seed, start)
+    if given_policy:
+        keys["policy"] = given_policy.name
+    chosen = _resolve(game, run_dir, keys, resume, options)
+    source = run_dir if resume else custom_run(chosen.start) if chosen.start else None
+    spec = given_policy or _stored_policy(chosen, source, allow_pickle)
+    setup = RunSetup(spec, device, parse_callbacks(callback))
     begun = len(run_dir.seed_runs()) if resume else 0
     if seeds is None and cluster is None and not begun:
-        run(chosen, run_dir, resume, Progress(progress))
+        run(chosen, setup, run_dir, resume, Progress(progress))
     else:
-        run_seeds(
-            chosen, run_dir, resume, progress, max(begun, 1) if seeds is None else seeds, cluster
-        )
+        seeds = max(begun, 1) if seeds is None else seeds
+        run_seeds(chosen, setup, run_dir, resume, progress, seeds, cluster)
     return run_dir.path
 
 
-def _resolve(
-    game: str,
-    run_dir: RunDir,
-    steps: int | float | str | None,
-    seed: int | None,
-    config: ConfigSource,
-    start: Source | None,
-    resume: bool,
-    options: Mapping[str, Any],
-) -> Config:
-    """The recipe, or the resumed run's config, then the user's config, then the arguments."""
-    game, keys = find_game(game).NAME, _keys(config)
+def _argument_keys(steps: Any, seed: Any, start: Source | None) -> dict[str, Any]:
+    keys: dict[str, Any] = {}
     if steps is not None:
         number = read_number(steps) if isinstance(steps, str) else steps
         keys["steps"] = whole_number(number, "steps", 1)
@@ -70,6 +96,14 @@ def _resolve(
         keys["seed"] = whole_number(seed, "seed", 0, MAX_SEED)
     if start is not None:
         keys["start"] = os.fspath(start)
+    return keys
+
+
+def _resolve(
+    game: str, run_dir: RunDir, keys: dict[str, Any], resume: bool, options: Mapping[str, Any]
+) -> Config:
+    """The recipe, or the resumed run's config, with the user's keys and options."""
+    game = find_game(game).NAME
     base = run_dir.stored_config() if resume else default_config(game)
     for owner in (base.game, keys.pop("game", None)):
         if owner is not None and game != find_game(owner).NAME:
@@ -80,15 +114,40 @@ def _resolve(
     return chosen if chosen.start is None else _fine_tuning(game, chosen, chosen.start, keys)
 
 
+def _stored_policy(config: Config, source: RunDir | None, allow_pickle: bool) -> PolicySpec:
+    """The policy that a config records, from the run that is resumed or started from."""
+    if config.policy is None:
+        return PolicySpec()
+    runs = [source, *map(RunDir, sorted(source.seed_runs()))] if source else []
+    model = next((each.model for each in runs if each.model.is_file()), None)
+    if model and allow_pickle:
+        return PolicySpec.from_zip(model)
+    message = f"This run trains {config.policy}. Give train() that policy and its policy_kwargs."
+    if model:
+        message += (
+            f" Or, if you trust {model}, load them from its pickles with allow_pickle=True or "
+            "--allow-pickle."
+        )
+    raise AstrozooError(message)
+
+
 def _keys(config: ConfigSource) -> dict[str, Any]:
     if isinstance(config, Config):
         return config.model_dump()
     given = config if isinstance(config, Mapping) else {} if config is None else read_config(config)
+    if not given and isinstance(config, str | os.PathLike):
+        warnings.warn(f"The config {config} is empty, so the whole recipe applies.", stacklevel=3)
     Config.parse(given, "config key")
     return {find(key, Config.model_fields, "config key"): value for key, value in given.items()}
 
 
 def _continued(stored: Config, asked: Config) -> Config:
+    """The config of a resumed run, which may differ from the stored one only by more steps."""
+    if asked.policy != stored.policy:
+        raise AstrozooError(
+            f"--resume keeps a run's policy, which is {stored.policy or 'the default'}, "
+            f"not {asked.policy or 'the default'}."
+        )
     for name in stored.keys():  # noqa: SIM118
         if name != "steps" and _as_text(asked[name]) != _as_text(stored[name]):
             raise AstrozooError(
@@ -107,9 +166,16 @@ def _as_text(value: Any) -> Any:
 
 
 def _fine_tuning(game: str, config: Config, start: str, keys: Mapping[str, Any]) -> Config:
-    """The network is that of the weights, and the recipe's earlier stages would undo them."""
-    network = weights_of(start, game).label.network
+    """The network is that of the start, and the recipe's earlier stages would undo its weights."""
+    policy = config.policy
+    if run_dir := custom_run(start):
+        stored = run_dir.stored_config()
+        if stored.game != game:
+            raise AstrozooError(f"{start} was trained on {stored.game}, not on {game}.")
+        network, policy = stored.network, policy or stored.policy
+    else:
+        network = weights_of(start, game).label.network
     if "network" in keys and network != config.network:
         raise AstrozooError(f"The config gives a network, and {start} has another. Leave it out.")
     stages = config.stages if "stages" in keys else config.stages[-1:]
-    return config.model_copy(update={"network": network, "stages": stages})
+    return config.model_copy(update={"network": network, "stages": stages, "policy": policy})

@@ -1,4 +1,4 @@
-"""The environment of a run: with a teacher's labels, shaped rewards and a head start."""
+"""The vector env in which a run trains."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,13 +15,20 @@ _SAMPLES, _SAMPLE_STRIDE = 40, 3
 
 
 class TeacherVecEnv(GameVecEnv):
-    """The learner sets `shaping`, `teacher_plays` and `taught`, and collects `labels`."""
+    """A `GameVecEnv` that also asks a teacher for its moves, and rewards a lead in points.
 
-    def __init__(self, league: League, config: Config, envs: int, seed: int) -> None:
+    Attributes:
+        taught: Whether the teacher is asked at each step.
+        labels: The teacher's actions, in the order of the steps and the env indices.
+        teacher_plays: The chance that the teacher's action is played instead of the learner's.
+        lead_reward: The reward for each point gained on the opponents' mean score.
+    """
+
+    def __init__(self, league: League, config: Config, num_envs: int, seed: int) -> None:
         game_sets = [
             make_single_seat_games(
                 league.game,
-                max(round(envs * table.share), 1),
+                max(round(num_envs * table.share), 1),
                 skip_forced=True,
                 **table.settings,
             )
@@ -30,11 +37,11 @@ class TeacherVecEnv(GameVecEnv):
         super().__init__(game_sets, seed)
         self.league, self._config, self._rng = league, config, np.random.default_rng(seed)
         self._teachers = dict(zip(game_sets, (each.teacher for each in league.tables), strict=True))
-        self.shaping, self.teacher_plays, self.taught = 0.0, 0.0, False
+        self.lead_reward, self.teacher_plays, self.taught = 0.0, 0.0, False
         self.labels: list[Ints] = []
 
     def start_games(self) -> None:
-        """Deal, and let the bot play on, so that the columns stand at all stages of a game."""
+        """Deal, and let the bot play on, so that the envs stand at all stages of a game."""
         super().reset()
         for games, _ in self.tables:
             moves = self._rng.integers(self._config.head_start + 1, size=games.pool.count)
@@ -76,7 +83,7 @@ class TeacherVecEnv(GameVecEnv):
                 tell_result(teacher, game_id, seat, games.returns[index, seat])
         if pool.config.by_score:
             return rewards * np.float32(self._config.score_scale)
-        return rewards + np.float32(self.shaping) * (_lead(games) - before)
+        return rewards + np.float32(self.lead_reward) * (_lead(games) - before)
 
 
 def _lead(games: SingleSeatGames) -> NDArray[np.float32]:

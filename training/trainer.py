@@ -1,145 +1,204 @@
-"""Plays a run's legs: league, training, evaluation and checkpoint."""
+"""Carries out a run: for each segment it trains, evaluates and writes a checkpoint."""
 
 import contextlib
 import io
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
 from .. import envs
 from ..agents import Agent
+from ..agents.neural import policy_logits
 from ..agents.neural.agent import NeuralAgent
 from ..agents.neural.weights import Arrays, Label, Weights, layout_digest
 from ..envs.core.rng import derive_seed
 from ..envs.engine import find_game
+from ..envs.utils.errors import AstrozooError
 from ..envs.utils.files import write_whole
 from ..envs.utils.text import plain
+from .callbacks import RunCallback
 from .config import CURRENT, SNAPSHOTS, Config, Segment, next_segment
+from .custom_policy import PolicySpec
 from .evaluation import Evaluation, evaluate
 from .league import League
-from .loading import weights_of
+from .loading import load_start
 from .monitor import Progress, curve_of, save_curve
-from .policy import TorchNetwork
-from .ppo import Learner
-from .run_dir import Checkpoint, RunDir
+from .policy import GamePolicy
+from .ppo import Device, Learner
+from .run_dir import Checkpoint, RunDir, arrays_of, load_arrays
 from .teacher_env import TeacherVecEnv
 
 _SAMPLE_ENVS = 256
 # A flag that is seldom set is scaled as if it were set one time in ten.
-_LEAST_SPREAD = 0.3
+_MIN_STD = 0.3
 
 
-def run(config: Config, run_dir: RunDir, resume: bool, progress: Progress) -> None:
+@dataclass(frozen=True)
+class RunSetup:
+    """The arguments of `train` that a config file cannot hold."""
+
+    policy: PolicySpec
+    device: Device
+    callbacks: Sequence[BaseCallback] = ()
+
+
+def run(config: Config, setup: RunSetup, run_dir: RunDir, resume: bool, progress: Progress) -> None:
     """Carry out a resolved config. A mistake in it is found before anything is written."""
     if not resume:
         run_dir.require_unused()
-    trainer = Trainer(config, run_dir, progress)
-    with _threads(config.threads), run_dir.held(new=not resume):
-        run_dir.store_config(config)
-        trainer.run()
+    with _threads(config.threads):
+        trainer = Trainer(config, setup, run_dir, progress)
+        with run_dir.held(new=not resume):
+            run_dir.store_config(config)
+            trainer.run()
 
 
 class Trainer:
-    """One run, from its checkpoint if it has one."""
+    """One run. Making it checks the config, the policy and the start, and writes nothing."""
 
-    def __init__(self, config: Config, run_dir: RunDir, progress: Progress) -> None:
-        self.config, self.run_dir, self.progress = config, run_dir, progress
+    def __init__(
+        self, config: Config, setup: RunSetup, run_dir: RunDir, progress: Progress
+    ) -> None:
+        self.config, self.setup, self.run_dir, self.progress = config, setup, run_dir, progress
         self.game = config.game or ""
-        self.league = league = League(self.game, config)
+        self.league = League(self.game, config)
         torch.manual_seed(derive_seed(config.seed, "network"))
-        self._env = TeacherVecEnv(league, config, _SAMPLE_ENVS, derive_seed(config.seed, "inputs"))
-        self.learner: Learner = Learner.of(self.game, config, self._env)
-        self.policy, self.state = self.learner.policy, Checkpoint(self.learner.policy)
-        self.policy.optimizer.param_groups[0]["fused"] = True
-        if config.bfloat16 and _has_bfloat16():
-            self.policy.network.precision = torch.bfloat16
+        seed = derive_seed(config.seed, "inputs")
+        self._sample_env = TeacherVecEnv(self.league, config, _SAMPLE_ENVS, seed)
+        self.learner = self._make_learner()
+        self.policy, self.state = self.learner.policy, Checkpoint(self.game, self.learner.policy)
+        if config.start and not run_dir.checkpoint.exists():
+            load_start(self.policy, config.start, self.game)
+
+    def _make_learner(self) -> Learner:
+        spec, env = self.setup.policy, self._sample_env
+        try:
+            learner: Learner = Learner.of(self.game, self.config, env, spec, self.setup.device)
+            policy = learner.policy
+            if spec.name:
+                policy.predict(np.zeros((2, *env.observation_space.shape), np.float32), None, None)  # type: ignore[misc]
+        except Exception as error:
+            if isinstance(error, AstrozooError) or not spec.name:
+                raise
+            raise AstrozooError(f"Cannot use the policy {spec.name}: {error!r}.") from error
+        if isinstance(policy, GamePolicy) and not spec.name:
+            policy.optimizer.param_groups[0]["fused"] = learner.device.type in ("cpu", "cuda")
+            if self.config.bfloat16 and _has_bfloat16(learner.device):
+                policy.network.precision = torch.bfloat16
+        return learner
 
     def run(self) -> None:
-        """Train up to the config's steps."""
+        """Train up to the config's steps, or until a callback stops the run."""
+        config, state = self.config, self.state
         self._clock = time.process_time()
         if self.run_dir.checkpoint.exists():
-            self.state.restore(self.run_dir.checkpoint)
-            self.learner.num_timesteps = self.state.steps
-        elif self.config.start:
-            self.policy.adopt(weights_of(self.config.start, self.game).arrays)
-            self.state.history.append(self._evaluate(0))
-        else:
-            self.policy.adopt(self._scaling())
-        with self._logger() as logger, self.progress.showing(self.state.steps, self.config.steps):
-            while self.state.steps < self.config.steps:
-                self._play(next_segment(self.config, self.state.steps), logger)
+            state.restore(self.run_dir.checkpoint, own_policy=config.policy is None)
+            self.learner.num_timesteps = state.steps
+        elif not config.start and isinstance(self.policy, GamePolicy):
+            self.policy.adopt(self._input_scaling(self.policy))
+        with self._logging(), self.progress.showing(state.steps, config.steps):
+            callback = RunCallback([self.progress.callback(), *self.setup.callbacks], config.steps)
+            if config.start and not state.history:
+                self._record(self._evaluate(0), "start")
+            while state.steps < config.steps and not callback.stopped:
+                self._train_segment(next_segment(config, state.steps), callback)
+            callback.finish()
 
-    def _play(self, segment: Segment, logger: Logger) -> None:
+    def _train_segment(self, segment: Segment, callback: RunCallback) -> None:
         env = TeacherVecEnv(self.league, self.config, segment.envs, segment.seed)
         env.start_games()
         env.set_opponents(*self._opponents(segment))
-        self.learner.learn_segment(segment, env, logger, self.progress.callback(segment.stage.kind))
-        latest = self._evaluate(segment.stage_number)
+        self.progress.describe(segment.stage.kind)
+        self.learner.learn_segment(segment, env, callback)
+        snapshots = [*self.state.snapshots, arrays_of(self.policy)]
+        self.state.snapshots = snapshots[-self.config.snapshots :]
+        self._record(self._evaluate(segment.stage_number), segment.stage.kind)
+
+    def _record(self, latest: Evaluation, stage: str) -> None:
+        """Add an evaluation to the run's files, and keep the policy if it is the best so far."""
         for result in latest.marks:
-            logger.record(f"eval/{result.options}", result.mean)
-        logger.dump(latest.steps)
-        # The start of fine-tuning is on the curve, but is no candidate.
-        is_best = all(latest.merit >= each.merit for each in self.state.history if each.steps)
+            self.learner.logger.record(f"eval/{result.options}", result.mean)
+        self.learner.logger.dump(latest.steps)
+        is_best = all(latest.merit >= each.merit for each in self._candidates())
         self.state.history.append(latest)
-        self.state.snapshots = [*self.state.snapshots, self.policy.export()][
-            -self.config.snapshots :
-        ]
         if is_best:
             self._save_best()
         title = f"{find_game(self.game).TITLE}, seed {self.config.seed}"
         save_curve(self.run_dir, curve_of(self.state.history), title)
         # Last, since a resumed run does again all that came after the checkpoint.
         write_whole(self.run_dir.checkpoint, self.state.to_bytes(), durable=True)
-        self.progress.report(latest, segment.stage.kind, is_best)
+        self.progress.report(latest, stage, is_best)
+
+    def _candidates(self) -> list[Evaluation]:
+        """The evaluations that a policy must match to replace the saved one."""
+        history, path = self.state.history, self.run_dir.weights
+        # Release 0.1.0 never saved the start, so in its runs the start may be better than the best.
+        if self.config.start and path.exists() and Weights.read(path, self.game).label.steps:
+            return history[1:]
+        return history
 
     def _opponents(self, segment: Segment) -> tuple[list[Agent], list[float]]:
         members: list[tuple[Agent, float]] = []
         for name, share in segment.stage.opponents.items():
             if plain(name) == SNAPSHOTS and self.state.snapshots:
-                networks = [self._frozen(arrays) for arrays in self.state.snapshots]
+                policies = [self._frozen(arrays) for arrays in self.state.snapshots]
             elif plain(name) in (CURRENT, SNAPSHOTS):
-                networks = [self.policy.network]
+                policies = [self.policy]
             else:
                 members.append((self.league.opponents[name], share))
                 continue
-            members += [(self._agent(each, 1.0), share / len(networks)) for each in networks]
+            members += [(self._agent(each, 1.0), share / len(policies)) for each in policies]
         return [agent for agent, _ in members], [share for _, share in members]
 
-    def _frozen(self, arrays: Arrays) -> TorchNetwork:
-        tensors = {name: torch.tensor(each) for name, each in arrays.items()}
-        network = TorchNetwork(self.policy.layout, tensors)
-        network.precision = self.policy.network.precision
-        return network
+    def _frozen(self, arrays: Arrays) -> MaskableActorCriticPolicy:
+        learner = self.learner
+        arguments = learner.observation_space, learner.action_space, learner.lr_schedule
+        policy = type(self.policy)(*arguments, **learner.policy_kwargs).to(learner.device)
+        load_arrays(policy, arrays)
+        if isinstance(policy, GamePolicy) and isinstance(self.policy, GamePolicy):
+            policy.network.precision = self.policy.network.precision
+        return policy
 
-    def _agent(self, network: TorchNetwork, temperature: float) -> Agent:
-        return NeuralAgent("learner", self.game, network.play, temperature, self.config.seed)
+    def _agent(self, policy: Any, temperature: float) -> Agent:
+        is_ours = type(policy) is GamePolicy
+        logits = policy.network.play if is_ours else torch.no_grad()(partial(policy_logits, policy))
+        return NeuralAgent("learner", self.game, logits, temperature, self.config.seed)
 
     def _evaluate(self, stage: int) -> Evaluation:
-        agent = self._agent(self.policy.network, self.config.temperature)
+        agent = self._agent(self.policy, self.config.temperature)
         merit, marks = evaluate(agent, self.league, self.config)
         before, self._clock = self._clock, time.process_time()
         seconds = self._clock - before + sum(each.seconds for each in self.state.history[-1:])
         steps = self.learner.num_timesteps
         return Evaluation(steps=steps, stage=stage, seconds=seconds, merit=merit, marks=marks)
 
-    def _scaling(self) -> Arrays:
-        """Centre each input and even out their spreads, alike for all items of a group."""
-        sample = self._env.sample_observations()
-        mean, spread = sample.mean(axis=0, dtype=np.float64), sample.std(axis=0, dtype=np.float64)
-        for items in self.policy.layout.groups:
+    def _input_scaling(self, policy: GamePolicy) -> Arrays:
+        """Standardise each input over a sample of games, alike for all items of a group."""
+        sample = self._sample_env.sample_observations()
+        mean, std = sample.mean(axis=0, dtype=np.float64), sample.std(axis=0, dtype=np.float64)
+        for items in policy.layout.groups:
             pooled = sample[:, items.columns].reshape(-1, items.columns.shape[1])
             mean[items.columns] = pooled.mean(axis=0, dtype=np.float64)
-            spread[items.columns] = pooled.std(axis=0, dtype=np.float64)
-        least = _LEAST_SPREAD / np.sqrt(self.policy.layout.spans)
+            std[items.columns] = pooled.std(axis=0, dtype=np.float64)
+        least = _MIN_STD / np.sqrt(policy.layout.spans)
         # An input that never varied, such as an option, must not loom large when it does.
-        gain = np.where(spread > 1e-6, 1 / np.maximum(spread, least), 1.0)
+        gain = np.where(std > 1e-6, 1 / np.maximum(std, least), 1.0)
         return {"input_mean": mean.astype(np.float32), "input_gain": gain.astype(np.float32)}
 
     def _save_best(self) -> None:
+        model = io.BytesIO()
+        self.learner.save(model)
+        write_whole(self.run_dir.model, model.getvalue(), durable=True)
+        if type(self.policy) is not GamePolicy:
+            return  # only our own network can be played from bare weights
         spec, config = envs.spec(self.game), self.config
         label = Label(
             game=spec.name,
@@ -151,17 +210,16 @@ class Trainer:
             steps=self.state.steps,
             config=config.model_dump(mode="json"),
         )
-        model = io.BytesIO()
-        self.learner.save(model)
-        write_whole(self.run_dir.model, model.getvalue(), durable=True)
         weights = Weights(label, self.policy.export())
         write_whole(self.run_dir.weights, weights.to_bytes(), durable=True)
 
     @contextlib.contextmanager
-    def _logger(self) -> Iterator[Logger]:
-        output: Any = TensorBoardOutputFormat(str(self.run_dir.tensorboard))
-        with contextlib.closing(Logger(None, [output])) as logger:
-            yield logger
+    def _logging(self) -> Iterator[None]:
+        folder = str(self.run_dir.tensorboard)
+        output: Any = TensorBoardOutputFormat(folder)
+        with contextlib.closing(Logger(folder, [output])) as logger:
+            self.learner.set_logger(logger)
+            yield
 
 
 @contextlib.contextmanager
@@ -174,6 +232,8 @@ def _threads(count: int) -> Iterator[None]:
         torch.set_num_threads(before)
 
 
-def _has_bfloat16() -> bool:
-    """Without the processor's own instructions, bfloat16 is slower than float32."""
-    return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())
+def _has_bfloat16(device: torch.device) -> bool:
+    """Without the hardware's own instructions, bfloat16 is slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.get_device_capability(device)[0] >= 8
+    return device.type == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()

@@ -36,15 +36,17 @@ def load_agent(path: Path, game: str, seed: int = 0) -> NeuralAgent:
 def model_agent(model: Any, game: str, seed: int = 0) -> NeuralAgent:
     """Make an agent of a live MaskablePPO model, which plays with its weights of the moment.
 
-    As in the model's own `predict`, the policy is in evaluation mode and samples, unless it has a
-    `temperature` of 0. If the model's env has a `VecNormalize`, observations pass through it.
+    As in the model's own `predict`, the policy is in evaluation mode and samples, unless it or the
+    model has a `temperature` of 0. If the model's env has a `VecNormalize`, observations pass
+    through it.
     """
     name, policy = type(model).__name__, model.policy
     if not hasattr(getattr(policy, "action_dist", None), "apply_masking"):
         raise AstrozooError(f"A {name} model ignores action masks. Train a MaskablePPO model.")
     require_spaces(model, game)
-    logits = partial(_model_logits, policy, normalizer=_normalizer_of(model))
-    return NeuralAgent(name, game, logits, getattr(policy, "temperature", 1.0), seed)
+    logits = partial(policy_logits, policy, normalizer=_normalizer_of(model))
+    temperature = getattr(policy, "temperature", getattr(model, "temperature", 1.0))
+    return NeuralAgent(name, game, logits, temperature, seed)
 
 
 def require_spaces(model: Any, game: str) -> None:
@@ -84,7 +86,8 @@ def _normalizer_of(model: Any) -> Any:
     return normalizer
 
 
-def _model_logits(policy: Any, observation: Floats, mask: Any, normalizer: Any = None) -> Floats:
+def policy_logits(policy: Any, observation: Floats, mask: Any, normalizer: Any = None) -> Floats:
+    """The logits of a MaskablePPO policy in evaluation mode. Its mode is then put back."""
     if normalizer is not None:
         observation = normalizer.normalize_obs(observation)
     was_training = policy.training
@@ -95,3 +98,6 @@ def _model_logits(policy: Any, observation: Floats, mask: Any, normalizer: Any =
         policy.set_training_mode(was_training)
     logits: Floats = distribution.distribution.logits.detach().cpu().numpy()
     return logits
+
+
+_model_logits = policy_logits  # its name in the pickles of release 0.1.0

@@ -23,6 +23,7 @@ from .architecture import NetworkConfig, NetworkLayout, Shapes
 
 FORMAT = 1
 FILE_NAME = "weights.safetensors"
+MODEL_NAME = "model.zip"
 MAX_BYTES = 2**30
 _SHIPPED = Path(__file__).parents[1] / "weights"
 _KEY = "astrozoo"
@@ -54,6 +55,12 @@ class Weights:
         """Read a weights file or a run folder's best weights, and check that they fit the game."""
         if path.is_dir():
             path /= FILE_NAME
+            if not path.exists() and path.with_name(MODEL_NAME).exists():
+                raise AstrozooError(
+                    f"{path.parent} keeps its policy in {MODEL_NAME} alone, and loading that runs "
+                    "the pickles in it. If you trust the run, add --allow-pickle, or call "
+                    "training.load(path, game, allow_pickle=True)."
+                )
             if not path.exists():
                 raise AstrozooError(f"{path.parent} is not a training run: it has no {FILE_NAME}.")
         if path.suffix.lower() == ".zip":
@@ -143,8 +150,13 @@ def pack(kind: str, version: int, described: Mapping[str, Any], arrays: Arrays) 
     return safetensors.numpy.save(arrays, {_KEY: text})
 
 
-def unpack(path: Path, kind: str, version: int) -> tuple[dict[str, Any], Arrays]:
-    """Read the metadata and arrays of a file that `pack` made with this kind and version."""
+def unpack(
+    path: Path, kind: str, version: int, finite_float32: bool = True
+) -> tuple[dict[str, Any], Arrays]:
+    """Read the metadata and arrays of a file that `pack` made with this kind and version.
+
+    With `finite_float32`, a file that holds any other numbers is refused as damaged.
+    """
     refusal = f"{path} is not an astrozoo {kind} file"
     if not path.is_file():
         raise AstrozooError(f"{refusal}: there is no such file.")
@@ -154,13 +166,15 @@ def unpack(path: Path, kind: str, version: int) -> tuple[dict[str, Any], Arrays]
         with safetensors.safe_open(path, "np") as file:
             described = json.loads((file.metadata() or {}).get(_KEY, "null"))
             types = {name: file.get_slice(name).get_dtype() for name in file.keys()}  # noqa: SIM118
-            arrays = {name: file.get_tensor(name) for name in types if types[name] == "F32"}
-    except (safetensors.SafetensorError, ValueError, RecursionError) as error:
+            wanted = [name for name in types if types[name] == "F32" or not finite_float32]
+            arrays = {name: file.get_tensor(name) for name in wanted}
+    except (safetensors.SafetensorError, TypeError, ValueError, RecursionError) as error:
         raise AstrozooError(f"{refusal}, or is damaged: {str(error)!r}.") from None
     if not isinstance(described, dict) or described.pop("kind", None) != kind:
         raise AstrozooError(f"{refusal}: its metadata does not describe one.")
     if (found := described.pop("format", None)) != version:
         raise AstrozooError(f"{path} has format {found!r}, and this astrozoo reads {version}.")
-    if len(arrays) < len(types) or not all(np.isfinite(each).all() for each in arrays.values()):
+    finite = not finite_float32 or all(np.isfinite(each).all() for each in arrays.values())
+    if len(arrays) < len(types) or not finite:
         raise AstrozooError(f"{path} is damaged: it holds numbers that are not finite float32.")
     return described, arrays

@@ -91,7 +91,7 @@ def policy():
 def test_damaged_checkpoints(tmp_path, policy, data):
     (tmp_path / "c").write_bytes(damaged(CHECKPOINT, data))
     with loads_or_is_refused_in_one_line():
-        state = Checkpoint(policy)
+        state = Checkpoint(DICE, policy)
         state.restore(tmp_path / "c")
         assert state.history
 

@@ -97,7 +97,7 @@ def test_the_policy_works_in_a_stock_model_and_survives_its_zip(tmp_path):
     assert masks[np.arange(8), chosen[0]].all()
 
 
-def test_a_loaded_model_goes_on_learning_with_any_number_of_columns():
+def test_a_loaded_model_goes_on_learning_with_any_number_of_envs():
     model = training.load("pretrained", DICE)
     before = model.policy.export()
     model.set_env(training.make_vec_env(DICE, 3, players=4))

@@ -1,6 +1,7 @@
 import errno
 import json
 import os
+import re
 import shutil
 
 import numpy as np
@@ -11,7 +12,7 @@ from PIL import Image
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from astrozoo import agents, arena, envs, training
-from astrozoo.agents.neural.weights import Weights, unpack
+from astrozoo.agents.neural.weights import Weights, pretrained_weights, unpack
 from astrozoo.envs import AstrozooError
 from astrozoo.training.config import extended, next_segment, stage_steps
 from astrozoo.training.league import League
@@ -139,9 +140,30 @@ def test_a_mistake_is_found_before_anything_is_written(tiny, tmp_path, change, m
 
 def test_fine_tuning_starts_from_the_weights_and_skips_imitation(run, tmp_path):
     out = train(tmp_path, {"eval_games": 4}, steps=64, start=run, players=2)
-    start, tuned = Weights.read(run, DICE), Weights.read(out, DICE)
-    assert [stage["kind"] for stage in tuned.label.config["stages"]] == ["ppo"]
-    assert 0 < np.abs(start.arrays["trunk0_weight"] - tuned.arrays["trunk0_weight"]).max() < 0.02
+    assert [stage["kind"] for stage in Weights.read(out, DICE).label.config["stages"]] == ["ppo"]
+    start, tuned = Weights.read(run, DICE).arrays, checkpoint(out)[1]
+    assert 0 < np.abs(start["trunk0_weight"] - tuned["policy/trunk0_weight"]).max() < 0.02
+
+
+def test_fine_tuning_that_makes_a_policy_worse_keeps_the_start_as_the_best(tmp_path, capfd):
+    ruinous = {"stages": [{"learning_rate": 1.0}], "eval_games": 200, "tables": [{"players": 1}]}
+    out = training.train(DICE, tmp_path, 512, config=ruinous, start="pretrained")
+    start, end = capfd.readouterr().err.splitlines()
+    assert re.search(r" 0 of 512 .* start .* points \(95% interval \S+ to \S+\)  \(best\)", start)
+    assert "(best)" not in end
+    train(out, resume=True, steps=1024)
+    best, pretrained = Weights.read(out, DICE), pretrained_weights(DICE)
+    assert best.label.steps == 0
+    zipped = training.load(out / "model.zip", DICE, allow_pickle=True).policy.export()
+    for name, array in pretrained.arrays.items():
+        assert (best.arrays[name] == array).all()
+        assert (zipped[name] == array).all()
+
+
+def test_an_empty_config_file_gets_a_warning(run, tmp_path):
+    (tmp_path / "empty.toml").write_text("# steps = 100\n")
+    with pytest.warns(UserWarning, match=r"empty\.toml is empty, so the whole recipe applies"):
+        train(shutil.copytree(run, tmp_path / "run"), tmp_path / "empty.toml", resume=True)
 
 
 def solitaire_run(out, stage, **keys):
@@ -202,7 +224,7 @@ def test_each_recipe_runs_when_scaled_down(game, tmp_path):
 def test_shaping_pays_the_lead_and_the_teacher_labels_every_step():
     config = training.Config().changed({"options": {"players": 3}, "stages": [{"imitation": 1}]})
     plain, shaped = (TeacherVecEnv(League(DICE, config), config, 16, seed=0) for _ in range(2))
-    shaped.shaping, shaped.taught = 0.5, True
+    shaped.lead_reward, shaped.taught = 0.5, True
     plain.start_games()
     shaped.start_games()
     rng, extra, playing = np.random.default_rng(0), np.zeros(16), np.ones(16, bool)
@@ -220,7 +242,7 @@ def test_shaping_pays_the_lead_and_the_teacher_labels_every_step():
 
 
 @pytest.result.parametrize("steps", [1, 777, 10**6, 123_456_789])
-def test_legs_cover_the_steps_in_stage_order(steps):
+def test_segments_cover_the_steps_in_stage_order(steps):
     config = training.default_config("starfarers").changed({"steps": steps})
     done, stages = 0, []
     while done < steps:
