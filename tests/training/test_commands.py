@@ -35,7 +35,7 @@ def test_train_shows_progress_and_leaves_an_agent(astrozoo, recipe, tmp_path, mo
     assert (status, json.loads(out)["agents"][0]["illegal"]) == (0, 0)
 
 
-@pytest.result.parametrize(
+@pytest.mark.parametrize(
     ("flags", "message"),
     [
         (["--steps", "many"], "--steps must be an integer"),
@@ -61,8 +61,8 @@ def test_exploit_reports_the_gain(astrozoo):
     assert re.search(r"from scratch for 64 steps .* 20 games.*\nGain over par: -\d", out)
 
 
-@pytest.result.skipif(os.name != "posix", reason="needs signals")
-@pytest.result.parametrize("name", ["SIGINT", pytest.param("SIGKILL", marks=pytest.result.slow)])
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.parametrize("name", ["SIGINT", pytest.param("SIGKILL", marks=pytest.mark.slow)])
 def test_a_run_with_no_display_survives_a_signal(astrozoo, run, recipe, tmp_path, name):
     arguments = ["train", DICE, "--out", str(tmp_path / "run"), "--config", str(recipe)]
     headless = {key: value for key, value in os.environ.items() if key != "DISPLAY"}
@@ -103,15 +103,15 @@ def test_seeds_are_trained_plotted_and_resumed(astrozoo, run, recipe, tmp_path, 
     assert not (tmp_path / "runs" / "checkpoint.safetensors").exists()
 
 
-@pytest.result.slow
-@pytest.result.parametrize("flags", [[], ["--cluster", "local"]], ids=["processes", "ray"])
+@pytest.mark.slow
+@pytest.mark.parametrize("flags", [[], ["--cluster", "local"]], ids=["processes", "ray"])
 def test_workers_give_the_same_weights(run, recipe, tmp_path, flags):
     arguments = ["train", DICE, "--out", "runs", "--config", str(recipe), "--seeds", "2", *flags]
     subprocess.run(COMMAND + arguments, check=True, cwd=tmp_path)
     assert_two_seeds(tmp_path / "runs", run)
 
 
-@pytest.result.slow
+@pytest.mark.slow
 def test_the_demo_comes_within_two_percent_of_the_optimum(astrozoo):
     status, out, _ = astrozoo("demo")
     scores = dict(re.findall(r"^ *(\w+) +(\d\.\d{3}) ", out, re.M))

@@ -104,7 +104,7 @@ def test_damaged_configs(tmp_path, data):
         assert training.Config().changed(config.read_config(tmp_path / "c")).steps > 0
 
 
-@pytest.result.parametrize(
+@pytest.mark.parametrize(
     ("change", "message"),
     [
         ({"game": "starfarers"}, f"trained on 'starfarers', not on {DICE}"),
@@ -141,7 +141,7 @@ def test_other_files_are_refused_as_weights(run, tmp_path, monkeypatch):
         agents.make(WEIGHTS, DICE)
 
 
-@pytest.result.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_config_as_people_type_it(tmp_path, monkeypatch, encoding):
     text = (
         'Steps = 1e6\r\nleg-steps = "1_000"\r\n[network]\r\nWidth = 7\r\n[[stages]]\r\nentropy = 1'
@@ -155,7 +155,7 @@ def test_a_config_as_people_type_it(tmp_path, monkeypatch, encoding):
     assert [stage.entropy for stage in read.stages] == [(1, 1)]
 
 
-@pytest.result.parametrize(
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ("step = 5", "Unknown config key 'step'. Did you mean 'steps'"),

@@ -67,7 +67,7 @@ cli.main()
     assert "needs the [train] extra (missing: torch)" in done.stderr
 
 
-@pytest.result.parametrize("temperature", [0.0, 0.5, 1.0])
+@pytest.mark.parametrize("temperature", [0.0, 0.5, 1.0])
 def test_an_agent_draws_from_the_softmax_however_games_are_batched(temperature):
     def logits(observation, mask):
         return np.broadcast_to(np.arange(mask.shape[1], dtype=np.float32) / 4, mask.shape)
@@ -106,7 +106,7 @@ def test_a_loaded_model_goes_on_learning_with_any_number_of_envs():
     assert 0 < np.abs(before["trunk0_weight"] - after["trunk0_weight"]).max() < 0.01
 
 
-@pytest.result.parametrize("game", ["galaxy_trucker", "starfarers"])
+@pytest.mark.parametrize("game", ["galaxy_trucker", "starfarers"])
 def test_bfloat16_stays_close_to_float32(game):
     step, policy = midgame(game), training.load("pretrained", game).policy
     chances = []
@@ -130,7 +130,7 @@ def test_pointers_are_wired_to_the_actions_of_their_items():
     assert NetworkLayout(config, spec).groups[0].item_of[spec.action_names.index("target +2")] == 2
 
 
-@pytest.result.parametrize(
+@pytest.mark.parametrize(
     ("group", "message"),
     [
         ({"fields": ["face"]}, "Did you mean 'faces'"),

@@ -66,7 +66,7 @@ def test_the_seed_alone_decides_the_weights(run, tiny, tmp_path):
     assert (other["policy/trunk0_weight"] != checkpoint(run)[1]["policy/trunk0_weight"]).all()
 
 
-@pytest.result.parametrize(
+@pytest.mark.parametrize(
     ("fault", "writes", "raised"),
     [
         (KeyboardInterrupt(), 3, KeyboardInterrupt),
@@ -118,7 +118,7 @@ def test_nothing_is_overwritten(run, tiny, tmp_path):
         train(run, resume=True)
 
 
-@pytest.result.parametrize(
+@pytest.mark.parametrize(
     ("change", "message"),
     [
         ({"options": {"player": 2}}, "Did you mean 'players'"),
@@ -176,8 +176,8 @@ def solitaire_score(agent):
     return arena.match(DICE, [agent], 1000, workers=1, players=1).agents[0].mean_score
 
 
-@pytest.result.parametrize("optimizer", ["adam", "muon"])
-@pytest.result.parametrize("stage", [{"kind": "imitation"}, {"kind": "ppo"}])
+@pytest.mark.parametrize("optimizer", ["adam", "muon"])
+@pytest.mark.parametrize("stage", [{"kind": "imitation"}, {"kind": "ppo"}])
 def test_each_kind_of_stage_learns(tmp_path, stage, optimizer):
     assert solitaire_score(solitaire_run(tmp_path, stage, optimizer=optimizer)) > 6
 
@@ -241,7 +241,7 @@ def test_shaping_pays_the_lead_and_the_teacher_labels_every_step():
     assert extra[playing] == pytest.approx(0.5 * lead[playing])
 
 
-@pytest.result.parametrize("steps", [1, 777, 10**6, 123_456_789])
+@pytest.mark.parametrize("steps", [1, 777, 10**6, 123_456_789])
 def test_segments_cover_the_steps_in_stage_order(steps):
     config = training.default_config("starfarers").changed({"steps": steps})
     done, stages = 0, []

@@ -132,8 +132,8 @@ def test_forced_moves_can_be_skipped():
     assert fewest_choices(skip_forced=True) > 1
 
 
-@pytest.result.parametrize("game", [DICE, "starfarers"])
-@pytest.result.parametrize("skip_forced", [False, True])
+@pytest.mark.parametrize("game", [DICE, "starfarers"])
+@pytest.mark.parametrize("skip_forced", [False, True])
 def test_one_bot_in_all_seats_plays_as_it_does_when_named_for_each(game, skip_forced):
     def play(opponents):
         settings = quick(game, players=3) | {"skip_forced": skip_forced}
