@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,8 @@ from rich.console import Console
 from stable_baselines3.common.callbacks import BaseCallback
 
 from ..arena.report.stats import Tally, mean_of
-from ..envs.utils.files import write_whole
+from ..envs.utils.errors import FileInUseError
+from ..envs.utils.files import unless_in_use, write_whole
 from .evaluation import Evaluation
 from .run_dir import RunDir
 
@@ -33,7 +35,7 @@ def curve_of(history: Sequence[Evaluation]) -> pd.DataFrame:
 
 def mean_curve(runs: Sequence[Path]) -> pd.DataFrame:
     """The mean of runs that differ only in their seeds, with 95% intervals over the seeds."""
-    curves = [pd.read_csv(RunDir(run).curve_data) for run in runs]
+    curves = [pd.read_csv(_latest(RunDir(run).curve_data)) for run in runs]
     rows = np.stack([curve["mean"] for curve in curves], axis=1)
     estimates = [mean_of(Tally(row, np.ones(len(row)))) for row in rows]
     low, high = np.transpose([each.interval or (each.mean, each.mean) for each in estimates])
@@ -55,8 +57,32 @@ def save_curve(run_dir: RunDir, curve: pd.DataFrame, title: str) -> None:
     picture = io.BytesIO()
     figure.savefig(picture, format="png")
     figures = curve.to_csv(index=False, float_format="%.6g")
-    write_whole(run_dir.curve_data, figures.encode(), durable=True)
-    write_whole(run_dir.curve, picture.getvalue(), durable=True)
+    _write_or_set_aside(run_dir.curve_data, figures.encode())
+    _write_or_set_aside(run_dir.curve, picture.getvalue())
+
+
+def _write_or_set_aside(path: Path, data: bytes) -> None:
+    """A spreadsheet that holds the file open must not end the run."""
+    spare = _spare(path)
+    try:
+        write_whole(path, data, durable=True)
+    except FileInUseError as error:
+        with unless_in_use("Close it to see the latest figures."):
+            write_whole(spare, data, durable=True)
+            warnings.warn(
+                f"{error} Until it is closed, {spare.name} is kept current.", stacklevel=2
+            )
+    else:
+        with contextlib.suppress(OSError):
+            spare.unlink()
+
+
+def _spare(path: Path) -> Path:
+    return path.with_suffix(f".new{path.suffix}")
+
+
+def _latest(path: Path) -> Path:
+    return max(filter(Path.exists, (_spare(path), path)), key=lambda each: each.stat().st_mtime)
 
 
 def draw_curve(axes: Any, rows: pd.DataFrame) -> None:
