@@ -5,10 +5,13 @@ registered from outside. It has `choose`, a `Weights` record and `STYLES`, named
 `habits` adds the benchmark's rivals, which are named like styles.
 """
 
+import contextlib
 import importlib
 import importlib.util
 from collections.abc import Mapping
 from typing import Any
+
+import numpy as np
 
 from ...envs.core import Mask, Record, Stream, pick_legal, rule, weight
 from ...envs.core.records import States, as_array
@@ -108,8 +111,18 @@ def _weights(declared: type[Record], changes: Mapping[str, Any]) -> States:
     for name, field in declared.fields.items():
         values[name] = field.default
     for name, value in changes.items():
-        values[name] = value
+        values[name] = _weight(name, value, declared.fields[name].shape)
     return values
+
+
+def _weight(name: str, value: Any, shape: tuple[int, ...]) -> Any:
+    """NumPy would read None as NaN, which loses every comparison."""
+    with contextlib.suppress(TypeError, ValueError, OverflowError):
+        numbers = np.broadcast_to(np.asarray(value, np.float64), (1, *shape))
+        if not np.isnan(numbers).any():
+            return numbers
+    wanted = f"a number or a list of {shape[0]} numbers" if shape else "a number"
+    raise AstrozooError(f"The weight {name} must be {wanted}, not {value!r}.")
 
 
 def save_bot(bot: Bot) -> Saved:
