@@ -6,6 +6,7 @@ from .matches import match, tournament
 from .replay import Move, Replay, load_replay
 from .report import Estimate, Report, Scorecard, Standing
 from .scoring import benchmark
+from .tuning import tune
 
 __all__ = [
     "Estimate",
@@ -20,4 +21,5 @@ __all__ = [
     "match",
     "start_local_ray",
     "tournament",
+    "tune",
 ]

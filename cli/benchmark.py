@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from .. import arena
-from .app import Game, Seed, app, count, seed_of
+from ..arena.config import parse_env_config
+from .app import Game, Options, Seed, app, count, game_options, seed_of
 from .arena import Cluster, Json, Workers, output_to_stderr, progress_bar, show
 
 
@@ -45,3 +46,37 @@ def benchmark(
         print(json.dumps(card.to_dict()))
     else:
         show(card)
+
+
+@app.command()
+def tune(
+    game: Game,
+    out: Annotated[str, typer.Option(metavar="FILE", help="A .json file for the weights.")],
+    against: Annotated[
+        str, typer.Option(metavar="AGENT", help="What holds the other seats, or `self`.")
+    ] = "scripted",
+    games: Annotated[str, typer.Option(metavar="N", help="The budget of the search.")] = "20000",
+    seed: Seed = "0",
+    start: Annotated[
+        str, typer.Option(metavar="AGENT", help="scripted:STYLE, or scripted:FILE.json.")
+    ] = "scripted",
+    habits: Annotated[bool, typer.Option("--habits", help="Search the habits too.")] = False,
+    options: Options = None,
+) -> None:
+    """Tune the scripted bot's weights by CMA-ES, and save them as an agent."""
+    settings = game_options(options)
+    # Checked here, or `-o seed=1` would be taken for an argument of the call.
+    parse_env_config(game, settings)
+    with output_to_stderr(), progress_bar(None) as progress:
+        arena.tune(
+            game,
+            against,
+            count(games, "--games"),
+            seed_of(seed),
+            start=start,
+            habits=habits,
+            out=out,
+            progress=progress,
+            **settings,
+        )
+    print(f"Done. To measure the result: astrozoo match {game} scripted:{out} scripted")

@@ -1,7 +1,6 @@
 """`astrozoo train`, `exploit` and `demo`. They import torch only when they are run."""
 
 import contextlib
-import dataclasses
 import json
 import tempfile
 from collections.abc import Iterator
@@ -11,10 +10,11 @@ import typer
 from rich.table import Table
 
 from .. import arena
+from ..arena.report.tables import share
 from ..envs.engine import find_game
 from ..envs.utils.text import find
 from .app import Game, Options, Seed, app, console, count, game_options, seed_of
-from .arena import Cluster, Json
+from .arena import Cluster, Json, output_to_stderr
 
 Steps = Annotated[str | None, typer.Option(metavar="N", help="Decisions to learn from, as in 1e6.")]
 RunSeed = Annotated[
@@ -84,15 +84,24 @@ def exploit(
         str | None,
         typer.Option(metavar="AGENT", help="The responder's start: weights, or `scratch`."),
     ] = None,
-    out: Annotated[str | None, typer.Option(metavar="DIR", help="Keep the run here.")] = None,
+    out: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Keep the attacks and the result here.")
+    ] = None,
     resume: Resume = False,
+    attacks: Annotated[
+        str | None,
+        typer.Option(metavar="NAMES", help="Some of ppo,exploiters,cma,lookahead; by default all."),
+    ] = None,
+    search_games: Annotated[
+        str | None, typer.Option(metavar="N", help="The budget of cma; by default --games.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
-    """Train a responder against a frozen agent, and report its gain over par."""
+    """Attack a frozen agent in several ways, and report the best attack's gain over par."""
     from .. import training
 
     settings = _rules(game, options)
-    with _resumable(out):
+    with _resumable(out), output_to_stderr():
         found = training.exploit(
             game,
             agent,
@@ -102,16 +111,25 @@ def exploit(
             start=start,
             out=out,
             resume=resume,
+            attacks=attacks,
+            search_games=_count(search_games, "--search-games"),
             **settings,
         )
     if as_json:
-        print(json.dumps(dataclasses.asdict(found)))
+        print(json.dumps(found.to_dict()))
         return
+    if found.trials:
+        table = Table("attack", "budget", "games", "win %", box=None, pad_edge=False)
+        for each in found.trials:
+            wins = share(each.win_share, each.win_interval)
+            table.add_row(each.attack, each.budget, f"{each.games:,}", wins)
+        console().print("On the deals that choose the attack (95% intervals)", table, "", sep="\n")
     gain, low, high = (f"{100 * each:+.1f}" for each in (found.gain, *found.gain_interval))
+    forfeits = f", of which it forfeited {found.forfeits:,}" * bool(found.forfeits)
     print(
-        f"A responder trained from {found.start or 'scratch'} for {found.steps:,} steps won "
-        f"{found.win_share:.1%} of {found.games:,} games against {found.agent}; par is "
-        f"{found.par:.1%}.\nGain over par: {gain} points (95% interval {low} to {high})."
+        f"The best attack is {found.attack}: {found.budget} won {found.win_share:.1%} of "
+        f"{found.games:,} games against {found.agent}{forfeits}; par is {found.par:.1%}.\n"
+        f"Gain over par: {gain} points (95% interval {low} to {high})."
     )
 
 

@@ -1,32 +1,66 @@
-"""How much can be won from a frozen agent by training against it."""
+"""How much can be won from a frozen agent: several attacks on it, of which the best is measured."""
 
+import contextlib
+import dataclasses
+import json
 import os
+import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 
-from .. import arena
+from .. import agents, arena
+from ..agents.lookahead import LookaheadAgent
 from ..agents.neural.weights import shipped
-from ..arena.report.stats import Interval
-from ..envs.engine import EnvConfig
+from ..agents.scripted import habits_of, script_of
+from ..agents.scripted.style_file import write_style
+from ..arena.config import MAX_GAMES, parse_env_config, read_entrants
+from ..arena.report import Interval, pooled_share
+from ..arena.suites import SUITES
+from ..arena.tuning import POPULATION, schedule_of
+from ..envs.core.rng import derive_seed
 from ..envs.utils.errors import AstrozooError
-from ..envs.utils.text import plain
-from ..envs.utils.validation import whole_number
+from ..envs.utils.files import make_folder, write_whole
+from ..envs.utils.text import find, plain
+from ..envs.utils.validation import MAX_SEED, whole_number
 from .config import CURRENT, SNAPSHOTS, Config, default_config
 from .loading import Source
 from .run_dir import RunDir
 from .runs import train
 
+ATTACKS = ("ppo", "exploiters", "cma", "lookahead")
 DEFAULT_STEPS = 1_000_000
+FORMAT, _RESULT = 1, "exploit.json"
 _DEALS_AT_ONCE = 1000
+_TRIAL_SHARE, _LEAST_TRIAL = 1 / 8, 24
+# Look-ahead asks the target about hundreds of imagined moves for each real one.
+_LOOKAHEAD_SHARE = 1 / 10
+
+# A run's config holds its opponents by name, so a live one is lent a name here while it trains.
+live = SimpleNamespace()
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One attack, what it cost to find, and its result on the deals that choose among them."""
+
+    attack: str
+    budget: str
+    games: int
+    win_share: float
+    win_interval: Interval
 
 
 @dataclass(frozen=True)
 class Response:
-    """A responder's result against copies of the agent, on deals that played no part in training.
+    """The best attack's result against copies of the agent, on deals that did not choose it.
 
-    Its gain over par is a lower bound on what the agent can be made to lose.
+    Its gain over par is a lower bound on what the agent can be made to lose. `start` and `steps`
+    are those of the PPO responder, or None and 0 without one. `forfeits` are the agent's, and
+    count as the attack's wins. `trials` is empty if there was only one attack to choose from.
     """
 
     game: str
@@ -39,11 +73,26 @@ class Response:
     win_interval: Interval
     gain: float
     gain_interval: Interval
+    attack: str = "ppo"
+    budget: str = ""
+    forfeits: int = 0
+    trials: tuple[Trial, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return dataclasses.asdict(self) | {"format": FORMAT}
+
+
+class _Attack(NamedTuple):
+    name: str
+    budget: str
+    agent: Any
+    share_of_games: float = 1.0
 
 
 def exploit(
     game: str,
-    agent: Source,
+    agent: Any,
     steps: int | float | None = None,
     seed: int | None = None,
     *,
@@ -52,44 +101,161 @@ def exploit(
     out: Source | None = None,
     resume: bool = False,
     progress: bool = True,
+    attacks: str | Sequence[str] | None = None,
+    search_games: int | None = None,
     **options: Any,
 ) -> Response:
-    """Train a responder against a named agent, which holds all other seats, and measure it.
+    """Attack an agent that holds all other seats, pick the best attack, and measure it afresh.
 
-    The responder starts from `start`: by default `pretrained`, or "scratch". `out` keeps its run.
+    Args:
+        game: The game's name.
+        agent: The target: anything that `agents.make` takes.
+        steps: The decisions that the PPO responder learns from; by default a million.
+        seed: Decides the training, the search and all deals.
+        games: The games in which the best attack is measured. An eighth as many choose it, and
+            look-ahead plays a tenth of each.
+        start: The responder's first weights: by default `pretrained`, or "scratch".
+        out: A new folder for the responder's run, `cma.json` and `exploit.json`.
+        resume: Whether to continue the responder's run in `out`.
+        progress: Whether to report each stage on standard error.
+        attacks: Some of "ppo", "exploiters", "cma" and "lookahead"; by default all that apply.
+        search_games: The budget of CMA-ES; by default `games`.
+        **options: The game's options, `max_steps` and `reward`.
+
+    Returns:
+        Which attack did best, and its gain over par.
     """
-    env_config = EnvConfig.parse(game, **options)
-    game, players = env_config.compiled.game.NAME, env_config.options.players
-    if players == 1:
+    config = parse_env_config(game, options)
+    game, par = config.compiled.game.NAME, 1 / config.options.players
+    if par == 1:
         raise AstrozooError("There is nobody to exploit in solitaire. Set players to 2 or more.")
-    if not isinstance(agent, str | os.PathLike) or plain(str(agent)) in (CURRENT, SNAPSHOTS):
+    if isinstance(agent, str) and plain(agent) in (CURRENT, SNAPSHOTS):
         raise AstrozooError(f"Give the agent's name, path or module:attribute, not {agent!r}.")
     if resume and out is None:
         raise AstrozooError("--resume needs the folder of the responder's run: give --out.")
-    name, games = os.fspath(agent), whole_number(games, "games", 1)
+    chosen = _chosen(game, attacks, ppo=(steps, start, resume or None), cma=(search_games,))
+    games = whole_number(games, "games", 1, MAX_GAMES)
+    search_games = whole_number(
+        games if search_games is None else search_games, "search_games", 1, MAX_GAMES
+    )
+    number = 0 if seed is None else whole_number(seed, "seed", 0, MAX_SEED)
+    target, name = agents.make(agent, game), read_entrants([agent])[0].label
+    target.vet(config.options)
+    folder = None if out is None else make_folder(out, "out")
+    if folder and not resume and (folder / _RESULT).exists():
+        raise AstrozooError(f"{folder} already holds a result. Choose another folder.")
+
+    def say(text: str) -> None:
+        if progress:
+            print(text, file=sys.stderr, flush=True)
+
+    def play(attack: _Attack, count: float, purpose: str) -> tuple[Trial, int]:
+        count = max(round(count * attack.share_of_games), 1)
+        say(f"Playing {attack.name} for the {purpose}.")
+        how: dict[str, Any] = {"workers": 1, "chunk": _DEALS_AT_ONCE, "fresh_deals": True}
+        deals = derive_seed(number, f"exploit {purpose}")
+        report = arena.match(game, [attack.agent, agent], count, deals, **how, **options)
+        result = pooled_share([report.wins(0, forfeits=True)])
+        return Trial(*attack[:2], report.games, *result), report[1].illegal + report[1].errors
+
+    found, run = [], None
+    with tempfile.TemporaryDirectory() as scratch:
+        if "ppo" in chosen:
+            run_dir = RunDir(folder or scratch)
+            run = _train(game, agent, run_dir, steps, seed, start, resume, progress, options)
+            budget = f"a responder trained from {run.start or 'scratch'} for {run.steps:,} steps"
+            number = run.seed
+            found.append(_Attack("ppo", budget, run_dir.weights))
+        if "exploiters" in chosen:
+            found += [_Attack(each, "a fixed bot", each) for each in SUITES[game].exploiters]
+        if "cma" in chosen:
+            say("Searching the scripted bot's weights and habits.")
+            found.append(_search(game, target, search_games, number, folder, options))
+        if "lookahead" in chosen:
+            ahead = LookaheadAgent(target, number)
+            found.append(
+                _Attack("lookahead", f"a search of {ahead.worlds} worlds", ahead, _LOOKAHEAD_SHARE)
+            )
+        count = max(games * _TRIAL_SHARE, _LEAST_TRIAL)
+        trials = tuple(play(each, count, "choice")[0] for each in found if len(found) > 1)
+        # By the lower end, so that an attack with few games does not get ahead by luck.
+        best = max(range(len(trials)), key=lambda n: trials[n].win_interval[0], default=0)
+        final, forfeits = play(found[best], games, "measurement")
+    low, high = final.win_interval
+    response = Response(
+        game=game,
+        agent=name,
+        start=run.start if run else None,
+        steps=run.steps if run else 0,
+        par=par,
+        gain=final.win_share - par,
+        gain_interval=(low - par, high - par),
+        forfeits=forfeits,
+        trials=trials,
+        **vars(final),
+    )
+    if folder:
+        write_whole(folder / _RESULT, json.dumps(response.to_dict(), indent=2).encode())
+    return response
+
+
+def _chosen(game: str, attacks: Any, **arguments: tuple[Any, ...]) -> set[str]:
+    """The attacks to make. `arguments` are, by attack, those that mean nothing without it."""
+    lacking = {"exploiters": game not in SUITES, "cma": not script_of(game)}
+    possible = [each for each in ATTACKS if not lacking.get(each)]
+    names = attacks.replace(",", " ").split() if isinstance(attacks, str) else attacks
+    if names is not None and not (isinstance(names, list | tuple | set) and names):
+        raise AstrozooError(f"attacks must name some of {', '.join(possible)}, not {attacks!r}.")
+    chosen = {find(name, possible, "attack") for name in names or possible}
+    for attack, flags in (("ppo", "steps, start and resume are"), ("cma", "search_games is")):
+        if attack not in chosen and any(each is not None for each in arguments[attack]):
+            raise AstrozooError(f"{flags} for the attack {attack}, which is not among the attacks.")
+    return chosen
+
+
+def _search(
+    game: str, target: agents.Agent, games: int, seed: int, folder: Path | None, options: Any
+) -> _Attack:
+    tuned = arena.tune(game, target, games, seed, habits=bool(habits_of(game)), **options)
+    if folder:
+        write_style(folder / "cma.json", game, tuned.bot.weights)
+    generations, deals = schedule_of(games)
+    return _Attack("cma", f"a bot tuned for {generations * deals * POPULATION:,} games", tuned)
+
+
+def _train(
+    game: str,
+    agent: Any,
+    run_dir: RunDir,
+    steps: int | float | None,
+    seed: int | None,
+    start: Source | None,
+    resume: bool,
+    progress: bool,
+    options: Mapping[str, Any],
+) -> Config:
+    """Train the PPO responder, and return its run's config."""
     start = ("pretrained" if shipped(game) else "scratch") if start is None else start
     start = None if plain(str(start)) == "scratch" else start
-    keys = {} if resume else _keys(default_config(game), name, start is None)
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = RunDir(scratch if out is None else out)
-        if resume and folder.stored_config().eval_opponent != name:
-            raise AstrozooError(f"{folder.path} was not trained against {name}.")
+    with _named(agent) as name:
+        if resume and run_dir.stored_config().eval_opponent != name:
+            raise AstrozooError(f"{run_dir.path} was not trained against {name}.")
+        keys = {} if resume else _keys(default_config(game), name, start is None)
         how: dict[str, Any] = {"config": keys, "resume": resume, "progress": progress}
-        train(game, folder.path, steps, seed, start=None if resume else start, **how, **options)
-        config = folder.stored_config()
-        report = arena.match(
-            game,
-            [folder.weights, name],
-            games,
-            config.seed,
-            workers=1,
-            chunk=_DEALS_AT_ONCE,
-            **options,
-        )
-    share, (low, high) = report.agents[0].win_share or 0.0, report.agents[0].win_interval or (0, 1)
-    par = 1 / players
-    result = share, (low, high), share - par, (low - par, high - par)
-    return Response(game, name, config.start, config.steps, report.games, par, *result)
+        train(game, run_dir.path, steps, seed, start=None if resume else start, **how, **options)
+    return run_dir.stored_config()
+
+
+@contextlib.contextmanager
+def _named(agent: Any) -> Iterator[str]:
+    if isinstance(agent, str | os.PathLike):
+        yield os.fspath(agent)
+        return
+    live.target = agent
+    try:
+        yield f"{__name__}:live.target"
+    finally:
+        del live.target
 
 
 def _keys(recipe: Config, agent: str, from_scratch: bool) -> Mapping[str, Any]:

@@ -17,10 +17,12 @@ from ...envs.core import Mask, Record, Stream, pick_legal, rule, weight
 from ...envs.core.records import States, as_array
 from ...envs.engine import GAMES, Bot, Decisions, find_game
 from ...envs.utils.errors import AstrozooError
+from ...envs.utils.files import as_path
 from ...envs.utils.pickling import Picklable, Saved
 from ...envs.utils.text import find
 from ...envs.utils.validation import Ints, seed_bits
 from ..base import Agent
+from .style_file import read_style
 
 
 class CompiledAgent(Picklable, Agent):
@@ -51,7 +53,7 @@ def scripted_agent(
     Args:
         game: The game's name.
         seed: Fixes the bot's luck.
-        style: One of `styles(game)` or of `held_out(game)`.
+        style: One of `styles(game)` or of `held_out(game)`, or a .json file from `arena.tune`.
         weights: Weights or habits to change, by name.
 
     Returns:
@@ -62,7 +64,10 @@ def scripted_agent(
     if script is None:
         raise AstrozooError(f"{game} has no scripted bot. Give the game's module a BOT member.")
     named = {**script.STYLES, **habits.OPEN, **habits.HELD_OUT} if habits else script.STYLES
-    changes = {} if style is None else named[find(style, named, f"{game} style")]
+    if style is not None and str(style).lower().endswith(".json"):
+        changes = read_style(as_path(style, "style"), game)
+    else:
+        changes = {} if style is None else named[find(style, named, f"{game} style")]
     declared = habits.Habits if habits else script.Weights
     changes = {
         find(name, declared.fields, "weight"): value

@@ -56,7 +56,7 @@ def test_a_mistake_gets_one_line_and_leaves_nothing(astrozoo, tmp_path, flags, m
 
 def test_exploit_reports_the_gain(astrozoo):
     flags = "--steps", "64", "--games", "20", "--start", "scratch", "-o", "target_wins=1"
-    status, out, _ = astrozoo("exploit", DICE, "scripted", *flags)
+    status, out, _ = astrozoo("exploit", DICE, "scripted", "--attacks", "ppo", *flags)
     assert status == 0
     assert re.search(r"from scratch for 64 steps .* 20 games.*\nGain over par: -\d", out)
 
