@@ -69,12 +69,16 @@ def _stored(suite: Suite, seed: int = 0) -> dict[str, Result]:
     return {each["agent"]: each for each in sorted(results, key=lambda each: -each["score"])}
 
 
+def _mark(result: Result) -> str:
+    return " (quick)" if result["quick"] else ""
+
+
 def _label(result: Result) -> str:
-    return f"`{result['agent']}`" + " (quick)" * result["quick"]
+    return f"`{result['agent']}`{_mark(result)}"
 
 
 def _score(result: Result) -> str:
-    return share(result["score"], result["score_interval"]) + " (quick)" * result["quick"]
+    return share(result["score"], result["score_interval"]) + _mark(result)
 
 
 def _ranking(suite: Suite) -> str:
