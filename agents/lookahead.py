@@ -103,5 +103,7 @@ class LookaheadAgent(Agent):
             self.game, max_steps=steps, on_illegal="forfeit", **decisions.options
         )
         pool = GamePool(config, len(states))
+        # A deal keys the bots' luck, which all the moves that are tried in one world should share.
+        pool.reset(states["seed"].astype(np.uint64).tolist())
         pool.load(states, pool.all)
         return pool

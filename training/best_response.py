@@ -155,6 +155,8 @@ def exploit(
         how: dict[str, Any] = {"workers": 1, "chunk": _DEALS_AT_ONCE, "fresh_deals": True}
         deals = derive_seed(number, f"exploit {purpose}")
         report = arena.match(game, [attack.agent, agent], count, deals, **how, **options)
+        if report[0].first_error:
+            raise AstrozooError(f"The attack {attack.name} failed. {report[0].first_error}")
         result = pooled_share([report.wins(0, forfeits=True)])
         return Trial(*attack[:2], report.games, *result), report[1].illegal + report[1].errors
 
