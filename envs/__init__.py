@@ -14,6 +14,7 @@ from .engine import (
     Batch,
     Decisions,
     EnvConfig,
+    Event,
     Step,
     game_names,
     get_compiled_game,
@@ -34,6 +35,7 @@ __all__ = [
     "AstrozooError",
     "Batch",
     "Decisions",
+    "Event",
     "GameSpec",
     "IllegalActionError",
     "InvariantError",
@@ -60,7 +62,7 @@ def games() -> list[str]:
 def spec(game: str, **options: Any) -> GameSpec:
     """A game's spaces, layout, action blocks, phases, rules and options. Nothing is compiled."""
     config = EnvConfig.parse(game, **options)
-    return GameSpec.of(config.compiled, config.options)
+    return GameSpec.of(config)
 
 
 def warm(game: str | None = None) -> None:
@@ -79,6 +81,7 @@ def make(
     max_cycles: int | None = None,
     record: str | Path | None = None,
     checked: bool = False,
+    observation: str = "default",
     **options: Any,
 ) -> AECGame:
     """Make a PettingZoo AEC environment.
@@ -92,6 +95,7 @@ def make(
         max_cycles: PettingZoo's form of that limit, counted for each seat.
         record: A folder that gets a replay of each finished game.
         checked: Whether to test all indices, bounds and invariants at every step.
+        observation: "full" follows the default observation with all else that the seat can see.
         **options: The game's rule options, such as `players`. `spec(game).options` lists them.
     """
     return AECGame(
@@ -103,6 +107,7 @@ def make(
         max_cycles=max_cycles,
         record=record,
         checked=checked,
+        observation=observation,
         **options,
     )
 
@@ -116,6 +121,7 @@ def make_parallel(
     max_steps: int | None = None,
     max_cycles: int | None = None,
     checked: bool = False,
+    observation: str = "default",
     **options: Any,
 ) -> ParallelGame:
     """Make a PettingZoo Parallel environment, for a game whose seats plan at the same time.
@@ -130,6 +136,7 @@ def make_parallel(
         max_steps=max_steps,
         max_cycles=max_cycles,
         checked=checked,
+        observation=observation,
         **options,
     )
 
@@ -145,6 +152,7 @@ def make_batch(
     on_illegal: str = "raise",
     max_steps: int | None = None,
     checked: bool = False,
+    observation: str = "default",
     **options: Any,
 ) -> Batch:
     """Make a batch of games that step together in compiled code.
@@ -155,10 +163,16 @@ def make_batch(
         threads: The number of threads that share each step.
         autoreset: Whether a game that ends is replaced in the same step.
         keep_log: False saves two bytes a decision, and `Decisions.log` then raises.
-        reward, on_illegal, max_steps, checked, **options: As for `make`.
+        reward, on_illegal, max_steps, checked, observation, **options: As for `make`.
     """
     config = EnvConfig.parse(
-        game, reward=reward, on_illegal=on_illegal, max_steps=max_steps, checked=checked, **options
+        game,
+        reward=reward,
+        on_illegal=on_illegal,
+        max_steps=max_steps,
+        checked=checked,
+        observation=observation,
+        **options,
     )
     return Batch(config, size, threads, autoreset, keep_log)
 

@@ -110,6 +110,6 @@ def _load_zip(source: Source, game: str, env: Any, device: Device) -> MaskablePP
             model = _LoadedPPO.load(file, device=device)
     except Exception as error:
         raise AstrozooError(f"Cannot load {source} as a MaskablePPO zip: {error!r}.") from error
-    require_spaces(model, game)
+    require_spaces(model, game, allow_full=True)
     model.set_env(env)
     return model

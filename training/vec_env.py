@@ -36,7 +36,9 @@ class GameVecEnv(Picklable, VecEnv):
         self.tables = list(zip(game_sets, map(slice, ends, ends[1:]), strict=True))
         self.num_envs = ends[-1]
         super().__init__(
-            ends[-1], unit_box(compiled.observation_size), spaces.Discrete(compiled.action_count)
+            ends[-1],
+            unit_box(game_sets[0].pool.config.observation_size),
+            spaces.Discrete(compiled.action_count),
         )
         self._lengths = np.zeros(self.num_envs, np.int64)
         self._next_seed: int | None = None
@@ -158,7 +160,7 @@ def make_vec_env(
     """Games for MaskablePPO, by default against the scripted bot.
 
     Settings are those of the Gymnasium environment: the game's options, `seat`, `phases`,
-    `autopilot`, `skip_forced`, `reward`, `on_illegal` and `max_steps`.
+    `autopilot`, `skip_forced`, `reward`, `on_illegal`, `max_steps` and `observation`.
     """
     return GameVecEnv(
         [make_single_seat_games(game, num_envs, opponents=opponents, **settings)], seed

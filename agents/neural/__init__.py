@@ -43,21 +43,31 @@ def model_agent(model: Any, game: str, seed: int = 0) -> NeuralAgent:
     name, policy = type(model).__name__, model.policy
     if not hasattr(getattr(policy, "action_dist", None), "apply_masking"):
         raise AstrozooError(f"A {name} model ignores action masks. Train a MaskablePPO model.")
-    require_spaces(model, game)
+    full = require_spaces(model, game, allow_full=True)
     logits = partial(policy_logits, policy, normalizer=_normalizer_of(model))
     temperature = getattr(policy, "temperature", getattr(model, "temperature", 1.0))
-    return NeuralAgent(name, game, logits, temperature, seed)
+    agent = NeuralAgent(name, game, logits, temperature, seed)
+    agent.full = full
+    return agent
 
 
-def require_spaces(model: Any, game: str) -> None:
-    """Refuse a Stable-Baselines3 model that was made for another game."""
-    spec = envs.spec(game)
+def require_spaces(model: Any, game: str, allow_full: bool = False) -> bool:
+    """Refuse a Stable-Baselines3 model of another game. Say whether it takes full observations."""
+    spec, full = envs.spec(game), envs.spec(game, observation="full")
     theirs = model.observation_space.shape, model.action_space
-    if theirs != (spec.observation_space.shape, spec.action_space):
+    if theirs == (spec.observation_space.shape, spec.action_space):
+        return False
+    if theirs != (full.observation_space.shape, full.action_space):
         raise AstrozooError(
             f"This model was not made for {spec.name}: it has observations of shape {theirs[0]} "
             f"and {theirs[1]}, not {spec.observation_space.shape} and {spec.action_space}."
         )
+    if not allow_full:
+        raise AstrozooError(
+            'GamePolicy reads the default observation. With observation="full", train "MlpPolicy" '
+            "or a policy of your own."
+        )
+    return True
 
 
 def _agent(name: str, weights: Weights, seed: int) -> NeuralAgent:

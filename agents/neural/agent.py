@@ -40,6 +40,9 @@ class NeuralAgent(Picklable, Agent):
         seed: Seeds the draws.
     """
 
+    # Whether the network takes the full observation. It gets its own kind, whatever the games' is.
+    full = False
+
     _restored = ("name", "game", "logits", "temperature", "_seed")
 
     def __init__(self, name: str, game: str, logits: Logits, temperature: float, seed: int) -> None:
@@ -104,7 +107,8 @@ class NeuralAgent(Picklable, Agent):
         for start in range(0, len(choices), _ROWS_AT_ONCE):
             rows = choices[start : start + _ROWS_AT_ONCE]
             mask = masks[rows]
-            logits = self.logits(decisions.observation[rows], mask)
+            shown = decisions.full_observation if self.full else decisions.default_observation
+            logits = self.logits(shown[rows], mask)
             yield rows, mask, np.require(logits, np.float32, ("C", "W"))
 
 

@@ -37,16 +37,16 @@ class ReplayFile:
     actions: NDArray[Any]
     fields: dict[str, NDArray[Any]]
 
-    def state(self, declared: type[Record], step: int) -> States:
-        """The state after some moves, in today's layout and within today's bounds.
+    def state(self, declared: type[Record], step: int, count: int = 1) -> States:
+        """The states from a step on, in today's layout and within today's bounds.
 
         A field that is new since the file was written takes the value nearest to zero.
         """
-        state = np.zeros(1, declared.dtype)
+        state = np.zeros(count, declared.dtype)
         for (name, target), field in zip(fields_of(state), _plain_fields(declared), strict=True):
             target[...] = min(max(0, field.low), field.high)
             if name in self.fields and self.fields[name].ndim == target.ndim:
-                values = self.fields[name][step : step + 1]
+                values = self.fields[name][step : step + count]
                 shared = tuple(map(slice, map(min, values.shape, target.shape)))
                 numbers = values[shared].astype(np.int64)
                 if (outside := numbers[(numbers < field.low) | (numbers > field.high)]).size:

@@ -10,16 +10,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...envs.adapters.base import Viewer
-from ...envs.core.log import listening
 from ...envs.core.records import States
 from ...envs.drawing import to_pixels
-from ...envs.engine import REPLAY_SUFFIX, find_game, initial_state
+from ...envs.engine import (
+    REPLAY_SUFFIX,
+    Event,
+    EventList,
+    find_game,
+    get_compiled_game,
+)
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.files import as_path, make_folder, write_whole
 from ...envs.utils.text import one_line, printable, seat_name
-from ...envs.utils.validation import seat_number, seed_bits, whole_number
+from ...envs.utils.validation import seat_number, whole_number
 from .check import first_difference
-from .reader import ReplayFile, env_config_of, read_replay
+from .events import event_rows
+from .reader import ReplayFile, read_replay
 
 _LAST_FRAME_MS = 3000
 
@@ -64,6 +70,7 @@ class Replay:
         self.ending, self.offender = header.ending, header.offender
         self.winners, self.scores = header.winners, header.scores
         self.seats, self.actions = stored.seats, stored.actions
+        self._lists: dict[int | None, EventList] = {}
 
     def __len__(self) -> int:
         return len(self.actions) + 1
@@ -116,18 +123,18 @@ class Replay:
         return Move(seat, action, name, words)
 
     def events(self, step: int) -> list[str]:
-        """The public events that led to a step; none where today's rules play it otherwise."""
-        step, rules = self._step(step), self._rules
-        with contextlib.suppress(AstrozooError), self._reading(step):
-            with listening(rules.WORDS) as lines:
-                position = self._play(step)
-            if bytes(position) == self.state(step).tobytes():
-                return lines
-        return []
+        """The log's lines that led to a step; none where today's rules play it otherwise."""
+        step, log = self._step(step), self._told(None)
+        return log.lines[log.count_before(step) : log.count_before(step + 1)]
 
     def log(self, step: int = -1) -> list[str]:
-        """All public events up to a step."""
-        return [line for each in range(self._step(step) + 1) for line in self.events(each)]
+        """The text of all public events up to a step."""
+        step, log = self._step(step), self._told(None)
+        return log.lines[: log.count_before(step + 1)]
+
+    def history(self, viewer: Viewer = None) -> list[Event]:
+        """The events of the log, and for a seat also its own moves and what only it witnessed."""
+        return list(self._told(self._viewer(viewer)).events)
 
     def check(self) -> str | None:
         """The first difference from today's rules, in words, or None if there is none."""
@@ -154,19 +161,13 @@ class Replay:
         write_whole(file, gif.getvalue())
         return file
 
-    def _play(self, step: int) -> Any:
-        """Reach a step by uncompiled rules, which announce what they do."""
-        rules = self._rules
-        if step > 0:
-            position, action = self._before(step)
-            rules.step(position, int(self.seats[step - 1]), action)
-            return position
-        blank = env_config_of(self._stored.header).blank
-        start = blank.copy()
-        start["seed"], start["episode"] = seed_bits(self.seed), self.episode
-        position = rules.State.over(initial_state(rules, start, blank))
-        rules.reset(position)
-        return position
+    def _told(self, viewer: int | None) -> EventList:
+        if viewer not in self._lists:
+            compiled = get_compiled_game(self.game)
+            told = EventList(compiled, viewer)
+            told.add(event_rows(self._stored, compiled))
+            self._lists[viewer] = told
+        return self._lists[viewer]
 
     def _before(self, step: int) -> tuple[Any, int]:
         """The position before a move and the move's number today, if today's rules allow both."""

@@ -160,11 +160,15 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
         write_whole(file, pack_replay(self._pool, 0, agents))
 
     def resample(self, agent: str, seed: int | None = None) -> Self:
-        """A new env that this seat cannot tell from the real one. A plain copy knows the dice."""
-        self._ready()
-        world = self._pool.resample(np.array([self._seat(agent)]), seed_bits(seed), 1)
+        """A new env that this seat cannot tell from the real one. A plain copy knows the dice.
+
+        It fits the seat's whole history. Of the other seats' histories it keeps the public part.
+        """
+        history, seat = self._history(), self._seat(agent)
+        world = self._pool.resample(np.array([seat]), seed_bits(seed), 1)
+        history.recall(seat, world)
         twin = copy.deepcopy(self)
-        twin._earlier = (*self._earlier, self._pool.trajectory(0))
+        twin._earlier = tuple(each.witnessed_by(seat) for each in history.trajectories)
         twin._pool.load(world, twin._pool.all, keep_endings=True)
         if not self._over:
             twin._publish_outcome()

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ..core.game import Game
 from ..core.records import Record, States, converted
 from ..drawing import to_pixels
-from ..engine import Decisions, EnvConfig, GamePool, Trajectory
+from ..engine import Decisions, EnvConfig, Event, GamePool, History, Trajectory
 from ..utils.errors import AstrozooError
 from ..utils.pickling import Picklable, Saved
 from ..utils.text import find, seat_name, suggestion
@@ -130,6 +130,12 @@ class SingleGameEnv(Picklable):
         views = self._pool.views(np.array([seat_number(agent, self._pool.players)]))
         return NamedView(self._compiled.game.View, views)
 
+    def full_view(self, agent: str | int) -> NamedView:
+        """All that a seat can see now, by name: the fields of `view`, and then the others."""
+        self._ready()
+        views = self._pool.views(np.array([seat_number(agent, self._pool.players)]), full=True)
+        return NamedView(self._compiled.FullView, views)
+
     def describe(self, agent: Viewer = None) -> str:
         """The position as text."""
         return self._compiled.game.describe(self._position(), self._viewer(agent))
@@ -139,11 +145,24 @@ class SingleGameEnv(Picklable):
         return self._compiled.game.draw(self._position(), self._viewer(agent))
 
     def log(self) -> list[str]:
-        """The public events so far: since the last edit, if `game_state` was written to."""
+        """The text of the public events: since the last edit, if `game_state` was written to."""
+        return self._history().log()
+
+    def history(self, agent: Viewer = None) -> list[Event]:
+        """The events of the log, and for a seat also its own moves and what only it witnessed.
+
+        Returns:
+            An `Event` for each, in order: `(step, seat, kind, facts, text)`.
+        """
+        return self._history().events(self._viewer(agent))
+
+    def information_state(self, agent: str | int) -> str:
+        """A key for all that a seat has seen and done in this game, with perfect recall."""
+        return self._history().information_state(seat_number(agent, self._pool.players))
+
+    def _history(self) -> History:
         self._ready()
-        game = self._compiled.game
-        earlier = [line for trajectory in self._earlier for line in trajectory.log(game)]
-        return earlier + self._pool.log(0)
+        return self._pool.history(0, earlier=self._earlier)
 
     @property
     def scores(self) -> dict[str, int]:
@@ -166,7 +185,7 @@ class SingleGameEnv(Picklable):
     def decisions(self) -> Decisions:
         """The pending decision, as an agent's `act` takes it."""
         self._ready()
-        return Decisions(self._pool, self._pool.all)
+        return Decisions(self._pool, self._pool.all, earlier=self._earlier)
 
     @property
     def game_state(self) -> States:
@@ -239,17 +258,18 @@ class MultiAgentEnv(SingleGameEnv):
         self._seats = {name: seat for seat, name in enumerate(self._names)}
 
     def _save(self) -> Saved:
-        earlier = [
-            {"origin": each.origin, "dealt": each.dealt, "moves": each.moves}
-            for each in self._earlier
-        ]
-        return {"pool": self._pool.save(), "earlier": earlier}
+        return {"pool": self._pool.save(), "earlier": [vars(each) for each in self._earlier]}
 
     def _restore(self, saved: Saved) -> None:
         self._pool.restore(saved["pool"])
         dtype = self._compiled.game.State.dtype
         self._earlier = tuple(
-            Trajectory(converted(each["origin"], dtype), each["dealt"], each["moves"])
+            Trajectory(
+                converted(each["origin"], dtype),
+                each["dealt"],
+                each["moves"],
+                each.get("witnesses", 0),
+            )
             for each in saved["earlier"]
         )
 
@@ -257,7 +277,7 @@ class MultiAgentEnv(SingleGameEnv):
     def observation_spaces(self) -> dict[str, spaces.Space[Any]]:
         return {
             agent: spaces.Dict(
-                observation=unit_box(self._compiled.observation_size),
+                observation=unit_box(self._pool.config.observation_size),
                 action_mask=spaces.Box(0, 1, (self._compiled.action_count,), np.int8),
             )
             for agent in self._names

@@ -28,7 +28,7 @@ class SingleSeatEnv(SingleGameEnv, gymnasium.Env[Observation, Any]):
     def __init__(self, games: SingleSeatGames, render_mode: str | None = None) -> None:
         SingleGameEnv.__init__(self, games.pool, render_mode)
         self._games = games
-        self.observation_space = unit_box(self._compiled.observation_size)
+        self.observation_space = unit_box(games.pool.config.observation_size)
         self.action_space = gymnasium.spaces.Discrete(self._compiled.action_count)
 
     def _save(self) -> Saved:
@@ -100,7 +100,7 @@ class VectorGame(Picklable, VectorEnv[Array, Array, Array]):
             "render_modes": RENDER_MODES[1:],
             "render_fps": 2,
         }
-        self.single_observation_space = unit_box(self._pool.compiled.observation_size)
+        self.single_observation_space = unit_box(self._pool.config.observation_size)
         self.single_action_space = spaces.Discrete(self._pool.compiled.action_count)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)

@@ -35,7 +35,7 @@ class SingleSeatGames:
         skip_forced: bool = False,
     ) -> None:
         count = whole_number(count, "The number of environments", 1)
-        require_memory(config.compiled, count)
+        require_memory(config, count)
         self.pool = pool = GamePool(config, count)
         self._fixed_seat = None if seat is None else seat_number(seat, pool.players)
         if (phases is None) != (autopilot is None):
@@ -127,8 +127,8 @@ class SingleSeatGames:
     def observe(self, indices: Ints | None = None) -> NDArray[np.float32]:
         """The learner's observation in every game, or in some."""
         if indices is None:
-            return self.pool.observe(self.seats)
-        return self.pool.snapshot(indices).observe(self.seats[indices])
+            return self.pool.observe(self.seats, self.pool.config.full)
+        return self.pool.snapshot(indices).observe(self.seats[indices], self.pool.config.full)
 
     def masks(self) -> NDArray[np.int8]:
         """The learner's masks. A finished game allows action 0, so that sampling is safe."""

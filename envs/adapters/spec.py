@@ -1,6 +1,8 @@
 """What is known of a game before playing it: its spaces, layout, actions and rules."""
 
+import dataclasses
 import inspect
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
@@ -8,10 +10,12 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 
+from ..core.log import EventKinds
 from ..core.options import GameOptions
 from ..core.records import Field
-from ..engine import CompiledGame
+from ..engine import EnvConfig
 
 _RULES = Path(__file__).parents[2] / "docs" / "rules"
 
@@ -41,8 +45,32 @@ class Part:
 
 
 @dataclass(frozen=True)
+class EventSpec:
+    """A kind of event: the pattern of its text, what each fact is, and whether it is private."""
+
+    text: str
+    facts: dict[str, str]
+    private: bool
+
+
+def _event_specs(kinds: Iterable[EventKinds]) -> dict[str, EventSpec]:
+    specs = {
+        kind.name.lower(): EventSpec(
+            kind.text, {name: fact.doc for name, fact in kind.facts.items()}, kind.private
+        )
+        for kind in kinds
+    }
+    facts = {"action": "a number", "name": "a name"}
+    return specs | {"move": EventSpec("{seat} chooses: {name}", facts, private=True)}
+
+
+@dataclass(frozen=True)
 class GameSpec:
-    """The spaces are the same for all seats, player counts and options."""
+    """The spaces are the same for all seats, player counts and options.
+
+    `observation_space` and `layout` follow the setting `observation`. `components` holds the game's
+    constant tables by name, and `events` describes each kind of event in a history.
+    """
 
     name: str
     title: str
@@ -57,9 +85,13 @@ class GameSpec:
     action_names: tuple[str, ...]
     Phase: type[IntEnum]
     rules: str
+    components: dict[str, NDArray[Any]] = dataclasses.field(default_factory=dict, compare=False)
+    events: dict[str, EventSpec] = dataclasses.field(default_factory=dict)
 
     @classmethod
-    def of(cls, compiled: CompiledGame, options: GameOptions) -> "GameSpec":
+    def of(cls, config: EnvConfig) -> "GameSpec":
+        compiled, options = config.compiled, config.options
+        view = compiled.FullView if config.full else compiled.game.View
         game, rules = compiled.game, _RULES / f"{compiled.game.NAME}.md"
         return cls(
             name=game.NAME,
@@ -68,13 +100,17 @@ class GameSpec:
             simultaneous=game.SIMULTANEOUS,
             options=options,
             player_counts=_player_counts(game.Options),
-            observation_space=unit_box(compiled.observation_size),
+            observation_space=unit_box(config.observation_size),
             action_space=spaces.Discrete(compiled.action_count),
-            layout={name: Part.of(field) for name, field in game.View.fields.items()},
+            layout={name: Part.of(field) for name, field in view.fields.items()},
             action_blocks={block.name: block.actions for block in game.Actions},
             action_names=compiled.action_names,
             Phase=game.Phase,
             rules=rules.read_text("utf-8") if rules.is_file() else inspect.getdoc(game) or "",
+            components={
+                name: np.array(table) for name, table in getattr(game, "COMPONENTS", {}).items()
+            },
+            events=_event_specs(getattr(game, "Events", ())),
         )
 
     def __repr__(self) -> str:

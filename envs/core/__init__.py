@@ -15,11 +15,12 @@ from .compiler import (
     spread,
 )
 from .game import Game, GameState, Outcome
-from .helpers import clear, has, mark, seat_after, total
+from .helpers import clear, fill, has, mark, seat_after, total
 from .log import SEAT, SET, EventKinds, Words, announce, event, numbers, private_event
 from .options import GameOptions
 from .records import Array, Grid, Record, Table, ViewRecord, bit_set, field, table, weight
 from .rng import Stream, below, habit, pick_legal, pick_member, pick_weighted, uniform
+from .tally import Played, Stats
 
 __all__ = [
     "SEAT",
@@ -33,7 +34,9 @@ __all__ = [
     "Grid",
     "Mask",
     "Outcome",
+    "Played",
     "Record",
+    "Stats",
     "Stream",
     "Table",
     "ViewRecord",
@@ -49,6 +52,7 @@ __all__ = [
     "counted",
     "event",
     "field",
+    "fill",
     "habit",
     "has",
     "lowest_bit",

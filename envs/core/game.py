@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from ..utils.errors import AstrozooError
 from .actions import ActionBlocks, Mask
-from .log import Words
+from .log import EventKinds, Words
 from .options import GameOptions
 from .records import INT64_MAX, INT64_MIN, Record, ViewRecord, cells_of, field
 from .rng import Stream
@@ -35,7 +35,16 @@ class GameState(Record):
 
 
 class Game(Protocol):
-    """A game is a module with these members. The functions down to `check` are `@rule`s."""
+    """A game is a module with these members. The functions down to `check` are `@rule`s.
+
+    It may also have these, which docs/adding_a_game.md describes:
+
+    - `Events`, the kinds of event that it announces, and `stats(played)`, which adds them up;
+    - `FullView`, which extends `View`, with the rule `observe_full(state, seat, view)`;
+    - `COMPONENTS`, its constant tables by name;
+    - the rule `recall(beliefs, start, seat, events, worlds, stream)`, which refines `resample`, and
+      the record `Beliefs` that it works in.
+    """
 
     NAME: str
     TITLE: str
@@ -102,7 +111,7 @@ def validate_game(game: Game) -> None:
     members = [*Game.__annotations__, *(name for name in vars(Game) if not name.startswith("_"))]
     if missing := [name for name in members if not hasattr(game, name)]:
         raise AstrozooError(f"This is not yet a game: it lacks {', '.join(missing)}.")
-    luck = game.State.fields.get("luck")
+    luck, full_view = game.State.fields.get("luck"), getattr(game, "FullView", game.View)
     demands = {
         "a NAME of lower-case letters, digits and underscores": re.fullmatch(
             "[a-z][a-z0-9_]*", game.NAME
@@ -114,6 +123,14 @@ def validate_game(game: Game) -> None:
         and all(each.record is Stream for each in luck.record.fields.values()),
         "a View of ViewRecords": all(cell.field.element == "int16" for cell in cells_of(game.View)),
         "a View with a field `phase`": "phase" in game.View.fields,
+        "a FullView that extends View with ViewRecords": issubclass(full_view, game.View)
+        and all(cell.field.element == "int16" for cell in cells_of(full_view)),
+        "both FullView and observe_full, or neither": hasattr(game, "FullView")
+        == hasattr(game, "observe_full"),
+        "both recall and Beliefs, or neither": hasattr(game, "recall") == hasattr(game, "Beliefs"),
+        "Events that extend EventKinds": issubclass(
+            getattr(game, "Events", EventKinds), EventKinds
+        ),
         "at most 4096 actions": len(game.Actions.names()) <= 4096,
     }
     for demand, met in demands.items():

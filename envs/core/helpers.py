@@ -23,6 +23,13 @@ def mark(flags: Any, first: int, members: int) -> None:
 
 
 @rule
+def fill(shown: Array[int], numbers: Array[int]) -> None:
+    """Copy an array into one of another integer type, as from a state into a view."""
+    for index in range(len(numbers)):
+        shown[index] = numbers[index]
+
+
+@rule
 def total(counts: Array[int]) -> int:
     """The sum of an array."""
     count = 0

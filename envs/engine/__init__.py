@@ -5,8 +5,10 @@ from .bots import Bot, Choose
 from .compiled_game import CompiledGame, get_compiled_game
 from .config import EnvConfig
 from .decisions import Decisions, Policy, compiled_game_of
-from .history import Trajectory, initial_state
+from .events import EVERYONE, MOVE, Event, Rows
+from .history import EventList, History, Trajectory, blank_origins
 from .observe_kernels import resample_rule
+from .playback import Moves, Playback
 from .pool import GamePool, memory_size, require_memory
 from .registry import GAMES, SIMULTANEOUS, add_game, find_game, game_names
 from .replay_format import (
@@ -24,17 +26,20 @@ from .replay_format import (
     winners_of,
 )
 from .runner import AGENT_ERRORS, LEARNER, Autopilot, Failure, Runner, compiled_bot, tell_result
-from .step_kernels import FORFEIT, NOBODY
+from .step_kernels import FORFEIT, NOBODY, SEAT_BITS
 
 __all__ = [
     "AGENT_ERRORS",
+    "EVERYONE",
     "FORFEIT",
     "GAMES",
     "LEARNER",
+    "MOVE",
     "NOBODY",
     "REPLAY_FORMAT",
     "REPLAY_MAGIC",
     "REPLAY_SUFFIX",
+    "SEAT_BITS",
     "SIMULTANEOUS",
     "STATE_PREFIX",
     "Autopilot",
@@ -44,14 +49,21 @@ __all__ = [
     "CompiledGame",
     "Decisions",
     "EnvConfig",
+    "Event",
+    "EventList",
     "Failure",
     "GamePool",
+    "History",
+    "Moves",
+    "Playback",
     "Policy",
     "ReplayHeader",
+    "Rows",
     "Runner",
     "Step",
     "Trajectory",
     "add_game",
+    "blank_origins",
     "compiled_bot",
     "compiled_game_of",
     "ending_of",
@@ -59,7 +71,6 @@ __all__ = [
     "find_game",
     "game_names",
     "get_compiled_game",
-    "initial_state",
     "memory_size",
     "pack_replay",
     "record_game",

@@ -68,7 +68,7 @@ class Batch(Picklable):
         self.autoreset = bool(autoreset)
         self.game, self.options = config.compiled.game.NAME, config.options
         self.players = config.options.players
-        require_memory(config.compiled, self.size)
+        require_memory(config, self.size)
         self._pool = GamePool(config, self.size, keep_log)
 
     def _save(self) -> Saved:
@@ -153,12 +153,22 @@ class Batch(Picklable):
         self._pool.load(admitted, indices)
         return self.observe()
 
-    def resample(self, seat: Any = None, seed: int | None = None, copies: int = 1) -> States:
-        """For each row in turn, `copies` states that the seat cannot tell from the true one."""
-        self._pool.ready()
+    def resample(
+        self, seat: Any = None, seed: int | None = None, copies: int = 1, recall: bool = True
+    ) -> States:
+        """For each row in turn, `copies` states that the seat cannot tell from the true one.
+
+        `recall` is as for `Decisions.resample`.
+        """
+        pool = self._pool
+        pool.ready()
         copies = whole_number(copies, "copies", 1)
-        require_memory(self._pool.compiled, self.size * copies, states_only=True)
-        return self._pool.resample(self._viewers(seat, self.size), seed_bits(seed), copies)
+        require_memory(pool.config, self.size * copies, states_only=True)
+        seats = pool.seats_of(self._viewers(seat, self.size))
+        worlds = pool.resample(seats, seed_bits(seed), copies)
+        for index in range(self.size if recall and pool.recalls else 0):
+            pool.history(index).recall(int(seats[index]), worlds.reshape(-1, copies)[index])
+        return worlds
 
     def _viewers(self, seat: Any, count: int) -> Ints:
         return TO_ACT if seat is None else seat_numbers(seat, self.players, count)
@@ -167,10 +177,16 @@ class Batch(Picklable):
         """Play an action in every game, unless there are none, and write the results."""
         kernel, board = pool.compiled.batch_step.run_trusted, board_for(self.threads)
         finals = np.empty((pool.count, pool.states.itemsize), np.uint8)
-        rest = actions, restart, viewers, StepArrays._make(_arrays(step)), finals
+        arrays = StepArrays._make(_arrays(step))
+        if pool.config.full:  # the kernel writes the default observation
+            shape = pool.count, pool.compiled.observation_size
+            arrays = arrays._replace(observation=np.empty(shape, np.float32))
+        rest = actions, restart, viewers, arrays, finals
         over = pool.update(
             lambda arrays, limits: kernel(board, pool.count, (arrays, limits, *rest)), pool.all, 1
         )
+        if pool.config.full:
+            pool.observe_fully(step.seat, step.observation)
         step.final_state = from_bytes(gathered(board, finals, over), pool.states.dtype)
         if pool.compiled.checked:
             pool.compiled.check(step.final_state)
@@ -179,7 +195,7 @@ class Batch(Picklable):
 
 def _empty_step(pool: GamePool) -> Step:
     return Step(
-        observation=np.empty((pool.count, pool.compiled.observation_size), np.float32),
+        observation=np.empty((pool.count, pool.config.observation_size), np.float32),
         action_mask=np.empty_like(pool.masks),
         seat=np.empty(pool.count, np.int64),
         rewards=np.empty_like(pool.rewards),
@@ -192,7 +208,7 @@ def _empty_step(pool: GamePool) -> Step:
 
 def _reusable(pool: GamePool, out: Any) -> Step:
     """`out`, if compiled code can safely write to all its arrays."""
-    sizes = pool.compiled.observation_size, pool.compiled.action_count, pool.players
+    sizes = pool.config.observation_size, pool.compiled.action_count, pool.players
     try:
         fits = _FITS.run(*_arrays(out), pool.count, *sizes)
     except (AttributeError, TypeError, ValueError):  # the kernel refuses other types of array

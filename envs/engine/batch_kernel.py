@@ -126,7 +126,7 @@ def _finish_rule(game: Game) -> Callable[..., int]:
 
 
 def _show_rule(game: Game) -> Callable[..., None]:
-    observe, scale, view_type = game.observe, scale_rule(game), game.View.dtype
+    observe, scale, view_type = game.observe, scale_rule(game.View), game.View.dtype
     size, features = len(game.Actions.names()), view_type.itemsize // 2
 
     @rule

@@ -5,15 +5,27 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ..core.compiler import Kernel
 from ..core.game import Game
-from ..core.records import States, as_bytes, from_bytes
+from ..core.records import States, ViewRecord, as_bytes, from_bytes
 from ..utils.errors import AstrozooError, InvariantError
 from ..utils.text import find, listing
+from ..utils.validation import Ints
 from .batch_kernel import batch_step_kernel
-from .observe_kernels import FlatLayout, observe_kernel, resample_kernel
+from .observe_kernels import (
+    FlatLayout,
+    full_view_kernel,
+    observe_kernel,
+    recall_kernel,
+    resample_kernel,
+)
+from .playback import Recorder
 from .registry import find_game
-from .step_kernels import advance_kernel, check_kernel
+from .step_kernels import EpisodeInfo, advance_kernel, check_kernel
+
+_NO_INFOS, NO_OBSERVATIONS = np.empty(0, EpisodeInfo.dtype), np.empty((0, 0), np.float32)
 
 
 class CompiledGame:
@@ -30,6 +42,9 @@ class CompiledGame:
         self.batch_step = batch_step_kernel(game, checked)
         self.resample = resample_kernel(game, checked)
         self._check = check_kernel(game)
+        self.FullView: type[ViewRecord] = getattr(game, "FullView", game.View)
+        self.full_size = self.FullView.dtype.itemsize // 2
+        self.recall = recall_kernel(game, checked) if hasattr(game, "recall") else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return get_compiled_game, (self.game.NAME, self.checked)
@@ -39,10 +54,40 @@ class CompiledGame:
         """The state's numbers, one by one."""
         return FlatLayout(self.game.State)
 
+    @cached_property
+    def recorder(self) -> Recorder:
+        """What plays this game's moves again, for their events."""
+        return get_compiled_game(self.game.NAME).recorder if self.checked else Recorder(self.game)
+
+    @cached_property
+    def _extend(self) -> Kernel | None:
+        return (
+            None if self.FullView is self.game.View else full_view_kernel(self.game, self.checked)
+        )
+
+    def full_views(self, states: States, viewers: Ints) -> States:
+        """A full view of each state, for its viewer."""
+        views = np.empty(len(states), self.FullView.dtype)
+        self._observe_fully(states, viewers, views, NO_OBSERVATIONS)
+        return views
+
+    def observe_fully(self, states: States, viewers: Ints, out: NDArray[np.float32]) -> None:
+        """Write a full observation of each state, for its viewer."""
+        self._observe_fully(states, viewers, np.empty(0, self.FullView.dtype), out)
+
+    def _observe_fully(self, states: States, viewers: Ints, full_views: States, out: Any) -> None:
+        if self._extend is None:
+            self.observe.run(states, _NO_INFOS, viewers, full_views, out)
+            return
+        views = np.empty(len(states), self.game.View.dtype)
+        self.observe.run(states, _NO_INFOS, viewers, views, NO_OBSERVATIONS)
+        self._extend.run(states, viewers, views, full_views, out)
+
     def warm(self) -> None:
         """Compile all of the game's kernels, or read them from the cache."""
-        for kernel in (self.advance, self.observe, self.batch_step, self.resample, self._check):
-            _ = kernel.run
+        kernels = self.advance, self.observe, self.batch_step, self.resample, self._check
+        for kernel in (*kernels, self._extend, self.recorder.kernel, self.recall):
+            _ = kernel and kernel.run
 
     def action_id(self, name: str) -> int:
         """The action that has this name."""

@@ -25,6 +25,8 @@ class EnvConfig:
     by_score: bool
     forfeits: bool
     max_steps: int | None
+    # Whether observations are the full ones.
+    full: bool = False
 
     @classmethod
     def parse(
@@ -35,6 +37,7 @@ class EnvConfig:
         on_illegal: str = "raise",
         max_steps: int | None = None,
         checked: bool = False,
+        observation: str = "default",
         **options: Any,
     ) -> "EnvConfig":
         """Check the arguments that every `make` function shares."""
@@ -44,7 +47,8 @@ class EnvConfig:
         forfeits = find(on_illegal, ("raise", "forfeit"), "on_illegal") == "forfeit"
         if max_steps is not None:
             max_steps = whole_number(max_steps, "max_steps", 1, 2**31 - 1)
-        return cls(compiled, chosen, by_score, forfeits, max_steps)
+        full = find(observation, ("default", "full"), "observation") == "full"
+        return cls(compiled, chosen, by_score, forfeits, max_steps, full)
 
     def settings(self) -> dict[str, Any]:
         """The arguments from which `parse` makes this again."""
@@ -54,12 +58,18 @@ class EnvConfig:
             "on_illegal": "forfeit" if self.forfeits else "raise",
             "max_steps": self.max_steps,
             "checked": self.compiled.checked,
+            "observation": "full" if self.full else "default",
             **self.options,
         }
 
     def __getstate__(self) -> dict[str, Any]:
         # An array can come back read-only, as it does from Ray, and kernels would refuse it.
         return {name: value for name, value in vars(self).items() if name != "blank"}
+
+    @property
+    def observation_size(self) -> int:
+        """The numbers in an observation."""
+        return self.compiled.full_size if self.full else self.compiled.observation_size
 
     @property
     def limits(self) -> Limits:

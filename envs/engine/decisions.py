@@ -1,5 +1,6 @@
 """What an agent is shown: the pending decisions of some games, and nothing secret."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Protocol
 
@@ -10,6 +11,8 @@ from ..core.records import States, take
 from ..utils.errors import AstrozooError
 from ..utils.validation import Ints, seed_bits, selected, whole_number
 from .compiled_game import CompiledGame
+from .events import Event
+from .history import History, Trajectory
 from .pool import TO_ACT, GamePool, Positions
 
 
@@ -21,9 +24,16 @@ class Decisions:
     batched. `options` holds the game's rule options. All arrays are the agent's own.
     """
 
-    def __init__(self, pool: GamePool, indices: Ints, game_id: Ints | None = None) -> None:
-        self._pool, self._indices = pool, indices
+    def __init__(
+        self,
+        pool: GamePool,
+        indices: Ints,
+        game_id: Ints | None = None,
+        earlier: Sequence[Trajectory] = (),
+    ) -> None:
+        self._pool, self._indices, self._earlier = pool, indices, earlier
         self._positions, self._infos = pool.snapshot(indices), take(pool.infos, indices)
+        self._loads = pool.loads.take(indices)
         self.game, self.options = pool.compiled.game.NAME, pool.config.options
         self.action_mask: NDArray[np.int8] = pool.masks.take(indices, axis=0)
         self.seat: Ints = self._infos["seat"].astype(np.int64)
@@ -39,45 +49,94 @@ class Decisions:
         chosen = selected(rows, len(self))
         part = object.__new__(Decisions)
         part._pool, part.game, part.options = self._pool, self.game, self.options
+        part._earlier = self._earlier
         part._positions, part._infos = self._positions.snapshot(chosen), take(self._infos, chosen)
-        for name in ("_indices", "action_mask", "seat", "game_id", "deal", "move"):
+        for name in ("_indices", "_loads", "action_mask", "seat", "game_id", "deal", "move"):
             setattr(part, name, getattr(self, name)[chosen])
         return part
 
     @cached_property
     def observation(self) -> NDArray[np.float32]:
-        """float32[N, F]."""
+        """float32[N, F]: the default observation, or the full one if the games were made so."""
+        return self.full_observation if self._pool.config.full else self.default_observation
+
+    @cached_property
+    def default_observation(self) -> NDArray[np.float32]:
+        """The default observation, however the games were made."""
         return self._positions.observe()
 
     @cached_property
+    def full_observation(self) -> NDArray[np.float32]:
+        """The default observation, followed by everything else that the seat can see now."""
+        return self._positions.observe(full=True)
+
+    @cached_property
     def view(self) -> States:
-        """The same knowledge by name: `view["turn"]` or `view.turn`, with a row for each game."""
+        """The default view by name: `view["turn"]` or `view.turn`, with a row for each game."""
         return self._positions.views().view(np.recarray)
 
-    def resample(self, copies: int = 1, seed: int | None = None) -> States:
-        """For each game in turn, `copies` states that its seat cannot tell from the true one."""
-        return self._positions.resample(TO_ACT, seed_bits(seed), whole_number(copies, "copies", 1))
+    @cached_property
+    def full_view(self) -> States:
+        """The full observation by name: the fields of `view`, and then the others."""
+        return self._positions.views(full=True).view(np.recarray)
+
+    def resample(self, copies: int = 1, seed: int | None = None, recall: bool = True) -> States:
+        """For each game in turn, some states that its seat cannot tell from the true one.
+
+        Args:
+            copies: The number of states for each game.
+            seed: The same seed and the same knowledge give the same states.
+            recall: Whether they also fit the seat's history, such as the cards that it stole and
+                lost. In Starfarers that means playing each game's moves again. There is no history
+                with `keep_log=False`, or once the game has been replaced.
+        """
+        copies = whole_number(copies, "copies", 1)
+        worlds = self._positions.resample(TO_ACT, seed_bits(seed), copies)
+        for index in range(len(self) if recall and self._pool.recalls else 0):
+            if not self._is_replaced(index):
+                self._history(index).recall(self._seat(index), worlds.reshape(-1, copies)[index])
+        return worlds
 
     def describe(self, index: int) -> str:
         """One game as text, as its deciding seat sees it."""
         game, index = self._pool.compiled.game, self._checked(index)
-        return game.describe(self._positions.position(index), int(self._infos["seat"][index]))
+        return game.describe(self._positions.position(index), self._seat(index))
 
     def legal_moves(self, index: int) -> dict[int, str]:
         """One game's legal actions, each in words that fit the position."""
         game, index = self._pool.compiled.game, self._checked(index)
-        state, seat = self._positions.position(index), int(self._infos["seat"][index])
+        state, seat = self._positions.position(index), self._seat(index)
         legal = np.flatnonzero(self.action_mask[index]).tolist()
         return {action: game.explain(state, seat, action) for action in legal}
 
     def log(self, index: int) -> list[str]:
-        """One game's public events so far."""
+        """The text of one game's public events so far."""
+        return self._history(self._checked(index)).log()
+
+    def history(self, index: int) -> list[Event]:
+        """One game's events so far, with the deciding seat's own moves and private events."""
         index = self._checked(index)
-        source, then = int(self._indices[index]), self._infos[index]
-        now = self._pool.infos[source]
-        if now["starts"] != then["starts"] or now["steps"] < then["steps"]:
+        return self._history(index).events(self._seat(index))
+
+    def information_state(self, index: int) -> str:
+        """A key for all that the deciding seat has seen and done in one game."""
+        index = self._checked(index)
+        return self._history(index).information_state(self._seat(index))
+
+    def _history(self, index: int) -> History:
+        if self._is_replaced(index):
             raise AstrozooError("This game has been replaced. Ask for its log before moving on.")
-        return self._pool.log(source, int(then["steps"]))
+        source, steps = int(self._indices[index]), int(self._infos["steps"][index])
+        return self._pool.history(source, steps, self._earlier)
+
+    def _is_replaced(self, index: int) -> bool:
+        now, then = self._pool.infos[self._indices[index]], self._infos[index]
+        if now["starts"] != then["starts"] or now["steps"] < then["steps"]:
+            return True
+        return bool(self._pool.loads[self._indices[index]] != self._loads[index])
+
+    def _seat(self, index: int) -> int:
+        return int(self._infos["seat"][index])
 
     def _checked(self, index: Any) -> int:
         return whole_number(index, "index", 0, len(self) - 1)

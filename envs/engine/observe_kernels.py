@@ -8,7 +8,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.compiler import CHUNK, Kernel, array_of, assign, on_stack, raw, rule, scale_chunk
+from ..core.compiler import (
+    CHUNK,
+    Kernel,
+    array_of,
+    assign,
+    copy_row,
+    on_stack,
+    raw,
+    rule,
+    scale_chunk,
+)
 from ..core.game import Game
 from ..core.records import Cell, Record, States, as_bytes, cells_of
 from ..core.rng import Stream, draw_bits, mix, seed_streams
@@ -16,9 +26,9 @@ from .step_kernels import EpisodeInfo
 
 
 @functools.cache
-def scale_rule(game: Game) -> Callable[..., None]:
-    """A rule that writes a view as an observation."""
-    fields = [cell.field for cell in cells_of(game.View)]
+def scale_rule(declared: type[Record]) -> Callable[..., None]:
+    """A rule that writes a view of this class as an observation."""
+    fields = [cell.field for cell in cells_of(declared)]
     lows, highs = np.array([(field.low, field.high) for field in fields], np.int16).T.copy()
     scales = np.array([1 / max(field.high - field.low, 1) for field in fields], np.float32)
     size = len(fields)
@@ -41,7 +51,7 @@ def scale_rule(game: Game) -> Callable[..., None]:
 
 def observe_kernel(game: Game, checked: bool) -> Kernel:
     """Writes each game's observation, or else its view. No `viewers` means the seats to act."""
-    observe, scale, view_type = game.observe, scale_rule(game), game.View.dtype
+    observe, scale, view_type = game.observe, scale_rule(game.View), game.View.dtype
 
     def observe_all(states: Any, infos: Any, viewers: Any, views: Any, out: Any) -> None:
         for index in range(len(states)):
@@ -60,6 +70,35 @@ def observe_kernel(game: Game, checked: bool) -> Kernel:
         array_of(np.float32, 2),
     )
     return Kernel(observe_all, arguments, f"the views of {game.NAME}", checked=checked)
+
+
+def full_view_kernel(game: Any, checked: bool) -> Kernel:
+    """Extends the viewers' `views`, and writes each as an observation, or else as a full view."""
+    observe_full, scale, view_type = (
+        game.observe_full,
+        scale_rule(game.FullView),
+        game.FullView.dtype,
+    )
+    size = game.View.dtype.itemsize
+
+    def extend_all(states: Any, viewers: Any, views: Any, full_views: Any, out: Any) -> None:
+        for index in range(len(states)):
+            view = on_stack(view_type)
+            copy_row(raw(view, np.int8)[:size], raw(views[index], np.int8))
+            observe_full(states[index], viewers[index], view)
+            if len(out):
+                scale(view, out[index])
+            else:
+                assign(full_views[index], view)
+
+    arguments = (
+        array_of(game.State.dtype),
+        array_of(np.int64),
+        array_of(game.View.dtype),
+        array_of(view_type),
+        array_of(np.float32, 2),
+    )
+    return Kernel(extend_all, arguments, f"the full views of {game.NAME}", checked=checked)
 
 
 @rule
@@ -107,6 +146,28 @@ def resample_kernel(game: Game, checked: bool) -> Kernel:
         array_of(game.State.dtype, 2),
     )
     return Kernel(resample, arguments, f"resampling for {game.NAME}", checked=checked)
+
+
+def recall_kernel(game: Any, checked: bool) -> Kernel:
+    """Brings one game's resampled `worlds` into line with the events that a seat has witnessed."""
+    recall = game.recall
+
+    def recall_all(
+        beliefs: Any, start: Any, seat: int, events: Any, worlds: Any, stream: Any
+    ) -> None:
+        stream[0].key = mix(worlds[0].seed, 1)
+        recall(beliefs[0], start[0], seat, events, worlds, stream[0])
+
+    states = array_of(game.State.dtype)
+    arguments = (
+        array_of(game.Beliefs.dtype),
+        states,
+        int,
+        array_of(np.int64, 2),
+        states,
+        array_of(Stream.dtype),
+    )
+    return Kernel(recall_all, arguments, f"the card counting of {game.NAME}", checked=checked)
 
 
 _OFFSET, _SIZE, _LOW, _HIGH, _BIT = range(5)

@@ -5,7 +5,7 @@ import os
 import warnings
 import weakref
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,9 +19,9 @@ from ..utils.errors import AstrozooError, IllegalActionError, ResetNeededError
 from ..utils.pickling import Saved
 from ..utils.text import seat_name
 from ..utils.validation import Ints, env_seeds
-from .compiled_game import CompiledGame
+from .compiled_game import NO_OBSERVATIONS, CompiledGame
 from .config import EnvConfig
-from .history import LogBuilder, Trajectory, initial_state
+from .history import History, LogBuilder, Trajectory, blank_origins, initial_state
 from .step_kernels import COUNT_ILLEGAL, Command, EpisodeInfo, PoolArrays
 from .threads import board_for
 
@@ -31,7 +31,6 @@ TO_ACT: Ints = np.empty(0, np.int64)
 _ONE_SEAT = [np.array([seat], np.int64) for seat in range(MAX_SEATS)]
 _MOVE, _DEAL, _POSITION = int(Command.MOVE), int(Command.DEAL), int(Command.POSITION)
 _FIRST_HISTORY = 40
-_NO_OBSERVATIONS = np.empty((0, 0), np.float32)
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 _ALWAYS_FITS = 2**26
 
@@ -47,22 +46,36 @@ class Positions:
         self.count = len(states)
         self.all = np.arange(self.count, dtype=np.int64)
 
-    def observe(self, viewers: Ints = TO_ACT) -> NDArray[np.float32]:
-        """float32[games, F]: an observation of each game."""
+    def seats_of(self, viewers: Ints) -> Ints:
+        """The viewer of each game, by number."""
+        return viewers if len(viewers) else self._infos["seat"].astype(np.int64)
+
+    def observe(self, viewers: Ints = TO_ACT, full: bool = False) -> NDArray[np.float32]:
+        """float32[games, F]: the default or the full observation of each game."""
         compiled = self.compiled
+        if full:
+            out = np.empty((self.count, compiled.full_size), np.float32)
+            self.observe_fully(viewers, out)
+            return out
         out = np.empty((self.count, compiled.observation_size), np.float32)
         compiled.observe.run(self._states, self._infos, viewers, compiled.no_views, out)
         return out
 
-    def views(self, viewers: Ints = TO_ACT) -> States:
-        """A view of each game."""
+    def observe_fully(self, viewers: Ints, out: NDArray[np.float32]) -> None:
+        """Write the full observation of each game."""
+        self.compiled.observe_fully(self._states, self.seats_of(viewers), out)
+
+    def views(self, viewers: Ints = TO_ACT, full: bool = False) -> States:
+        """The default or the full view of each game."""
+        if full:
+            return self.compiled.full_views(self._states, self.seats_of(viewers))
         views = np.empty(self.count, self.compiled.game.View.dtype)
-        self.compiled.observe.run(self._states, self._infos, viewers, views, _NO_OBSERVATIONS)
+        self.compiled.observe.run(self._states, self._infos, viewers, views, NO_OBSERVATIONS)
         return views
 
     def resample(self, viewers: Ints, seed: int, copies: int) -> States:
         """For each game in turn, `copies` states that its viewer cannot tell from it."""
-        seats = viewers if len(viewers) else self._infos["seat"].astype(np.int64)
+        seats = self.seats_of(viewers)
         worlds = np.empty((self.count, copies), self._states.dtype)
         stream = np.zeros(1, Stream.dtype)
         self.compiled.resample.run(self._states, seats, self.views(seats), seed, stream, worlds)
@@ -113,6 +126,8 @@ class GamePool(Positions):
         # The states that were put in from outside, and the episodes that they belong to.
         self._loaded: States | None = None
         self._loaded_in = np.full(count, -1, np.int64)
+        # How often each env index has been given a state from outside, which begins a new log.
+        self.loads = np.zeros(count, np.int64)
         self._logs: defaultdict[int, LogBuilder] = defaultdict(LogBuilder)
         self._room, self._action = 0, np.zeros(1, np.int64)
         self._attach()
@@ -235,6 +250,7 @@ class GamePool(Positions):
 
     def _resume(self, indices: Ints) -> None:
         self._advance(Command.RESUME, indices, indices)
+        self.loads[indices] += 1
         if self.keeps_log:
             if self._loaded is None:
                 self._loaded = np.zeros_like(self._states)
@@ -341,10 +357,13 @@ class GamePool(Positions):
     def observe_one(self, seat: int) -> NDArray[np.float32]:
         """A seat's observation in a pool of one game, with as little Python as can be."""
         compiled = self.compiled
-        out = np.empty((1, compiled.observation_size), np.float32)
-        compiled.observe.run_trusted(
-            self._states, self._infos, _ONE_SEAT[seat], compiled.no_views, out
-        )
+        if self.config.full:
+            out = self.observe(_ONE_SEAT[seat], full=True)
+        else:
+            out = np.empty((1, compiled.observation_size), np.float32)
+            compiled.observe.run_trusted(
+                self._states, self._infos, _ONE_SEAT[seat], compiled.no_views, out
+            )
         observation: NDArray[np.float32] = out[0]
         return observation
 
@@ -356,15 +375,26 @@ class GamePool(Positions):
         if self._loaded is not None and self._loaded_in[index] == self.infos["starts"][index]:
             return Trajectory(self._loaded[index : index + 1].copy(), False, moves)
         state = self._states[index : index + 1]
-        origin = initial_state(self.compiled.game, state, self._arrays.starts)
-        return Trajectory(origin, self.start_command == _DEAL, moves)
+        if self.start_command == _DEAL:
+            origin = blank_origins(self.config.blank, state["seed"], state["episode"])
+            return Trajectory(origin, True, moves)
+        return Trajectory(
+            initial_state(self.compiled.game, state, self._arrays.starts), False, moves
+        )
 
-    def log(self, index: int, steps: int | None = None) -> list[str]:
-        """A game's public events, so far or in its first `steps` moves."""
+    def history(
+        self, index: int, steps: int | None = None, earlier: Sequence[Trajectory] = ()
+    ) -> History:
+        """A game's past, so far or in its first `steps` moves, and after any `earlier` ones."""
         trajectory = self.trajectory(index)
         if steps is not None:
             trajectory = trajectory.until(steps)
-        return self._logs[index].log(self.compiled.game, trajectory)
+        return History(self.compiled, [*earlier, trajectory], self._logs[index])
+
+    @property
+    def recalls(self) -> bool:
+        """Whether these games' histories add anything to `resample`."""
+        return self.keeps_log and self.compiled.recall is not None
 
     def lend(self) -> States:
         """The true states, for a user to edit. `sync` takes up edits while the array is alive."""
@@ -411,11 +441,12 @@ def _writable(value: Any) -> Any:
     return value.copy() if isinstance(value, np.ndarray) and not value.flags.writeable else value
 
 
-def require_memory(compiled: CompiledGame, games: int, states_only: bool = False) -> None:
+def require_memory(config: EnvConfig, games: int, states_only: bool = False) -> None:
     """Raise if these games' states, and one step's arrays, are larger than all of memory."""
+    compiled = config.compiled
     each = compiled.game.State.dtype.itemsize
     if not states_only:
-        each += EpisodeInfo.dtype.itemsize + 4 * compiled.observation_size
+        each += EpisodeInfo.dtype.itemsize + 4 * config.observation_size
         each += 2 * compiled.action_count
     if games * each > _ALWAYS_FITS and games * each > (limit := memory_size()):
         raise AstrozooError(

@@ -2,6 +2,7 @@
 
 from .actions import Actions
 from .events import Events
+from .full_view import COMPONENTS, FullView, observe_full
 from .invariants import check
 from .observation import observe
 from .options import Options
@@ -12,6 +13,7 @@ from .render.text import describe
 from .render.words import WORDS
 from .resample import resample
 from .state import Phase, State
+from .stats import stats
 from .view import View
 
 NAME = "galaxy_trucker"
@@ -20,9 +22,11 @@ VERSION = 0
 SIMULTANEOUS = False
 
 __all__ = [
+    "COMPONENTS",
     "WORDS",
     "Actions",
     "Events",
+    "FullView",
     "Options",
     "Phase",
     "State",
@@ -33,10 +37,12 @@ __all__ = [
     "explain",
     "legal",
     "observe",
+    "observe_full",
     "outcome",
     "resample",
     "reset",
     "score",
+    "stats",
     "step",
     "to_act",
     "wins",

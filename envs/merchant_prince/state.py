@@ -22,9 +22,9 @@ from .components import (
 from .options import MAX_RUIN_DEBT, MAX_TURNS, StoredOptions
 
 WORST_BILL = MOST_HITS + ZONES - 1
-_ALL_OF_A_VALUE = SEATS * int(max(PROFIT_CARDS))
-_BEST_HOLD = COPIES * VALUES
-_BEST_INCOME = _BEST_HOLD + COPIES * (ZONES + 1)
+ALL_OF_A_VALUE = SEATS * int(max(PROFIT_CARDS))
+BEST_HOLD = COPIES * VALUES
+BEST_INCOME = BEST_HOLD + COPIES * (ZONES + 1)
 
 
 class Phase(IntEnum):
@@ -54,7 +54,7 @@ class Luck(Record):
 
 
 class ProfitDeck(Record):
-    cards: Array[int] = field("cards worth 1, 2 and 3", 0, _ALL_OF_A_VALUE, VALUES)
+    cards: Array[int] = field("cards worth 1, 2 and 3", 0, ALL_OF_A_VALUE, VALUES)
 
 
 class Report(Record):
@@ -63,11 +63,11 @@ class Report(Record):
     order: int = field("an Order; none before the first turn and after ruin", 0, max(Order))
     zone: int = field("where the ship spent the turn; 0 is home", 0, ZONES)
     bought: Array[int] = field("cards installed, by category", 0, COPIES, CATEGORIES)
-    income: int = field("points from local trade, charters or a sale", 0, _BEST_INCOME)
+    income: int = field("points from local trade, charters or a sale", 0, BEST_INCOME)
     fought: bool = field("was in a battle")
     enemy: int = field("the other seat in that battle", 0, SEATS - 1)
     hits: int = field("hits scored in it", 0, MOST_HITS)
-    loot: int = field("points of cargo plundered in it", 0, _BEST_HOLD)
+    loot: int = field("points of cargo plundered in it", 0, BEST_HOLD)
     bill: int = field("wear and damage, before engineers (MP-21)", 0, WORST_BILL)
 
 
@@ -75,7 +75,7 @@ class Player(Record):
     """What everyone knows of a player."""
 
     ship: Array[int] = field("installed cards, by category", 0, COPIES, CATEGORIES)
-    pile: Array[int] = field("cash, in cards worth 1, 2 and 3", 0, _ALL_OF_A_VALUE, VALUES)
+    pile: Array[int] = field("cash, in cards worth 1, 2 and 3", 0, ALL_OF_A_VALUE, VALUES)
     hold: Array[int] = field("cargo, in cards worth 1, 2 and 3", 0, COPIES, VALUES)
     debt: int = field("points owed", 0, MAX_RUIN_DEBT - 1 + WORST_BILL)
     zone: int = field("where the ship is; 0 is home", 0, ZONES)

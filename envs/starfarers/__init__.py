@@ -2,16 +2,19 @@
 
 from .actions import Actions
 from .events import Events
+from .full_view import COMPONENTS, FullView, observe_full
 from .invariants import check
 from .observation import observe
 from .options import Options
 from .play import legal, outcome, reset, score, step, to_act, wins
+from .recall import Beliefs, recall
 from .render.explanations import explain
 from .render.picture import draw
 from .render.text import describe
 from .render.words import WORDS
 from .resample import resample
 from .state import Phase, State
+from .stats import stats
 from .view import View
 
 NAME = "starfarers"
@@ -20,9 +23,12 @@ VERSION = 0
 SIMULTANEOUS = False
 
 __all__ = [
+    "COMPONENTS",
     "WORDS",
     "Actions",
+    "Beliefs",
     "Events",
+    "FullView",
     "Options",
     "Phase",
     "State",
@@ -33,10 +39,13 @@ __all__ = [
     "explain",
     "legal",
     "observe",
+    "observe_full",
     "outcome",
+    "recall",
     "resample",
     "reset",
     "score",
+    "stats",
     "step",
     "to_act",
     "wins",

@@ -24,7 +24,7 @@ _SUBSETS = 1 << _GROUP_SIZE
 
 @rule
 def resample(state: State, seat: int, stream: Stream) -> None:
-    _redeal_cards(state, seat, stream)
+    redeal_cards(state, seat, stream)
     for group in range(Group.A, Group.RESERVE):
         _redeal_chits(state, seat, group, stream)
     encounter = state.encounter
@@ -33,7 +33,7 @@ def resample(state: State, seat: int, stream: Stream) -> None:
 
 
 @rule
-def _redeal_cards(state: State, viewer: int, stream: Stream) -> None:
+def redeal_cards(state: State, viewer: int, stream: Stream) -> None:
     """Rivals keep their known cards. The rest go into the supply deck, and are dealt from it."""
     pool, room = scratch(RESOURCES), scratch(SEATS)
     for resource in range(RESOURCES):

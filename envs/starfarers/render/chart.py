@@ -24,10 +24,10 @@ from ..board import (
 from ..components import NOBODY, RACE_NAMES, RESOURCE_NAMES
 from ..rules.building import PORT_SLOTS, port_point, vacant_ports
 from ..rules.exploration import chip_holder
-from ..rules.flight import GOALS, landmark_of, route_end
+from ..rules.flight import GOALS, landmark_of, route_end, ship_point
 from ..state import Phase, State
 from .pieces import RESOURCE_COLOURS, draw_dock, draw_ship, draw_site
-from .text import dock_owner, ship_point, site_owner
+from .text import dock_owner, site_owner
 from .words import face_words, knows_chit, visitors
 
 _ICE = "#d8f6ff"

@@ -4,7 +4,7 @@ from ...core import counted, has, seat_after, seat_name, total
 from ..board import BASES, DATA, DOCKS_PER_BASE, FACES, LANDMARK_POINT, SITE_POINT, SITES, distance
 from ..components import CARD_NAMES, CARDS, ITEM_NAMES, NOBODY, RACE_NAMES, UPGRADE_NAMES
 from ..programs import ENCOUNTERS, NO_ENCOUNTER
-from ..rules.flight import flying_ship, landmark_of
+from ..rules.flight import flying_ship, landmark_of, ship_point
 from ..rules.friendship import cards_held, race_cards
 from ..rules.players import points, strength
 from ..state import Phase, State
@@ -88,15 +88,6 @@ def matters(state: State) -> list[str]:
         for seat in seats
         if total(state.talks.deals[seat].gives)
     ]
-
-
-def ship_point(state: State, seat: int, transport: int) -> int:
-    """Where a ship is now, in flight or not."""
-    flight = state.flight
-    is_flying = state.phase == Phase.FLY or (state.phase == Phase.OVER and flight.point)
-    if is_flying and (seat, transport) == (state.active, flight.transport):
-        return flight.point
-    return state.players[seat].ships[transport].point
 
 
 def site_owner(state: State, site: int) -> int:

@@ -46,6 +46,16 @@ def is_aloft(state: State) -> bool:
 
 
 @rule
+def ship_point(state: State, seat: int, transport: int) -> int:
+    """Where a ship is now, in flight or not."""
+    flight = state.flight
+    is_flying = state.phase == Phase.FLY or (state.phase == Phase.OVER and flight.point != 0)
+    if is_flying and seat == state.active and transport == flight.transport:
+        return flight.point
+    return state.players[seat].ships[transport].point
+
+
+@rule
 def begin_flight(state: State, transport: int) -> int:
     """Speed is worked out as each ship starts, and it makes contact where it stands (SF-36)."""
     flight, player = state.flight, state.players[state.active]

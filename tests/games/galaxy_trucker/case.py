@@ -12,6 +12,9 @@ VARIANTS = [
     {"first_round": 2, "rounds": 2, "timer_ticks": 1},
 ]
 
+# Fields that only cache what follows from a ship's tiles, and so cannot change alone.
+DERIVED = ("surrounds", "frontier")
+
 GOLDEN = {"options": {"players": 2, "rounds": 1}, "seed": 3, "steps": 400}
 
 

@@ -1,0 +1,130 @@
+"""Events as users get them, read from the rows of numbers that a playback writes."""
+
+import functools
+import hashlib
+import re
+import string
+from typing import Any, NamedTuple, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.game import Game
+from ..core.log import ACTOR, FACTS, KIND, SEAT, EventKinds, line_of
+from ..utils.text import seat_name
+from .step_kernels import NOBODY
+
+Rows = NDArray[np.int64]
+# Two kinds of row besides a game's own: a decision, and a line from a game that has no `Events`.
+MOVE, _LINE = -1, -2
+# The witnesses of a public event, as a set of seats.
+EVERYONE = -1
+_REMEMBERED = 2**15
+
+
+class Facts(dict[str, Any]):
+    """An event's facts by name. Equal events share them, so they cannot be changed."""
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("An event's facts cannot be changed. Make a copy with dict(facts).")
+
+    __setitem__ = __delitem__ = __ior__ = _refuse
+    clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Facts, (dict(self),)
+
+
+class Event(NamedTuple):
+    """Something that happened in a game.
+
+    Attributes:
+        step: 0 for the deal, and n for the nth decision and all that it set off.
+        seat: Whom it is about, or None.
+        kind: A stable name, from `spec.events`.
+        facts: Its numbers and names.
+        text: A sentence. Those of the public events are the log.
+    """
+
+    step: int
+    seat: int | None
+    kind: str
+    facts: Facts
+    text: str
+
+
+class EventCodec:
+    """Turns one game's events into rows, and rows into what an `Event` holds."""
+
+    def __init__(self, game: Game) -> None:
+        self._game, self.action_names = game, game.Actions.names()
+        self._kinds: list[EventKinds] = list(getattr(game, "Events", ()))
+        # A row holds a hash of an undeclared line, which is kept here with its kind.
+        self._lines: dict[int, tuple[str, str]] = {}
+        self._read = functools.lru_cache(_REMEMBERED)(self._read_anew)
+
+    def write(self, row: Rows, event: Any, facts: tuple[Any, ...]) -> None:
+        """Fill in a row from what uncompiled rules gave to `announce`."""
+        if isinstance(event, str):
+            event, facts = _LINE, self._note_line(event, facts)
+        numbers = np.hstack([int(event), *(np.asarray(fact, np.int64) for fact in facts)])
+        row[KIND : KIND + len(numbers)] = numbers
+
+    def _note_line(self, template: str, facts: tuple[Any, ...]) -> tuple[int, int]:
+        """Its kind is made of the template's own words, and its actor is the first seat named."""
+        parts, text = (
+            list(string.Formatter().parse(template)),
+            line_of(self._game.WORDS, template, facts),
+        )
+        kind = "_".join(re.findall(r"\w+", " ".join(part[0] for part in parts).lower())) or "line"
+        fields = [(name, form) for _, name, form, _ in parts if name is not None]
+        seats = (
+            facts[int(name or place)]
+            for place, (name, form) in enumerate(fields)
+            if form == "seat" and (name or "0").isdigit()
+        )
+        digest = hashlib.sha256(f"{kind} {text}".encode(errors="replace")).digest()
+        key = int.from_bytes(digest[:8], "little", signed=True)
+        self._lines[key] = kind, text
+        return next(seats, NOBODY), key
+
+    def witnesses(self, rows: Rows) -> NDArray[np.int64]:
+        """For each row, the set of seats that saw the event, or `EVERYONE` if it is public."""
+        kinds = rows[:, KIND]
+        seats = np.full(len(rows), EVERYONE)
+        for kind, columns in self._witness_columns.items():
+            if (chosen := np.flatnonzero(kinds == kind)).size:
+                seats[chosen] = np.bitwise_or.reduce(1 << rows[chosen[:, None], columns], axis=1)
+        return seats
+
+    @functools.cached_property
+    def _witness_columns(self) -> dict[int, list[Any]]:
+        return {MOVE: [ACTOR]} | {
+            int(kind): [ACTOR, *(kind.columns[n] for n, fact in kind.facts.items() if fact is SEAT)]
+            for kind in self._kinds
+            if kind.private
+        }
+
+    def read(self, rows: Rows) -> list[tuple[int | None, str, Facts, str]]:
+        """The seat, kind, facts and text of each row."""
+        numbers = np.ascontiguousarray(rows[:, KIND:])
+        return list(map(self._read, numbers.view(f"V{8 * numbers.shape[1]}").ravel().tolist()))
+
+    def _read_anew(self, numbers: bytes) -> tuple[int | None, str, Facts, str]:
+        row = [0] * KIND + np.frombuffer(numbers, np.int64).tolist()
+        seat = None if row[ACTOR] == NOBODY else row[ACTOR]
+        if row[KIND] == _LINE:
+            name, text = self._lines[row[FACTS]]
+            return seat, name, Facts(), text
+        if row[KIND] == MOVE:
+            name = self.action_names[row[FACTS]]
+            text = f"{seat_name(row[ACTOR])} chooses: {name}"
+            return seat, "move", Facts(action=row[FACTS], name=name), text
+        kind = self._kinds[row[KIND]]
+        values = {name: row[column] for name, column in kind.columns.items()}
+        facts = Facts({name: kind.facts[name].read(value) for name, value in values.items()})
+        text = kind.words(self._game.WORDS, row[ACTOR], values.values())
+        return seat, kind.name.lower(), facts, text
