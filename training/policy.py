@@ -24,6 +24,7 @@ from .config import default_config
 
 _ILLEGAL = -1e8
 _MIN_ROWS = 16
+_MIN_RUN = 8
 # The inherited arguments that describe Stable-Baselines3's network, each with the values that say
 # nothing: its default, and the form in which `save` stores that.
 NETWORK_ARGUMENTS: dict[str, tuple[Any, ...]] = {
@@ -59,6 +60,17 @@ class TorchNetwork(Network):
         weight, bias = self.arrays[f"{name}_weight"], self.arrays[f"{name}_bias"]
         return functional.linear(inputs, self.to_compute_dtype(weight), self.to_compute_dtype(bias))
 
+    def linear_of_parts(self, name: str, left: list[Array], right: list[Array]) -> Array:
+        if not (left and right and torch.is_grad_enabled()):
+            return super().linear_of_parts(name, left, right)
+        # Kept apart, the side that comes straight from the observation is spared a gradient.
+        first, second = self.join(left), self.join(right)
+        weight, bias = (
+            self.to_compute_dtype(self.arrays[f"{name}_{x}"]) for x in ("weight", "bias")
+        )
+        weights = weight.split([first.shape[1], second.shape[1]], dim=1)
+        return functional.linear(first, weights[0], bias).addmm_(second, weights[1].T)
+
     def relu(self, values: Array) -> Array:
         return values.relu_()
 
@@ -68,19 +80,21 @@ class TorchNetwork(Network):
     def join(self, parts: list[Array]) -> Array:
         return torch.cat(parts, dim=1) if len(parts) > 1 else parts[0]
 
-    def widen(self, values: Array) -> Array:
-        return functional.pad(values, (0, 1))
-
     def rows(self, values: Array, indices: Any) -> Array:
         return values.index_select(0, self.array(indices))
 
     def columns(self, values: Array, indices: Any) -> Array:
-        if indices.size and (np.diff(indices) == 1).all():
-            return values[:, indices[0] : indices[-1] + 1]
-        return values.gather(1, self.array(indices).expand(len(values), -1))
+        # Copying runs of neighbouring columns is many times faster than gathering them singly.
+        breaks = np.flatnonzero(indices[1:] != indices[:-1] + 1) + 1
+        if len(indices) < _MIN_RUN * len(breaks) or not indices.size:
+            return values.gather(1, self.array(indices).expand(len(values), -1))
+        return self.join([values[:, run[0] : run[-1] + 1] for run in np.split(indices, breaks)])
 
-    def add_at(self, values: Array, cells: Any, amounts: Array) -> Array:
-        return values.reshape(-1).index_add(0, self.array(cells), amounts).reshape(values.shape)
+    def add_at(self, values: Array, cells: list[Any], amounts: list[Array]) -> Array:
+        added = values.reshape(-1).index_add(
+            0, self.array(np.concatenate(cells)), torch.cat(amounts)
+        )
+        return added.reshape(values.shape)
 
     def padded(self, indices: Any) -> Any:
         # Each new shape costs the bfloat16 kernels a compile, so keep to four sizes an octave.
@@ -175,7 +189,7 @@ class GamePolicy(MaskableActorCriticPolicy):
         return distribution
 
     def predict_values(self, obs: Any) -> Tensor:
-        values: Tensor = self.network.value(self.network.encode(obs)[2])
+        values: Tensor = self.network.value(self.network.encode(obs)[1])
         return values
 
 

@@ -31,64 +31,69 @@ class Network:
 
     def logits_and_summary(self, observation: Array, mask: Array) -> tuple[Array, Array]:
         """The logits, and the trunk's output for `value`."""
-        inputs, tables, summary = self.encode(observation)
-        # A last column takes the scores of items that a block cannot pick.
-        logits = self.widen(self.to_float32(self.linear("logits", summary)))
+        inputs, summary = self.encode(observation)
         rows, actions = np.divmod(np.flatnonzero(np.asarray(mask, np.bool_)), self.layout.outputs)
+        cells, scores = [], []
         for number, items in enumerate(self.layout.groups):
             # Few items can be picked at a time, so only those are scored.
             owners, count = items.item_of[actions], len(items.actions)
             wanted = np.zeros(len(mask) * count, np.bool_)
             wanted[(rows * count + owners)[owners != NO_ITEM]] = True
             if (offered := np.flatnonzero(wanted)).size:
-                name = f"group{number}"
-                scores = self._point(name, items, offered, inputs, tables[number], summary)
-                cells = offered[:, None] // count * logits.shape[1] + items.actions[offered % count]
-                logits = self.add_at(logits, cells.reshape(-1), scores.reshape(-1))
-        return logits[:, :-1], summary
+                picks = items.actions[offered % count]
+                real = np.flatnonzero(picks < self.layout.outputs)
+                cells.append((offered[:, None] // count * self.layout.outputs + picks).flat[real])
+                found = self._point(f"group{number}", items, offered, inputs, summary)
+                scores.append(self.rows(found.reshape(-1), real))
+        logits = self.to_float32(self.linear("logits", summary))
+        return (self.add_at(logits, cells, scores) if cells else logits), summary
 
-    def encode(self, observation: Array) -> tuple[Array, list[Array], Array]:
-        """The standardised inputs, each group's rows of them, and the trunk's output."""
+    def encode(self, observation: Array) -> tuple[Array, Array]:
+        """The standardised inputs, and the trunk's output."""
         layout = self.layout
-        inputs = self.to_compute_dtype(observation) - self.to_compute_dtype(
-            self.arrays["input_mean"]
-        )
-        inputs *= self.to_compute_dtype(self.arrays["input_gain"])
-        whole = len(layout.flat) == layout.inputs
-        tables, parts = [], [inputs if whole else self.columns(inputs, layout.flat)]
-        parts += self._levels(inputs, layout.levels.columns, layout.levels)
+        mean, gain = (self.to_compute_dtype(self.arrays[name]) for name in _SCALING)
+        inputs = self.to_compute_dtype(observation) - mean
+        inputs *= gain
+        fixed = [inputs if len(layout.flat) == layout.inputs else self.columns(inputs, layout.flat)]
+        fixed += self._levels(inputs, layout.levels.columns, layout.levels)
+        pooled = []
         for number, items in enumerate(layout.groups):
-            count, features = items.columns.shape
-            tables.append(self.columns(inputs, items.columns.reshape(-1)).reshape(-1, features))
             if items.group.pooled:
-                encoded = self.relu(self.linear(f"group{number}_pool", tables[-1]))
-                parts.append(encoded.reshape(-1, count, items.group.pooled).sum(1) * count**-0.5)
-        hidden = self.linear("trunk0", self.join(parts))
+                count, features = items.columns.shape
+                table = self.columns(inputs, items.columns.reshape(-1)).reshape(-1, features)
+                encoded = self.relu(self.linear(f"group{number}_pool", table))
+                pooled.append(encoded.reshape(-1, count, items.group.pooled).sum(1) * count**-0.5)
+        hidden = self.linear_of_parts("trunk0", fixed, pooled)
         for number in range(1, layout.config.depth + 1):
             hidden = hidden + self.linear(f"trunk{number}", self.relu(self.norm(hidden)))
-        return inputs, tables, self.relu(self.norm(hidden))
+        return inputs, self.relu(self.norm(hidden))
 
     def value(self, summary: Array) -> Array:
         """[N, 1]: the critic's estimate of the return that it was trained on."""
         return self.to_float32(self.linear("value", self.relu(self.linear("critic", summary))))
 
-    def _point(
-        self, name: str, items: Items, offered: Any, inputs: Array, table: Array, summary: Array
-    ) -> Array:
+    def _point(self, name: str, items: Items, offered: Any, inputs: Array, summary: Array) -> Array:
+        """[offered, picks]: the scores of some items, each given as `row * items + item`."""
         count, chosen = len(items.actions), self.padded(offered)
         rows, picked = np.divmod(chosen, count)
+        # Only the rows that have an item on offer need a query.
+        asking, query_of = np.unique(rows, return_inverse=True)
+        asking = self.padded(asking)
+        inputs, summary = self.rows(inputs, asking), self.rows(summary, asking)
         context = [self.columns(inputs, items.context)] if items.context.size else []
         context += self._levels(inputs, items.context_levels.columns, items.context_levels)
-        query = self.linear(f"{name}_query", self.join([summary, *context]))
+        query = self.linear_of_parts(f"{name}_query", [summary], context)
+        table = self.columns(inputs, items.columns.reshape(-1)).reshape(-1, items.columns.shape[1])
         nearby = (picked[:, None] + (0, *items.group.neighbours)) % count
-        features = self.rows(table, (rows[:, None] * count + nearby).reshape(-1))
+        features = self.rows(table, (query_of[:, None] * count + nearby).reshape(-1))
         features = self.join(
             [features, *self._levels(features, items.levels.positions, items.levels)]
         )
-        place = self.rows(self.to_compute_dtype(self.arrays[f"{name}_place"]), picked)
-        key = self.linear(f"{name}_key", features.reshape(len(chosen), -1)) + place
-        hidden = self.relu(self.linear(f"{name}_mix", self.relu(key + self.rows(query, rows))))
-        return self.to_float32(self.linear(f"{name}_logits", hidden))[: len(offered)]
+        key = self.linear(f"{name}_key", features.reshape(len(chosen), -1))
+        key += self.rows(self.to_compute_dtype(self.arrays[f"{name}_place"]), picked)
+        key += self.rows(query, query_of)
+        hidden = self.relu(self.linear(f"{name}_mix", self.relu(key)))
+        return self.to_float32(self.linear(f"{name}_logits", hidden))
 
     def _levels(self, values: Array, positions: Any, levels: Levels) -> list[Array]:
         if not positions.size:
@@ -109,6 +114,10 @@ class Network:
         """The linear layer of this name."""
         return inputs @ self.arrays[f"{name}_weight"].T + self.arrays[f"{name}_bias"]
 
+    def linear_of_parts(self, name: str, left: list[Array], right: list[Array]) -> Array:
+        """A linear layer over parts side by side, where only one side depends on the weights."""
+        return self.linear(name, self.join([*left, *right]))
+
     def relu(self, values: Array) -> Array:
         """The rectifier. It may overwrite its input."""
         return np.maximum(values, 0)
@@ -122,10 +131,6 @@ class Network:
         """The parts side by side."""
         return np.concatenate(parts, axis=1)
 
-    def widen(self, values: Array) -> Array:
-        """The values with one more column, of zeros."""
-        return np.pad(values, ((0, 0), (0, 1)))
-
     def rows(self, values: Array, indices: Any) -> Array:
         """The rows at these indices."""
         return values.take(indices, axis=0)
@@ -134,9 +139,10 @@ class Network:
         """The columns at these indices."""
         return values.take(indices, axis=1)
 
-    def add_at(self, values: Array, cells: Any, amounts: Array) -> Array:
-        """The values with amounts added at some flat indices. It may overwrite its input."""
-        values.reshape(-1)[cells] += amounts
+    def add_at(self, values: Array, cells: list[Any], amounts: list[Array]) -> Array:
+        """The values with each of `amounts` added at some flat indices. It may overwrite them."""
+        for indices, each in zip(cells, amounts, strict=True):
+            values.reshape(-1)[indices] += each
         return values
 
     def padded(self, indices: Any) -> Any:
