@@ -22,6 +22,7 @@ def make_opponents(opponents: Any, game: str) -> list[Agent]:
 def make_single_seat_games(
     game: str,
     count: int,
+    games_class: type[SingleSeatGames] = SingleSeatGames,
     *,
     opponents: Any = None,
     seat: int | str | None = None,
@@ -35,7 +36,7 @@ def make_single_seat_games(
     config = EnvConfig.parse(game, on_illegal=on_illegal, **settings)
     game = config.compiled.game.NAME
     pilot = None if phases is None and autopilot is None else make_opponents(autopilot, game)[0]
-    return SingleSeatGames(
+    return games_class(
         config, count, make_opponents(opponents, game), seat, phases, pilot, skip_forced
     )
 

@@ -13,7 +13,7 @@ from .config import Config
 from .league import League, OptionSet
 
 _GAMES_AT_ONCE = 4096
-_NOT_RULES = ("reward", "on_illegal")
+_NOT_RULES = ("reward", "on_illegal", "observation")
 
 
 class TableResult(Section):

@@ -45,6 +45,8 @@ class League:
         listed = config.table_options()
         distinct = [each for index, each in enumerate(listed) if each not in listed[:index]]
         self.tables = [self._table(each, listed.count(each) / len(listed)) for each in distinct]
+        if len({table.env_config.full for table in self.tables}) > 1:
+            raise AstrozooError("One policy reads one kind of observation. Set it in options.")
         spec = envs.spec(game)
         self.phase_columns, self._phases = spec.layout["phase"].slice, spec.Phase.__members__
         for stage in config.stages:

@@ -39,12 +39,11 @@ def load(
         device: A torch device, or "auto" for a GPU if there is one.
     """
     game, device = find_game(game).NAME, find_device(device)
-    env = make_vec_env(game) if env is None else env
     if allow_pickle and (run_dir := custom_run(source)):
         source = run_dir.model
     if allow_pickle and _path(source).suffix.lower() == ".zip":
         return _load_zip(source, game, env, device)
-    weights = weights_of(source, game)
+    weights, env = weights_of(source, game), make_vec_env(game) if env is None else env
     label = weights.label
     own = {"network": label.network.model_dump(), "temperature": label.temperature}
     if env.observation_space.shape != weights.arrays["input_mean"].shape:
@@ -110,6 +109,6 @@ def _load_zip(source: Source, game: str, env: Any, device: Device) -> MaskablePP
             model = _LoadedPPO.load(file, device=device)
     except Exception as error:
         raise AstrozooError(f"Cannot load {source} as a MaskablePPO zip: {error!r}.") from error
-    require_spaces(model, game, allow_full=True)
-    model.set_env(env)
+    observation = "full" if require_spaces(model, game, allow_full=True) else "default"
+    model.set_env(make_vec_env(game, observation=observation) if env is None else env)
     return model

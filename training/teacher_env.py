@@ -67,7 +67,7 @@ class TeacherVecEnv(GameVecEnv):
         if (over := games.pool.over()).size:
             games.restart(over)
 
-    def _play(self, games: SingleSeatGames, envs: slice, actions: Ints) -> NDArray[np.float32]:
+    def _play(self, games: SingleSeatGames, actions: Ints) -> NDArray[np.float32]:
         pool, teacher = games.pool, self._teachers[games]
         if self.taught and teacher is not None:
             self.labels.append(teacher.act(Decisions(pool, pool.all)))

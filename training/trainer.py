@@ -170,7 +170,9 @@ class Trainer:
     def _agent(self, policy: Any, temperature: float) -> Agent:
         is_ours = type(policy) is GamePolicy
         logits = policy.network.play if is_ours else torch.no_grad()(partial(policy_logits, policy))
-        return NeuralAgent("learner", self.game, logits, temperature, self.config.seed)
+        agent = NeuralAgent("learner", self.game, logits, temperature, self.config.seed)
+        agent.full = self.league.tables[0].env_config.full
+        return agent
 
     def _evaluate(self, stage: int) -> Evaluation:
         agent = self._agent(self.policy, self.config.temperature)

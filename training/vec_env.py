@@ -1,45 +1,75 @@
-"""Stable-Baselines3's vector interface, natively batched."""
+"""Stable-Baselines3's vector interface, natively batched: against opponents, or in self-play."""
 
+import copy
 import itertools
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, ClassVar
 
 import numpy as np
 from gymnasium import spaces
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
 from ..agents.single_seat import make_opponents, make_single_seat_games
+from ..envs.adapters.base import RENDER_MODES, render_position
 from ..envs.adapters.single_seat import SingleSeatGames
 from ..envs.adapters.spec import unit_box
+from ..envs.core.records import States
 from ..envs.core.rng import derive_seed
+from ..envs.engine import LEARNER, EnvConfig
 from ..envs.utils.errors import AstrozooError, IllegalActionError
 from ..envs.utils.pickling import Picklable, Saved
-from ..envs.utils.validation import Ints, action_array, seed_bits
+from ..envs.utils.text import find, plain
+from ..envs.utils.validation import Ints, action_array, seed_bits, selected, whole_number
 
 Infos = list[dict[str, Any]]
+Floats = NDArray[np.float32]
+Shaping = Callable[[States, States], ArrayLike]
+SELF = "self"
+_RENDER_FPS = 2
 
 
 class GameVecEnv(Picklable, VecEnv):
-    """Each column is one seat of one game, whose other seats are played inside `step`.
+    """Each env is one seat of one game, whose other seats are played inside `step`.
 
-    The columns are those of one seating after another, so that they can differ in options.
+    Made by `make_vec_env`. When a game ends, its `info` holds Stable-Baselines3's
+    `terminal_observation`, `TimeLimit.truncated` and `episode`, and:
+
+    - `seat`: the learner's seat;
+    - `opponents`: the names of the other players, leftwards from the learner;
+    - `scores`: each seat's score;
+    - `winners`: the seats that won.
+
+    Args:
+        game_sets: The games. Their envs follow one another, so that they can differ in options.
+        seed, shaping, render_mode: As for `make_vec_env`.
     """
 
     _restored = ("tables", "_lengths", "_next_seed", "_actions")
+    _games_class: ClassVar[type[SingleSeatGames]] = SingleSeatGames
 
-    def __init__(self, game_sets: Sequence[SingleSeatGames], seed: int | None = None) -> None:
-        compiled = game_sets[0].pool.compiled
-        self.game, self.render_mode = compiled.game.NAME, None
-        ends = [0, *itertools.accumulate(games.pool.count for games in game_sets)]
+    def __init__(
+        self,
+        game_sets: Sequence[SingleSeatGames],
+        seed: int | None = None,
+        shaping: Shaping | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        if not (shaping is None or callable(shaping)):
+            raise AstrozooError(
+                f"shaping must be a function (views_before, views_after), not {shaping!r}."
+            )
+        config = game_sets[0].pool.config
+        self.game, self.shaping = config.compiled.game.NAME, shaping
+        self.render_mode = render_mode and find(render_mode, RENDER_MODES, "render_mode")
+        sizes = [games.pool.count * self._envs_per_game(games) for games in game_sets]
+        ends = [0, *itertools.accumulate(sizes)]
         self.tables = list(zip(game_sets, map(slice, ends, ends[1:]), strict=True))
         self.num_envs = ends[-1]
-        super().__init__(
-            ends[-1],
-            unit_box(game_sets[0].pool.config.observation_size),
-            spaces.Discrete(compiled.action_count),
-        )
+        action_space: spaces.Discrete[np.int64] = spaces.Discrete(config.compiled.action_count)
+        super().__init__(self.num_envs, unit_box(config.observation_size), action_space)
+        self.metadata["render_fps"] = _RENDER_FPS  # type: ignore[assignment]
         self._lengths = np.zeros(self.num_envs, np.int64)
         self._next_seed: int | None = None
         self._actions: Ints = np.empty(0, np.int64)
@@ -51,7 +81,7 @@ class GameVecEnv(Picklable, VecEnv):
         return {"games": games, **progress}
 
     def _restore(self, saved: Saved) -> None:
-        GameVecEnv.__init__(self, [SingleSeatGames.restore(games) for games in saved["games"]])
+        GameVecEnv.__init__(self, [self._games_class.restore(games) for games in saved["games"]])
         self._lengths[:], self._next_seed = saved["lengths"], saved["seed"]
         if saved["actions"] is not None:
             self._actions = np.array(saved["actions"])
@@ -61,22 +91,52 @@ class GameVecEnv(Picklable, VecEnv):
         self._next_seed = derive_seed(seed_bits(seed), "training deals")
         return [seed] * self.num_envs
 
-    def set_opponents(self, opponents: Any, shares: Sequence[float] | None = None) -> None:
-        """Change the opponents at once. With `shares`, each seat of each game draws one of them."""
-        agents = make_opponents(opponents, self.game)
-        for games, _ in self.tables:
-            games.set_opponents(agents, shares)
+    def set_options(self, options: list[dict[str, Any]] | dict[str, Any] | None = None) -> None:
+        """Give options to the next `reset`. All envs draw from one set of `game_state`s."""
+        if isinstance(options, list | tuple):
+            starts = [(each or {}).get("game_state") for each in options]
+            distinct = {None if each is None else np.asarray(each).tobytes() for each in starts}
+            if len(options) != self.num_envs or len(distinct) > 1:
+                raise AstrozooError(
+                    f"The {self.num_envs} envs share their starting positions. Give set_options "
+                    "one dict, whose game_state holds them all."
+                )
+            options = options[0]
+        self._options = [copy.deepcopy(options or {})] * self.num_envs
+
+    def set_opponents(
+        self, opponents: Any, shares: Sequence[float] | None = None, indices: VecEnvIndices = None
+    ) -> None:
+        """Change the opponents at once, even in games that are in progress.
+
+        Args:
+            opponents: An agent, or a list that sits leftwards from the learner.
+            shares: With these the list is a league, from which each seat of each game is drawn.
+            indices: The envs to change, by default all.
+        """
+        if _is_self(opponents):
+            raise AstrozooError(
+                'Self-play needs an env of its own: make_vec_env(..., opponents="self"). To face '
+                "the model in this one, give the model itself."
+            )
+        agents, chosen = make_opponents(opponents, self.game), self._env_indices(indices)
+        for games, envs in self.tables:
+            own = chosen[(chosen >= envs.start) & (chosen < envs.stop)] - envs.start
+            games.set_opponents(agents, shares, None if indices is None else own)
 
     def action_masks(self) -> NDArray[np.int8]:
-        """int8[num_envs, A]."""
+        """The legal actions, as int8[num_envs, A]."""
         for games, _ in self.tables:
             games.pool.ready()
         return np.concatenate([games.masks() for games, _ in self.tables])
 
-    def reset(self) -> NDArray[np.float32]:
+    def reset(self) -> Floats:
+        """Start all games. Each of `reset_infos` holds the learner's `seat`."""
         for games, envs in self.tables:
             seed = None if self._next_seed is None else (self._next_seed + envs.start) % 2**64
             games.reset(seed, self._options[0] or None)
+            seats = self._learners(games, games.pool.all)[1]
+            self.reset_infos[envs] = [{"seat": seat} for seat in seats.tolist()]
         self._next_seed = None
         self._reset_options()
         self._lengths[:] = 0
@@ -90,78 +150,260 @@ class GameVecEnv(Picklable, VecEnv):
     def step_wait(self) -> VecEnvStepReturn:
         rewards, dones = np.zeros(self.num_envs, np.float32), np.zeros(self.num_envs, np.bool_)
         infos: Infos = [{} for _ in range(self.num_envs)]
+        before, after = [], []
         for games, envs in self.tables:
             games.pool.ready()
-            rewards[envs] = self._play(games, envs, self._actions[envs])
+            before += [self._views(games)] if self.shaping else []
+            rewards[envs] = self._play(games, self._actions[envs])
+            after += [self._views(games)] if self.shaping else []
             self._lengths[envs] += 1
             if (over := games.pool.over()).size:
-                dones[envs][over] = True
-                self._report_endings(games, over, envs.start, infos)
-                games.restart(over)
+                self._restart(games, over, envs.start, dones, infos)
         self._lengths[dones] = 0
+        if self.shaping:
+            rewards += _shaped_rewards(self.shaping, before, after)
         return self._observe(), rewards, dones, infos
 
-    def _play(self, games: SingleSeatGames, envs: slice, actions: Ints) -> NDArray[np.float32]:
+    def _envs_per_game(self, games: SingleSeatGames) -> int:
+        return 1
+
+    def _learners(self, games: SingleSeatGames, indices: Ints) -> tuple[Ints, Ints]:
+        """The game and the seat of each env in some games."""
+        return indices, games.seats[indices]
+
+    def _play(self, games: SingleSeatGames, actions: Ints) -> Floats:
         return games.step(games.pool.all, actions)
 
-    def _observe(self) -> NDArray[np.float32]:
+    def _observe(self) -> Floats:
         parts = [games.observe() for games, _ in self.tables]
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
-    def _report_endings(self, games: SingleSeatGames, over: Ints, first: int, infos: Infos) -> None:
+    def _views(self, games: SingleSeatGames) -> States:
+        rows, seats = self._learners(games, games.pool.all)
+        return games.pool.snapshot(rows).views(seats, games.pool.config.full)
+
+    def _restart(
+        self, games: SingleSeatGames, over: Ints, first: int, dones: NDArray[np.bool_], infos: Infos
+    ) -> None:
+        """Report the endings of some games, whose envs begin at `first`, and deal new ones."""
+        pool, width = games.pool, self._envs_per_game(games)
+        rows, seats = self._learners(games, over)
+        envs = first + (over[:, None] * width + np.arange(width)).reshape(-1)
+        dones[envs] = True
         endings = zip(
-            (over + first).tolist(),
-            games.observe(over),
-            games.flags()[1][over].tolist(),
-            games.returns[over, games.seats[over]].tolist(),
-            self._lengths[over + first].tolist(),
+            envs.tolist(),
+            seats.tolist(),
+            pool.snapshot(rows).observe(seats, pool.config.full),
+            games.flags()[1][rows].tolist(),
+            games.returns[rows, seats].tolist(),
+            self._lengths[envs].tolist(),
+            games.holders(rows),
+            pool.scores[rows].tolist(),
+            pool.infos["winners"][rows].tolist(),
             strict=True,
         )
-        for index, observation, truncated, total, length in endings:
-            infos[index] = {
+        for env, seat, observation, truncated, total, length, names, scores, won in endings:
+            infos[env] = {
                 "terminal_observation": observation,
                 "TimeLimit.truncated": truncated,
                 "episode": {"r": total, "l": length},
+                "seat": seat,
+                "opponents": names[seat + 1 :] + names[:seat],
+                "scores": scores,
+                "winners": [each for each in range(len(scores)) if won >> each & 1],
             }
+        games.restart(over)
+        for env, seat in zip(envs.tolist(), self._learners(games, over)[1].tolist(), strict=True):
+            self.reset_infos[env] = {"seat": seat}
+
+    def get_images(self) -> list[Any]:
+        """A picture of each env's game as its seat sees it, for `render` and `VecVideoRecorder`."""
+        if self.render_mode != "rgb_array":
+            raise AstrozooError('Pictures need make_vec_env(..., render_mode="rgb_array").')
+        return list(self._render(self._env_indices(None)))
+
+    def _render(self, indices: Ints) -> Iterator[Any]:
+        if self.render_mode is None:
+            raise AstrozooError("render needs a render_mode, given to make_vec_env.")
+        for index in indices.tolist():
+            games, envs = next(table for table in self.tables if index < table[1].stop)
+            pool, own = games.pool, index - envs.start
+            pool.ready()
+            row, seat = (int(each[own]) for each in self._learners(games, pool.all))
+            yield render_position(pool.compiled.game, pool.position(row), seat, self.render_mode)
 
     def env_method(
         self, method_name: str, *arguments: Any, indices: VecEnvIndices = None, **settings: Any
     ) -> list[Any]:
-        result, envs = (
-            getattr(self, method_name)(*arguments, **settings),
-            self._env_indices(indices),
-        )
+        """Call a method. Only `action_masks`, `set_opponents` and `render` take some `indices`."""
+        chosen, method = self._env_indices(indices), getattr(self, method_name)
         if method_name == "action_masks":
-            return result[envs]  # type: ignore[no-any-return]
-        return [result] * len(envs)
+            return method(*arguments, **settings)[chosen]  # type: ignore[no-any-return]
+        if method_name == "render":
+            return list(self._render(chosen, *arguments, **settings))
+        if method_name == "set_opponents" and indices is not None:
+            settings["indices"] = chosen
+        else:
+            self._require_all(chosen, method_name)
+        return [method(*arguments, **settings)] * len(chosen)
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        """An attribute, which all envs share."""
         return [getattr(self, attr_name)] * len(self._env_indices(indices))
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        if len(self._env_indices(indices)) != self.num_envs:
-            raise AstrozooError("The columns share one environment: set_attr takes no indices.")
+        """Set an attribute, such as `shaping`, for all envs."""
+        self._require_all(self._env_indices(indices), "set_attr")
+        if attr_name == "opponents":
+            raise AstrozooError('To change the opponents, call env_method("set_opponents", ...).')
         setattr(self, attr_name, value)
 
     def env_is_wrapped(self, wrapper_class: Any, indices: VecEnvIndices = None) -> list[bool]:
-        # Endings carry `episode`, which is all that Stable-Baselines3 wants of a Monitor.
+        """True only for `Monitor`: endings carry `episode`, which is all that is wanted of one."""
         return [wrapper_class.__name__ == "Monitor"] * len(self._env_indices(indices))
 
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _env_indices(self, indices: VecEnvIndices) -> list[int]:
-        return list(self._get_indices(indices))
+    def _env_indices(self, indices: VecEnvIndices) -> Ints:
+        given: Any = list(indices) if isinstance(indices, Iterable) else indices
+        try:
+            return selected(slice(None) if given is None else given, self.num_envs)
+        except IndexError:
+            raise AstrozooError(
+                f"indices must be integers from 0 to {self.num_envs - 1}, not {indices!r}."
+            ) from None
+
+    def _require_all(self, indices: Ints, what: str) -> None:
+        if len(np.unique(indices)) != self.num_envs:
+            raise AstrozooError(f"All the envs are one object here, so {what} takes no indices.")
+
+
+class _AllSeatsGames(SingleSeatGames):
+    """Games in which the learner holds every seat."""
+
+    def _assign(self, indices: Ints) -> None:
+        self._lineups[indices] = LEARNER
+
+
+class SelfPlayVecEnv(GameVecEnv):
+    """Each game has an env for every seat: env `i` is seat `i % players` of game `i // players`.
+
+    Stable-Baselines3 takes an env's steps for one player's trajectory, and steps all envs together.
+    So a seat that is not to act waits: its mask allows only action 0, which does nothing and gives
+    the policy no gradient. Every seat gets its own rewards, and all end together.
+    """
+
+    _games_class = _AllSeatsGames
+
+    def set_opponents(
+        self, opponents: Any, shares: Sequence[float] | None = None, indices: VecEnvIndices = None
+    ) -> None:
+        """Refused, since the learner holds every seat."""
+        raise AstrozooError("In self-play the learner holds every seat, so there are no opponents.")
+
+    def action_masks(self) -> NDArray[np.int8]:
+        pool = self.tables[0][0].pool
+        pool.ready()
+        masks = np.zeros((pool.count, pool.players, pool.compiled.action_count), np.int8)
+        masks[:, :, 0] = 1
+        masks[pool.all, pool.seats] = pool.masks
+        return masks.reshape(self.num_envs, -1)
+
+    def _envs_per_game(self, games: SingleSeatGames) -> int:
+        return games.pool.players
+
+    def _learners(self, games: SingleSeatGames, indices: Ints) -> tuple[Ints, Ints]:
+        players = games.pool.players
+        return indices.repeat(players), np.tile(np.arange(players), len(indices))
+
+    def _play(self, games: SingleSeatGames, actions: Ints) -> Floats:
+        pool, before = games.pool, games.returns.copy()
+        games.step(pool.all, actions.reshape(pool.count, -1)[pool.all, pool.seats])
+        rewards: Floats = games.returns - before
+        return rewards.reshape(-1)
+
+    def _observe(self) -> Floats:
+        games = self.tables[0][0]
+        rows, seats = self._learners(games, games.pool.all)
+        return games.pool.snapshot(rows).observe(seats, games.pool.config.full)
 
 
 def make_vec_env(
-    game: str, num_envs: int = 256, opponents: Any = None, seed: int | None = 0, **settings: Any
+    game: str,
+    num_envs: int = 256,
+    opponents: Any = None,
+    seed: int | None = 0,
+    *,
+    shaping: Shaping | None = None,
+    render_mode: str | None = None,
+    seat: int | str | None = None,
+    phases: Iterable[Any] | None = None,
+    autopilot: Any = None,
+    skip_forced: bool = False,
+    observation: str = "default",
+    reward: str = "win",
+    on_illegal: str = "forfeit",
+    max_steps: int | None = None,
+    checked: bool = False,
+    **options: Any,
 ) -> GameVecEnv:
-    """Games for MaskablePPO, by default against the scripted bot.
+    """Make a vector env for MaskablePPO, whose games all step in one compiled call.
 
-    Settings are those of the Gymnasium environment: the game's options, `seat`, `phases`,
-    `autopilot`, `skip_forced`, `reward`, `on_illegal`, `max_steps` and `observation`.
+    Args:
+        game: The game's name.
+        num_envs: The number of envs. Each is one seat of one game.
+        opponents: An agent, or a list that sits leftwards from the learner, by default the
+            scripted bot. "self" gives every seat an env, so that all train the one policy.
+        seed: Seeds the deals, unless the model has a `seed` of its own.
+        shaping: A function `(views_before, views_after) -> float[num_envs]`, whose result is added
+            to each step's rewards. It gets each learner's view by field name. Where a game ends,
+            `views_after` shows its last position.
+        render_mode: "rgb_array" (which `VecVideoRecorder` needs), "human", "ansi" or "svg".
+        seat: The learner's seat. By default it is drawn for each game.
+        phases: The phases in which the learner decides. By default it decides in all.
+        autopilot: The agent that plays the learner's other phases, by default the scripted bot.
+        skip_forced: Whether to play for the learner where only one action is legal.
+        observation, reward, on_illegal, max_steps, checked, **options: As for `envs.make`.
     """
-    return GameVecEnv(
-        [make_single_seat_games(game, num_envs, opponents=opponents, **settings)], seed
-    )
+    settings = options | {
+        "observation": observation,
+        "reward": reward,
+        "on_illegal": on_illegal,
+        "max_steps": max_steps,
+        "checked": checked,
+    }
+    config = EnvConfig.parse(game, **settings)
+    settings |= {"seat": seat, "phases": phases, "autopilot": autopilot, "skip_forced": skip_forced}
+    if not _is_self(opponents):
+        games = make_single_seat_games(game, num_envs, opponents=opponents, **settings)
+        return GameVecEnv([games], seed, shaping, render_mode)
+    players = config.options.players
+    count, spare = divmod(whole_number(num_envs, "num_envs", 1), players)
+    if spare:
+        raise AstrozooError(
+            f"In self-play each game has an env for each of its {players} seats, so num_envs must "
+            f"be a multiple of {players}, such as {(count + 1) * players}, not {num_envs}."
+        )
+    if seat is not None:
+        raise AstrozooError("In self-play the learner holds every seat. Leave out seat.")
+    # The random bot is never seated, but its compiled loop makes the forced moves.
+    games = make_single_seat_games(game, count, _AllSeatsGames, opponents="random", **settings)
+    return SelfPlayVecEnv([games], seed, shaping, render_mode)
+
+
+def _is_self(opponents: Any) -> bool:
+    return isinstance(opponents, str) and plain(opponents) == SELF
+
+
+def _shaped_rewards(shaping: Shaping, before: list[States], after: list[States]) -> Floats:
+    views = [np.concatenate(parts).view(np.recarray) for parts in (before, after)]
+    rewards, count = np.asarray(shaping(*views)), len(views[0])
+    if rewards.shape != (count,) or rewards.dtype.kind not in "biuf":
+        raise AstrozooError(
+            f"shaping must return a number for each of the {count} envs, not {rewards.dtype} "
+            f"values of shape {rewards.shape}."
+        )
+    if not np.isfinite(rewards).all():
+        raise AstrozooError("shaping returned a reward that is NaN or infinite.")
+    return rewards.astype(np.float32)

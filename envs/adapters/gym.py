@@ -14,7 +14,7 @@ from ..utils.pickling import Picklable, Saved
 from ..utils.text import find
 from ..utils.validation import action_array, as_integer, one_action
 from .base import RENDER_MODES, SingleGameEnv, render_position
-from .single_seat import SingleSeatGames
+from .single_seat import SingleSeatGames, make_opponents
 from .spec import unit_box
 
 Observation = NDArray[np.float32]
@@ -58,6 +58,10 @@ class SingleSeatEnv(SingleGameEnv, gymnasium.Env[Observation, Any]):
         terminated, truncated = self._games.flags()
         observation, info = self._shown()
         return observation, reward, bool(terminated[0]), bool(truncated[0]), info
+
+    def set_opponents(self, opponents: Any, shares: list[float] | None = None) -> None:
+        """Change the opponents at once. With `shares`, each seat of each game draws one of them."""
+        self._games.set_opponents(make_opponents(opponents, self._game), shares)
 
     def action_masks(self) -> NDArray[np.int8]:
         """The legal actions, under the name that MaskablePPO looks for."""
@@ -144,6 +148,10 @@ class VectorGame(Picklable, VectorEnv[Array, Array, Array]):
         """int8[num_envs, A], as in `info["action_mask"]`."""
         self._pool.ready()
         return self._games.masks()
+
+    def set_opponents(self, opponents: Any, shares: list[float] | None = None) -> None:
+        """Change the opponents at once. With `shares`, each seat of each game draws one of them."""
+        self._games.set_opponents(make_opponents(opponents, self._pool.compiled.game.NAME), shares)
 
     def render(self) -> tuple[Any, ...] | None:
         """Each game as its learner sees it."""

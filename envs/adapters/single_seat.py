@@ -1,5 +1,6 @@
 """One seat in each of many games, with the other seats played inside `step`."""
 
+import pkgutil
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -14,6 +15,7 @@ from ..utils.text import find
 from ..utils.validation import Ints, action_array, seat_number, whole_number
 
 _MOST_REDEALS = 1000
+_MAKE_OPPONENTS = "astrozoo.agents.single_seat:make_opponents"
 
 
 class SingleSeatGames:
@@ -73,27 +75,38 @@ class SingleSeatGames:
         settings = {name: saved[name] for name in ("seat", "phases", "autopilot", "skip_forced")}
         games = cls(config, len(saved["seats"]), opponents[:1], **settings)
         games.pool.restore(saved["pool"])
-        games.set_opponents(opponents, [1] * len(opponents))
-        games._bounds = saved["bounds"]
+        if saved["bounds"] is None:  # as release 0.1.0 kept a list that sits in order
+            games.set_opponents(opponents)
+        else:
+            games._seat(opponents, saved["bounds"])
         games.seats[:], games.returns[:] = saved["seats"], saved["returns"]
         games._lineups[:] = saved["lineups"]
         return games
 
     def set_opponents(
-        self, opponents: Sequence[Policy], shares: Sequence[float] | None = None
+        self,
+        opponents: Sequence[Policy],
+        shares: Sequence[float] | None = None,
+        indices: Ints | None = None,
     ) -> None:
-        """From now on, these sit to the learner's left in order, the last filling the table.
+        """Change the opponents at once, in all games or at some env indices.
 
-        With `shares` they are a league instead, from which each seat of each game is drawn.
+        They sit to the learner's left in order, the last filling the table. With `shares` they are
+        a league instead, from which each seat of each game is drawn.
         """
-        rivals = max(self.pool.players - 1, 1)
-        if shares is None and not 1 <= len(opponents) <= rivals:
-            raise AstrozooError(f"Give 1 to {rivals} opponents, not {len(opponents)}.")
-        if shares is not None and not (
-            len(shares) == len(opponents) and min(shares, default=-1) >= 0 and sum(shares) > 0
-        ):
-            raise AstrozooError(f"Give each opponent a share of at least 0, not {shares}.")
-        self._bounds = None if shares is None else np.cumsum(shares) / sum(shares)
+        bounds = _cumulative_chances(len(opponents), shares, self.pool.players)
+        if indices is None:
+            self._seat(opponents, bounds)
+            return
+        agents, kept = [*self._runner.agents, *opponents], len(self._runner.agents)
+        merged = np.pad(self._bounds, ((0, 0), (0, 0), (0, len(opponents))), mode="edge")
+        merged[indices, :, :kept], merged[indices, :, kept:] = 0, bounds
+        seated = np.flatnonzero(np.diff(merged, prepend=0).any(axis=(0, 1)))
+        self._seat([agents[number] for number in seated], merged[..., seated])
+
+    def _seat(self, opponents: Sequence[Policy], bounds: NDArray[np.float64]) -> None:
+        # By env index and by places left of the learner, the opponents' cumulative chances.
+        self._bounds = np.broadcast_to(bounds, (*self._lineups.shape, len(opponents)))
         self._runner = Runner(
             self.pool,
             opponents,
@@ -102,6 +115,12 @@ class SingleSeatGames:
             skip_forced=self._skip_forced,
         )
         self._assign(self.pool.all)
+
+    def holders(self, indices: Ints) -> list[list[str]]:
+        """The name of each seat's player in some games. The learner's is "self"."""
+        names = [getattr(each, "name", type(each).__name__) for each in self._runner.agents]
+        names.append("self")  # at the index `LEARNER`
+        return [[names[holder] for holder in row] for row in self._lineups[indices].tolist()]
 
     def reset(self, seed: Any = None, options: Mapping[str, Any] | None = None) -> None:
         """Start all games, and play up to the learner's first decision in each."""
@@ -165,13 +184,13 @@ class SingleSeatGames:
         )
 
     def _assign(self, indices: Ints) -> None:
-        players, opponents = np.arange(self.pool.players), len(self._runner.agents)
+        players = np.arange(self.pool.players)
         offsets = (players - self.seats[indices, None]) % len(players)
-        if self._bounds is None or opponents == 1:
-            lineups = np.minimum(offsets, opponents) - 1
-        else:
+        lineups = 0
+        if len(self._runner.agents) > 1:
             draws = (self.pool.infos["deal"][indices, None] * (2 * players + 1) >> 40) % 2**24
-            lineups = np.searchsorted(self._bounds[:-1], (draws + 0.5) / 2**24)
+            bounds = self._bounds[indices[:, None], offsets, :-1]
+            lineups = (bounds < (draws[..., None] + 0.5) / 2**24).sum(axis=2)
         self._lineups[indices] = np.where(offsets == 0, LEARNER, lineups)
 
     def _add_up(self, indices: Ints) -> None:
@@ -181,6 +200,26 @@ class SingleSeatGames:
             # Where a game is over nobody is to act, so `decisions` shows it as the learner sees it.
             self.pool.select_seats(over, self.seats[over])
             self._runner.tell_results(over, self.returns)
+
+
+def _cumulative_chances(
+    opponents: int, shares: Sequence[float] | None, players: int
+) -> NDArray[np.float64]:
+    """[players, opponents]: how the player is drawn that sits so many places to the left."""
+    if shares is None:
+        if not 1 <= opponents <= (rivals := max(players - 1, 1)):
+            raise AstrozooError(f"Give 1 to {rivals} opponents, not {opponents}.")
+        holders = np.minimum(np.arange(players), opponents) - 1
+        return (np.arange(opponents) >= holders[:, None]).astype(np.float64)
+    if not (len(shares) == opponents and min(shares, default=-1) >= 0 and 0 < sum(shares) < np.inf):
+        raise AstrozooError(f"Give each opponent a share of at least 0, not {shares}.")
+    return np.tile(np.cumsum(shares) / sum(shares), (players, 1))
+
+
+def make_opponents(opponents: Any, game: str) -> list[Policy]:
+    """Agents from their names, by way of `agents`, which `envs` cannot import."""
+    made: list[Policy] = pkgutil.resolve_name(_MAKE_OPPONENTS)(opponents, game)
+    return made
 
 
 def _phase_numbers(config: EnvConfig, phases: Iterable[Any]) -> list[int]:

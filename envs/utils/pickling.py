@@ -23,6 +23,7 @@ _KINDS = {
     "gymnasium": "astrozoo.envs.adapters.gym:SingleSeatEnv",
     "vector": "astrozoo.envs.adapters.gym:VectorGame",
     "sb3": "astrozoo.training.vec_env:GameVecEnv",
+    "sb3 self-play": "astrozoo.training.vec_env:SelfPlayVecEnv",
     "compiled agent": "astrozoo.agents.scripted:CompiledAgent",
     "search agent": "astrozoo.agents.search:SearchAgent",
     "neural agent": "astrozoo.agents.neural.agent:NeuralAgent",

@@ -13,7 +13,7 @@ from stable_baselines3.common import callbacks
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from astrozoo import agents, arena, training
+from astrozoo import agents, arena, envs, training
 from astrozoo.envs import AstrozooError
 from support import DICE
 
@@ -186,6 +186,13 @@ def test_a_custom_policy_can_be_fine_tuned(custom_run, tiny, tmp_path, how):
         for each in (custom_run, train(tmp_path, frozen, start=custom_run, **how))
     ]
     assert torch.equal(*(model.policy.action_net.weight for model in models))
+
+
+def test_a_custom_policy_can_read_the_full_observation(tiny, tmp_path):
+    out = train(tmp_path, tiny, steps=256, policy="MlpPolicy", observation="full")
+    model = training.load(out, DICE, allow_pickle=True)
+    assert model.observation_space == envs.spec(DICE, observation="full").observation_space
+    assert arena.match(DICE, [model, "random"], 2)[0].errors == 0
 
 
 class Bolder(training.GamePolicy):
