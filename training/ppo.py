@@ -92,7 +92,7 @@ class CompactRolloutBuffer(MaskableRolloutBuffer):
         self, batch_size: int | None = None
     ) -> Generator[MaskableRolloutBufferSamples, None, None]:
         observations, actions, *scalars, masks = self.tensors().values()
-        for rows in torch.randperm(len(actions)).split(batch_size or len(actions)):
+        for rows in torch.split(torch.randperm(len(actions)), batch_size or len(actions)):
             flat = [each[rows, 0] for each in scalars]
             sample = [observations[rows].float(), actions[rows], *flat, masks[rows]]
             yield MaskableRolloutBufferSamples(*sample)

@@ -366,7 +366,7 @@ def make_vec_env(
         skip_forced: Whether to play for the learner where only one action is legal.
         observation, reward, on_illegal, max_steps, checked, **options: As for `envs.make`.
     """
-    settings = options | {
+    settings: dict[str, Any] = options | {
         "observation": observation,
         "reward": reward,
         "on_illegal": on_illegal,
