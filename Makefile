@@ -12,7 +12,7 @@ install: $(INSTALLED)
 
 $(INSTALLED): Makefile pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[train,web,cluster,dev]"
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[train,web,cluster,openspiel,dev]"
 	mkdir -p $(LINKS)/astrozoo
 	ln -sf $(addprefix $(CURDIR)/,$(FOLDERS)) $(LINKS)/astrozoo
 	echo $(LINKS) > "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')/astrozoo-links.pth"

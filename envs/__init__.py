@@ -26,6 +26,7 @@ from .utils.errors import (
     InvariantError,
     MissingExtraError,
     ResetNeededError,
+    require_extra,
 )
 from .utils.pickling import unpickle_blank, unpickle_state  # noqa: F401 - pickles name these here
 
@@ -47,6 +48,7 @@ __all__ = [
     "make",
     "make_batch",
     "make_parallel",
+    "openspiel_game",
     "register",
     "sample_actions",
     "spec",
@@ -175,6 +177,20 @@ def make_batch(
         **options,
     )
     return Batch(config, size, threads, autoreset, keep_log)
+
+
+def openspiel_game(game: str, seed: int | None = 0, **settings: Any) -> Any:
+    """Make a `pyspiel.Game`, for OpenSpiel's sampling algorithms. It needs the [openspiel] extra.
+
+    Args:
+        game: A name from `games()`.
+        seed: Seeds the deals, of which each `new_initial_state()` takes the next.
+        **settings: The game's options, `reward`, `max_steps`, `checked` and `observation`.
+    """
+    require_extra("openspiel", "openspiel_game", "pyspiel")
+    from .adapters.openspiel import OpenSpielGame
+
+    return OpenSpielGame(game, seed, **settings)
 
 
 def register(game: Game) -> None:

@@ -108,6 +108,14 @@ class EventCodec:
             if kind.private
         }
 
+    def is_of(self, kind: str, rows: Rows) -> NDArray[np.bool_]:
+        """Which of some rows are events of a kind."""
+        if not self._kinds:
+            return np.array([name == kind for _, name, _, _ in self.read(rows)], np.bool_)
+        numbers = {each.name.lower(): int(each) for each in self._kinds} | {"move": MOVE}
+        chosen: NDArray[np.bool_] = rows[:, KIND] == numbers[kind]
+        return chosen
+
     def read(self, rows: Rows) -> list[tuple[int | None, str, Facts, str]]:
         """The seat, kind, facts and text of each row."""
         numbers = np.ascontiguousarray(rows[:, KIND:])

@@ -367,6 +367,11 @@ class GamePool(Positions):
         observation: NDArray[np.float32] = out[0]
         return observation
 
+    def moves(self) -> list[NDArray[np.int16]]:
+        """Each game's moves so far, if the pool keeps a log."""
+        steps = self.infos["steps"].tolist()
+        return [row[:count].copy() for row, count in zip(self._arrays.history, steps, strict=True)]
+
     def trajectory(self, index: int) -> Trajectory:
         """Where a game began, and the moves since."""
         if not self.keeps_log:
