@@ -5,7 +5,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterator
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -21,6 +21,10 @@ Agents = Annotated[
         help="random, scripted, search, search:BUDGET, optimal, pretrained, the path of a run or "
         "of weights, module:attribute or file.py:attribute."
     ),
+]
+AllowPickle = Annotated[
+    bool,
+    typer.Option("--allow-pickle", help="Load runs of your own policy, and zips. They run code."),
 ]
 Games = Annotated[str, typer.Option(metavar="N", help="In all; rounded up to whole deals.")]
 Workers = Annotated[str | None, typer.Option(metavar="N", help="Processes; by default all cores.")]
@@ -49,6 +53,7 @@ def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
         seed: Seed = "0",
         options: Options = None,
         workers: Workers = None,
+        allow_pickle: AllowPickle = False,
         record: Record = None,
         out: Out = None,
         cluster: Cluster = None,
@@ -62,7 +67,7 @@ def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
         with output_to_stderr(), progress_bar(out) as progress:
             report = contest(
                 game,
-                agents,
+                [unpickled(each, game) for each in agents] if allow_pickle else agents,
                 count(games, "--games"),
                 seed_of(seed),
                 workers=None if workers is None else count(workers, "--workers"),
@@ -84,6 +89,17 @@ def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
 
 _add_command(arena.match, "Play agents at one table; the last one named fills the other seats.")
 _add_command(arena.tournament, "Rate any number of agents against each other.")
+
+
+def unpickled(agent: str, game: str) -> Any:
+    """The model of a zip or of a run with a user's own policy. Other agents stay as named."""
+    from ..training.loading import load, needs_pickle
+
+    if not needs_pickle(agent):
+        return agent
+    model: Any = load(agent, game, allow_pickle=True)
+    model.__name__ = agent  # its name in the report
+    return model
 
 
 def show(result: object) -> None:

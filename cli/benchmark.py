@@ -9,7 +9,16 @@ import typer
 from .. import arena
 from ..arena.config import parse_env_config
 from .app import Game, Options, Seed, app, count, game_options, seed_of
-from .arena import Cluster, Json, Workers, output_to_stderr, progress_bar, show
+from .arena import (
+    AllowPickle,
+    Cluster,
+    Json,
+    Workers,
+    output_to_stderr,
+    progress_bar,
+    show,
+    unpickled,
+)
 
 
 @app.command()
@@ -26,13 +35,14 @@ def benchmark(
             metavar="DIR", help="Save the plot, the JSON and the games; resume from them."
         ),
     ] = None,
+    allow_pickle: AllowPickle = False,
     as_json: Json = False,
 ) -> None:
     """Score an agent among frozen rivals, and see how far exploiters can prey on it."""
     with output_to_stderr(), progress_bar(out) as progress:
         card = arena.benchmark(
             game,
-            agent,
+            unpickled(agent, game) if allow_pickle else agent,
             quick,
             seed_of(seed),
             workers=None if workers is None else count(workers, "--workers"),

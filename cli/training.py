@@ -14,7 +14,7 @@ from ..arena.report.tables import share
 from ..envs.engine import find_game
 from ..envs.utils.text import find
 from .app import Game, Options, Seed, app, console, count, game_options, seed_of
-from .arena import Cluster, Json, output_to_stderr
+from .arena import AllowPickle, Cluster, Json, output_to_stderr
 
 Steps = Annotated[str | None, typer.Option(metavar="N", help="Decisions to learn from, as in 1e6.")]
 RunSeed = Annotated[
@@ -45,10 +45,7 @@ def train(
     device: Annotated[
         str, typer.Option(metavar="NAME", help="auto, cpu, cuda or another torch device.")
     ] = "auto",
-    allow_pickle: Annotated[
-        bool,
-        typer.Option("--allow-pickle", help="Load a run's own policy class. This runs its code."),
-    ] = False,
+    allow_pickle: AllowPickle = False,
 ) -> None:
     """Train an agent by the game's recipe, and leave a run folder."""
     from .. import training

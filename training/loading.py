@@ -17,7 +17,7 @@ from ..envs.utils.errors import AstrozooError
 from ..envs.utils.files import as_path
 from ..envs.utils.text import plain
 from .config import default_config
-from .policy import NETWORK_ARGUMENTS, GamePolicy
+from .policy import GamePolicy
 from .ppo import Device, GamePPO, find_device
 from .run_dir import RunDir
 from .vec_env import make_vec_env
@@ -39,10 +39,9 @@ def load(
         device: A torch device, or "auto" for a GPU if there is one.
     """
     game, device = find_game(game).NAME, find_device(device)
-    if allow_pickle and (run_dir := custom_run(source)):
-        source = run_dir.model
-    if allow_pickle and _path(source).suffix.lower() == ".zip":
-        return _load_zip(source, game, env, device)
+    if allow_pickle and needs_pickle(source):
+        run_dir = custom_run(source)
+        return _load_zip(run_dir.model if run_dir else source, game, env, device)
     weights, env = weights_of(source, game), make_vec_env(game) if env is None else env
     label = weights.label
     own = {"network": label.network.model_dump(), "temperature": label.temperature}
@@ -59,6 +58,11 @@ def weights_of(source: Source, game: str) -> Weights:
         _, colon, version = str(source).partition(":")
         return pretrained_weights(game, version if colon else None)
     return Weights.read(_path(source), game)
+
+
+def needs_pickle(source: Source) -> bool:
+    """Whether `load` opens this only with `allow_pickle`."""
+    return _path(source).suffix.lower() == ".zip" or custom_run(source) is not None
 
 
 def custom_run(source: Source) -> RunDir | None:
@@ -93,20 +97,10 @@ def _path(source: Source) -> Path:
     return as_path(source, "The source of weights")
 
 
-class _LoadedPPO(GamePPO):
-    """Release 0.1.0 let `GamePolicy` ignore other networks' arguments, and saved them in zips."""
-
-    def _setup_model(self) -> None:
-        if self.policy_class is GamePolicy:
-            for name in NETWORK_ARGUMENTS:
-                self.policy_kwargs.pop(name, None)
-        super()._setup_model()
-
-
 def _load_zip(source: Source, game: str, env: Any, device: Device) -> MaskablePPO:
     try:
         with _path(source).open("rb") as file:
-            model = _LoadedPPO.load(file, device=device)
+            model = GamePPO.load(file, device=device)
     except Exception as error:
         raise AstrozooError(f"Cannot load {source} as a MaskablePPO zip: {error!r}.") from error
     observation = "full" if require_spaces(model, game, allow_full=True) else "default"

@@ -21,7 +21,7 @@ from ..envs.utils.errors import AstrozooError
 from .config import Config, Segment, schedule_value
 from .custom_policy import GIVEN_KWARGS, PolicySpec
 from .muon import Muon
-from .policy import GamePolicy, entropy
+from .policy import NETWORK_ARGUMENTS, GamePolicy, entropy
 from .teacher_env import TeacherVecEnv
 
 Device = str | torch.device
@@ -137,6 +137,13 @@ class GamePPO(MaskablePPO):
         if not is_ours:
             vars(model)["temperature"] = config.temperature
         return model
+
+    def _setup_model(self) -> None:
+        # A zip loads with no env. One of release 0.1.0 may hold arguments that were ignored then.
+        if self.env is None and self.policy_class is GamePolicy:
+            for name in NETWORK_ARGUMENTS:
+                self.policy_kwargs.pop(name, None)
+        super()._setup_model()
 
     def set_env(self, env: GymEnv, force_reset: bool = True) -> None:
         self.n_envs = _num_envs(env)

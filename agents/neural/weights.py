@@ -58,8 +58,8 @@ class Weights:
             if not path.exists() and path.with_name(MODEL_NAME).exists():
                 raise AstrozooError(
                     f"{path.parent} keeps its policy in {MODEL_NAME} alone, and loading that runs "
-                    "the pickles in it. If you trust the run, add --allow-pickle, or call "
-                    "training.load(path, game, allow_pickle=True)."
+                    "the pickles in it. If you trust the run, call training.load(path, game, "
+                    "allow_pickle=True), or give --allow-pickle to match, tournament or benchmark."
                 )
             if not path.exists():
                 raise AstrozooError(f"{path.parent} is not a training run: it has no {FILE_NAME}.")

@@ -1,5 +1,6 @@
 """What a researcher brings to `train`: callbacks, policies and devices."""
 
+import json
 import pickle
 
 import pandas as pd
@@ -166,6 +167,14 @@ def test_a_custom_policy_is_not_loaded_unasked(custom_run, tmp_path, no_pickles)
     with pytest.raises(AstrozooError, match="that policy and its policy_kwargs"):
         train(tmp_path / "run", custom_run / "config.json")
     assert not (tmp_path / "run").exists()
+
+
+def test_the_command_enters_a_custom_policy_in_a_match_on_request(astrozoo, custom_run):
+    command = "match", DICE, custom_run, "random", "--games", 4, "--json"
+    status, _, err = astrozoo(*command)
+    assert (status, "--allow-pickle" in err) == (2, True)
+    first = json.loads(astrozoo(*command, "--allow-pickle")[1])["agents"][0]
+    assert (first["name"], first["errors"], first["illegal"]) == (str(custom_run), 0, 0)
 
 
 def test_a_custom_policy_learns_and_plays_as_it_was_evaluated(tmp_path):
