@@ -1,3 +1,5 @@
+"""`python -m astrozoo.cli` runs the command."""
+
 from . import main
 
 if __name__ == "__main__":

@@ -18,6 +18,13 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
+Game = Annotated[str, typer.Argument(help="A game's name; `astrozoo games` lists them.")]
+Seed = Annotated[str, typer.Option(metavar="S", help="The same seed repeats the result.")]
+Options = Annotated[
+    list[str] | None,
+    typer.Option("-o", "--option", metavar="KEY=VALUE", help="A game option; repeat for more."),
+]
+
 
 def console(stderr: bool = False) -> Console:
     """A console on which users' text stays text. Progress belongs on standard error."""
@@ -45,11 +52,3 @@ def game_options(pairs: list[str] | None) -> dict[str, Any]:
             raise AstrozooError(f"The option {plain(key)} is given twice.")
         options[plain(key)] = read_number(value) if plain(key) == "max_steps" else value.strip()
     return options
-
-
-Game = Annotated[str, typer.Argument(help="A game's name; `astrozoo games` lists them.")]
-Seed = Annotated[str, typer.Option(metavar="S", help="The same seed repeats the result.")]
-Options = Annotated[
-    list[str] | None,
-    typer.Option("-o", "--option", metavar="KEY=VALUE", help="A game option; repeat for more."),
-]

@@ -239,6 +239,7 @@ def next_segment(config: Config, done: int) -> Segment:
     envs = max(min(config.envs, wanted // _MIN_STEPS_PER_ENV), len(config.tables), 2)
     rollouts = math.ceil(wanted / (envs * stage.rollout))
     rollout = math.ceil(wanted / (envs * rollouts))
+    # The word "leg" is a part of every stored run's seeds.
     return Segment(
         stage, number, steps, derive_seed(config.seed, f"leg {done}"), envs, rollout, rollouts
     )

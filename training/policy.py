@@ -84,7 +84,7 @@ class TorchNetwork(Network):
         return values.index_select(0, self.array(indices))
 
     def columns(self, values: Array, indices: Any) -> Array:
-        # Copying runs of neighbouring columns is many times faster than gathering them singly.
+        # Copying runs of neighbouring columns is faster than gathering them singly.
         breaks = np.flatnonzero(indices[1:] != indices[:-1] + 1) + 1
         if len(indices) < _MIN_RUN * len(breaks) or not indices.size:
             return values.gather(1, self.array(indices).expand(len(values), -1))
@@ -156,13 +156,13 @@ class GamePolicy(MaskableActorCriticPolicy):
         return {name: each.detach().cpu().numpy().copy() for name, each in self.arrays.items()}
 
     def adopt(self, arrays: Arrays) -> None:
-        """Take on some or all of the network's arrays."""
+        """Load some or all of the network's arrays, as `export` gives them."""
         with torch.no_grad():
             for name, values in arrays.items():
                 self.arrays[name].copy_(torch.tensor(values))
 
     def assess(self, observation: Any, masks: Any) -> tuple[Tensor, Tensor]:
-        """Every action's log probability, and the value."""
+        """Every action's log probability, [N, A], and the values, [N, 1], in one pass."""
         if masks is None:
             masks = np.ones((len(observation), self.layout.outputs), np.bool_)
         legal = torch.as_tensor(masks).reshape(len(observation), -1).bool().cpu()
@@ -173,6 +173,7 @@ class GamePolicy(MaskableActorCriticPolicy):
     def forward(
         self, obs: Tensor, deterministic: bool = False, action_masks: Any = None
     ) -> tuple[Tensor, Tensor, Tensor]:
+        """Choose actions. Returns them, the values and the actions' log probabilities."""
         log_probs, values = self.assess(obs, action_masks)
         actions = log_probs.argmax(dim=1, keepdim=True) if deterministic else _sample(log_probs)
         return actions[:, 0], values, log_probs.gather(1, actions)[:, 0]
@@ -180,15 +181,18 @@ class GamePolicy(MaskableActorCriticPolicy):
     def evaluate_actions(
         self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
     ) -> tuple[Tensor, Tensor, Tensor]:
+        """The values, the log probabilities of the given actions, and the entropies."""
         log_probs, values = self.assess(obs, action_masks)
         return values, log_probs.gather(1, actions.reshape(-1, 1))[:, 0], entropy(log_probs)
 
     def get_distribution(self, obs: Any, action_masks: Any = None) -> MaskableDistribution:
+        """The distribution over the legal actions."""
         distribution = self.action_dist.proba_distribution(self.assess(obs, action_masks)[0])
         distribution.apply_masking(action_masks)
         return distribution
 
     def predict_values(self, obs: Any) -> Tensor:
+        """The critic's values, [N, 1]."""
         values: Tensor = self.network.value(self.network.encode(obs)[1])
         return values
 

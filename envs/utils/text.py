@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from .errors import AstrozooError
 
 _MOST_LISTED = 12
+_LONGEST_LINE = 400
 
 
 def plain(name: str) -> str:
@@ -46,9 +47,6 @@ def counted(count: int, noun: str) -> str:
 def seat_name(seat: int) -> str:
     """The PettingZoo agent name of an absolute seat."""
     return f"player_{seat}"
-
-
-_LONGEST_LINE = 400
 
 
 def printable(text: str) -> str:

@@ -6,7 +6,7 @@ from support import DICE
 
 @pytest.fixture(scope="session")
 def tiny():
-    """A recipe with both kinds of stage, a league and four legs, that runs in a second or two."""
+    """A recipe with both kinds of stage, a league and four segments, that runs in seconds."""
     return {
         "steps": 2048,
         "leg_steps": 512,

@@ -29,8 +29,9 @@ def test_just_after_a_theft_the_victim_knows_that_the_thief_holds_the_card(playe
             theft = next(e for e in reversed(decisions.history(row)) if e.kind == "stolen_card")
             resource = RESOURCES.index(theft.facts["resource"])
             held = [
-                batch.resample(theft.facts["victim"], seed=0, copies=16, recall=recall)
-                .reshape(8, 16)[row]["players"]["hand"][:, theft.seat, resource]
+                batch.resample(theft.facts["victim"], seed=0, copies=16, recall=recall).reshape(
+                    8, 16
+                )[row]["players"]["hand"][:, theft.seat, resource]
                 for recall in (True, False)
             ]
             assert held[0].all()
@@ -47,7 +48,9 @@ def test_the_thief_knows_what_is_left_and_a_bystander_that_the_card_is_in_one_of
     left = env.game_state["players"]["hand"][0, 1].tolist()
 
     def hands(seat):
-        return np.concatenate([env.resample(seat, n).game_state for n in range(24)])["players"]["hand"]
+        return np.concatenate([env.resample(seat, n).game_state for n in range(24)])["players"][
+            "hand"
+        ]
 
     assert hands(0)[:, 1].tolist() == [left] * 24
     assert {tuple(hand) for hand in hands(2)[:, 1].tolist()} == {(1, 0, 0, 0, 0), (0, 1, 0, 0, 0)}
@@ -61,7 +64,9 @@ def test_worlds_are_sound_look_the_same_and_come_as_near_the_truth_as_to_each_ot
             decisions, truth = batch.decisions(), batch.game_state["supply"].astype(float)
             for recall, found in squares.items():
                 worlds = decisions.resample(copies=4, seed=step, recall=recall)
-                seen = batch.observe(decisions.seat.repeat(4), worlds)  # which checks the invariants
+                seen = batch.observe(
+                    decisions.seat.repeat(4), worlds
+                )  # which checks the invariants
                 assert np.array_equal(seen.observation, decisions.observation.repeat(4, axis=0))
                 error = worlds["supply"].reshape(96, 4, 5) - truth[:, None]
                 found.append([np.square(each).mean() for each in (error, np.diff(error, axis=1))])
