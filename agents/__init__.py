@@ -3,5 +3,6 @@
 from ..envs import Decisions
 from .base import Agent
 from .registry import make, warm
+from .text import text_agent
 
-__all__ = ["Agent", "Decisions", "make", "warm"]
+__all__ = ["Agent", "Decisions", "make", "text_agent", "warm"]

@@ -13,6 +13,8 @@ class Agent(ABC):
 
     # Whether `end` has to be called.
     remembers = False
+    # Whether it is one of astrozoo's wrappers around a user's function or object.
+    user_code = False
 
     def __init__(self, name: str, game: str) -> None:
         self.name, self.game = name, game

@@ -1,14 +1,7 @@
 """Makes an `Agent` from a name, a path, an import path, a function, an object or a model."""
 
-import contextlib
-import hashlib
-import importlib
-import importlib.util
 import os
-import sys
-from collections.abc import Iterator
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from .. import envs
@@ -17,11 +10,13 @@ from ..envs.utils.errors import AstrozooError
 from ..envs.utils.text import plain, suggestion
 from ..envs.utils.validation import seed_bits
 from .base import Agent
+from .importing import InFolder, activated, folder_of, import_attribute, is_import_path
 from .scripted import random_agent, script_of, scripted_agent
 from .search import search_agent
 from .wrappers import FunctionAgent, ObjectAgent, runs_user_code
 
 NAMES = ("random", "scripted", "search", "optimal", "pretrained")
+_NAMES_WITH_DETAIL = {*NAMES} - {"random", "optimal"}  # as in "search:100"
 
 
 def make(agent: Any, game: str, seed: int | None = 0, temperature: float | None = None) -> Agent:
@@ -72,6 +67,14 @@ def warm_agent(agent: Agent, config: EnvConfig) -> None:
     agent.act(Decisions(pool, pool.all))
 
 
+def names_user_code(agent: Any) -> bool:
+    """Whether `make` would import a user's module or file for this agent."""
+    if not isinstance(agent, str) or not is_import_path(name := agent.strip()):
+        return False
+    is_path = os.path.exists(os.path.expanduser(name))  # noqa: PTH110, PTH111 - as in `_from_name`
+    return not is_path and plain(name.partition(":")[0]) not in _NAMES_WITH_DETAIL
+
+
 def _from_name(name: str, game: str, seed: int) -> Agent:
     kind, colon, detail = name.partition(":")
     match plain(kind), detail if colon else None:
@@ -92,8 +95,8 @@ def _from_name(name: str, game: str, seed: int) -> Agent:
     path = Path(os.path.expanduser(name))  # noqa: PTH111 - Path's own form raises on "~nobody"
     if name and os.path.exists(path):  # noqa: PTH110 - Path's own form raises on a long name
         return _from_path(path, game, seed)
-    if name.rpartition(":")[2].replace(".", "_").isidentifier() and colon:
-        return _from_object(import_attribute(name), game, seed, name)
+    if is_import_path(name):
+        return _imported(name, game, seed)
     if len(path.parts) > 1 or path.suffix:
         raise AstrozooError(f"Unknown agent {name!r}: there is no such run folder or weights file.")
     raise AstrozooError(
@@ -119,6 +122,17 @@ def _from_path(path: Path, game: str, seed: int) -> Agent:
     return load_agent(path.expanduser(), game, seed)
 
 
+def _imported(name: str, game: str, seed: int) -> Agent:
+    thing, folder = import_attribute(name), folder_of(name)
+    with activated(folder):
+        agent = _from_object(thing, game, seed, name)
+    if folder and isinstance(agent, FunctionAgent):
+        return FunctionAgent(name, game, InFolder(agent.function, name))
+    if folder and isinstance(agent, ObjectAgent):
+        return ObjectAgent(name, game, InFolder(agent.player, name))
+    return agent
+
+
 def _from_object(thing: Any, game: str, seed: int, name: str) -> Agent:
     if isinstance(thing, Agent):
         if thing.game != game:
@@ -127,7 +141,7 @@ def _from_object(thing: Any, game: str, seed: int, name: str) -> Agent:
     if isinstance(thing, type):
         try:
             thing = thing()
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise AstrozooError(f"Cannot make {name}() with no arguments: {error!r}.") from error
     if callable(getattr(thing, "act", None)):
         return ObjectAgent(name, game, thing)
@@ -141,55 +155,3 @@ def _from_object(thing: Any, game: str, seed: int, name: str) -> Agent:
         f"{name} is not an agent. Give a name, a path, a function (observation, action_mask) -> "
         "int, an object with act(decisions), or a MaskablePPO model."
     )
-
-
-def import_attribute(name: str) -> Any:
-    """The object that `name` points to. A module may lie in the current folder."""
-    where, _, attribute = name.rpartition(":")
-    try:
-        found: Any = _from_file(where) if where.endswith(".py") else _from_module(where)
-    except Exception as error:
-        reason = f"{type(error).__name__}: {error}"
-        raise AstrozooError(f"Cannot import {where!r} for the agent {name!r}. {reason}") from error
-    for part in attribute.split("."):
-        if not hasattr(found, part):
-            public = [each for each in dir(found) if not each.startswith("_")]
-            raise AstrozooError(f"{where} has no {attribute!r}. {suggestion(part, public)}")
-        found = getattr(found, part)
-    return found
-
-
-def _from_module(module: str) -> ModuleType:
-    with _searching(Path.cwd()):
-        return importlib.import_module(module)
-
-
-def _from_file(file: str) -> ModuleType:
-    path = Path(file).expanduser().resolve(strict=True)
-    # Named after its path, so that two files called bot.py stay apart.
-    name = f"astrozoo_bot_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
-    if name not in sys.modules:
-        spec = importlib.util.spec_from_file_location(name, path)
-        if spec is None or spec.loader is None:
-            raise ImportError("it is not a Python file")
-        sys.modules[name] = importlib.util.module_from_spec(spec)
-        try:
-            with _searching(path.parent):
-                spec.loader.exec_module(sys.modules[name])
-        except BaseException:
-            del sys.modules[name]
-            raise
-    return sys.modules[name]
-
-
-@contextlib.contextmanager
-def _searching(folder: Path) -> Iterator[None]:
-    """Search a folder last, so that a user's files cannot hide an installed package."""
-    sys.path.append(str(folder))
-    importlib.invalidate_caches()
-    try:
-        yield
-    finally:
-        sys.path.reverse()
-        sys.path.remove(str(folder))
-        sys.path.reverse()

@@ -1,20 +1,23 @@
 """Wrappers that give a user's function or object the interface of an `Agent`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 from ..envs.engine import Decisions
+from ..envs.utils.answers import Answer, attempt
 from ..envs.utils.errors import IllegalActionError
 from ..envs.utils.pickling import Picklable, Saved
 from ..envs.utils.validation import Ints, action_array, one_action
 from .base import Agent
+from .calls import resolved
 
 
 class FunctionAgent(Picklable, Agent):
-    """A function `(observation, action_mask) -> int`, called for each game."""
+    """A function `(observation, action_mask) -> int`, called for each game. It may be async."""
 
+    user_code = True
     _restored = ("name", "game", "function")
 
     def __init__(self, name: str, game: str, function: Callable[[Any, Any], Any]) -> None:
@@ -30,7 +33,13 @@ class FunctionAgent(Picklable, Agent):
     def act_in(self, decisions: Decisions, index: int) -> int:
         """The action for one of the decisions."""
         mask = decisions.action_mask[index]
-        return one_action(self.function(decisions.observation[index], mask), len(mask))
+        action = self.function(decisions.observation[index], mask)
+        return one_action(resolved(action), len(mask))
+
+    def act_each(self, decisions: Decisions) -> Iterator[Answer]:
+        """Each decision's action or error, so that a failure costs only its own game."""
+        for row in range(len(decisions)):
+            yield slice(row, row + 1), attempt(self.act_in, decisions, row)
 
     def _act(self, decisions: Decisions) -> Ints:
         actions = np.zeros(len(decisions), np.int64)
@@ -40,8 +49,12 @@ class FunctionAgent(Picklable, Agent):
 
 
 class ObjectAgent(Picklable, Agent):
-    """An object with `act(decisions)` and, if it keeps memory, `end(game_id, seat, reward)`."""
+    """An object with `act(decisions)` and, if it keeps memory, `end(game_id, seat, reward)`.
 
+    Either may be async.
+    """
+
+    user_code = True
     _restored = ("name", "game", "player")
 
     def __init__(self, name: str, game: str, player: Any) -> None:
@@ -56,7 +69,7 @@ class ObjectAgent(Picklable, Agent):
         ObjectAgent.__init__(self, saved["name"], saved["game"], saved["player"])
 
     def _act(self, decisions: Decisions) -> Ints:
-        actions = action_array(self.player.act(decisions))
+        actions = action_array(resolved(self.player.act(decisions)))
         if len(actions) != len(decisions):
             raise IllegalActionError(
                 f"{self.name}.act gave {len(actions)} actions for {len(decisions)} decisions."
@@ -65,10 +78,10 @@ class ObjectAgent(Picklable, Agent):
 
     def end(self, game_id: int, seat: int, reward: float) -> None:
         if self.remembers:
-            self.player.end(game_id, seat, reward)
+            resolved(self.player.end(game_id, seat, reward))
 
 
 def runs_user_code(agent: Agent) -> bool:
     """Whether an agent runs a user's code, whose moves may depend on the order of calls."""
     ours = type(agent).__module__.startswith(f"{__package__}.")
-    return not ours or isinstance(agent, FunctionAgent | ObjectAgent)
+    return not ours or agent.user_code

@@ -2,10 +2,13 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any
 
 from .. import agents
+from ..agents.importing import imported_by_caller
+from ..agents.registry import names_user_code
 from ..envs.core.rng import derive_seed
 from ..envs.engine import GAMES, EnvConfig, find_game
 from ..envs.utils.errors import AstrozooError
@@ -15,6 +18,7 @@ from .schedule import Schedule
 
 MAX_ENTRANTS = 256
 MAX_GAMES = 10**8
+_MIN_MOVE_SECONDS, _MAX_MOVE_SECONDS = 0.001, 10**6
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,14 @@ class Entrant:
         if isinstance(self.source, str):
             return not self.source.strip().startswith("__main__:")
         return isinstance(self.source, os.PathLike)
+
+    @property
+    def can_play_apart(self) -> bool:
+        """Whether it is a user's bot that a process of its own can import.
+
+        A module that the program has imported itself may have been set up, or be read afterwards.
+        """
+        return names_user_code(self.source) and not imported_by_caller(self.source.strip())
 
     def make(self, game: str, seed: int, index: int) -> agents.Agent:
         """Make the agent, with a seed derived from the match's and its own position."""
@@ -83,6 +95,8 @@ class MatchConfig:
     schedule: Schedule
     deals: int
     records: bool = False
+    move_seconds: float | None = None
+    stops_on_error: bool = False
 
     @classmethod
     def parse(
@@ -114,6 +128,19 @@ class MatchConfig:
                 f"Ask for at least {fewest * schedule.games_per_deal}."
             )
         return cls(env_config, entrants, schedule, deals, records)
+
+    def with_failure_rules(self, move_seconds: Any, on_error: Any) -> "MatchConfig":
+        """The same match with a caller's `move_seconds` and `on_error`, once they are checked."""
+        if move_seconds is not None:
+            is_number = isinstance(move_seconds, Real) and not isinstance(move_seconds, bool)
+            if not is_number or not _MIN_MOVE_SECONDS <= move_seconds <= _MAX_MOVE_SECONDS:
+                raise AstrozooError(
+                    f"move_seconds must be a number from {_MIN_MOVE_SECONDS} to "
+                    f"{_MAX_MOVE_SECONDS:,}, not {move_seconds!r}."
+                )
+            move_seconds = float(move_seconds)
+        stops = find(on_error, ("forfeit", "stop"), "on_error") == "stop"
+        return replace(self, move_seconds=move_seconds, stops_on_error=stops)
 
     @property
     def game(self) -> str:

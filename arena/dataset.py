@@ -45,9 +45,12 @@ def collect(
     An agent's failure stops the collection, since its games would teach the wrong thing.
     """
     config = MatchConfig.parse("collection", game, agents, games, seed, options)
-    executor, worker = ExecutorConfig.parse(config, workers, cluster, chunk), MatchWorker(config)
-    folder = None if out is None else make_folder(out, "out")
-    with contextlib.closing(play_chunks(worker, [range(config.deals)], executor)) as chunks:
+    executor = ExecutorConfig.parse(config, workers, cluster, chunk)
+    with (
+        contextlib.closing(MatchWorker(config)) as worker,
+        contextlib.closing(play_chunks(worker, [range(config.deals)], executor)) as chunks,
+    ):
+        folder = None if out is None else make_folder(out, "out")
         parts = _in_order(config, chunks, progress)
         if folder:
             return _write(folder, config, parts)

@@ -7,10 +7,10 @@ appended to. A line that a kill or the disk has damaged fails its CRC, and is pl
 import base64
 import contextlib
 import hashlib
-import inspect
 import json
 import os
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO, Literal
@@ -18,15 +18,12 @@ from typing import Annotated, Any, BinaryIO, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from ..agents import Agent
-from ..agents.scripted import CompiledAgent
-from ..agents.wrappers import FunctionAgent, ObjectAgent
 from ..envs.engine import NOBODY
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.files import write_whole
 from ..envs.utils.text import one_line
-from .config import Entrant, MatchConfig
-from .results import Chunk, Fault, Results, result_dtype
+from .config import MatchConfig
+from .results import COUNTS, Chunk, Fault, Results, result_dtype
 from .worker import MatchWorker
 
 FILE, FORMAT = "results.journal", 1
@@ -43,6 +40,7 @@ class _Entry(BaseModel):
     games: str
     seconds: list[Annotated[float, Field(ge=0, le=1e12)]]
     faults: list[tuple[int, int, Literal["illegal", "error"], str]]
+    counts: list[tuple[int, str, Annotated[int, Field(ge=0, lt=2**63)]]] = []
 
 
 class Journal:
@@ -63,8 +61,9 @@ class Journal:
                 games=base64.b64encode(zlib.compress(games.tobytes())).decode(),
                 seconds=(chunk.seconds * len(deals) / len(chunk.deals)).tolist(),
                 faults=[(*f,) for f in chunk.faults if f.game // per_deal in deals],  # type: ignore[misc]
+                counts=[] if start else [(*key, count) for key, count in chunk.counts.items()],
             )
-            self._file.write(_line(entry.model_dump()))
+            self._file.write(_line(entry.model_dump(exclude_defaults=True)))
         self._file.flush()
         os.fsync(self._file.fileno())
 
@@ -131,7 +130,7 @@ def _require_same_run(text: bytes | None, identity: dict[str, Any]) -> None:
         saved = dict(json.loads(text or b""))
     except (ValueError, TypeError, RecursionError):
         raise AstrozooError("its heading is damaged.") from None
-    for key, value in identity.items():
+    for key, value in (identity | {"move_seconds": identity.get("move_seconds")}).items():
         if (theirs := saved.get(key)) == value:
             continue
         if key == "fingerprints" and isinstance(theirs, list):
@@ -164,11 +163,14 @@ def _chunk(text: bytes, config: MatchConfig) -> Chunk:
         and NOBODY <= games["offender"].min() <= games["offender"].max() < schedule.players
         and all(games[flag].view(np.uint8).max() <= 1 for flag in ("illegal", "truncated"))
         and all(0 <= entrant < schedule.entrants for _, entrant, _, _ in entry.faults)
+        and all(0 <= who < schedule.entrants and name in COUNTS for who, name, _ in entry.counts)
     ):
         raise damaged
     if deals.stop > config.deals:
         raise AstrozooError(f"it holds more than the {config.games} games asked for.")
-    return Chunk(deals, games, np.array(entry.seconds), [Fault(*each) for each in entry.faults])
+    faults = [Fault(*each) for each in entry.faults]
+    counts = Counter({(entrant, name): count for entrant, name, count in entry.counts})
+    return Chunk(deals, games, np.array(entry.seconds), faults, counts)
 
 
 def identity_of(worker: MatchWorker) -> dict[str, Any]:
@@ -184,37 +186,10 @@ def identity_of(worker: MatchWorker) -> dict[str, Any]:
         "options": config.options,
         "seed": config.schedule.seed,
         "agents": [entrant.name for entrant in config.entrants],
-        "fingerprints": list(map(_fingerprint, config.entrants, worker.agents)),
-    }
+        "fingerprints": worker.fingerprints(),
+    } | ({} if config.move_seconds is None else {"move_seconds": config.move_seconds})
 
 
 def tag_of(identity: dict[str, Any]) -> str:
     """A short name for a run, which keeps its replays apart from others in one folder."""
     return hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:8]
-
-
-def _fingerprint(entrant: Entrant, agent: Agent) -> str:
-    digest = hashlib.sha256()
-    for part in _contents(entrant, agent):
-        digest.update(part)
-    return digest.hexdigest()[:16]
-
-
-def _contents(entrant: Entrant, agent: Any) -> Iterator[bytes]:
-    """As much of an agent's code, weights and settings as can be found."""
-    if isinstance(agent, FunctionAgent | ObjectAgent):
-        code = agent.function if isinstance(agent, FunctionAgent) else agent.player
-        code = code if inspect.isroutine(code) else type(code)
-        with contextlib.suppress(OSError, TypeError):
-            # A bot that was named by its file is the whole file; a notebook's is its definition.
-            whole = inspect.getfile(code) if entrant.portable else None
-            yield Path(whole).read_bytes() if whole else inspect.getsource(code).encode()
-    elif isinstance(agent, CompiledAgent):
-        yield agent.bot.weights.tobytes()
-    elif network := getattr(getattr(agent, "logits", None), "__self__", None):
-        yield from (network.arrays[name].tobytes() for name in sorted(network.arrays))
-    elif hasattr(entrant.source, "predict"):
-        tensors = entrant.source.policy.state_dict().values()
-        yield from (tensor.cpu().numpy().tobytes() for tensor in tensors)
-    else:
-        yield agent.name.encode(errors="replace")

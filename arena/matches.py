@@ -31,6 +31,8 @@ def match(
     chunk: int | None = None,
     progress: Progress | None = None,
     fresh_deals: bool = False,
+    move_seconds: float | None = None,
+    on_error: str = "forfeit",
     **options: Any,
 ) -> Report:
     """Play agents at one table, where the last fills the remaining seats.
@@ -49,6 +51,9 @@ def match(
         progress: Called with the games done and the games in all.
         fresh_deals: Whether each game gets a deal of its own, so that an agent with memory never
             meets one twice. Seats are still rotated.
+        move_seconds: The time for one decision. An agent that overruns it forfeits that game.
+        on_error: What follows when an agent raises, overruns or kills its process: "forfeit" gives
+            up that game, and "stop" ends the run with an error, so that it can resume from `out`.
         **options: The game's options, `max_steps` and `reward`.
 
     Returns:
@@ -56,9 +61,10 @@ def match(
     """
     config = MatchConfig.parse(
         "match", game, agents, games, seed, options, record is not None, fresh_deals
-    )
+    ).with_failure_rules(move_seconds, on_error)
     executor = ExecutorConfig.parse(config, workers, cluster, chunk)
-    return _run(config, executor, out, record, progress)
+    with contextlib.closing(MatchWorker(config)) as worker:
+        return _run(worker, executor, out, record, progress)
 
 
 def tournament(
@@ -74,24 +80,27 @@ def tournament(
     chunk: int | None = None,
     progress: Progress | None = None,
     fresh_deals: bool = False,
+    move_seconds: float | None = None,
+    on_error: str = "forfeit",
     **options: Any,
 ) -> Report:
     """Play `games` in all among any number of agents, and rate them. See `match` for the rest."""
     config = MatchConfig.parse(
         "tournament", game, agents, games, seed, options, record is not None, fresh_deals
-    )
+    ).with_failure_rules(move_seconds, on_error)
     executor = ExecutorConfig.parse(config, workers, cluster, chunk)
-    return _run(config, executor, out, record, progress)
+    with contextlib.closing(MatchWorker(config)) as worker:
+        return _run(worker, executor, out, record, progress)
 
 
 def _run(
-    config: MatchConfig,
+    worker: MatchWorker,
     executor: ExecutorConfig,
     out: Folder,
     record: Folder,
     progress: Progress | None,
 ) -> Report:
-    worker, results = MatchWorker(config), Results(config)
+    config, results = worker.config, Results(worker.config)
     identity = {} if out is None and record is None else identity_of(worker)
     folder = None if out is None else make_folder(out, "out")
     replays = (

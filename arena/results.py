@@ -1,5 +1,6 @@
 """The raw results of games: of one chunk of deals, and of a whole run."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -10,6 +11,12 @@ from ..envs.core.records import States
 from .config import MatchConfig
 
 Floats = NDArray[np.float64]
+# What is counted for each entrant: two kinds of error, and what a text agent has used.
+FAILURE_COUNTS = ("timeouts", "crashes")
+TEXT_COUNTS = ("calls", "prompt_characters", "reply_characters", "retries", "unreadable")
+COUNTS = FAILURE_COUNTS + TEXT_COUNTS
+# By an entrant's position and one of those names.
+Counts = Counter[tuple[int, str]]
 
 
 def result_dtype(players: int) -> np.dtype[np.void]:
@@ -55,6 +62,7 @@ class Chunk:
     games: States
     seconds: Floats
     faults: list[Fault]
+    counts: Counts = field(default_factory=Counter)
     elapsed: float = 0.0
     replays: list[bytes] = field(default_factory=list)
     decisions: dict[str, NDArray[Any]] = field(default_factory=dict)
@@ -69,6 +77,7 @@ class Results:
         self.done = np.zeros(config.deals, np.bool_)
         self.seconds = np.zeros(len(config.entrants))
         self.faults: list[Fault] = []
+        self.counts: Counts = Counter()
         self.count = 0
 
     def add(self, chunk: Chunk) -> None:
@@ -76,6 +85,7 @@ class Results:
         self.done[chunk.deals.start : chunk.deals.stop] = True
         self.count += len(chunk.games)
         self.seconds += chunk.seconds
+        self.counts += chunk.counts
         self.faults = first_faults(self.faults + chunk.faults)
 
     def missing(self) -> list[range]:

@@ -1,38 +1,107 @@
 """Plays chunks of deals. An agent that fails forfeits, and the other games go on."""
 
+import contextlib
 import time
 import traceback
+from collections import Counter
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..agents import Agent
+from ..agents.calls import MoveTimeoutError
 from ..agents.registry import warm_agent
 from ..agents.wrappers import runs_user_code
 from ..envs.core.game import Outcome
-from ..envs.engine import NOBODY, Decisions, Failure, GamePool, Runner, compiled_bot, pack_replay
+from ..envs.engine import (
+    GAMES,
+    NOBODY,
+    Decisions,
+    Failure,
+    GamePool,
+    Runner,
+    compiled_bot,
+    pack_replay,
+)
+from ..envs.utils.errors import AstrozooError
+from ..envs.utils.text import printable
 from ..envs.utils.validation import Ints
 from .config import MatchConfig
-from .results import Chunk, Fault, result_dtype
+from .fingerprint import fingerprint
+from .fork_server import CAN_FORK, ForkServer
+from .remote import CrashError, RemoteAgent, RemoteError
+from .results import Chunk, Counts, Fault, result_dtype
+from .timing import TimedAgent, warm_decisions
 
 MAX_FAULT_LENGTH = 8000  # characters
+_COUNTED_AS = {MoveTimeoutError: "timeouts", CrashError: "crashes"}
 
 
 class MatchWorker:
-    """A match's agents, made once in each process."""
+    """A match's agents, made once in each process. Close it, since some may have processes."""
 
     def __init__(self, config: MatchConfig) -> None:
         self.config = config
-        self.agents = [
-            entrant.make(config.game, config.schedule.seed, index)
-            for index, entrant in enumerate(config.entrants)
+        self._server: ForkServer | None = None
+        with contextlib.ExitStack() as self._cleanup:
+            self.agents = [self._make(index) for index in range(len(config.entrants))]
+            here = [agent for agent in self.agents if isinstance(agent, Agent)]
+            for agent in here:
+                agent.vet(config.env_config.options)
+            # Compile now, so that no agent's clock runs meanwhile and workers find a full cache.
+            warm_decisions(config.env_config, config.move_seconds is not None and self.has_users)
+            for agent in here:
+                warm_agent(agent, config.env_config)
+            self.players = [self._player(agent) for agent in self.agents]
+            self._cleanup = self._cleanup.pop_all()
+
+    def _make(self, index: int) -> Agent | RemoteAgent:
+        config, entrant = self.config, self.config.entrants[index]
+        if CAN_FORK and config.game in GAMES and entrant.can_play_apart:
+            if self._server is None:
+                is_timed = config.move_seconds is not None
+                self._server = ForkServer(partial(warm_decisions, config.env_config, is_timed))
+                self._cleanup.callback(self._server.close)
+            remote = RemoteAgent(self._server, config, index)
+            self._cleanup.callback(remote.close)
+            if not remote.traits.is_compiled:
+                return remote
+            remote.close()  # a compiled bot makes many moves in one call, which it can only do here
+        return entrant.make(config.game, config.schedule.seed, index)
+
+    def _player(self, agent: Agent | RemoteAgent) -> Agent | RemoteAgent | TimedAgent:
+        """What the runner is given. A compiled bot takes microseconds, and is not timed."""
+        if isinstance(agent, RemoteAgent) or compiled_bot(agent):
+            return agent
+        return TimedAgent(agent, self.config.move_seconds)
+
+    @property
+    def has_users(self) -> bool:
+        """Whether any agent runs a user's code."""
+        return any(isinstance(each, RemoteAgent) or runs_user_code(each) for each in self.agents)
+
+    @property
+    def takes_batches(self) -> bool:
+        """Whether any agent is asked about many decisions in one call, and gains by that."""
+        return any(not each.one_at_a_time for each in self.players if not isinstance(each, Agent))
+
+    @property
+    def concurrency(self) -> int:
+        """The most games that any text agent asks about at once, or 0 if there is none."""
+        return max(each.concurrency if not isinstance(each, Agent) else 0 for each in self.players)
+
+    def fingerprints(self) -> list[str]:
+        """Each agent's `fingerprint`."""
+        return [
+            each.traits.fingerprint if isinstance(each, RemoteAgent) else fingerprint(entrant, each)
+            for entrant, each in zip(self.config.entrants, self.agents, strict=True)
         ]
-        for agent in self.agents:
-            agent.vet(config.env_config.options)
-        self.has_users = any(map(runs_user_code, self.agents))
-        # Compile now, so that no agent's clock runs meanwhile and workers find a full cache.
-        for agent in self.agents:
-            warm_agent(agent, config.env_config)
+
+    def close(self) -> None:
+        """End the agents' processes."""
+        self._cleanup.close()
 
     def play(self, deals: range) -> Chunk:
         """Play some deals, with all their games in progress at once."""
@@ -53,14 +122,19 @@ class _ChunkGames:
         self.pool.reset(schedule.seeds(deals))
         self.results = np.zeros(len(self.ids), result_dtype(schedule.players))
         self.faults: dict[tuple[int, str], Fault] = {}
+        self.counts: Counts = Counter()
+        for agent in worker.agents:
+            if isinstance(agent, RemoteAgent):
+                agent.follow(self.pool, int(self.ids[0]))
         self.recorder = DecisionRecorder(self.pool) if schedule.kind == "collection" else None
         self.runner = Runner(
             self.pool,
-            worker.agents,
+            worker.players,
             self.lineups,
             on_failure=self._on_failure,
             on_move=self.recorder.record if self.recorder else None,
             game_ids=self.ids,
+            fill_batches=True,
         )
 
     def play(self) -> Chunk:
@@ -69,7 +143,12 @@ class _ChunkGames:
         self._fill_in_results()
         # An agent whose `end` raises is reported, but the game is over and its result stands.
         self.runner.tell_results(pool.all, pool.rewards)
-        chunk = Chunk(self.deals, self.results, self.runner.seconds, sorted(self.faults.values()))
+        for entrant, player in enumerate(self.runner.agents):
+            if isinstance(player, RemoteAgent | TimedAgent):
+                self.counts.update({(entrant, name): n for name, n in player.usage.items()})
+                player.usage.clear()
+        faults = sorted(self.faults.values())
+        chunk = Chunk(self.deals, self.results, self.runner.seconds, faults, +self.counts)
         if self.config.records:
             labels = np.array([entrant.label for entrant in self.config.entrants], object)
             chunk.replays = [
@@ -81,12 +160,20 @@ class _ChunkGames:
         return chunk
 
     def _on_failure(self, failure: Failure) -> None:
-        kind, text = "illegal", str(failure.error)
-        if not failure.illegal:
-            self.results["raised"][failure.indices] |= (1 << failure.seats).astype(np.uint8)
-            kind, text = "error", "".join(traceback.format_exception(failure.error))
+        error, kind = failure.error, "illegal" if failure.illegal else "error"
+        is_described = failure.illegal or isinstance(error, (RemoteError, *_COUNTED_AS))
+        text = str(error) if is_described else "".join(traceback.format_exception(error))
         text = text[-MAX_FAULT_LENGTH:].strip().encode(errors="backslashreplace").decode()
         fault = Fault(int(self.ids[failure.indices[0]]), failure.agent, kind, text)
+        if not failure.illegal:
+            if self.config.stops_on_error:
+                raise _stopped(self.config, fault)
+            raised, seats = self.results["raised"], (1 << failure.seats).astype(np.uint8)
+            if name := _COUNTED_AS.get(type(error)):
+                self.counts[failure.agent, name] += int(
+                    (raised[failure.indices] & seats == 0).sum()
+                )
+            raised[failure.indices] |= seats
         self.faults[fault.entrant, kind] = min(fault, self.faults.get((fault.entrant, kind), fault))
 
     def _fill_in_results(self) -> None:
@@ -96,6 +183,15 @@ class _ChunkGames:
         results["winners"] = pool.infos["winners"] if pool.players > 1 else 0
         results["illegal"] = (results["offender"] != NOBODY) & (results["raised"] == 0)
         results["truncated"] = pool.outcomes == Outcome.CUT_OFF
+
+
+def _stopped(config: MatchConfig, fault: Fault) -> AstrozooError:
+    text = "\n".join(map(printable, fault.text.splitlines()))
+    return AstrozooError(
+        f"The run has stopped, because {config.entrants[fault.entrant].label} failed in game "
+        f"{fault.game}. {text}\nThat is not counted. If the run has a folder `out`, the same "
+        "command resumes from it."
+    )
 
 
 class DecisionRecorder:

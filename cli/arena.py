@@ -13,6 +13,7 @@ from .. import arena
 from ..arena.config import parse_env_config
 from ..arena.matches import Progress
 from ..arena.report import fault_notes
+from ..envs.utils.validation import read_number
 from .app import Game, Options, Seed, app, console, count, game_options, seed_of
 
 Agents = Annotated[
@@ -41,6 +42,15 @@ Chunk = Annotated[
 FreshDeals = Annotated[
     bool, typer.Option("--fresh-deals", help="Deal each game afresh: fair to bots with memory.")
 ]
+MoveSeconds = Annotated[
+    str | None, typer.Option(metavar="S", help="A bot that takes longer over a move forfeits.")
+]
+OnError = Annotated[
+    str,
+    typer.Option(
+        metavar="forfeit|stop", help="If a bot raises, overruns or dies. A stopped run can resume."
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object in place of tables.")]
 
 
@@ -59,6 +69,8 @@ def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
         cluster: Cluster = None,
         chunk: Chunk = None,
         fresh_deals: FreshDeals = False,
+        move_seconds: MoveSeconds = None,
+        on_error: OnError = "forfeit",
         as_json: Json = False,
     ) -> None:
         settings = game_options(options)
@@ -77,6 +89,8 @@ def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
                 chunk=None if chunk is None else count(chunk, "--chunk"),
                 progress=progress,
                 fresh_deals=fresh_deals,
+                move_seconds=None if move_seconds is None else read_number(move_seconds),
+                on_error=on_error,
                 **settings,
             )
         if as_json:

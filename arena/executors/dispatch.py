@@ -20,7 +20,7 @@ from .pool import Pool, run_jobs
 from .ray import RayPool
 
 # Workers take a second or two to start, so they are for a job that has shown itself to be longer.
-_TRIAL_SECONDS, _WORTH_WORKERS_SECONDS = 1.0, 5.0
+_TRIAL_SECONDS, _WORTH_WORKERS_SECONDS, _NO_TRIAL_SECONDS = 1.0, 5.0, 60.0
 _SECONDS_PER_WORKER = 2.0
 _MAX_WORKERS, _MAX_PER_CORE = 4096, 4
 # A chunk aims at the first duration, or at the second while larger chunks are clearly faster.
@@ -30,7 +30,10 @@ _GROWTH = 4
 _MAX_GAMES = 4096
 _MAX_RECORDED_GAMES = 128
 _MAX_COLLECTED_FEATURES = 2**14  # games times the size of an observation
-_MAX_USERS_GAMES, _MIN_USERS_CHUNKS = 256, 32
+# With users' agents: the games of a chunk if some agent takes batches, and if none does.
+_BATCHED_GAMES, _UNBATCHED_GAMES = 256, 64
+# A text agent's calls are slow and may be paid for, so a chunk only keeps its calls under way.
+_GAMES_PER_TEXT_CALL = 4
 
 # In a worker process: the agents of the run that it last played for.
 _workers: dict[str, MatchWorker] = {}
@@ -63,28 +66,28 @@ class ExecutorConfig:
 
 
 class ChunkSizer:
-    """Chunks grow from one deal, unless `fixed` gives their size.
+    """Cuts the deals into chunks, of the size `fixed` if that is given.
 
-    With our agents their size follows the clock. A user's agent may have a generator of its own,
-    so it gets the same chunks in every run.
+    With the built-in agents, chunks grow from one deal and follow the clock. A user's agent may
+    have a generator of its own, so it gets the same chunks in every run: one deal, which shows the
+    pace, and then `users_games` games at a time.
     """
 
     def __init__(
-        self, config: MatchConfig, todo: list[range], fixed: int | None, has_users: bool
+        self, config: MatchConfig, todo: list[range], fixed: int | None, users_games: int | None
     ) -> None:
-        self._todo, self._fixed, self._by_clock = deque(todo), fixed, not has_users
-        games = _MAX_USERS_GAMES if has_users else _MAX_GAMES
+        self._todo, self._fixed, self._by_clock = deque(todo), fixed, not users_games
+        games = users_games or _MAX_GAMES
         if config.records:
-            games = _MAX_RECORDED_GAMES
+            games = min(games, _MAX_RECORDED_GAMES)
         if config.schedule.kind == "collection":
             games = min(
                 games, _MAX_COLLECTED_FEATURES // config.env_config.compiled.observation_size
             )
         self._most = max(games // config.schedule.games_per_deal, 1)
-        if has_users:
-            self._most = min(self._most, math.ceil(config.deals / _MIN_USERS_CHUNKS))
         self._size, self._seconds_per_deal = 1, 0.0
         self._least, self._best_pace = 1, math.inf
+        self._workers = self._share = 0
 
     @property
     def deals_left(self) -> int:
@@ -98,10 +101,13 @@ class ChunkSizer:
     def take(self, workers: int = 1) -> range:
         """The next chunk. Near the end they shrink, so that the workers finish together."""
         stretch = self._todo.popleft()
+        share = math.ceil((len(stretch) + self.deals_left) / workers)
         if self._by_clock:
-            size = min(self._size, math.ceil((len(stretch) + self.deals_left) / workers))
+            size = min(self._size, share)
         else:
-            size = stretch.start * (_GROWTH - 1) + 1
+            # Smaller chunks would cost more than they save, so the first share holds to the end.
+            self._share = share = self._share if workers == self._workers else share
+            size, self._workers = share if self._workers or workers > 1 else 1, workers
         size = self._fixed or min(size, self._most)
         if len(stretch) > size:
             self._todo.appendleft(stretch[size:])
@@ -121,7 +127,7 @@ def play_chunks(
 ) -> Generator[Chunk, None, None]:
     """Each chunk once, as it is finished. Closing the generator stops the workers."""
     config = worker.config
-    sizer = ChunkSizer(config, todo, executor.chunk, worker.has_users)
+    sizer = ChunkSizer(config, todo, executor.chunk, _users_games(worker))
     if executor.cluster is None and not config.why_not_portable() and can_have_workers():
         cores = usable_cores()
         workers = min(executor.workers or cores, _MAX_PER_CORE * cores)
@@ -142,14 +148,25 @@ def play_chunks(
         yield from _play_on(pool, sizer)
 
 
+def _users_games(worker: MatchWorker) -> int | None:
+    """How many games to play at once, or None if no agent is a user's."""
+    if not worker.has_users:
+        return None
+    if worker.concurrency:
+        return _GAMES_PER_TEXT_CALL * worker.concurrency
+    return _BATCHED_GAMES if worker.takes_batches else _UNBATCHED_GAMES
+
+
 def _play_here(worker: MatchWorker, sizer: ChunkSizer, to_the_end: bool) -> Iterator[Chunk]:
-    trial_ends = time.perf_counter() + _TRIAL_SECONDS
+    trial_ends, users = time.perf_counter() + _TRIAL_SECONDS, worker.has_users
     while sizer.deals_left:
         chunk = worker.play(sizer.take())
         sizer.learn(chunk)
         yield chunk
-        long_job = time.perf_counter() > trial_ends and sizer.seconds_left > _WORTH_WORKERS_SECONDS
-        if long_job and not to_the_end:
+        tried = time.perf_counter() > trial_ends
+        # A user's next chunk is a large one, which one core should not take on in a long job.
+        enough = _WORTH_WORKERS_SECONDS if tried else _NO_TRIAL_SECONDS if users else math.inf
+        if sizer.seconds_left > enough and not to_the_end:
             return
 
 
@@ -160,8 +177,8 @@ def _play_on(pool: Pool[range, Chunk], sizer: ChunkSizer) -> Iterator[Chunk]:
 
     def explain(deals: range) -> str:
         return (
-            f"while deal {deals.start} was being played. An agent may be crashing or using up the "
-            "memory; with one worker it plays in this process, where that can be seen."
+            f"while deal {deals.start} was being played. The machine may be short of memory; "
+            "try fewer workers, or a smaller chunk."
         )
 
     for chunk in run_jobs(pool, jobs(), explain):
@@ -172,6 +189,7 @@ def _play_on(pool: Pool[range, Chunk], sizer: ChunkSizer) -> Iterator[Chunk]:
 def _play_in_worker(run: str, config: MatchConfig, deals: range) -> Chunk:
     """A worker makes a run's agents once, however many chunks it plays."""
     if run not in _workers:
-        _workers.clear()
+        while _workers:
+            _workers.popitem()[1].close()
         _workers[run] = MatchWorker(config)
     return _workers[run].play(deals)

@@ -18,7 +18,7 @@ from ...envs.utils.text import find, plain
 from ...envs.utils.validation import whole_number
 from ..config import MatchConfig
 from ..replay import Replay, ReplayFolder, load_replay
-from ..results import Floats, Results
+from ..results import FAILURE_COUNTS, TEXT_COUNTS, Floats, Results
 from . import frames, plots, tables
 from .ratings import Duels
 from .stats import Estimate, SeatResults, Standing, Tally, difference_of, standings_of
@@ -150,7 +150,9 @@ class Report:
                 [None if math.isnan(x) else x for x in row] for row in self.win_matrix.tolist()
             ]
             return whole | {"win_matrix": matrix, "kind": self.kind, "format": FORMAT}
-        keys = (*_MATCH_AGENT_KEYS, "illegal", "errors")
+        keys: tuple[str, ...] = (*_MATCH_AGENT_KEYS, "illegal", "errors")
+        for counts in (FAILURE_COUNTS, TEXT_COUNTS):
+            keys += counts if any(agent[key] for agent in agents for key in counts) else ()
         brief = [{key: agent[key] for key in keys} for agent in agents]
         return {key: whole[key] for key in _MATCH_KEYS} | {"agents": brief}
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ...envs.core.records import States
 from ..config import MatchConfig
-from ..results import Floats, Results, by_seat
+from ..results import COUNTS, Floats, Results, by_seat
 from ..schedule import Schedule
 
 LEVEL = 0.95
@@ -189,6 +189,15 @@ class Standing:
     first_illegal: str | None
     first_error: str | None
     rating_bound: Bound | None = None
+    # Of the `errors`, those from overrunning `move_seconds`, and those from a dead process.
+    timeouts: int = 0
+    crashes: int = 0
+    # What a text agent has used.
+    calls: int = 0
+    prompt_characters: int = 0
+    reply_characters: int = 0
+    retries: int = 0
+    unreadable: int = 0
 
 
 def standings_of(
@@ -228,6 +237,7 @@ def standings_of(
             seconds_per_move=float(results.seconds[index]) / moves[index] if moves[index] else None,
             first_illegal=faults.get((index, "illegal")),
             first_error=faults.get((index, "error")),
+            **{name: results.counts[index, name] for name in COUNTS},
         )
 
     return [standing(index) for index in range(len(config.entrants))]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...envs.engine import find_game
 from ...envs.utils.text import printable, seat_name
+from ..results import FAILURE_COUNTS, TEXT_COUNTS
 from .stats import Bound, Interval, Standing, Summary
 
 _WIDEST = 10_000  # a terminal wraps a long line, which is better than a figure cut short
@@ -76,7 +77,10 @@ def fault_notes(report: Summary) -> list[str]:
     return [
         f"{agent.label} {what}. " + "\n".join(map(printable, text.splitlines()))
         for agent in report.agents
-        for what, text in (("moved illegally", agent.first_illegal), ("raised", agent.first_error))
+        for what, text in (
+            ("moved illegally", agent.first_illegal),
+            ("failed" if agent.timeouts or agent.crashes else "raised", agent.first_error),
+        )
         if text
     ]
 
@@ -101,6 +105,8 @@ def _tables(report: Summary) -> list[TextTable]:
     tables = [
         TextTable(f"Results ({'; '.join(notes)})", list(rows[0]), [[*row.values()] for row in rows])
     ]
+    tables += _counts("Among the errors", agents, FAILURE_COUNTS)
+    tables += _counts("Text agents", agents, TEXT_COUNTS)
     if report.kind != "tournament":
         return tables
     if len(agents) > 1:
@@ -117,6 +123,17 @@ def _tables(report: Summary) -> list[TextTable]:
             TextTable("Win share by seat", ["", *map(seat_name, range(report.players))], cells)
         )
     return tables
+
+
+def _counts(title: str, agents: list[Standing], names: tuple[str, ...]) -> list[TextTable]:
+    """A table of the agents that have any of these counts, or no table if none has."""
+    rows = [
+        [agent.label, *(f"{getattr(agent, name):,}" for name in names)]
+        for agent in agents
+        if any(getattr(agent, name) for name in names)
+    ]
+    header = ["agent", *(name.replace("_", " ") for name in names)]
+    return [TextTable(title, header, rows)] if rows else []
 
 
 def _summary(agent: Standing) -> dict[str, str]:

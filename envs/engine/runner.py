@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..utils.answers import AGENT_ERRORS as AGENT_ERRORS
+from ..utils.answers import answers
 from ..utils.errors import IllegalActionError
 from ..utils.text import seat_name
 from ..utils.validation import Ints, action_array, one_action
@@ -18,8 +20,6 @@ from .step_kernels import FORFEIT
 
 # In a lineup: the seat that the runner's caller plays.
 LEARNER = -1
-# A bot that calls sys.exit() has failed like any other; Ctrl-C is the user's.
-AGENT_ERRORS = (Exception, SystemExit)
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Runner:
 
     Args:
         pool: The games.
-        agents: The players.
+        agents: The players. Each has `act`, or with `on_failure` it may have `act_each` instead.
         lineups: [games, players], the position in `agents` of each seat's player, or `LEARNER`.
             The caller may change a game's row between calls.
         on_failure: Called when an agent raises or answers illegally; that seat then forfeits. With
@@ -55,12 +55,14 @@ class Runner:
         game_ids: The `game_id` that agents are told for each game, if not the pool's own.
         autopilot: Who makes some of the learner's decisions.
         skip_forced: Whether to play for the learner where only one action is legal.
+        fill_batches: Whether to ask, of the agents that are not compiled, only the one with the
+            most games waiting, so that the others' batches grow meanwhile.
     """
 
     def __init__(
         self,
         pool: GamePool,
-        agents: Sequence[Policy],
+        agents: Sequence[Any],
         lineups: Ints,
         *,
         on_failure: Callable[[Failure], None] | None = None,
@@ -68,12 +70,14 @@ class Runner:
         game_ids: Ints | None = None,
         autopilot: Autopilot | None = None,
         skip_forced: bool = False,
+        fill_batches: bool = False,
     ) -> None:
         self.pool, self.agents, self.lineups = pool, list(agents), lineups
         self.autopilot, self.skip_forced = autopilot, skip_forced
         self._on_failure, self._on_move, self._ids = on_failure, on_move, game_ids
         # Compiled bots make many moves in one call, unless each move has to be seen.
         self._bots = [None if on_move else compiled_bot(agent) for agent in agents]
+        self._fill_batches = fill_batches
         self._seat_bits = 1 << np.arange(pool.players)
         # Each agent's time to move so far.
         self.seconds = np.zeros(len(agents))
@@ -87,7 +91,7 @@ class Runner:
         while (indices := indices[pool.outcomes[indices] == 0]).size:
             holders = self.lineups[indices, pool.seats[indices]]
             moved = holders != LEARNER
-            for agent in np.flatnonzero(np.bincount(holders[moved])).tolist():
+            for agent in self._next_agents(np.bincount(holders[moved])):
                 self._move(agent, indices[holders == agent])
             if not moved.all():
                 moved[~moved] = self._move_for_learner(indices[~moved])
@@ -107,6 +111,14 @@ class Runner:
                         tell_result(agent, game_id, seat, reward)
                     except AGENT_ERRORS as error:
                         self._fail(Failure(number, game, np.array([seat]), error))
+
+    def _next_agents(self, waiting: Ints) -> list[int]:
+        """Who moves now, given how many games wait for each agent."""
+        due: list[int] = np.flatnonzero(waiting).tolist()
+        if not self._fill_batches or len(due) < 2:
+            return due
+        fullest = max(due, key=lambda agent: (not self._bots[agent], waiting[agent]))
+        return [agent for agent in due if self._bots[agent] or agent == fullest]
 
     def _move(self, number: int, indices: Ints, forced: bool = False) -> None:
         started = time.perf_counter()
@@ -150,15 +162,11 @@ class Runner:
             pool.validate(indices, actions)
             return actions
         actions, answered = np.full(len(indices), FORFEIT), np.zeros(len(indices), np.bool_)
-        # An agent that decides one game at a time loses only the game that it fails in.
-        singly = hasattr(agent, "act_in")
-        for part in [slice(n, n + 1) for n in range(len(indices))] if singly else [slice(None)]:
-            try:
-                answer = agent.act_in(decisions, part.start) if singly else agent.act(decisions)
-                actions[part] = answer if singly else _one_each(answer, len(indices))
-                answered[part] = True
-            except AGENT_ERRORS as error:
-                self._forfeit(number, indices[part], error)
+        for rows, answer in answers(agent, decisions):
+            if isinstance(answer, BaseException):
+                self._forfeit(number, indices[rows], answer)
+            else:
+                actions[rows], answered[rows] = answer, True
         in_space = (actions >= 0) & (actions < pool.compiled.action_count)
         legal = in_space & (pool.masks[indices, actions * in_space] != 0)
         if (illegal := np.flatnonzero(answered & ~legal)).size:
@@ -203,9 +211,3 @@ def tell_result(agent: Any, game_id: Any, seat: Any, reward: Any) -> None:
     """Tell an agent with memory its reward over a whole game, for one seat that it held."""
     if remembers(agent):
         agent.end(int(game_id), int(seat), float(reward))
-
-
-def _one_each(answer: Any, count: int) -> Ints:
-    if len(actions := action_array(answer)) != count:
-        raise IllegalActionError(f"act gave {len(actions)} actions for {count} decisions.")
-    return actions

@@ -5,6 +5,14 @@ import signal
 from pathlib import Path
 
 import numpy as np
+import psutil
+
+
+def _worker():
+    """The process that plays the games. Its fork server started this bot's."""
+    server = psutil.Process().parent()
+    assert "fork_server" in str(server.cmdline())
+    return server.ppid()
 
 
 def first(observation, mask):
@@ -22,21 +30,21 @@ def failing(observation, mask):
 
 
 class Witness:
-    """Plays like `first`, and leaves its process id in the folder that ARENA_TEST names."""
+    """Plays like `first`, and leaves its worker's process id in the folder ARENA_TEST."""
 
     def act(self, decisions):
-        Path(os.environ["ARENA_TEST"], f"{os.getpid()}.pid").touch()
+        Path(os.environ["ARENA_TEST"], f"{_worker()}.pid").touch()
         return decisions.action_mask.argmax(axis=1)
 
 
 class Mortal(Witness):
-    """Kills its own process, the first time that any of them reaches game 20."""
+    """Kills its worker, the first time that any of them reaches game 20."""
 
     def act(self, decisions):
         mark = Path(os.environ["ARENA_TEST"], "died")
         if 20 in decisions.game_id and not mark.exists():
             mark.touch()
-            os.kill(os.getpid(), signal.SIGKILL)
+            os.kill(_worker(), signal.SIGKILL)
         return super().act(decisions)
 
 
