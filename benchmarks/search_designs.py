@@ -21,7 +21,7 @@ from typing import Any
 import numpy as np
 
 from astrozoo import arena, envs
-from astrozoo.agents.search import SearchAgent, search_agent
+from astrozoo.agents.search import Analysis, SearchAgent, search_agent
 from astrozoo.agents.search.rollouts import (
     LONGEST_ROLLOUT,
     new_workspace,
@@ -32,10 +32,8 @@ from astrozoo.agents.search.settings import Clock, settings_of
 from astrozoo.arena.report.stats import Tally, difference_of
 from astrozoo.envs.core import Mask, Outcome, Record, assign, field, rule, weight
 from astrozoo.envs.core.compiler import Kernel, array_of
-from astrozoo.envs.core.records import States
 from astrozoo.envs.core.rng import mix
-from astrozoo.envs.engine import Choose, CompiledGame, resample_rule
-from astrozoo.envs.utils.validation import Ints
+from astrozoo.envs.engine import Choose, CompiledGame, Decisions, compiled_game_of, resample_rule
 
 BOTS_PRIOR = 0.5  # the other half is shared by all legal moves
 
@@ -133,25 +131,25 @@ class TreeAgent(SearchAgent):
         bot = self.rollout_bot
         return tree_kernel(compiled, bot.choose, bot.weights.dtype, self.settings.clock)
 
-    def _search(self, compiled: CompiledGame, roots: States, seats: Ints, budgets: Ints) -> Ints:
+    def _search(self, decisions: Decisions, out: Analysis) -> None:
+        compiled, (roots, budgets) = compiled_game_of(decisions), self._roots_and_budgets(decisions)
         workspace = new_workspace(compiled.game, self.rollout_bot, self.settings)
         tools = (
             np.zeros((LONGEST_ROLLOUT, 2), int),
             workspace,
             np.zeros(compiled.action_count, np.int8),
         )
-        actions, grow = np.zeros_like(seats), self._kernel(compiled).run
+        seats, grow = decisions.seat, self._kernel(compiled).run
         for row, budget in enumerate(budgets):
             tree = np.zeros((budget + 1, compiled.action_count), Edge.dtype)
             default_action = grow(roots[row : row + 1], seats[row], tree, *tools, self.exploration)
             visits = tree[0]["visits"]
-            actions[row] = (
+            out.action[row] = (
                 default_action if visits[default_action] == visits.max() else visits.argmax()
             )
-        return actions
 
 
-DESIGNS: dict[str, Callable[[str, int, int], SearchAgent]] = {
+DESIGNS: dict[str, Callable[[str, int, int], Any]] = {
     "halving": search_agent,
     "halving-no-margin": functools.partial(search_agent, margin=0, advice_margin=0),
     "halving-no-advisers": functools.partial(search_agent, advisers=0),

@@ -28,6 +28,9 @@ _DEMO_GAME, _DEMO_GAMES = "empire_admiral_fleet", 100_000
 def train(
     game: Game,
     out: Annotated[str, typer.Option(metavar="DIR", help="A new folder for the run.")],
+    agent: Annotated[
+        str, typer.Option(metavar="KIND", help="`policy` (MaskablePPO) or `expert` (TD learning).")
+    ] = "policy",
     steps: Steps = None,
     seed: RunSeed = None,
     config: Annotated[
@@ -57,6 +60,7 @@ def train(
             out,
             _count(steps, "--steps"),
             None if seed is None else seed_of(seed),
+            agent=agent,
             config=config,
             start=start,
             resume=resume,
@@ -66,7 +70,7 @@ def train(
             allow_pickle=allow_pickle,
             **settings,
         )
-    print(f"Done. The run, with its learning curve and its best weights, is in {path}")
+    print(f"Done. The run, with its learning curve and its weights, is in {path}")
 
 
 @app.command()

@@ -6,6 +6,7 @@ require_extra("train", "Training", "torch", "stable_baselines3", "sb3_contrib", 
 
 from .best_response import Response, exploit  # noqa: E402
 from .config import Config, default_config  # noqa: E402
+from .expert import ExpertConfig  # noqa: E402
 from .loading import load  # noqa: E402
 from .policy import GamePolicy  # noqa: E402
 from .runs import train  # noqa: E402
@@ -13,6 +14,7 @@ from .vec_env import GameVecEnv, make_vec_env  # noqa: E402
 
 __all__ = [
     "Config",
+    "ExpertConfig",
     "GamePolicy",
     "GameVecEnv",
     "Response",

@@ -8,7 +8,7 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import Field, field_validator, model_validator
 
@@ -94,8 +94,8 @@ class Stage(Section):
         return self.kind == "imitation" or max(self.imitation) > 0 or bool(self.copied)
 
 
-class Config(Section):
-    """Everything that decides a run's result. The defaults serve a game that has no recipe."""
+class RunConfig(Section):
+    """The keys that the recipes of policies and of experts share."""
 
     format: Literal[1] = Field(default=1, description="the version of these keys")
     game: str | None = Field(default=None, description="if given, other games refuse the config")
@@ -108,6 +108,28 @@ class Config(Section):
         max_length=64,
         description="game options to train on; the envs are split evenly among them",
     )
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """A copy with some keys replaced. `options` and `network` change key by key."""
+        self.parse(changes, "config key")
+        merged = self.model_dump()
+        for key, value in changes.items():
+            name = find(key, merged, "config key")
+            by_key = name in ("options", "network")
+            merged[name] = merged[name] | _plain_keys(value) if by_key else value
+        return self.parse(merged, "config key")
+
+    def table_options(self) -> list[dict[str, Any]]:
+        """The settings of each of `tables`, with `options` applied."""
+        return [_plain_keys(table) | self.options for table in self.tables]
+
+
+R = TypeVar("R", bound=RunConfig)
+
+
+class Config(RunConfig):
+    """Everything that decides a run's result. The defaults serve a game that has no recipe."""
+
     start: str | None = Field(
         default=None, description="`--start`: `pretrained`, a run or a weights file to fine-tune"
     )
@@ -151,20 +173,6 @@ class Config(Section):
     def _as_list(cls, given: Any) -> Any:
         return [given] if isinstance(given, str) else given
 
-    def changed(self, changes: Mapping[str, Any]) -> "Config":
-        """A copy with some keys replaced. `options` and `network` change key by key."""
-        Config.parse(changes, "config key")
-        merged = self.model_dump()
-        for key, value in changes.items():
-            name = find(key, merged, "config key")
-            by_key = name in ("options", "network")
-            merged[name] = merged[name] | _plain_keys(value) if by_key else value
-        return Config.parse(merged, "config key")
-
-    def table_options(self) -> list[dict[str, Any]]:
-        """The settings of each of `tables`, with `options` applied."""
-        return [_plain_keys(table) | self.options for table in self.tables]
-
 
 def default_config(game: str) -> Config:
     """A game's recipe, or the generic one."""
@@ -173,7 +181,7 @@ def default_config(game: str) -> Config:
     return Config(game=name).changed(read_config(path) if path.is_file() else {})
 
 
-def read_config(file: str | os.PathLike[str]) -> dict[str, Any]:
+def read_config(file: str | os.PathLike[str], kind: type[RunConfig] = Config) -> dict[str, Any]:
     """The checked keys of a TOML file, or of a JSON one such as a run's `config.json`."""
     path = as_path(file, "A config")
     try:
@@ -186,7 +194,9 @@ def read_config(file: str | os.PathLike[str]) -> dict[str, Any]:
             "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
         )
         keys: dict[str, Any] = json.loads(text) if text.lstrip()[:1] == "{" else tomllib.loads(text)
-        Config.parse(keys, "config key")
+        if "agent" in keys and kind is Config:
+            raise AstrozooError("It is for an expert. Add --agent expert.")
+        kind.parse(keys, "config key")
     except (OSError, ValueError, RecursionError) as error:
         reason = error.strerror if isinstance(error, OSError) else str(error)
         raise AstrozooError(f"Cannot use the config {path}. {reason}") from None
@@ -224,9 +234,9 @@ class Segment:
         return min((done - self.stage_steps.start) / len(self.stage_steps), 1.0)
 
 
-def stage_steps(config: Config) -> list[range]:
+def stage_steps(config: RunConfig) -> list[range]:
     """The steps of each stage."""
-    shares = list(itertools.accumulate(stage.share for stage in config.stages))
+    shares = list(itertools.accumulate(stage.share for stage in config["stages"]))
     ends = [0, *(round(config.steps * (share / shares[-1])) for share in shares)]
     return list(map(range, ends, ends[1:]))
 
@@ -245,13 +255,13 @@ def next_segment(config: Config, done: int) -> Segment:
     )
 
 
-def extended(config: Config, steps: int) -> Config:
+def extended(config: R, steps: int) -> R:
     """The same run with more steps, all in its last stage."""
     lengths = [len(each) for each in stage_steps(config)]
     lengths[-1] += steps - config.steps
     stages = [
         stage.model_dump() | {"share": length}
-        for stage, length in zip(config.stages, lengths, strict=True)
+        for stage, length in zip(config["stages"], lengths, strict=True)
         if length
     ]
     return config.changed({"steps": steps, "stages": stages})

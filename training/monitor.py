@@ -132,9 +132,13 @@ class Progress:
         """Name the stage beside the bar."""
         self._bar.update(self._task, description=stage)
 
+    def advance(self, done: int) -> None:
+        """Move the bar to so many steps."""
+        self._bar.update(self._task, completed=done)
+
     def callback(self) -> BaseCallback:
         """A callback that moves the bar."""
-        return _Advance(self._bar, self._task)
+        return _Advance(self)
 
     def report(self, evaluation: Evaluation, stage: str, is_best: bool) -> None:
         """Print an evaluation's line."""
@@ -146,10 +150,10 @@ class Progress:
 
 
 class _Advance(BaseCallback):
-    def __init__(self, bar: bars.Progress, task: bars.TaskID) -> None:
+    def __init__(self, progress: Progress) -> None:
         super().__init__()
-        self._bar, self._task = bar, task
+        self._progress = progress
 
     def _on_step(self) -> bool:
-        self._bar.update(self._task, completed=self.num_timesteps)
+        self._progress.advance(self.num_timesteps)
         return True

@@ -28,7 +28,7 @@ from ..agents.neural.weights import (
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.files import DRAFTS, as_path, write_whole
 from ..envs.utils.settings import Section
-from .config import Config, read_config
+from .config import Config, R, RunConfig, read_config
 from .evaluation import Evaluation
 from .policy import GamePolicy
 
@@ -193,12 +193,16 @@ class RunDir:
             )
 
     def stored_config(self) -> Config:
-        """The config that the run was started with."""
+        """The config that a policy's run was started with."""
+        return self.stored(Config)
+
+    def stored(self, kind: type[R]) -> R:
+        """The config, of either kind, that the run was started with."""
         if not self.config.is_file():
             raise AstrozooError(f"There is no run to resume in {self.path}: it has no config.json.")
-        return Config.parse(read_config(self.config), "config key")
+        return kind.parse(read_config(self.config, kind), "config key")
 
-    def store_config(self, config: Config) -> None:
+    def store_config(self, config: RunConfig) -> None:
         """Write `config.json`."""
         write_whole(self.config, f"{config.model_dump_json(indent=2)}\n".encode(), durable=True)
 

@@ -11,8 +11,9 @@ from ..envs.utils.errors import AstrozooError
 from ..envs.utils.text import find
 from ..envs.utils.validation import MAX_SEED, read_number, whole_number
 from .callbacks import parse_callbacks
-from .config import Config, default_config, extended, read_config
+from .config import Config, R, RunConfig, default_config, extended, read_config
 from .custom_policy import PolicySpec, parse_policy
+from .expert import ExpertConfig, ExpertTrainer, default_expert_config
 from .loading import Source, custom_run, weights_of
 from .monitor import Progress
 from .multi_seed import run_seeds
@@ -20,7 +21,7 @@ from .ppo import Device
 from .run_dir import RunDir
 from .trainer import RunSetup, run
 
-ConfigSource = Config | Mapping[str, Any] | Source | None
+ConfigSource = RunConfig | Mapping[str, Any] | Source | None
 
 
 def train(
@@ -29,6 +30,7 @@ def train(
     steps: int | float | None = None,
     seed: int | None = None,
     *,
+    agent: str = "policy",
     config: ConfigSource = None,
     start: Source | None = None,
     resume: bool = False,
@@ -49,6 +51,9 @@ def train(
         out: A new folder for the run, or with `resume` the folder of the run to continue.
         steps: The number of decisions to learn from. All stages are scaled alike.
         seed: On one kind of CPU, the same seed and config give the same weights.
+        agent: "policy" for MaskablePPO, or "expert" for the value network of `expert`. The latter
+            has an `ExpertConfig`, starts from "expert" or another of its kind, and takes no
+            argument after `resume` but `progress`.
         config: A `Config`, a dict or a TOML or JSON file, whose keys replace the recipe's.
         start: "pretrained", a run or a weights file to fine-tune. It stays the run's best policy
             until an evaluation matches it.
@@ -69,7 +74,15 @@ def train(
     Returns:
         The run's folder, whose path also names its best policy as an agent.
     """
-    run_dir, keys = RunDir(out), _keys(config)
+    if find(agent, ("policy", "expert"), "kind of agent to train") == "expert":
+        given = {"seeds": seeds, "cluster": cluster, "callback": callback, "policy": policy}
+        given |= {"policy_kwargs": policy_kwargs, "allow_pickle": allow_pickle or None}
+        given["device"] = None if str(device) in ("auto", "cpu") else device
+        if refused := [name for name, value in given.items() if value is not None]:
+            raise AstrozooError(f"{refused[0]} is for training a policy, and an expert takes none.")
+        keys = _keys(config, ExpertConfig) | _argument_keys(steps, seed, start)
+        return _train_expert(game, RunDir(out), keys, resume, progress, options)
+    run_dir, keys = RunDir(out), _keys(config, Config)
     given_policy, policy_keys = parse_policy(policy, policy_kwargs)
     keys |= policy_keys | _argument_keys(steps, seed, start)
     if given_policy:
@@ -84,6 +97,31 @@ def train(
     else:
         seeds = max(begun, 1) if seeds is None else seeds
         run_seeds(chosen, setup, run_dir, resume, progress, seeds, cluster)
+    return run_dir.path
+
+
+def _train_expert(
+    game: str,
+    run_dir: RunDir,
+    keys: dict[str, Any],
+    resume: bool,
+    progress: bool,
+    options: Mapping[str, Any],
+) -> Path:
+    if resume and run_dir.model.exists():
+        raise AstrozooError(f"{run_dir.path} is a policy's run. Resume it without --agent expert.")
+    base = run_dir.stored(ExpertConfig) if resume else default_expert_config(game)
+    chosen = _changed(game, base, keys, options)
+    if resume:
+        chosen = _continued(base, chosen)
+    else:
+        run_dir.require_unused()
+        if chosen.start is not None and "stages" not in keys:  # the earlier ones would undo it
+            chosen = chosen.model_copy(update={"stages": chosen.stages[-1:]})
+    trainer = ExpertTrainer(chosen, run_dir, Progress(progress))
+    with run_dir.held(new=not resume):
+        run_dir.store_config(chosen)
+        trainer.train()
     return run_dir.path
 
 
@@ -105,13 +143,22 @@ def _resolve(
     """The recipe, or the resumed run's config, with the user's keys and options."""
     game = find_game(game).NAME
     base = run_dir.stored_config() if resume else default_config(game)
+    chosen = _changed(game, base, keys, options)
+    if not resume:
+        return chosen if chosen.start is None else _fine_tuning(game, chosen, chosen.start, keys)
+    if chosen.policy != base.policy:
+        raise AstrozooError(
+            f"--resume keeps a run's policy, which is {base.policy or 'the default'}, "
+            f"not {chosen.policy or 'the default'}."
+        )
+    return _continued(base, chosen)
+
+
+def _changed(game: str, base: R, keys: dict[str, Any], options: Mapping[str, Any]) -> R:
     for owner in (base.game, keys.pop("game", None)):
-        if owner is not None and game != find_game(owner).NAME:
+        if owner is not None and find_game(game) is not find_game(owner):
             raise AstrozooError(f"This run or config is for {owner}, not for {game}.")
-    chosen = base.changed(keys).changed({"options": options})
-    if resume:
-        return _continued(base, chosen)
-    return chosen if chosen.start is None else _fine_tuning(game, chosen, chosen.start, keys)
+    return base.changed(keys).changed({"options": options})
 
 
 def _stored_policy(config: Config, source: RunDir | None, allow_pickle: bool) -> PolicySpec:
@@ -131,23 +178,24 @@ def _stored_policy(config: Config, source: RunDir | None, allow_pickle: bool) ->
     raise AstrozooError(message)
 
 
-def _keys(config: ConfigSource) -> dict[str, Any]:
-    if isinstance(config, Config):
-        return config.model_dump()
-    given = config if isinstance(config, Mapping) else {} if config is None else read_config(config)
+def _keys(config: ConfigSource, kind: type[RunConfig]) -> dict[str, Any]:
+    if isinstance(config, RunConfig):
+        config = config.model_dump()
+    given = (
+        {}
+        if config is None
+        else config
+        if isinstance(config, Mapping)
+        else read_config(config, kind)
+    )
     if not given and isinstance(config, str | os.PathLike):
         warnings.warn(f"The config {config} is empty, so the whole recipe applies.", stacklevel=3)
-    Config.parse(given, "config key")
-    return {find(key, Config.model_fields, "config key"): value for key, value in given.items()}
+    kind.parse(given, "config key")
+    return {find(key, kind.model_fields, "config key"): value for key, value in given.items()}
 
 
-def _continued(stored: Config, asked: Config) -> Config:
+def _continued(stored: R, asked: R) -> R:
     """The config of a resumed run, which may differ from the stored one only by more steps."""
-    if asked.policy != stored.policy:
-        raise AstrozooError(
-            f"--resume keeps a run's policy, which is {stored.policy or 'the default'}, "
-            f"not {asked.policy or 'the default'}."
-        )
     for name in stored.keys():  # noqa: SIM118
         if name != "steps" and _as_text(asked[name]) != _as_text(stored[name]):
             raise AstrozooError(

@@ -1,5 +1,6 @@
 """Reads and writes weights files: safetensors whose metadata names the game and the network."""
 
+import contextlib
 import hashlib
 import json
 from collections.abc import Mapping
@@ -148,6 +149,17 @@ def pack(kind: str, version: int, described: Mapping[str, Any], arrays: Arrays) 
     """
     text = json.dumps({"kind": kind, "format": version, **described}, allow_nan=False)
     return safetensors.numpy.save(arrays, {_KEY: text})
+
+
+def kind_of(path: Path) -> str | None:
+    """The kind that `pack` gave a file, or None if it is no such file. `unpack` says why not."""
+    with (
+        contextlib.suppress(OSError, safetensors.SafetensorError, ValueError, RecursionError),
+        safetensors.safe_open(path, "np") as file,
+    ):
+        described = json.loads((file.metadata() or {}).get(_KEY, "null"))
+        return described.get("kind") if isinstance(described, dict) else None
+    return None
 
 
 def unpack(

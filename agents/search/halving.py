@@ -1,7 +1,7 @@
-"""Successive halving: challengers race the bot's own move over the same sampled worlds.
+"""Successive halving: candidate moves compete with a default one over the same sampled worlds.
 
-A challenger's gain in a world is its value there less that of the bot's move. The budget is spent
-in heats, after each of which the worse half of the challengers go, with any that are not ahead.
+A candidate's gain in a world is its value there less that of the default. The budget is spent in
+rounds, after each of which the worse half of the candidates go, with any that are not ahead.
 """
 
 import math
@@ -11,42 +11,44 @@ from ...envs.core import Array, Record, assign, clear, field, rule, weight
 MOST_BUDGET = 10**9
 MOST_CANDIDATES = 255
 _ACTIONS = 4096
-# A challenger that is this many standard errors behind goes without waiting for the heat's end,
+# A candidate that is this many standard errors behind goes without waiting for the round's end,
 # and the last one wins at once when it is so far beyond its margin.
 _CLEAR = 2.0
-_PATIENCE = 12  # worlds after which a challenger that has made no difference goes
+_PATIENCE = 12  # worlds after which a candidate that has made no difference goes
 
 
 class Candidate(Record):
     action: int = field("the move", 0, _ACTIONS)
+    worlds: int = field("worlds in which it was tried", 0, MOST_BUDGET)
     margin: float = weight("the standard errors by which it must be ahead to be played", 0.0)
     gain: float = weight("the sum of its gains", 0.0)
     squares: float = weight("the sum of their squares", 0.0)
 
 
 class SuccessiveHalving(Record):
-    default_action: int = field("the bot's move", 0, _ACTIONS)
+    default_action: int = field("the move that is played unless another is better", 0, _ACTIONS)
+    default_total: float = weight("the sum of its values", 0.0)
     worlds: int = field("worlds played so far", 0, MOST_BUDGET)
     left: int = field("simulations that may yet be spent", 0, MOST_BUDGET)
-    round_ends: int = field("the value of `left` that ends this heat", 0, MOST_BUDGET)
-    count: int = field("challengers still in the race", 0, MOST_CANDIDATES)
-    candidates: Array[Candidate] = field("those come first", shape=MOST_CANDIDATES)
+    round_ends: int = field("the value of `left` that ends this round", 0, MOST_BUDGET)
+    entered: int = field("candidates at the start", 0, MOST_CANDIDATES)
+    count: int = field("candidates that are left", 0, MOST_CANDIDATES)
+    candidates: Array[Candidate] = field("those that are left come first", shape=MOST_CANDIDATES)
+    spare: Candidate = field("room to swap two of them")
 
 
 @rule
 def enter(halving: SuccessiveHalving, action: int, margin: float) -> None:
-    """Add a challenger."""
-    clear(halving.candidates[halving.count])
-    halving.candidates[halving.count].action, halving.candidates[halving.count].margin = (
-        action,
-        margin,
-    )
+    """Add a candidate."""
+    candidate = halving.candidates[halving.count]
+    clear(candidate)
+    candidate.action, candidate.margin = action, margin
     halving.count += 1
 
 
 @rule
 def is_entered(halving: SuccessiveHalving, action: int) -> bool:
-    """Whether a move is the favourite or a challenger."""
+    """Whether a move is the default or a candidate."""
     entered = action == halving.default_action
     for index in range(halving.count):
         entered |= action == halving.candidates[index].action
@@ -55,28 +57,31 @@ def is_entered(halving: SuccessiveHalving, action: int) -> bool:
 
 @rule
 def begin(halving: SuccessiveHalving, budget: int) -> None:
-    """Start the first heat."""
-    halving.worlds, halving.left = 0, budget
+    """Start the first round."""
+    halving.worlds, halving.left, halving.entered = 0, budget, halving.count
+    halving.default_total = 0.0
     _plan_round(halving)
 
 
 @rule
 def is_running(halving: SuccessiveHalving) -> bool:
-    """Whether there is a challenger, and the budget for one more world."""
+    """Whether there is a candidate, and the budget for one more world."""
     return 0 < halving.count < halving.left
 
 
 @rule
 def credit(candidate: Candidate, gain: float) -> None:
-    """Book a challenger's gain in one world."""
+    """Record a candidate's gain in one world."""
+    candidate.worlds += 1
     candidate.gain += gain
     candidate.squares += gain * gain
 
 
 @rule
-def end_world(halving: SuccessiveHalving) -> None:
-    """Pay for a world in which every move was tried, and drop the challengers that have lost."""
+def end_world(halving: SuccessiveHalving, default_value: float) -> None:
+    """Pay for a world in which every move was tried, and drop the candidates that have lost."""
     halving.worlds += 1
+    halving.default_total += default_value
     halving.left -= halving.count + 1
     most = (halving.count + 1) // 2
     round_is_over = halving.left <= halving.round_ends
@@ -92,18 +97,26 @@ def end_world(halving: SuccessiveHalving) -> None:
         while halving.count > most:
             _drop(halving, _extreme(halving, -1))
         _plan_round(halving)
-    if (
-        halving.count == 1
-        and _excess(halving.candidates[0], halving.candidates[0].margin + _CLEAR) > 0
-    ):
-        halving.left = 0
+    if halving.count == 1:
+        last = halving.candidates[0]
+        if _excess(last, last.margin + _CLEAR) > 0:
+            halving.left = 0
 
 
 @rule
 def verdict(halving: SuccessiveHalving) -> int:
-    """The best challenger if it is ahead by its margin, or else the bot's move."""
+    """The best candidate if it is ahead by its margin, or else the default."""
     best = halving.candidates[_extreme(halving, 1)]
     return best.action if halving.count and _merit(best) > 0 else halving.default_action
+
+
+@rule
+def mean_value(halving: SuccessiveHalving, index: int) -> float:
+    """The default's mean value plus a candidate's mean gain, or the former alone for index -1."""
+    value = halving.default_total / halving.worlds
+    if index >= 0:
+        value += halving.candidates[index].gain / halving.candidates[index].worlds
+    return value
 
 
 @rule
@@ -123,7 +136,7 @@ def _merit(candidate: Candidate) -> float:
 
 @rule
 def _plan_round(halving: SuccessiveHalving) -> None:
-    """Share what is left evenly among the heats that it takes to get to one challenger's own."""
+    """Share what is left evenly among the rounds that it takes to get down to one candidate."""
     rounds = 1
     while 1 << (rounds - 1) < halving.count:
         rounds += 1
@@ -132,7 +145,7 @@ def _plan_round(halving: SuccessiveHalving) -> None:
 
 @rule
 def _extreme(halving: SuccessiveHalving, sign: int) -> int:
-    """The index of the best challenger, or of the worst for a sign of -1."""
+    """The index of the best candidate, or of the worst for a sign of -1."""
     found = 0
     for index in range(1, halving.count):
         if sign * _merit(halving.candidates[index]) > sign * _merit(halving.candidates[found]):
@@ -143,4 +156,6 @@ def _extreme(halving: SuccessiveHalving, sign: int) -> int:
 @rule
 def _drop(halving: SuccessiveHalving, index: int) -> None:
     halving.count -= 1
+    assign(halving.spare, halving.candidates[index])
     assign(halving.candidates[index], halving.candidates[halving.count])
+    assign(halving.candidates[halving.count], halving.spare)

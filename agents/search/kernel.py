@@ -1,88 +1,121 @@
-"""The compiled loop of the search. It works in short spells, between which Ctrl-C is heard."""
+"""The compiled loop of every search. It works in short spells, between which Ctrl-C is heard."""
 
-import functools
 from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ...envs.core import Game, Mask, assign, rule
+from ...envs.core import rule
 from ...envs.core.compiler import Kernel, array_of
-from ...envs.core.rng import mix
-from ...envs.engine import Choose, CompiledGame, resample_rule
-from .candidates import nominate_rule
-from .halving import SuccessiveHalving, begin, credit, end_world, is_running, verdict
-from .rollouts import Simulator, simulator, workspace_dtype
-from .settings import Clock
+from ...envs.core.records import States
+from ...envs.engine import CompiledGame
+from ...envs.utils.validation import Ints
+from .halving import SuccessiveHalving, is_running, mean_value, verdict
+
+_SPELL = 20_000  # simulated decisions between two chances for Ctrl-C
 
 
-def _play_world_rule(game: Game, rules: Simulator, clock: Clock) -> Callable[..., int]:
-    redraw, step = resample_rule(game), game.step
-    _, _, roll_out, value = rules
+@dataclass(frozen=True)
+class Analysis:
+    """What a search found in each of N decisions.
 
-    @rule
-    def play_world(
-        halving: SuccessiveHalving, root: Any, seat: int, mask: Mask, workspace: Any
-    ) -> int:
-        """Try every move of the race in one new world. Returns the decisions that it took."""
-        assign(workspace.world, root)
-        redraw(workspace.world, seat, mix(root.seed, halving.worlds), workspace.luck)
-        decisions, par = 0, 0.0
-        for index in range(-1, halving.count):
-            assign(workspace.trial, workspace.world)
-            step(
-                workspace.trial,
-                seat,
-                halving.default_action if index < 0 else halving.candidates[index].action,
-            )
-            decisions += 1 + roll_out(workspace.trial, seat, mask, workspace, clock(root))
-            if index < 0:
-                par = value(workspace.trial, seat, workspace)
-            else:
-                credit(halving.candidates[index], value(workspace.trial, seat, workspace) - par)
-        end_world(halving)
-        return decisions
-
-    return play_world
-
-
-@functools.cache
-def search_kernel(
-    compiled: CompiledGame, choose: Choose, weights: np.dtype[Any], clock: Clock
-) -> Kernel:
-    """Searches `roots` from a row on, for about `spell` simulated decisions.
-
-    It returns the row to go on from. If that row's race is still running, it is taken up there.
+    Attributes:
+        action: int64[N], the move that the agent plays. It need not have the largest value, since
+            a move must beat the default one by a margin, and a value from few visits is noisy.
+        values: float32[N, A], each move's estimated value for the deciding seat; NaN if untried.
+        visits: int64[N, A], the simulations that began with each move.
     """
-    game = compiled.game
-    rules = simulator(game, choose, clock)
-    nominate, play_world = nominate_rule(game, rules), _play_world_rule(game, rules, clock)
 
-    def search(
-        first: int,
-        spell: int,
-        roots: Any,
-        seats: Any,
-        budgets: Any,
-        actions: Any,
-        advisers: Any,
-        halvings: Any,
-        workspaces: Any,
-        mask: Any,
-    ) -> int:
-        halving, workspace = halvings[0], workspaces[0]
-        for row in range(first, len(roots)):
+    action: Ints
+    values: NDArray[np.float32]
+    visits: Ints
+
+    @classmethod
+    def blank(cls, count: int, actions: int) -> "Analysis":
+        """Room for the results. With no `actions`, only the moves are kept."""
+        values = np.full((count, actions), np.nan, np.float32)
+        return cls(np.zeros(count, np.int64), values, np.zeros((count, actions), np.int64))
+
+
+class SearchRules(NamedTuple):
+    """What makes one kind of search. `tools` is whatever these rules need to work with."""
+
+    # (halving, root, seat, budget, tools): enter the candidates, and begin.
+    start: Callable[..., None]
+    # (halving, root, seat, tools) -> simulated decisions: try them all in one more world.
+    play_world: Callable[..., int]
+    # (candidate, tools) -> the action that it stands for.
+    action_of: Callable[..., int]
+
+
+class _Job(NamedTuple):
+    roots: Any
+    seats: Any
+    budgets: Any
+    action: Any
+    values: Any
+    visits: Any
+
+
+def search_kernel(compiled: CompiledGame, rules: SearchRules, tools: Any, name: str) -> Kernel:
+    """The kernel that `run_search` takes. `tools` is the type of the rules' argument."""
+    start, play_world, action_of = rules
+    report = report_rule(action_of)
+
+    def search(first: int, spell: int, halvings: Any, job: _Job, tools: Any) -> int:
+        halving = halvings[0]
+        for row in range(first, len(job.roots)):
             if not is_running(halving):
-                nominate(halving, roots[row], seats[row], mask, workspace, advisers, budgets[row])
-                begin(halving, budgets[row])
+                start(halving, job.roots[row], job.seats[row], job.budgets[row], tools)
             while is_running(halving):
                 if spell <= 0:
                     return row
-                spell -= play_world(halving, roots[row], seats[row], mask, workspace)
-            actions[row] = verdict(halving)
-        return len(roots)
+                spell -= play_world(halving, job.roots[row], job.seats[row], tools)
+            job.action[row] = report(halving, job.values[row], job.visits[row], tools)
+        return len(job.roots)
 
-    ints, workspaces = array_of(np.int64), array_of(workspace_dtype(game, weights))
-    tools = array_of(weights), array_of(SuccessiveHalving.dtype), workspaces, array_of(np.int8)
-    arguments = (int, int, array_of(game.State.dtype), ints, ints, ints, *tools)
-    return Kernel(search, arguments, f"search for {game.NAME}", checked=compiled.checked)
+    ints, states = array_of(np.int64), array_of(compiled.game.State.dtype)
+    job = _Job(states, ints, ints, ints, array_of(np.float32, 2), array_of(np.int64, 2))
+    arguments = (int, int, array_of(SuccessiveHalving.dtype), job, tools)
+    return Kernel(search, arguments, f"{name} for {compiled.game.NAME}", checked=compiled.checked)
+
+
+def run_search(
+    kernel: Kernel, roots: States, seats: Ints, budgets: Ints, tools: Any, out: Analysis
+) -> None:
+    """Search each of some resampled states, and write what was found into `out`."""
+    halving, row = np.zeros(1, SuccessiveHalving.dtype), 0
+    job = _Job(roots, seats, budgets, out.action, out.values, out.visits)
+    while row < len(roots):
+        row = kernel.run(row, _SPELL, halving, job, tools)
+
+
+def report_rule(action_of: Callable[..., int]) -> Callable[..., int]:
+    """A rule that returns a finished search's move, and fills its rows of values and visits."""
+
+    @rule
+    def report(halving: SuccessiveHalving, values: Any, visits: Any, tools: Any) -> int:
+        # Several candidates may begin with one action. Its value is that of the one that lasted
+        # longest, and among those that are left, of the best.
+        if len(values) and halving.worlds:
+            for index in range(halving.entered - 1, -1, -1):
+                action = action_of(halving.candidates[index].action, tools)
+                values[action] = mean_value(halving, index)
+                visits[action] += halving.candidates[index].worlds
+            action = action_of(halving.default_action, tools)
+            values[action] = mean_value(halving, -1)
+            visits[action] += halving.worlds
+            for index in range(halving.count):
+                action = action_of(halving.candidates[index].action, tools)
+                values[action] = max(values[action], mean_value(halving, index))
+        return action_of(verdict(halving), tools)
+
+    return report
+
+
+@rule
+def itself(action: int, tools: Any) -> int:
+    """The `action_of` of a search whose candidates are plain actions."""
+    return action

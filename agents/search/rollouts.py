@@ -46,10 +46,9 @@ class Simulator(NamedTuple):
 
 
 @functools.cache
-def simulator(game: Game, choose: Choose, clock: Clock) -> Simulator:
-    """The rules for rollouts of a game by a bot."""
-    legal, observe, step, to_act = game.legal, game.observe, game.step, game.to_act
-    outcome, size = game.outcome, len(game.Actions.names())
+def bot_rules(game: Game, choose: Choose) -> tuple[Callable[..., int], Callable[..., int]]:
+    """Rules to list a seat's moves, and to ask a bot with a workspace's `sight` and `luck`."""
+    legal, observe, size = game.legal, game.observe, len(game.Actions.names())
 
     @rule
     def list_moves(state: Any, seat: int, mask: Mask) -> int:
@@ -69,6 +68,15 @@ def simulator(game: Game, choose: Choose, clock: Clock) -> Simulator:
         workspace.luck.key, workspace.luck.count = mix(habits, seat), luck
         action = choose(workspace.sight, mask, weights, workspace.luck)
         return action if 0 <= action < size and mask[action] else pick_legal(workspace.luck, mask)
+
+    return list_moves, ask_bot
+
+
+@functools.cache
+def simulator(game: Game, choose: Choose, clock: Clock) -> Simulator:
+    """The rules for rollouts of a game by a bot."""
+    list_moves, ask_bot = bot_rules(game, choose)
+    step, to_act, outcome = game.step, game.to_act, game.outcome
 
     @rule
     def roll_out(state: Any, searcher: int, mask: Mask, workspace: Any, start: int) -> int:

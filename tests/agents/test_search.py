@@ -74,7 +74,7 @@ def test_a_move_is_legal_and_the_same_in_any_batch(game):
 def test_pausing_after_every_world_changes_no_move(game, monkeypatch):
     decisions = decisions_at(game, samples(game))
     moves = restless(game).act(decisions)
-    monkeypatch.setattr(search, "_SPELL", 1)
+    monkeypatch.setattr(search.kernel, "_SPELL", 1)
     assert restless(game).act(decisions).tolist() == moves.tolist()
 
 

@@ -1,0 +1,167 @@
+"""The agent that plays by look-ahead and a value network, and its kernels."""
+
+import functools
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...envs.core import assign, rule, seat_after
+from ...envs.core.compiler import Kernel, array_of
+from ...envs.core.records import States
+from ...envs.core.rng import mix
+from ...envs.engine import (
+    Choose,
+    CompiledGame,
+    Decisions,
+    compiled_game_of,
+    find_game,
+    get_compiled_game,
+    resample_rule,
+)
+from ...envs.utils.pickling import Picklable, Saved
+from ...envs.utils.validation import MAX_SEED
+from ..scripted import random_agent, script_of, scripted_agent
+from ..search.agent import AnalysingAgent
+from ..search.kernel import Analysis, SearchRules, run_search, search_kernel
+from ..search.rollouts import LONGEST_ROLLOUT
+from .lookahead import Tools, lookahead, new_tools, tool_types
+from .network import Arrays, Role, layout_of
+from .profile import Profile, profile_of
+
+_ARGUMENTS = ("name", "game", "seed", "budget", "arrays")
+_CHANCE_WORLDS = 16
+_ROWS_AT_ONCE = 256  # between two chances for Ctrl-C
+
+
+class ExpertAgent(Picklable, AnalysingAgent):
+    """Looks ahead in sampled worlds, and asks a value network how things then stand.
+
+    With no network, its rollouts run to the end of the game.
+    """
+
+    def __init__(self, name: str, game: str, seed: int, budget: int, arrays: Arrays | None) -> None:
+        super().__init__(name, game)
+        self.seed, self.budget, self.arrays = seed, budget, arrays
+        self._profile = profile_of(game)
+        self._bot, self._bots = rollout_bots(game, seed)
+        layout = layout_of(self._profile)
+        self._network = np.zeros(1, layout.dtype) if arrays is None else layout.compiled(arrays)
+
+    _restored = (*_ARGUMENTS, "_profile", "_bot", "_bots", "_network")
+
+    def _save(self) -> Saved:
+        return {name: getattr(self, name) for name in _ARGUMENTS}
+
+    def _restore(self, saved: Saved) -> None:
+        ExpertAgent.__init__(self, **saved)
+
+    def warm(self) -> None:
+        """Compile the look-ahead, or read it from the cache."""
+        _ = self._kernel(_search_kernel, get_compiled_game(self.game)).run
+
+    def win_chances(self, decisions: Decisions) -> NDArray[np.float32]:
+        """Each seat's chance of winning, from what the deciding seat knows.
+
+        It takes all seats to be equally skilled, and averages over 16 sampled worlds.
+
+        Args:
+            decisions: N decisions. Those of finished games get their actual result.
+
+        Returns:
+            float32[N, players], with the deciding seat first and the others leftwards from it.
+            Each row sums to 1.
+        """
+        self._check(decisions)
+        chances = np.zeros((len(decisions), decisions.options.players))
+        roots, tools = decisions.resample(seed=self.seed % MAX_SEED), self._tools()
+        kernel = self._kernel(_chances_kernel, compiled_game_of(decisions))
+        for first in range(0, len(roots), _ROWS_AT_ONCE):
+            rows = slice(first, first + _ROWS_AT_ONCE)
+            kernel.run(roots[rows], decisions.seat[rows], tools, chances[rows])
+        return np.asarray(chances / chances.sum(axis=1, keepdims=True), np.float32)
+
+    def analyse(self, decisions: Decisions) -> Analysis:
+        """Search as `act` does.
+
+        Args:
+            decisions: N pending decisions, from `batch.decisions()` or `env.decisions()`.
+
+        Returns:
+            The moves that `act` gives, with the value and the visits of each move that was tried.
+            The move that it plays is given the seat's win chance, and another move that chance
+            plus what it gains on it. In solitaire, values are expected scores.
+        """
+        found = super().analyse(decisions)
+        if decisions.options.players > 1:
+            # Where nothing was searched, the rollouts behind the win chance are the move's visits.
+            rows = np.flatnonzero(~found.visits.any(axis=1) & decisions.action_mask.any(axis=1))
+            found.values[rows, found.action[rows]] = 0
+            found.visits[rows, found.action[rows]] = _CHANCE_WORLDS
+            played = found.values[np.arange(len(decisions)), found.action]
+            found.values[:] += (self.win_chances(decisions)[:, 0] - played)[:, None]
+            np.clip(found.values, 0, 1, out=found.values)
+        return found
+
+    def _search(self, decisions: Decisions, out: Analysis) -> None:
+        roots = decisions.resample(seed=self.seed % MAX_SEED)
+        kernel = self._kernel(_search_kernel, compiled_game_of(decisions))
+        budgets = np.full(len(roots), self.budget, np.int64)
+        run_search(kernel, roots, decisions.seat, budgets, self._tools(), out)
+
+    def _kernel(self, make: Any, compiled: CompiledGame) -> Kernel:
+        kernel: Kernel = make(compiled, self._profile, self._bot.choose, self._bots.dtype)
+        return kernel
+
+    def _tools(self) -> Tools:
+        horizon = {"horizon": LONGEST_ROLLOUT} if self.arrays is None else {}
+        game, seed = find_game(self.game), self._bot.seed
+        return new_tools(game, self._profile, self._bots, self._network, seed=seed, **horizon)
+
+
+def rollout_bots(game: str, seed: int) -> tuple[Any, States]:
+    """The rollout bot, and an array of its weights followed by those of its models of rivals."""
+    if not script_of(game):
+        bot = random_agent(game, seed).bot
+        return bot, np.repeat(bot.weights, 2)
+    bots = [scripted_agent(game, seed, style).bot for style in (None, *profile_of(game).rivals)]
+    return bots[0], np.concatenate([bot.weights for bot in bots])
+
+
+@rule
+def _first_action(macro: int, tools: Tools) -> int:
+    return int(tools.workspace[0].macros.items[macro].actions[0])
+
+
+@functools.cache
+def _search_kernel(
+    compiled: CompiledGame, profile: Profile, choose: Choose, weights: np.dtype[Any]
+) -> Kernel:
+    start, play_world, _ = lookahead(compiled.game, profile, choose)
+    tools = tool_types(compiled.game, profile, weights)
+    return search_kernel(compiled, SearchRules(start, play_world, _first_action), tools, "expert")
+
+
+@functools.cache
+def _chances_kernel(
+    compiled: CompiledGame, profile: Profile, choose: Choose, weights: np.dtype[Any]
+) -> Kernel:
+    game = compiled.game
+    roll_out, resample = lookahead(game, profile, choose).roll_out, resample_rule(game)
+
+    def add_up(roots: Any, seats: Any, tools: Tools, chances: Any) -> None:
+        workspace = tools.workspace[0]
+        for row in range(len(roots)):
+            root, seat = roots[row], seats[row]
+            for world in range(_CHANCE_WORLDS):
+                workspace.searches += 1
+                assign(workspace.trial, root)
+                resample(workspace.trial, seat, mix(root.seed, world), workspace.luck)
+                roll_out(workspace.trial, root, seat, Role.BOT, tools)
+                for offset in range(root.seats):
+                    share = workspace.chances[seat_after(root, seat, offset)]
+                    chances[row, offset] += share if root.seats > 1 else 1.0
+
+    arguments = array_of(game.State.dtype), array_of(np.int64), tool_types(game, profile, weights)
+    notice = f"the expert's win chances for {game.NAME}"
+    return Kernel(add_up, (*arguments, array_of(np.float64, 2)), notice, checked=compiled.checked)

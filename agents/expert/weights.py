@@ -1,0 +1,93 @@
+"""The expert's weights file: safetensors, with what it was trained on in its metadata."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from ... import envs
+from ...envs.utils.errors import AstrozooError
+from ...envs.utils.settings import Section
+from ..neural.weights import (
+    Arrays,
+    kind_of,
+    layout_digest,
+    pack,
+    require_fit,
+    require_shapes,
+    unpack,
+)
+from .network import layout_of
+from .profile import profile_of
+
+FORMAT, KIND = 1, "expert weights"
+FILE_NAME = "expert.safetensors"
+_SHIPPED = Path(__file__).parents[1] / "weights" / "expert"
+_LARGEST_WEIGHT = 30.0  # what the first layer's integers can hold
+
+
+class Label(Section):
+    """The metadata of a weights file. `layout` and `features` are digests of what it reads."""
+
+    game: str
+    game_version: int
+    layout: str
+    features: str
+    games: int = Field(ge=0)
+    config: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class ExpertWeights:
+    """A trained value network."""
+
+    label: Label
+    arrays: Arrays
+
+    @classmethod
+    def of(cls, game: str, arrays: Arrays, games: int, config: dict[str, Any]) -> "ExpertWeights":
+        """Label a network that was trained on so many `games`, by this `config`."""
+        spec, features = envs.spec(game), layout_of(profile_of(game)).digest
+        fit = {"game": spec.name, "game_version": spec.version, "layout": layout_digest(spec)}
+        return cls(
+            Label.parse(fit | {"features": features, "games": games, "config": config}, "key"),
+            arrays,
+        )
+
+    @classmethod
+    def read(cls, path: Path, game: str) -> "ExpertWeights":
+        """Read a weights file or a run folder's weights, and check that they fit the game."""
+        path = path / FILE_NAME if path.is_dir() else path
+        described, arrays = unpack(path, KIND, FORMAT)
+        try:
+            label, layout = Label.parse(described, "weights key"), layout_of(profile_of(game))
+            require_fit(envs.spec(game), label.game, label.game_version, label.layout)
+            if label.features != layout.digest:
+                raise AstrozooError(f"It reads other features than those of {game}'s expert.")
+            require_shapes(arrays, dict(layout.shapes))
+            if (
+                max(abs(arrays[name]).max() for name in ("embedding", "wide_bias"))
+                > _LARGEST_WEIGHT
+            ):
+                raise AstrozooError(f"Its first layer has weights beyond ±{_LARGEST_WEIGHT:g}.")
+        except AstrozooError as error:
+            raise AstrozooError(f"Cannot use {path}. {error}") from None
+        return cls(label, arrays)
+
+    def to_bytes(self) -> bytes:
+        """The content of the file."""
+        return pack(KIND, FORMAT, self.label.model_dump(mode="json"), self.arrays)
+
+
+def shipped(game: str) -> Path | None:
+    """The file of a game's `expert`, or None if it has none."""
+    path = _SHIPPED / f"{game}.safetensors"
+    return path if path.is_file() else None
+
+
+def holds_expert(path: Path) -> bool:
+    """Whether a run folder or a weights file is an expert's, and not a policy's."""
+    return (
+        (path / FILE_NAME).is_file() if path.is_dir() else path.is_file() and kind_of(path) == KIND
+    )

@@ -1,0 +1,155 @@
+"""Search guided by a user's own networks, which are called on batches of positions."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ...envs.core.compiler import Kernel, array_of
+from ...envs.core.game import Outcome
+from ...envs.core.records import States, take
+from ...envs.engine import LEARNER, Decisions, EnvConfig, GamePool, Runner
+from ...envs.utils.errors import AstrozooError
+from ...envs.utils.validation import MAX_SEED, Ints, action_array
+from ..base import Agent
+from .agent import AnalysingAgent
+from .halving import (
+    MOST_CANDIDATES,
+    SuccessiveHalving,
+    begin,
+    credit,
+    end_world,
+    enter,
+)
+from .kernel import Analysis, itself, report_rule
+from .settings import SearchSettings
+
+Value = Callable[[Decisions], ArrayLike]
+_ROWS_AT_ONCE = 256
+_LONGEST_GAME = 20_000  # decisions, since a rollout can stall
+_report = report_rule(itself)
+
+
+class GuidedSearchAgent(AnalysingAgent):
+    """Tries the policy's likeliest moves in the same sampled worlds, by successive halving.
+
+    After a move the policy plays the rivals up to the searcher's next decision, which `value`
+    judges. Without `value` it plays every seat to the end of the game.
+    """
+
+    def __init__(
+        self, name: str, seed: int, settings: SearchSettings, policy: Agent, value: Value | None
+    ) -> None:
+        super().__init__(name, policy.game)
+        self.seed, self.settings, self.policy, self.value = seed, settings, policy, value
+
+    def vet(self, options: Any) -> None:
+        self.policy.vet(options)
+
+    def _search(self, decisions: Decisions, out: Analysis) -> None:
+        config = EnvConfig.parse(self.game, max_steps=_LONGEST_GAME, **decisions.options)
+        for first in range(0, len(decisions), _ROWS_AT_ONCE):
+            rows = slice(first, first + _ROWS_AT_ONCE)
+            part = decisions[rows]
+            roots = part.resample(seed=self.seed % MAX_SEED)
+            halvings = self._begin(part, roots)
+            while (running := np.flatnonzero(_is_running(halvings))).size:
+                self._play_world(config, halvings, running, roots, part.seat)
+            _REPORT.run(halvings, out.action[rows], out.values[rows], out.visits[rows])
+
+    def _begin(self, decisions: Decisions, roots: States) -> States:
+        """The default is the policy's own move, or its likeliest if it gives probabilities."""
+        legal, settings = decisions.action_mask != 0, self.settings
+        seeds = roots["seed"].astype(np.uint64).tolist()
+        merits = np.array([np.random.default_rng(seed).random(legal.shape[1]) for seed in seeds])
+        if hasattr(self.policy, "probabilities"):
+            merits = self.policy.probabilities(decisions) + 1e-9 * merits
+        else:
+            merits[np.arange(len(roots)), action_array(self.policy.act(decisions))] = 2
+        ranked = np.ascontiguousarray(np.where(legal, -merits, np.inf).argsort(axis=1), np.int64)
+        most = min(max(int(settings.breadth * settings.budget**0.5), 1), MOST_CANDIDATES)
+        counts = np.minimum(legal.sum(axis=1) - 1, min(most, settings.budget - 1))
+        halvings = np.zeros(len(roots), SuccessiveHalving.dtype)
+        _BEGIN.run(halvings, ranked, counts.astype(np.int64), settings.budget, settings.margin)
+        return halvings
+
+    def _play_world(
+        self, config: EnvConfig, halvings: States, running: Ints, roots: States, seats: Ints
+    ) -> None:
+        """Try every move that is left, in one more world of each search that is still running."""
+        world = int(halvings["worlds"][running[0]])
+        sizes = halvings["count"][running].astype(np.int64) + 1
+        moves = np.column_stack(
+            [halvings["default_action"][running], halvings["candidates"]["action"][running]]
+        )
+        actions = moves[np.arange(moves.shape[1]) < sizes[:, None]].astype(np.int64)
+        worlds = GamePool.holding(config, take(roots, running))
+        states = worlds.resample(seats[running], (self.seed + world + 1) % 2**63, 1)
+        states, searchers = np.repeat(states, sizes), np.repeat(seats[running], sizes)
+        pool = GamePool(config, len(states), keep_log=not hasattr(self.policy, "bot"))
+        # Seeding by the world gives the policy the same luck after each of its moves.
+        pool.reset(states["seed"].astype(np.uint64).tolist())
+        pool.load(states, pool.all)
+        pool.move(pool.all, actions)
+        is_searcher = np.arange(pool.players) == searchers[:, None]
+        lineups = np.where(is_searcher & (self.value is not None), LEARNER, 0)
+        Runner(pool, [self.policy], lineups).play(pool.all)
+        _CREDIT.run(halvings, running, self._values(pool, searchers))
+
+    def _values(self, pool: GamePool, searchers: Ints) -> NDArray[np.float64]:
+        """A finished game is worth its share of the win, or in solitaire its score."""
+        won = pool.infos["winners"][:, None] >> np.arange(pool.players) & 1
+        values = won[pool.all, searchers] / np.maximum(won.sum(axis=1), 1)
+        values[pool.outcomes == Outcome.CUT_OFF] = 1 / pool.players
+        if pool.players == 1:
+            values = pool.scores[:, 0].astype(np.float64)
+        leaves = np.flatnonzero(pool.outcomes == Outcome.PLAYING)
+        if self.value is not None and leaves.size:
+            found = np.asarray(self.value(Decisions(pool, leaves)), np.float64)
+            if found.ndim not in (1, 2) or len(found) != len(leaves):
+                raise AstrozooError(
+                    f"value must give a number, or a row with the deciding seat first, for each "
+                    f"of the {len(leaves)} decisions, not an array of shape {found.shape}."
+                )
+            values[leaves] = found if found.ndim == 1 else found[:, 0]
+            if not np.isfinite(values).all():
+                raise AstrozooError("value gave a number that is not finite.")
+        checked: NDArray[np.float64] = values
+        return checked
+
+
+def _is_running(halvings: States) -> Any:
+    return (halvings["count"] > 0) & (halvings["count"] < halvings["left"])
+
+
+def _begin_all(halvings: Any, ranked: Any, counts: Any, budget: int, margin: float) -> None:
+    for row in range(len(halvings)):
+        halvings[row].default_action = ranked[row, 0]
+        for rank in range(counts[row]):
+            enter(halvings[row], ranked[row, rank + 1], margin)
+        begin(halvings[row], budget)
+
+
+def _credit_all(halvings: Any, rows: Any, values: Any) -> None:
+    first = 0
+    for row in rows:
+        halving, count = halvings[row], halvings[row].count
+        for index in range(count):
+            credit(halving.candidates[index], values[first + 1 + index] - values[first])
+        end_world(halving, values[first])
+        first += count + 1
+
+
+def _report_all(halvings: Any, actions: Any, values: Any, visits: Any) -> None:
+    for row in range(len(halvings)):
+        actions[row] = _report(halvings[row], values[row], visits[row], 0)
+
+
+_HALVINGS, _INTS = array_of(SuccessiveHalving.dtype), array_of(np.int64)
+_TABLE = array_of(np.int64, 2)
+_BEGIN = Kernel(_begin_all, (_HALVINGS, _TABLE, _INTS, int, float), "a guided search's start")
+_CREDIT = Kernel(_credit_all, (_HALVINGS, _INTS, array_of(np.float64)), "a guided search's round")
+_REPORT = Kernel(
+    _report_all, (_HALVINGS, _INTS, array_of(np.float32, 2), _TABLE), "a guided search's result"
+)

@@ -1,0 +1,161 @@
+"""Plays whole games in compiled code, and turns their positions into TD(λ) targets."""
+
+import functools
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...agents.expert.lookahead import Tools, lookahead, result_rule, softmax, tool_types
+from ...agents.expert.network import Role, predict_rule
+from ...agents.expert.profile import Profile
+from ...agents.search.halving import SuccessiveHalving, is_running, verdict
+from ...agents.search.rollouts import bot_rules
+from ...envs.core import Game, Outcome, Record, assign, field, pick_legal, rule, uniform, weight
+from ...envs.core.compiler import Kernel, array_of, copy_row
+from ...envs.core.rng import mix, seed_streams
+from ...envs.engine import Choose, resample_rule
+
+_LONGEST_GAME = 20_000  # decisions, since wild play can stall
+
+
+class Player(Record):
+    """Who holds one seat of one game."""
+
+    role: int = field("a Role", 0, max(Role))
+    index: int = field("which network an expert uses, or which weights a bot does", 0, 2**15 - 1)
+    noise: float = weight("its chance of a random move", 0.0)
+
+
+class Lineups(NamedTuple):
+    """The games to play. `players` is [games, seats], and `networks` begins with the learner."""
+
+    blank: Any
+    seeds: Any
+    players: Any
+    weights: Any
+    networks: Any
+    caches: Any
+    budget: Any
+    td_lambda: Any
+
+
+class Samples(NamedTuple):
+    """What came of the games. Three have a row for each position, and two for each game."""
+
+    levels: Any  # int8[positions, seats, features]
+    targets: Any  # float32[positions, seats, 2]: the win chance, and the gain in spreads
+    marks: Any  # int32[positions, seats + 1]: the scores, then the period
+    wins: Any  # float32[games, seats]
+    scores: Any  # int32[games, seats]
+
+
+@functools.cache
+def games_kernel(game: Game, profile: Profile, choose: Choose, weights: np.dtype[Any]) -> Kernel:
+    """Plays `Lineups` into `Samples`, and returns the numbers of positions and decisions."""
+    list_moves, ask_bot = bot_rules(game, choose)
+    start, play_world, _ = lookahead(game, profile, choose)
+    predict, result, resample = predict_rule(profile), result_rule(game), resample_rule(game)
+    reset, to_act, outcome, score = game.reset, game.to_act, game.outcome, game.score
+    step, resume, period = profile.step, profile.resume, profile.period
+    has_clock, clock = profile.clock is not None, profile.clock or period
+
+    @rule
+    def decide(
+        states: Any, player: Any, luck: int, halving: Any, lineups: Lineups, tools: Tools
+    ) -> int:
+        state, root, workspace = states[0], states[1], tools.workspace[0]
+        seat = to_act(state)
+        choices = list_moves(state, seat, tools.mask)
+        workspace.luck.key, workspace.luck.count = luck, 0
+        if choices == 1 or uniform(workspace.luck) < player.noise:
+            return pick_legal(workspace.luck, tools.mask)
+        if player.role != Role.EXPERT:
+            bot = lineups.weights[player.index]
+            return ask_bot(state, seat, tools.mask, workspace, bot, state.seed, luck)
+        network, cache = lineups.networks[player.index :], lineups.caches[player.index :]
+        own = Tools(tools.workspace, tools.bots, network, cache, tools.mask)
+        assign(root, state)
+        resample(root, seat, luck, workspace.luck)
+        start(halving, root, seat, lineups.budget, own)
+        while is_running(halving):
+            play_world(halving, root, seat, own)
+        return int(workspace.macros.items[verdict(halving)].actions[0])
+
+    @rule
+    def note(state: Any, players: Any, row: int, tools: Tools, out: Samples) -> None:
+        """Keep a position, with what the network now makes of it in place of its targets."""
+        chances, cache = tools.workspace[0].chances, tools.cache[0]
+        for seat in range(state.seats):
+            chances[seat], gain = predict(state, seat, players[seat].role, tools.network[0], cache)
+            copy_row(out.levels[row, seat], cache.levels)
+            out.targets[row, seat, 1], out.marks[row, seat] = gain, score(state, seat)
+        softmax(chances, state.seats)
+        for seat in range(state.seats):
+            out.targets[row, seat, 0] = chances[seat]
+        out.marks[row, state.seats] = period(state)
+
+    @rule
+    def back_up(
+        state: Any, first: int, stop: int, td_lambda: float, workspace: Any, out: Samples
+    ) -> None:
+        """Replace a game's predictions by their λ-returns, from the end backwards."""
+        for seat in range(state.seats):
+            chance, gain, later = workspace.chances[seat], 0.0, score(state, seat)
+            for row in range(stop - 1, first - 1, -1):
+                if (
+                    row + 1 < stop
+                    and out.marks[row + 1, state.seats] != out.marks[row, state.seats]
+                ):
+                    gain = 0.0
+                gain += (later - out.marks[row, seat]) / workspace.spread
+                guessed_chance, guessed_gain = out.targets[row, seat, 0], out.targets[row, seat, 1]
+                out.targets[row, seat, 0], out.targets[row, seat, 1] = chance, gain
+                chance += (1 - td_lambda) * (guessed_chance - chance)
+                gain += (1 - td_lambda) * (guessed_gain - gain)
+                later = out.marks[row, seat]
+
+    def play(
+        states: Any, halvings: Any, lineups: Lineups, tools: Tools, out: Samples
+    ) -> tuple[int, int]:
+        state, workspace, kept, decisions = states[0], tools.workspace[0], 0, 0
+        for number in range(len(lineups.seeds)):
+            assign(state, lineups.blank[0])
+            state.seed = seed = lineups.seeds[number]
+            seed_streams(state.luck, mix(seed, 0))
+            reset(state)
+            players, first, time = lineups.players[number], kept, clock(state) - 1
+            for move in range(_LONGEST_GAME):
+                if outcome(state) != Outcome.PLAYING:
+                    break
+                if clock(state) != time or not has_clock:
+                    time = clock(state)
+                    if kept < len(out.levels):
+                        note(state, players, kept, tools, out)
+                        kept += 1
+                    resume(state)
+                    if outcome(state) != Outcome.PLAYING:
+                        break
+                seat = to_act(state)
+                action = decide(
+                    states, players[seat], mix(seed, move + 1), halvings[0], lineups, tools
+                )
+                step(state, seat, action)
+                decisions += 1
+            result(state, workspace)
+            for seat in range(state.seats):
+                out.wins[number, seat] = workspace.chances[seat]
+                out.scores[number, seat] = score(state, seat)
+            if kept == len(out.levels):  # the room ran out, so this game's positions are not whole
+                kept = first
+            back_up(state, first, kept, lineups.td_lambda, workspace, out)
+        return kept, decisions
+
+    tools, states = tool_types(game, profile, weights), array_of(game.State.dtype)
+    seats = array_of(Player.dtype, 2)
+    lineups = Lineups(
+        states, array_of(np.int64), seats, tools.bots, tools.network, tools.cache, int, float
+    )
+    kinds = (np.int8, 3), (np.float32, 3), (np.int32, 2), (np.float32, 2), (np.int32, 2)
+    samples = Samples(*(array_of(*kind) for kind in kinds))
+    arguments = states, array_of(SuccessiveHalving.dtype), lineups, tools, samples
+    return Kernel(play, arguments, f"the expert's training games of {game.NAME}")

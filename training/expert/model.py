@@ -1,0 +1,166 @@
+"""The value network in torch, and one pass of its training.
+
+A feature's row of the table is the sum of one *increment* for each level that it reaches. That is
+the same as "at least k" flags, so neighbouring levels share what is learnt. Most of an increment is
+the feature's *slope*, which all its levels share, and which lies in the unused row of level 0.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import nn
+
+from ...agents.expert.network import NARROW, WIDE, NetworkLayout
+from ...envs.core import scratch
+from ...envs.core.compiler import Kernel, array_of
+
+Floats = NDArray[np.float32]
+
+
+def _embed(increments: Any, scales: Any, offsets: Any, levels: Any, table: Any, out: Any) -> None:
+    for feature in range(len(offsets) - 1):
+        first, sums = offsets[feature], scratch(WIDE, np.float32)
+        for row in range(first + 1, offsets[feature + 1]):
+            for unit in range(WIDE):
+                slope = scales[first] * increments[first, unit]
+                sums[unit] += slope + scales[row] * increments[row, unit]
+            for unit in range(WIDE):
+                table[row, unit] = sums[unit]
+    for sample in range(len(levels)):
+        sums = scratch(WIDE, np.float32)
+        for feature in range(len(offsets) - 1):
+            if levels[sample, feature]:
+                row = offsets[feature] + levels[sample, feature]
+                for unit in range(WIDE):
+                    sums[unit] += table[row, unit]
+        for unit in range(WIDE):
+            out[sample, unit] = sums[unit]
+
+
+def _unembed(
+    errors: Any, scales: Any, offsets: Any, levels: Any, shares: Any, gradient: Any
+) -> None:
+    """The increments' gradient, as if each flag had its mean taken off. `shares` gets the means."""
+    mean = scratch(WIDE, np.float32)
+    for sample in range(len(levels)):
+        error = scratch(WIDE, np.float32)
+        for unit in range(WIDE):
+            error[unit] = errors[sample, unit]
+            mean[unit] += errors[sample, unit]
+        for feature in range(len(offsets) - 1):
+            if levels[sample, feature]:
+                row = offsets[feature] + levels[sample, feature]
+                shares[row] += 1
+                for unit in range(WIDE):
+                    gradient[row, unit] += error[unit]
+    for feature in range(len(offsets) - 1):
+        above, slope = scratch(WIDE, np.float32), scratch(WIDE, np.float32)
+        first, count = offsets[feature], 0.0
+        for row in range(offsets[feature + 1] - 1, first, -1):
+            count += shares[row]
+            share = shares[row] = np.float32(count / len(levels))
+            shares[first] += share
+            scale = scales[row]
+            for unit in range(WIDE):
+                above[unit] += gradient[row, unit]
+                centred = above[unit] - share * mean[unit]
+                gradient[row, unit] = scale * centred
+                slope[unit] += centred
+        for unit in range(WIDE):
+            gradient[first, unit] = scales[first] * slope[unit]
+
+
+_MATRIX, _VECTOR = array_of(np.float32, 2), array_of(np.float32)
+_INPUTS = (_MATRIX, _VECTOR, array_of(np.int64), array_of(np.int8, 2))
+_EMBED = Kernel(_embed, (*_INPUTS, _MATRIX, _MATRIX), "the expert's first layer")
+_UNEMBED = Kernel(
+    _unembed, (*_INPUTS, _VECTOR, _MATRIX), "the gradient of the expert's first layer"
+)
+
+
+class ValueModel(nn.Module):
+    """The first layer is sparse, so it is run, and its gradient taken, by kernels of our own."""
+
+    def __init__(self, layout: NetworkLayout) -> None:
+        super().__init__()
+        self._offsets = layout.offsets
+        sizes = np.diff(layout.offsets)
+        # A feature of many levels would otherwise learn many times as fast as a flag.
+        self._scales = np.repeat(0.4 * (sizes - 1.0) ** -0.5, sizes).astype(np.float32)
+        self._scales[layout.offsets[:-1]] = np.minimum(2.5 / (sizes - 1.0), 1)
+        self._table = np.zeros((layout.rows, WIDE), np.float32)
+        self._gradient = torch.zeros(layout.rows, WIDE)
+        self.increments = nn.Parameter(torch.randn(layout.rows, WIDE) * 0.3 * layout.inputs**-0.5)
+        self.wide_bias = nn.Parameter(torch.zeros(WIDE))
+        self.narrow, self.out = nn.Linear(WIDE, NARROW), nn.Linear(NARROW, 2)
+
+    def first_layer(self, levels: NDArray[np.int8]) -> Floats:
+        """The sum of each sample's rows."""
+        out = np.empty((len(levels), WIDE), np.float32)
+        increments = self.increments.detach().numpy()
+        _EMBED.run(increments, self._scales, self._offsets, levels, self._table, out)
+        return out
+
+    def arrays(self) -> dict[str, Floats]:
+        """The weights as `agents.expert` reads them."""
+        self.first_layer(np.zeros((0, 0), np.int8))
+        tensors = {
+            "wide_bias": self.wide_bias,
+            "narrow_weight": self.narrow.weight.T,
+            "narrow_bias": self.narrow.bias,
+            "out_weight": self.out.weight,
+            "out_bias": self.out.bias,
+        }
+        named = {name: tensor.detach().numpy().copy() for name, tensor in tensors.items()}
+        return {"embedding": self._table.copy(), **named}
+
+    def adopt(self, arrays: Mapping[str, Floats]) -> None:
+        """The reverse of `arrays`."""
+        steps, firsts = np.diff(arrays["embedding"], axis=0, prepend=0), self._offsets[:-1]
+        sizes = np.diff(self._offsets)
+        slopes = arrays["embedding"][self._offsets[1:] - 1] / (sizes - 1)[:, None]
+        steps -= np.repeat(slopes, sizes, axis=0)
+        steps[firsts] = slopes
+        state = {
+            "increments": steps / self._scales[:, None],
+            "wide_bias": arrays["wide_bias"],
+            "narrow.weight": arrays["narrow_weight"].T,
+            "narrow.bias": arrays["narrow_bias"],
+            "out.weight": arrays["out_weight"],
+            "out.bias": arrays["out_bias"],
+        }
+        self.load_state_dict({name: torch.tensor(each) for name, each in state.items()})
+
+    def learn(
+        self,
+        optimizer: torch.optim.Optimizer,
+        levels: NDArray[np.int8],
+        targets: Floats,
+        gain_weight: float,
+    ) -> tuple[float, float]:
+        """One step on positions of one table size. Returns the losses of chances and of gains."""
+        flat = levels.reshape(-1, levels.shape[2])
+        sums = torch.from_numpy(self.first_layer(flat)).requires_grad_()
+        hidden = self.narrow((sums + self.wide_bias).relu()).relu()
+        logits, gains = self.out(hidden).view(*targets.shape).unbind(2)
+        wanted_chances, wanted_gains = torch.from_numpy(targets).unbind(2)
+        chance_loss = nn.functional.kl_div(
+            logits.log_softmax(1), wanted_chances, reduction="batchmean"
+        )
+        gain_loss = nn.functional.mse_loss(gains, wanted_gains)
+        optimizer.zero_grad()
+        (chance_loss + gain_loss * gain_weight).backward()  # type: ignore[no-untyped-call]
+        assert sums.grad is not None
+        shares, self.increments.grad = np.zeros_like(self._scales), self._gradient.zero_()
+        errors, gradient = sums.grad.numpy(), self._gradient.numpy()
+        _UNEMBED.run(errors, self._scales, self._offsets, flat, shares, gradient)
+        with torch.no_grad():
+            # The bias makes up for the step's effect on the mean sample, which centres the inputs.
+            means = torch.from_numpy(shares * self._scales)
+            before = means @ self.increments
+            optimizer.step()
+            self.wide_bias.add_(before - means @ self.increments)
+        return chance_loss.item(), gain_loss.item()
