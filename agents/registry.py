@@ -10,12 +10,13 @@ from ..envs.utils.errors import AstrozooError
 from ..envs.utils.text import plain, suggestion
 from ..envs.utils.validation import seed_bits
 from .base import Agent
+from .expert import expert_agent, holds_expert
 from .importing import InFolder, activated, folder_of, import_attribute, is_import_path
 from .scripted import random_agent, script_of, scripted_agent
 from .search import search_agent
 from .wrappers import FunctionAgent, ObjectAgent, runs_user_code
 
-NAMES = ("random", "scripted", "search", "optimal", "pretrained")
+NAMES = ("random", "scripted", "search", "expert", "optimal", "pretrained")
 _NAMES_WITH_DETAIL = {*NAMES} - {"random", "optimal"}  # as in "search:100"
 
 
@@ -24,8 +25,8 @@ def make(agent: Any, game: str, seed: int | None = 0, temperature: float | None 
 
     `agent` is one of:
 
-    - "random", "scripted", "scripted:STYLE", "search", "search:BUDGET", "pretrained",
-      "pretrained:VERSION", or "optimal" for dice solitaire;
+    - "random", "scripted", "scripted:STYLE", "search", "search:BUDGET", "expert",
+      "expert:BUDGET", "pretrained", "pretrained:VERSION", or "optimal" for dice solitaire;
     - the path of a training run or of a weights file;
     - "module:attribute" or "path/to/bot.py:attribute", naming any of the following;
     - a function `(observation, action_mask) -> int`;
@@ -50,7 +51,7 @@ def warm(game: str | None = None) -> None:
     for name in envs.games() if game is None else [find_game(game).NAME]:
         envs.warm(name)
         config = EnvConfig.parse(name)
-        for agent in ["random", "search"] + (["scripted"] if script_of(name) else []):
+        for agent in ["random", "search", "expert"] + (["scripted"] if script_of(name) else []):
             warm_agent(make(agent, name), config)
 
 
@@ -84,6 +85,8 @@ def _from_name(name: str, game: str, seed: int) -> Agent:
             return scripted_agent(game, seed, style)
         case "search", budget:
             return search_agent(game, seed, budget)
+        case "expert", budget:
+            return expert_agent(game, seed, budget)
         case "optimal", None:
             from .optimal import OptimalAgent
 
@@ -117,6 +120,8 @@ def _at_temperature(agent: Any, temperature: float) -> Agent:
 def _from_path(path: Path, game: str, seed: int) -> Agent:
     if path.suffix == ".py":
         raise AstrozooError(f"Name the bot inside the file too, as in {path}:act.")
+    if holds_expert(path.expanduser()):
+        return expert_agent(game, seed, weights=path)
     from .neural import load_agent
 
     return load_agent(path.expanduser(), game, seed)

@@ -13,6 +13,7 @@ from ...envs.engine import LEARNER, Decisions, EnvConfig, GamePool, Runner
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.validation import MAX_SEED, Ints, action_array
 from ..base import Agent
+from ..wrappers import runs_user_code
 from .agent import AnalysingAgent
 from .halving import (
     MOST_CANDIDATES,
@@ -43,6 +44,7 @@ class GuidedSearchAgent(AnalysingAgent):
     ) -> None:
         super().__init__(name, policy.game)
         self.seed, self.settings, self.policy, self.value = seed, settings, policy, value
+        self.user_code = value is not None or runs_user_code(policy)
 
     def vet(self, options: Any) -> None:
         self.policy.vet(options)

@@ -1,0 +1,166 @@
+"""`expert`: fair, repeatable, hard to swindle, and open about what it thinks."""
+
+import pickle
+
+import numpy as np
+import pytest
+from agents.test_search import decisions_at, samples
+
+from astrozoo import agents, arena, envs
+from astrozoo.agents.expert import expert_agent, weights
+from astrozoo.agents.expert.games import starfarers
+from astrozoo.agents.expert.weights import ExpertWeights
+from astrozoo.agents.search import kernel
+from astrozoo.envs.engine import find_game
+from conformance.test_secrets import scrambled
+from support import DICE, Mixed, every_game, new_state, quick
+
+
+def small(game, seed=0):
+    return expert_agent(game, seed, budget=64)
+
+
+@every_game
+def test_scrambling_all_that_the_seat_cannot_know_changes_no_move_and_no_figure(game):
+    states, rng = samples(game), np.random.default_rng(0)
+    truth = decisions_at(game, states)
+    twins = [scrambled(game, states[[row]], seat, rng) for row, seat in enumerate(truth.seat)]
+    other = decisions_at(game, np.concatenate(twins), seed=1000, seats=truth.seat)
+    found, again = small(game).analyse(truth), small(game).analyse(other)
+    assert found.action.tolist() == again.action.tolist()
+    np.testing.assert_array_equal(found.values, again.values)
+    np.testing.assert_array_equal(small(game).win_chances(truth), small(game).win_chances(other))
+    reseeded = small(game, seed=1).analyse(truth)
+    assert not np.array_equal(found.values, reseeded.values, equal_nan=True), "no luck was used"
+
+
+@every_game
+def test_a_move_is_legal_and_the_same_in_any_batch_or_spell(game, monkeypatch):
+    states, agent = samples(game), small(game)
+    decisions = decisions_at(game, states)
+    moves = agent.act(decisions).tolist()
+    assert decisions.action_mask[np.arange(len(moves)), moves].all()
+    assert moves != agents.make("scripted", game).act(decisions).tolist()
+    assert agent.act(decisions_at(game, states[::-1])).tolist() == moves[::-1]
+    assert [agent.act(decisions[row])[0] for row in range(len(moves))] == moves
+    assert pickle.loads(pickle.dumps(agent)).act(decisions).tolist() == moves
+    monkeypatch.setattr(kernel, "_SPELL", 1)
+    assert agent.act(decisions).tolist() == moves
+
+
+@every_game
+@pytest.mark.parametrize("name", ["expert:64", "search:80"])
+def test_an_analysis_has_the_move_and_a_value_for_each_that_was_tried(game, name):
+    agent, decisions = agents.make(name, game), decisions_at(game, samples(game))
+    found = agent.analyse(decisions)
+    assert found.action.tolist() == agent.act(decisions).tolist()
+    assert found.values.shape == found.visits.shape == decisions.action_mask.shape
+    assert (np.isnan(found.values) == (found.visits == 0)).all()
+    assert not found.visits[decisions.action_mask == 0].any()
+    searched = np.flatnonzero((found.visits > 0).sum(axis=1) > 1)
+    assert searched.size
+    assert found.visits[searched, found.action[searched]].all()
+    assert 0 <= np.nanmin(found.values) < np.nanmax(found.values) <= 1
+
+
+@every_game
+def test_win_chances_sum_to_one_and_end_as_the_result(game):
+    batch, agent = envs.make_batch(game, 12, autoreset=False, **quick(game)), small(game)
+    step, bot = batch.reset(seed=0), agents.make("scripted", game)
+    chances = agent.win_chances(batch.decisions())
+    assert (chances.shape, chances.dtype) == ((12, batch.players), np.float32)
+    assert chances.sum(axis=1) == pytest.approx(1)
+    rewards = np.zeros((12, batch.players))
+    while step.action_mask.any():
+        step = batch.step(bot.act(batch.decisions()))
+        rewards += step.rewards
+    seats = (step.seat[:, None] + np.arange(batch.players)) % batch.players
+    shares = (np.take_along_axis(rewards, seats, 1) * (batch.players - 1) + 1) / batch.players
+    ended = step.terminated
+    assert ended.any()
+    assert agent.win_chances(batch.decisions())[ended] == pytest.approx(shares[ended], abs=1e-6)
+
+
+@every_game
+def test_whole_games_at_every_table_size(game):
+    for players in envs.spec(game).player_counts:
+        names, options = ["expert:16", "scripted"][:players], quick(game, players=players)
+        report = arena.match(game, names, games=1, workers=1, **options)
+        assert (report[0].illegal, report[0].errors) == (0, 0)
+
+
+def test_in_solitaire_values_are_scores():
+    batch = envs.make_batch(DICE, 20, players=1)
+    batch.reset(seed=0)
+    agent = expert_agent(DICE)
+    found = agent.analyse(batch.decisions())
+    assert 5 < np.nanmean(found.values[np.arange(20), found.action]) < 9
+    assert (agent.win_chances(batch.decisions()) == 1).all()
+
+
+def test_pausing_before_each_roll_leaves_starfarers_as_it_is():
+    rules, bot = find_game("starfarers"), Mixed("starfarers")
+    env = envs.make("starfarers", max_turns=6)
+    env.reset(seed=3)
+    state = rules.State.over(env.game_state.copy())
+    while env.decisions().action_mask.any():
+        action = bot.choose(env)
+        starfarers.step(state, state.current, action)
+        starfarers.resume(state)
+        env.step(action)
+        assert bytes(state) == env.game_state.tobytes()
+    assert state.turns == 6
+
+
+def test_it_refuses_to_give_three_cards_for_one():
+    game, rules = "starfarers", find_game("starfarers")
+    states = []
+    for seed in range(20):
+        state = new_state(game, seed)
+        while state.phase != rules.Phase.MAIN:
+            state = new_state(game, seed := seed + 100)
+        offerer, partner = (state.players[(state.active + n) % 4] for n in range(2))
+        given, asked = seed % 5, [(seed + n) % 5 for n in (1, 2, 3)]
+        for player, resource in [(offerer, given), *((partner, each) for each in asked)]:
+            player.hand[resource] += 1
+            state.bank[resource] -= 1
+        for action in [rules.Actions.OFFER + given, *(rules.Actions.REQUEST + n for n in asked)]:
+            rules.step(state, state.current, action)
+        states.append(np.frombuffer(bytes(state), rules.State.dtype))
+    batch = envs.make_batch(game, len(states))
+    batch.load(np.concatenate(states))
+    assert batch.decisions().action_mask[:, rules.Actions.ACCEPT].all()
+    assert rules.Actions.ACCEPT not in expert_agent(game).act(batch.decisions())
+
+
+@pytest.mark.parametrize("budget", ["0", "-1", "many", "", "2.5", "1e12"])
+def test_a_bad_budget_is_refused(budget):
+    with pytest.raises(envs.AstrozooError, match="budget must be an integer from 1"):
+        agents.make(f"expert:{budget}", DICE)
+
+
+@every_game
+def test_the_shipped_weights_are_small(game):
+    assert weights.shipped(game).stat().st_size <= 3_000_000
+
+
+def test_weights_are_named_by_their_file_and_refused_where_they_do_not_fit(tmp_path):
+    path = tmp_path / "mine.safetensors"
+    shipped = ExpertWeights.read(weights.shipped(DICE), DICE)
+    path.write_bytes(shipped.to_bytes())
+    decisions = decisions_at(DICE, samples(DICE))
+    moves = agents.make("expert", DICE).act(decisions)
+    assert agents.make(path, DICE).act(decisions).tolist() == moves.tolist()
+    with pytest.raises(envs.AstrozooError, match="trained on 'empire_admiral_fleet'"):
+        agents.make(path, "starfarers")
+    for spoilt, cause in [
+        (
+            ExpertWeights(shipped.label.model_copy(update={"features": "x"}), shipped.arrays),
+            "other",
+        ),
+        (ExpertWeights(shipped.label, shipped.arrays | {"out_bias": np.zeros(3, "f")}), "shape"),
+        (ExpertWeights(shipped.label, shipped.arrays | {"wide_bias": np.full(128, 99, "f")}), "30"),
+    ]:
+        path.write_bytes(spoilt.to_bytes())
+        with pytest.raises(envs.AstrozooError, match=cause):
+            agents.make(path, DICE)

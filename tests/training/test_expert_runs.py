@@ -1,0 +1,149 @@
+"""Training an expert: its gradient, its targets, and runs that resume and name an agent."""
+
+import copy
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+
+from astrozoo import agents, arena, envs, training
+from astrozoo.agents.expert.network import layout_of
+from astrozoo.agents.expert.profile import profile_of
+from astrozoo.agents.expert.weights import ExpertWeights, shipped
+from astrozoo.training.expert import ExpertConfig, default_expert_config, trainer
+from astrozoo.training.expert.config import ExpertStage
+from astrozoo.training.expert.league import ExpertLeague
+from astrozoo.training.expert.model import ValueModel
+from support import DICE, every_game
+
+STAGES = [{"games": 200}, {"games": 100, "experts": 0.5, "budget": 8, "replay": 1}]
+SMALL = {"steps": 40_000, "leg_steps": 10_000, "eval_games": 20, "tables": [{}], "stages": STAGES}
+
+
+def train(out, **arguments):
+    arguments = {"config": SMALL, "progress": False} | arguments
+    return training.train(DICE, out, agent="expert", **arguments)
+
+
+def games_by(arrays, td_lambda, games=50):
+    league, stage = ExpertLeague(DICE, ExpertConfig()), ExpertStage(styles=0, noise=0)
+    with ThreadPoolExecutor(1) as pool:
+        rng = np.random.default_rng(0)
+        return league.play(pool, [arrays], stage, games, td_lambda, rng)[0].result()
+
+
+def upper_layers(model, levels):
+    sums = torch.from_numpy(model.first_layer(levels.reshape(-1, levels.shape[2])))
+    hidden = model.narrow((sums + model.wide_bias).relu()).relu()
+    return model.out(hidden).view(len(levels), -1, 2).detach()
+
+
+@pytest.fixture
+def model():
+    model = ValueModel(layout_of(profile_of(DICE)))
+    model.adopt(ExpertWeights.read(shipped(DICE), DICE).arrays)
+    return model
+
+
+def test_weights_come_back_from_the_model_as_they_went_in(model):
+    for name, array in ExpertWeights.read(shipped(DICE), DICE).arrays.items():
+        assert model.arrays()[name] == pytest.approx(array, abs=1e-5)
+
+
+def test_targets_are_results_at_lambda_one_and_the_next_prediction_at_zero(model):
+    played = games_by(model.arrays(), 1.0, games=1)
+    assert (played.targets[:, :, 0] == played.wins[0]).all()
+    played = games_by(model.arrays(), 0.0, games=1)
+    # This also shows that the compiled network, in integers, agrees with torch.
+    chances = upper_layers(model, played.levels)[:, :, 0].softmax(1).numpy()
+    assert played.targets[:-1, :, 0] == pytest.approx(chances[1:], abs=0.005)
+    assert played.targets[-1, :, 0].tolist() == played.wins[0].tolist()
+
+
+def test_a_step_follows_the_gradient_of_the_loss_with_centred_inputs(model):
+    played = games_by(model.arrays(), 0.5)
+
+    def loss(of):
+        return sum(np.multiply(of.learn(torch.optim.SGD(of.parameters(), 0), *batch), (1, 4)))
+
+    batch, moved = (played.levels, played.targets, 4), copy.deepcopy(model)
+    before = loss(model)
+    moved.learn(torch.optim.SGD([moved.increments], 0.002), *batch)
+    expected = 0.002 * moved.increments.grad.square().sum().item()
+    assert before - loss(moved) == pytest.approx(expected, rel=0.1)
+
+
+def test_a_run_learns_and_names_an_agent(tmp_path, astrozoo):
+    status, _, errors = astrozoo(
+        "train", DICE, "--agent", "expert", "--out", tmp_path / "run", "--steps", "1e6"
+    )
+    assert status == 0, errors
+    assert "of wins" in errors
+    assert pd.read_csv(tmp_path / "run" / "curve.csv").steps.iloc[-1] >= 1e6
+    assert (tmp_path / "run" / "curve.png").stat().st_size
+    batch = envs.make_batch(DICE, 1)
+    batch.reset(seed=0)
+    agent = agents.make(str(tmp_path / "run"), DICE)
+    level = agent.win_chances(batch.decisions())[0, 0]
+    batch.game_state["players"]["total"][0, batch.observe().seat[0]] = 2
+    assert agent.win_chances(batch.decisions())[0, 0] > level + 0.15
+    assert arena.match(DICE, [tmp_path / "run", "random"], games=40)[0].win_share > 0.7
+
+
+def test_a_stopped_run_resumes_to_the_same_weights_on_any_number_of_cores(tmp_path, monkeypatch):
+    whole = train(tmp_path / "whole")
+    publish, calls = trainer.ExpertTrainer._publish, iter([False, True])
+
+    def stop_once(self):
+        if next(calls, False):
+            raise KeyboardInterrupt
+        publish(self)
+
+    monkeypatch.setattr(trainer.ExpertTrainer, "_publish", stop_once)
+    monkeypatch.setattr(trainer, "usable_cores", lambda: 1)
+    with pytest.raises(KeyboardInterrupt):
+        train(tmp_path / "cut")
+    cut = train(tmp_path / "cut", resume=True, config=None)
+    assert (cut / "expert.safetensors").read_bytes() == (whole / "expert.safetensors").read_bytes()
+    longer = train(cut, resume=True, config=None, steps=50_000)
+    assert pd.read_csv(longer / "curve.csv").steps.iloc[-1] >= 50_000
+
+
+def test_a_run_can_start_from_the_shipped_expert(tmp_path):
+    slow = [{"games": 10, "learning_rate": [1e-7, 1e-7]}]
+    run = train(tmp_path, start="expert", steps=500, config=SMALL | {"stages": slow})
+    start, end = (ExpertWeights.read(path, DICE).arrays for path in (shipped(DICE), run))
+    assert end["embedding"] == pytest.approx(start["embedding"], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"seeds": 2}, "seeds is for training a policy"),
+        ({"device": "cuda"}, "device is for training a policy"),
+        ({"callback": print}, "callback is for training a policy"),
+        ({"reward": "score"}, "Unknown empire_admiral_fleet option 'reward'"),
+        ({"config": {"gamma": 1}}, "Unknown config key 'gamma'"),
+        ({"start": "pretrained"}, "not an astrozoo expert weights file"),
+        ({"resume": True}, "no run to resume"),
+    ],
+)
+def test_mistakes_are_named_before_anything_is_written(tmp_path, arguments, cause):
+    with pytest.raises(envs.AstrozooError, match=cause):
+        train(tmp_path / "run", **arguments)
+    assert not (tmp_path / "run").exists()
+
+
+def test_an_experts_run_is_not_resumed_as_a_policys(tmp_path):
+    train(tmp_path, steps=500)
+    with pytest.raises(envs.AstrozooError, match="Add --agent expert"):
+        training.train(DICE, tmp_path, resume=True)
+
+
+@every_game
+def test_each_recipe_fits_its_game_and_is_the_one_that_the_weights_name(game):
+    recipe = default_expert_config(game)
+    assert len(ExpertLeague(game, recipe).tables) == len(recipe.tables)
+    assert ExpertConfig.parse(ExpertWeights.read(shipped(game), game).label.config, "key") == recipe
