@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ..envs.adapters.gym import SingleSeatEnv, VectorGame
+import gymnasium
+
+from ..envs.adapters.gym import SingleSeatEnv, VectorGame, split_render_mode
 from ..envs.adapters.single_seat import SingleSeatGames
 from ..envs.engine import EnvConfig
 from .base import Agent
@@ -55,12 +57,13 @@ def make_env(
     max_steps: int | None = None,
     checked: bool = False,
     **options: Any,
-) -> SingleSeatEnv:
+) -> gymnasium.Env[Any, Any]:
     """Make a Gymnasium environment of one seat. `gymnasium.make("astrozoo/GAME-v0")` calls this.
 
     Args:
         game: The game's name, which the id supplies.
-        render_mode: "human", "ansi", "rgb_array" or "svg".
+        render_mode: "human", "ansi", "rgb_array" or "svg". With "_list" after one of the last
+            three, Gymnasium's `RenderCollection` wraps the env.
         opponents: Anything that `agents.make` takes, or a list that sits leftwards from the
             learner, whose last fills the table. The default is the scripted bot.
         seat: The learner's seat. By default it is drawn for each game.
@@ -83,7 +86,9 @@ def make_env(
         checked=checked,
         **options,
     )
-    return SingleSeatEnv(games, render_mode)
+    mode, collects = split_render_mode(render_mode)
+    env = SingleSeatEnv(games, mode)
+    return gymnasium.wrappers.RenderCollection(env) if collects else env
 
 
 def make_vector_env(
@@ -92,6 +97,7 @@ def make_vector_env(
     autoreset_mode: Any = "next_step",
     render_mode: str | None = None,
     *,
+    max_episode_steps: int | None = None,
     opponents: Any = None,
     seat: int | str | None = None,
     phases: Iterable[Any] | None = None,
@@ -109,6 +115,7 @@ def make_vector_env(
         num_envs: The number of games.
         autoreset_mode: When a finished game restarts: a `gymnasium.vector.AutoresetMode` or its
             name.
+        max_episode_steps: The learner's steps after which a game is truncated, as by `TimeLimit`.
 
     The other arguments are those of `make_env`.
     """
@@ -126,4 +133,4 @@ def make_vector_env(
         checked=checked,
         **options,
     )
-    return VectorGame(games, autoreset_mode, render_mode)
+    return VectorGame(games, autoreset_mode, render_mode, max_episode_steps)

@@ -11,7 +11,7 @@ from pettingzoo import AECEnv
 
 from ..core.game import Outcome
 from ..engine import pack_replay, record_game
-from ..utils.errors import IllegalActionError, ResetNeededError
+from ..utils.errors import AstrozooError, IllegalActionError, ResetNeededError
 from ..utils.files import as_path, make_folder, write_whole
 from ..utils.pickling import Saved
 from ..utils.validation import one_action, seed_bits
@@ -37,6 +37,7 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
     """One game, whose seats act in turn. Made by `envs.make`."""
 
     _restored = (*MultiAgentEnv._restored, "_record", "_no_rewards", "_selected", "_over", "_paid")
+    _reselected = False  # whether `agent_selection` was ever assigned
 
     def __init__(self, game: str, record: str | Path | None = None, **settings: Any) -> None:
         super().__init__(game, **settings)
@@ -93,7 +94,7 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
 
     @agent_selection.setter
     def agent_selection(self, agent: str) -> None:
-        self._selected = agent
+        self._selected, self._reselected = agent, True
 
     def agent_iter(self, max_iter: int = 2**63) -> Iterable[str]:
         self._ready()
@@ -119,6 +120,11 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
             self._retire(action)
             return
         number = one_action(action, self._compiled.action_count)
+        if self._reselected and self._selected != self._names[pool.seats.item(0)]:
+            raise AstrozooError(
+                f"agent_selection was set to {self._selected!r}, but the rules choose who acts. "
+                f"Set it back to {self._names[pool.seats.item(0)]!r}."
+            )
         if not pool.masks.item(number):
             pool.report_illegal(self._selected, number, pool.masks[0])
         over = pool.move_one(number)

@@ -1,5 +1,8 @@
 """Gymnasium's interfaces: one seat against opponents, in one game or in a batch of them."""
 
+import secrets
+import warnings
+from collections.abc import Mapping
 from typing import Any
 
 import gymnasium
@@ -11,8 +14,8 @@ from numpy.typing import NDArray
 
 from ..utils.errors import AstrozooError, IllegalActionError, ResetNeededError
 from ..utils.pickling import Picklable, Saved
-from ..utils.text import find
-from ..utils.validation import action_array, as_integer, one_action
+from ..utils.text import find, plain
+from ..utils.validation import action_array, as_integer, one_action, whole_number
 from .base import RENDER_MODES, SingleGameEnv, render_position
 from .single_seat import SingleSeatGames, make_opponents
 from .spec import unit_box
@@ -45,8 +48,7 @@ class SingleSeatEnv(SingleGameEnv, gymnasium.Env[Observation, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        self._games.reset(seed, options)
-        gymnasium.Env.reset(self, seed=as_integer(seed))
+        gymnasium.Env.reset(self, seed=_reset(self, self._games, seed, options))
         return self._shown()
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -81,27 +83,60 @@ class SingleSeatEnv(SingleGameEnv, gymnasium.Env[Observation, Any]):
         return self.seat
 
 
+def _reset(env: Any, games: SingleSeatGames, seed: Any, options: Any) -> int | None:
+    """Reset all games, in step with the env's `np_random`. Returns the seed that it should take."""
+    started = games.pool.started
+    if seed is None and env._np_random_seed == -1:  # the user has assigned a generator
+        drawn = int(env.np_random.integers(2**63))
+        if started and not options:
+            games.reset_some(games.pool.all, drawn)
+        else:
+            games.reset(drawn, options)
+        return None
+    if seed is None and not started:
+        seed = secrets.randbits(63)  # so that `np_random_seed` can repeat the game
+    games.reset(seed, options)
+    return as_integer(seed)
+
+
+def split_render_mode(mode: Any) -> tuple[Any, bool]:
+    """The mode without Gymnasium's suffix "_list", and whether it had that."""
+    if isinstance(mode, str) and plain(mode).endswith("_list"):
+        return find(plain(mode).removesuffix("_list"), RENDER_MODES[1:], "render_mode"), True
+    return mode, False
+
+
 Array = NDArray[Any]
-_MODES = {"next_step": AutoresetMode.NEXT_STEP, "same_step": AutoresetMode.SAME_STEP}
+_MODES = {mode.name.lower(): mode for mode in AutoresetMode}
 
 
 class VectorGame(Picklable, VectorEnv[Array, Array, Array]):
     """Made by `gymnasium.make_vec("astrozoo/GAME-v0", num_envs=...)`."""
 
-    _restored = ("_games", "_pool")
+    _restored = ("_games", "_pool", "_elapsed", "_frames")
 
     def __init__(
         self,
         games: SingleSeatGames,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         render_mode: str | None = None,
+        max_episode_steps: int | None = None,
     ) -> None:
         self._games, self._pool = games, games.pool
         self.num_envs = self._pool.count
-        self.render_mode = render_mode and find(render_mode, RENDER_MODES[1:], "render_mode")
+        mode, collects = split_render_mode(render_mode)
+        self.render_mode = mode and find(mode, RENDER_MODES[1:], "render_mode") + "_list" * collects
+        self.max_episode_steps = None
+        if max_episode_steps is not None and as_integer(max_episode_steps) != -1:
+            self.max_episode_steps = whole_number(max_episode_steps, "max_episode_steps", 1)
+        # Each game's steps by the learner, and in a "_list" mode its frames since the last render.
+        self._elapsed = np.zeros(self.num_envs, np.int64)
+        self._frames: list[list[Any]] = [[] for _ in range(self.num_envs)]
         self.metadata = {
             "autoreset_mode": _autoreset_mode(autoreset_mode),
-            "render_modes": RENDER_MODES[1:],
+            "render_modes": [
+                each + suffix for suffix in ("", "_list") for each in RENDER_MODES[1:]
+            ],
             "render_fps": 2,
         }
         self.single_observation_space = unit_box(self._pool.config.observation_size)
@@ -110,39 +145,71 @@ class VectorGame(Picklable, VectorEnv[Array, Array, Array]):
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
     def _save(self) -> Saved:
-        return self._games.save()
+        return self._games.save() | {"elapsed": self._elapsed, "frames": self._frames}
 
     def _restore(self, saved: Saved) -> None:
         VectorGame.__init__(self, SingleSeatGames.restore(saved))
+        self._elapsed[:], self._frames = saved.get("elapsed", 0), saved.get("frames", self._frames)
 
     def reset(
         self, *, seed: Any = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
-        if isinstance(options, dict) and "reset_mask" in options:
+        """Reset all games, or those that the boolean array `options["reset_mask"]` marks."""
+        games, marked = self._games, np.ones(self.num_envs, np.bool_)
+        if isinstance(options, Mapping) and "reset_mask" in options:
+            marked = _reset_mask(options["reset_mask"], self.num_envs)
+        if marked.all():
+            super().reset(seed=_reset(self, games, seed, options))
+        elif "game_state" in (options or {}) or (seed is not None and self._pool.has_positions):
             raise AstrozooError(
-                "reset_mask is not supported: finished games restart by themselves."
+                "All games share their starting positions, so a reset of only some cannot give "
+                "game_state, or drop the positions by giving a seed."
             )
-        self._games.reset(seed, options)
-        super().reset(seed=as_integer(seed))
-        return self._games.observe(), self._infos()
+        else:
+            games.reset_some(np.flatnonzero(marked), seed)
+        self._elapsed[marked] = 0
+        self._collect_frames(marked)
+        return games.observe(), self._infos(marked)
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
-        games, pool = self._games, self._pool
-        pool.ready()
+        games, mode = self._games, self.metadata["autoreset_mode"]
+        self._pool.ready()
         chosen = action_array(actions)
         if len(chosen) != self.num_envs:
             raise IllegalActionError(f"Expected {self.num_envs} actions, not {len(chosen)}.")
-        # Only in next-step mode can a game be over here, and then its action is ignored.
-        finished, playing = pool.over(), np.flatnonzero(pool.outcomes == 0)
+        # In next-step mode a game that was done starts again now, and its action is ignored.
+        done = self._out_of_time(self._pool.outcomes != 0)
+        if mode is AutoresetMode.DISABLED and done.any():
+            raise ResetNeededError(
+                f"Game {done.argmax()} is over, and autoreset is disabled. "
+                'Call reset(options={"reset_mask": terminated | truncated}).'
+            )
+        playing = (~done).nonzero()[0]
         rewards = games.step(playing, chosen[playing])
-        if finished.size:
-            games.restart(finished)
-        terminated, truncated = games.flags()
+        self._elapsed += 1
+        self._restart(done)
+        terminated, truncated = self._flags()
         final = {}
-        if self.metadata["autoreset_mode"] is AutoresetMode.SAME_STEP and pool.over().size:
-            final = self._final_infos(terminated | truncated)
-            games.restart(pool.over())
+        if mode is AutoresetMode.SAME_STEP and (done := terminated | truncated).any():
+            final = self._final_infos(done.copy())
+            self._restart(done)
+        self._collect_frames(done, stepped=True)
         return games.observe(), rewards, terminated, truncated, self._infos() | final
+
+    def _flags(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        terminated, truncated = self._games.flags()
+        return terminated, self._out_of_time(truncated)
+
+    def _out_of_time(self, flags: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """The flags, with those of the games at `max_episode_steps` set too."""
+        if self.max_episode_steps:
+            flags |= self._elapsed >= self.max_episode_steps
+        return flags
+
+    def _restart(self, done: NDArray[np.bool_]) -> None:
+        if (indices := done.nonzero()[0]).size:
+            self._games.restart(indices)
+            self._elapsed[indices] = 0
 
     def action_masks(self) -> NDArray[np.int8]:
         """int8[num_envs, A], as in `info["action_mask"]`."""
@@ -154,15 +221,26 @@ class VectorGame(Picklable, VectorEnv[Array, Array, Array]):
         self._games.set_opponents(make_opponents(opponents, self._pool.compiled.game.NAME), shares)
 
     def render(self) -> tuple[Any, ...] | None:
-        """Each game as its learner sees it."""
+        """Each game as its learner sees it; in a "_list" mode, its frames since the last call."""
         self._pool.ready()
         if self.render_mode is None:
+            warnings.warn("render() needs a render_mode, given to make_vec().", stacklevel=2)
             return None
-        game = self._pool.compiled.game
-        return tuple(
-            render_position(game, self._pool.position(index), seat, self.render_mode)
-            for index, seat in enumerate(self._games.seats.tolist())
-        )
+        if not self.render_mode.endswith("_list"):
+            return tuple(map(self._frame, range(self.num_envs)))
+        frames, self._frames = self._frames, [[] for _ in self._frames]
+        return tuple(frames)
+
+    def _frame(self, index: int) -> Any:
+        game, seat = self._pool.compiled.game, int(self._games.seats[index])
+        mode = str(self.render_mode).removesuffix("_list")
+        return render_position(game, self._pool.position(index), seat, mode)
+
+    def _collect_frames(self, restarted: NDArray[np.bool_], stepped: bool = False) -> None:
+        if self.render_mode and self.render_mode.endswith("_list"):
+            for index in np.flatnonzero(restarted | stepped).tolist():
+                earlier = [] if restarted[index] else self._frames[index]
+                self._frames[index] = [*earlier, self._frame(index)]
 
     def _infos(self, present: NDArray[np.bool_] | None = None) -> dict[str, Any]:
         present = np.ones(self.num_envs, np.bool_) if present is None else present
@@ -182,6 +260,15 @@ class VectorGame(Picklable, VectorEnv[Array, Array, Array]):
             "final_info": self._infos(over),
             "_final_info": over.copy(),
         }
+
+
+def _reset_mask(given: Any, count: int) -> NDArray[np.bool_]:
+    mask = np.asarray(given)
+    if mask.dtype != np.bool_ or mask.shape != (count,) or not mask.any():
+        raise AstrozooError(
+            f"reset_mask must be {count} booleans, of which at least one is true, not {given!r}."
+        )
+    return mask
 
 
 def _autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:

@@ -10,7 +10,7 @@ from ..core.game import Outcome
 from ..engine import FORFEIT
 from ..utils.errors import AstrozooError, IllegalActionError, ResetNeededError
 from ..utils.pickling import Saved
-from ..utils.validation import one_action
+from ..utils.validation import one_action, whole_number
 from .base import MultiAgentEnv, Observation
 
 Observations = dict[str, Observation]
@@ -20,10 +20,16 @@ Infos = dict[str, dict[str, Any]]
 class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: ignore[misc]
     """All seats act at each step. One with nothing to decide has the single action `wait`."""
 
-    _restored = (*MultiAgentEnv._restored, "_wait", "_masks")
+    _restored = (*MultiAgentEnv._restored, "_wait", "_masks", "_cycles")
 
     def __init__(self, game: str, on_illegal: str = "forfeit", **settings: Any) -> None:
+        """`max_cycles` counts calls of `step`, and `max_steps` the decisions made in them."""
+        cycles = settings.pop("max_cycles", None)
+        if cycles is not None and settings.get("max_steps") is not None:
+            raise AstrozooError("Give max_steps or max_cycles, not both.")
         super().__init__(game, on_illegal=on_illegal, **settings)
+        self.max_cycles = None if cycles is None else whole_number(cycles, "max_cycles", 1)
+        self._cycles = 0
         if not self._compiled.game.SIMULTANEOUS:
             raise AstrozooError(
                 f"{self._game} has no Parallel form, because its seats act in turn. "
@@ -33,11 +39,15 @@ class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: 
         self._wait = self.action_id("wait")
         self._masks = np.zeros((len(self._names), self._compiled.action_count), np.int8)
 
+    def _save(self) -> Saved:
+        return super()._save() | {"cycles": self._cycles}
+
     def _restore(self, saved: Saved) -> None:
         ParallelGame.__init__(self, **saved["pool"]["settings"])
         super()._restore(saved)
+        self._cycles = saved.get("cycles", 0)
         if self._pool.started:
-            self._after_edit()
+            self._update_masks()
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
@@ -65,7 +75,10 @@ class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: 
         paid = pool.take_rewards(0)
         paid[offenders] = -1
         rewards = dict(zip(self._names, paid.tolist(), strict=True))
-        self._after_edit()
+        self._cycles += 1
+        if self.max_cycles and self._cycles >= self.max_cycles:
+            pool.cut_off()
+        self._update_masks()
         outcome = int(pool.outcomes[0])
         terminations = dict.fromkeys(self._names, outcome == Outcome.ENDED)
         truncations = dict.fromkeys(self._names, outcome == Outcome.CUT_OFF)
@@ -99,6 +112,10 @@ class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: 
         self._pool.select_seats(self._pool.all, np.array([seat], np.int64))
 
     def _after_edit(self) -> None:
+        self._cycles = 0
+        self._update_masks()
+
+    def _update_masks(self) -> None:
         first = int(self._pool.seats[0])
         for seat in range(len(self._names)):
             self._ask(seat)

@@ -127,6 +127,15 @@ class SingleSeatGames:
         self.pool.reset(seed, options)
         self._open(self.pool.all)
 
+    def reset_some(self, indices: Ints, seed: Any = None) -> None:
+        """Start the next episode in some games, or the first of their seeds. Positions are kept."""
+        self.pool.ready()
+        with self.pool.lock:
+            if seed is not None:
+                self.pool.reseed(indices, seed)
+            self.pool.restart(indices)
+        self._open(indices)
+
     def restart(self, indices: Ints) -> None:
         """Start the next episode in some games."""
         self.pool.restart(indices)

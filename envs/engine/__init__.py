@@ -4,7 +4,7 @@ from .batch import Batch, Step, sample_actions
 from .bots import Bot, Choose
 from .compiled_game import CompiledGame, get_compiled_game
 from .config import EnvConfig
-from .decisions import Decisions, Policy, compiled_game_of
+from .decisions import Decisions, Policy, compiled_game_of, narrowed_mask, within_mask
 from .events import EVERYONE, MOVE, Event, Rows
 from .history import EventList, History, Trajectory, blank_origins
 from .observe_kernels import resample_rule
@@ -72,6 +72,7 @@ __all__ = [
     "game_names",
     "get_compiled_game",
     "memory_size",
+    "narrowed_mask",
     "pack_replay",
     "record_game",
     "replay_move",
@@ -81,4 +82,5 @@ __all__ = [
     "sample_actions",
     "tell_result",
     "winners_of",
+    "within_mask",
 ]

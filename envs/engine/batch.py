@@ -88,8 +88,9 @@ class Batch(Picklable):
 
     def reset(self, seed: Any = None, options: Mapping[str, Any] | None = None) -> Step:
         """Start all games. Row i gets `seed + i`, or its own seed from a list."""
-        self._pool.reset(seed, options)
-        return self.observe()
+        with self._pool.lock:
+            self._pool.reset(seed, options)
+            return self.observe()
 
     def step(self, actions: ArrayLike, out: Step | None = None, where: Any = None) -> Step:
         """Play one action in every row, or in the rows of `where`; `out` is a step to reuse.
@@ -97,18 +98,19 @@ class Batch(Picklable):
         With `where`, give an action for each row named, or one for every row of the batch.
         """
         pool = self._pool
-        pool.ready()
         moving, chosen = pool.all, action_array(actions)
         if where is not None:
             moving = env_indices(where, self.size, "where")
             chosen = chosen[moving] if len(moving) != len(chosen) == self.size else chosen
         step = _empty_step(pool) if out is None else _reusable(pool, out)
-        pool.validate(moving, chosen, self.threads)
-        if where is not None:
-            pool.move(moving, chosen)
-            chosen = _NO_ACTIONS
-        restart = pool.start_command if self.autoreset else NO_RESTART
-        return self._fill(pool, step, chosen, restart, TO_ACT)
+        with pool.lock:
+            pool.ready()
+            pool.validate(moving, chosen, self.threads)
+            if where is not None:
+                pool.move(moving, chosen)
+                chosen = _NO_ACTIONS
+            restart = pool.start_command if self.autoreset else NO_RESTART
+            return self._fill(pool, step, chosen, restart, TO_ACT)
 
     def observe(self, seat: Any = None, states: Any = None) -> Step:
         """What a seat sees, in these rows or in the `states` given. Nothing moves.
@@ -122,7 +124,8 @@ class Batch(Picklable):
         else:
             pool = GamePool.holding(pool.config, pool.config.admit(states))
         viewers = self._viewers(seat, pool.count)
-        return self._fill(pool, _empty_step(pool), _NO_ACTIONS, NO_RESTART, viewers)
+        with pool.lock:
+            return self._fill(pool, _empty_step(pool), _NO_ACTIONS, NO_RESTART, viewers)
 
     def decisions(self, where: Any = None) -> Decisions:
         """The pending decisions, to show to an agent: `batch.step(bot.act(batch.decisions()))`."""
@@ -165,9 +168,10 @@ class Batch(Picklable):
         copies = whole_number(copies, "copies", 1)
         require_memory(pool.config, self.size * copies, states_only=True)
         seats = pool.seats_of(self._viewers(seat, self.size))
-        worlds = pool.resample(seats, seed_bits(seed), copies)
-        for index in range(self.size if recall and pool.recalls else 0):
-            pool.history(index).recall(int(seats[index]), worlds.reshape(-1, copies)[index])
+        with pool.lock:
+            worlds = pool.resample(seats, seed_bits(seed), copies)
+            for index in range(self.size if recall and pool.recalls else 0):
+                pool.history(index).recall(int(seats[index]), worlds.reshape(-1, copies)[index])
         return worlds
 
     def _viewers(self, seat: Any, count: int) -> Ints:

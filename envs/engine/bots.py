@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..core.compiler import Kernel, array_of, row_of, rule
 from ..core.game import Outcome
@@ -18,12 +19,13 @@ from ..core.records import States
 from ..core.rng import Stream, count_legal, mix, nth_legal
 from ..utils.validation import Ints
 from .compiled_game import CompiledGame, get_compiled_game
-from .decisions import Decisions, positions_behind
+from .decisions import Decisions, narrowed_mask, positions_behind, within_mask
 from .pool import GamePool
-from .step_kernels import LIMITS_TYPE, Limits, PoolArrays, move_rule, write_mask_rule
+from .step_kernels import FORFEIT, LIMITS_TYPE, Limits, PoolArrays, move_rule, write_mask_rule
 
 Choose = Callable[[Any, Any, Any, Stream], int]
 _MOVES_AT_ONCE = 64
+_UNDECIDED = -(2**62)
 
 
 class _Workspace(NamedTuple):
@@ -46,10 +48,25 @@ class Bot:
 
     def act(self, decisions: Decisions) -> Ints:
         """An action for each decision."""
+        if (mask := narrowed_mask(decisions)) is not None:
+            return within_mask(decisions, mask, self._act_carefully(decisions, mask.copy()))
         actions, positions = np.zeros(len(decisions), np.int64), positions_behind(decisions)
         compiled = positions.compiled
         kernel = _choose_kernel(compiled, self.name, self.choose, self.weights.dtype)
         positions.call(kernel.run, decisions.action_mask, self._workspace(compiled), actions)
+        return actions
+
+    def _act_carefully(self, decisions: Decisions, masks: NDArray[np.int8]) -> Ints:
+        """A bot may count on an action that a user has removed, so every index is checked."""
+        compiled, positions = get_compiled_game(decisions.game, True), positions_behind(decisions)
+        kernel = _choose_kernel(compiled, self.name, self.choose, self.weights.dtype)
+        actions = np.where(masks.any(axis=1), _UNDECIDED, 0)
+        while (waiting := actions == _UNDECIDED).any():
+            masks[~waiting] = 0
+            try:
+                positions.call(kernel.run, masks, self._workspace(compiled), actions)
+            except IndexError:
+                actions[(actions == _UNDECIDED).argmax()] = FORFEIT
         return actions
 
     def play(self, pool: GamePool, indices: Ints, seats: Ints, forced: bool = False) -> None:

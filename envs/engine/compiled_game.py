@@ -115,19 +115,27 @@ class CompiledGame:
             )
         return from_bytes(as_bytes(np.ascontiguousarray(given).reshape(-1)).copy(), dtype)
 
-    def check_bounds(self, states: States) -> None:
+    def check_bounds(self, states: States, indices: Ints | None = None) -> None:
         """Raise `InvariantError` if a number lies outside its declared bounds."""
         if fault := self.layout.out_of_bounds(states):
-            raise InvariantError(f"State {fault[0]} is out of bounds: {fault[1]}.")
+            index = fault[0] if indices is None else indices[fault[0]]
+            raise InvariantError(f"State {index} is out of bounds: {fault[1]}.")
 
-    def check(self, states: States) -> None:
-        """Raise `InvariantError` unless all bounds and the game's invariants hold."""
-        self.check_bounds(states)
+    def check(self, states: States, indices: Ints | None = None, strict: bool = True) -> None:
+        """Raise `InvariantError` unless all bounds and the game's invariants hold.
+
+        Args:
+            states: The states to check.
+            indices: The numbers by which messages call them.
+            strict: False checks only the invariants that compiled code relies on.
+        """
+        self.check_bounds(states, indices)
         progress = np.zeros(1, np.int64)
         try:
-            self._check.run(states, progress)
+            self._check.run(states, strict, progress)
         except (InvariantError, IndexError) as error:
-            raise InvariantError(f"State {progress[0]} breaks an invariant: {error}.") from None
+            index = progress[0] if indices is None else indices[progress[0]]
+            raise InvariantError(f"State {index} breaks an invariant: {error}.") from None
 
 
 def get_compiled_game(name: str, checked: bool = False) -> CompiledGame:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..core.records import States, take
+from ..core.rng import mix
 from ..utils.errors import AstrozooError
 from ..utils.validation import Ints, seed_bits, selected, whole_number
 from .compiled_game import CompiledGame
@@ -15,13 +16,16 @@ from .events import Event
 from .history import History, Trajectory
 from .pool import TO_ACT, GamePool, Positions
 
+_BY_ROW = ("_indices", "_loads", "_legal", "action_mask", "seat", "game_id", "deal", "move")
+
 
 class Decisions:
     """One decision for each of N games, as its deciding seat sees it.
 
     `game_id` tells the games of one environment or match apart. `deal` and `move` (how many
     decisions this seat has made) let an agent draw luck that does not depend on how games are
-    batched. `options` holds the game's rule options. All arrays are the agent's own.
+    batched. `options` holds the game's rule options. All arrays are the agent's own. Set entries
+    of `action_mask` to 0 before an agent's `act`, and it plays none of those actions.
     """
 
     def __init__(
@@ -32,10 +36,11 @@ class Decisions:
         earlier: Sequence[Trajectory] = (),
     ) -> None:
         self._pool, self._indices, self._earlier = pool, indices, earlier
-        self._positions, self._infos = pool.snapshot(indices), take(pool.infos, indices)
-        self._loads = pool.loads.take(indices)
+        with pool.lock:
+            self._positions, self._infos = pool.snapshot(indices), take(pool.infos, indices)
+            self._loads, self._legal = pool.loads.take(indices), pool.masks.take(indices, axis=0)
         self.game, self.options = pool.compiled.game.NAME, pool.config.options
-        self.action_mask: NDArray[np.int8] = pool.masks.take(indices, axis=0)
+        self.action_mask: NDArray[np.int8] = self._legal.copy()
         self.seat: Ints = self._infos["seat"].astype(np.int64)
         self.game_id: Ints = pool.game_ids(indices) if game_id is None else game_id
         self.deal: Ints = self._infos["deal"].copy()
@@ -51,7 +56,7 @@ class Decisions:
         part._pool, part.game, part.options = self._pool, self.game, self.options
         part._earlier = self._earlier
         part._positions, part._infos = self._positions.snapshot(chosen), take(self._infos, chosen)
-        for name in ("_indices", "_loads", "action_mask", "seat", "game_id", "deal", "move"):
+        for name in _BY_ROW:
             setattr(part, name, getattr(self, name)[chosen])
         return part
 
@@ -140,6 +145,44 @@ class Decisions:
 
     def _checked(self, index: Any) -> int:
         return whole_number(index, "index", 0, len(self) - 1)
+
+
+def narrowed_mask(decisions: Decisions) -> NDArray[np.int8] | None:
+    """A copy of `action_mask` if the caller has removed actions from it, or else None.
+
+    Any other edit to the arrays that kernels index by is refused.
+    """
+    legal, mask = decisions._legal, np.asarray(decisions.action_mask)
+    if np.asarray(decisions.seat).tolist() != decisions._infos["seat"].tolist():
+        raise AstrozooError("decisions.seat was changed, but the rules choose who acts.")
+    if mask.shape != legal.shape or not len(decisions.deal) == len(decisions.move) == len(legal):
+        raise AstrozooError(
+            "Each array of the decisions must keep its shape. To take some rows, use "
+            "decisions[rows]."
+        )
+    if mask is not decisions.action_mask or mask.dtype != np.int8 or not mask.flags.carray:
+        decisions.action_mask = mask = np.array(mask != 0, np.int8, order="C")
+    if mask.tobytes() == legal.tobytes():
+        return None
+    if (added := np.argwhere((mask != 0) & (legal == 0))).size:
+        row, action = added[0].tolist()
+        raise AstrozooError(
+            f"decisions.action_mask was edited to allow action {action} in row {row}, which is "
+            "not legal there. An edit may only remove actions."
+        )
+    return (mask != 0).astype(np.int8)
+
+
+def within_mask(decisions: Decisions, mask: NDArray[np.int8], actions: Ints) -> Ints:
+    """The actions, with a uniform draw from `mask` in place of any that it does not allow."""
+    actions = np.array(actions, np.int64)
+    in_space = (actions >= 0) & (actions < mask.shape[1])
+    kept = in_space & (mask[np.arange(len(mask)), actions * in_space] != 0)
+    for row in np.flatnonzero(~kept & mask.any(axis=1)).tolist():
+        allowed, seat = np.flatnonzero(mask[row]), int(decisions.seat[row])
+        draw = mix(mix(int(decisions.deal[row]), seat), int(decisions.move[row]))
+        actions[row] = allowed[draw % len(allowed)]
+    return actions
 
 
 def positions_behind(decisions: Decisions) -> Positions:

@@ -1,13 +1,16 @@
 """Games in progress, one for each env index. Every interface is built on a `GamePool`."""
 
 import contextlib
+import copy
+import functools
 import os
+import threading
 import warnings
 import weakref
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +29,7 @@ from .step_kernels import COUNT_ILLEGAL, Command, EpisodeInfo, PoolArrays
 from .threads import board_for
 
 T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
 # In place of a seat for each game: whichever seat is to act there.
 TO_ACT: Ints = np.empty(0, np.int64)
 _ONE_SEAT = [np.array([seat], np.int64) for seat in range(MAX_SEATS)]
@@ -33,6 +37,17 @@ _MOVE, _DEAL, _POSITION = int(Command.MOVE), int(Command.DEAL), int(Command.POSI
 _FIRST_HISTORY = 40
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 _ALWAYS_FITS = 2**26
+
+
+def _locked(method: F) -> F:
+    """Kernels run without the interpreter lock, and crash on a state that another is changing."""
+
+    @functools.wraps(method)
+    def locking(self: "Positions", *arguments: Any, **settings: Any) -> Any:
+        with self.lock:
+            return method(self, *arguments, **settings)
+
+    return cast(F, locking)
 
 
 class Positions:
@@ -43,13 +58,14 @@ class Positions:
 
     def __init__(self, compiled: CompiledGame, states: States, infos: States) -> None:
         self.compiled, self._states, self._infos = compiled, states, infos
-        self.count = len(states)
+        self.count, self.lock = len(states), threading.RLock()
         self.all = np.arange(self.count, dtype=np.int64)
 
     def seats_of(self, viewers: Ints) -> Ints:
         """The viewer of each game, by number."""
         return viewers if len(viewers) else self._infos["seat"].astype(np.int64)
 
+    @_locked
     def observe(self, viewers: Ints = TO_ACT, full: bool = False) -> NDArray[np.float32]:
         """float32[games, F]: the default or the full observation of each game."""
         compiled = self.compiled
@@ -61,10 +77,12 @@ class Positions:
         compiled.observe.run(self._states, self._infos, viewers, compiled.no_views, out)
         return out
 
+    @_locked
     def observe_fully(self, viewers: Ints, out: NDArray[np.float32]) -> None:
         """Write the full observation of each game."""
         self.compiled.observe_fully(self._states, self.seats_of(viewers), out)
 
+    @_locked
     def views(self, viewers: Ints = TO_ACT, full: bool = False) -> States:
         """The default or the full view of each game."""
         if full:
@@ -73,6 +91,7 @@ class Positions:
         self.compiled.observe.run(self._states, self._infos, viewers, views, NO_OBSERVATIONS)
         return views
 
+    @_locked
     def resample(self, viewers: Ints, seed: int, copies: int) -> States:
         """For each game in turn, `copies` states that its viewer cannot tell from it."""
         seats = self.seats_of(viewers)
@@ -81,6 +100,7 @@ class Positions:
         self.compiled.resample.run(self._states, seats, self.views(seats), seed, stream, worlds)
         return worlds.reshape(-1)
 
+    @_locked
     def state_features(self) -> NDArray[np.float32]:
         """float32[games, S]: each true state, scaled for a central critic."""
         return self.compiled.layout.features(self._states)
@@ -89,10 +109,12 @@ class Positions:
         """One true state as a read-only checked proxy, for text and pictures."""
         return self.compiled.game.State.over(_read_only(self._states), index)
 
+    @_locked
     def snapshot(self, indices: Ints) -> "Positions":
         """A copy of some of the games."""
         return Positions(self.compiled, take(self._states, indices), take(self._infos, indices))
 
+    @_locked
     def call(self, kernel: Callable[..., T], *arguments: Any) -> T:
         """Call `kernel(states, infos, *arguments)`, which must only read the games."""
         return kernel(self._states, self._infos, *arguments)
@@ -102,7 +124,8 @@ class GamePool(Positions):
     """Games, each with its `EpisodeInfo`, scores and the mask of the seat to act kept current.
 
     The arrays that it shows are read-only: games change through its methods alone. Rewards add up
-    until `take_rewards`. Only `validate` checks indices, seats or actions.
+    until `take_rewards`. Only `validate` checks indices, seats or actions. Threads take turns
+    in each method; hold `lock` to keep them out for several.
     """
 
     def __init__(self, config: EnvConfig, count: int, keep_log: bool = True) -> None:
@@ -142,7 +165,7 @@ class GamePool(Positions):
         self.rewards: NDArray[np.float32] = _read_only(arrays.rewards)
         self.seats: NDArray[np.int8] = self.infos["seat"]
         self.outcomes: NDArray[np.int8] = self.infos["outcome"]
-        self._limits = self.config.limits
+        self._limits, self.lock = self.config.limits, threading.RLock()
         self._lent: weakref.ref[States] | None = None
         self._before_loan: bytes = b""
         # Whether `ready` has anything to do.
@@ -151,8 +174,14 @@ class GamePool(Positions):
     def __getstate__(self) -> dict[str, Any]:
         self.sync()
         shown = ("states", "infos", "masks", "scores", "rewards", "seats", "outcomes")
-        derived = (*shown, "_states", "_infos", "_limits", "_lent", "_before_loan")
+        derived = (*shown, "_states", "_infos", "_limits", "lock", "_lent", "_before_loan")
         return {name: value for name, value in vars(self).items() if name not in derived}
+
+    @_locked
+    def __deepcopy__(self, memo: dict[int, Any]) -> "GamePool":
+        twin = memo[id(self)] = object.__new__(GamePool)
+        twin.__setstate__(copy.deepcopy(self.__getstate__(), memo))
+        return twin
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
         # Arrays can come back read-only, as they do from Ray's object store.
@@ -160,10 +189,11 @@ class GamePool(Positions):
         self._arrays = PoolArrays(*map(_writable, self._arrays))
         self._attach()
 
+    @_locked
     def save(self) -> Saved:
         """The settings and the games in plain containers, for a pickle."""
         self.sync()
-        arrays = self._arrays
+        arrays = PoolArrays(*copy.deepcopy(tuple(self._arrays)))
         return {
             "settings": self.config.settings(),
             "version": self.compiled.game.VERSION,
@@ -176,9 +206,9 @@ class GamePool(Positions):
             "scores": arrays.scores,
             "rewards": arrays.rewards,
             "history": arrays.history,
-            "positions": arrays.starts if self.start_command == _POSITION else None,
-            "loaded": self._loaded,
-            "loaded_in": self._loaded_in,
+            "positions": arrays.starts if self.has_positions else None,
+            "loaded": copy.copy(self._loaded),
+            "loaded_in": self._loaded_in.copy(),
         }
 
     def restore(self, saved: Saved) -> None:
@@ -211,6 +241,7 @@ class GamePool(Positions):
         pool.load(states, pool.all)
         return pool
 
+    @_locked
     def reset(
         self, seed: Any = None, options: Mapping[str, Any] | None = None, episode: int = 0
     ) -> None:
@@ -221,21 +252,47 @@ class GamePool(Positions):
         positions = self.config.positions(options)
         if positions is not None and (over := GamePool.holding(self.config, positions).over()).size:
             raise AstrozooError(f"Starting position {over[0]} is a game that is already over.")
-        seeds = env_seeds(seed, self.count) if seed is not None or not self.started else None
-        if seeds is not None or "game_state" in (options or {}):
+        seeded = seed is not None or not self.started
+        if seeded:
+            self.reseed(self.all, seed, episode)
+        if seeded or "game_state" in (options or {}):
             starts = self.config.blank if positions is None else positions
             self._arrays = self._arrays._replace(starts=starts)
             self.start_command = _DEAL if positions is None else _POSITION
-        if seeds is not None:
-            self._states["seed"], self._states["episode"] = seeds, episode - 1
         self.started, self.unsettled = True, self._lent is not None
         self._arrays.rewards[:] = 0
         self.restart(self.all)
+
+    @_locked
+    def reseed(self, indices: Ints, seed: Any, episode: int = 0) -> None:
+        """Give some games their seeds, from `seed + index` or a list for all. They must restart.
+
+        None in a list leaves a game on the seed that it has, if it has one.
+        """
+        seeds = env_seeds(seed, self.count)
+        if self.started and isinstance(seed, list | tuple):
+            indices = indices[[seed[index] is not None for index in indices]]
+        self._states["seed"][indices], self._states["episode"][indices] = (
+            seeds[indices],
+            episode - 1,
+        )
+
+    @property
+    def has_positions(self) -> bool:
+        """Whether episodes begin from the user's positions."""
+        return self.start_command == _POSITION
+
+    @_locked
+    def cut_off(self) -> None:
+        """Truncate the games that are still being played."""
+        self._infos["outcome"][self.outcomes == 0] = Outcome.CUT_OFF
+        self._arrays.masks[:] = 0
 
     def restart(self, indices: Ints) -> None:
         """Begin the next episode in some games."""
         self._advance(self.start_command, indices, indices)
 
+    @_locked
     def load(self, states: States, indices: Ints, keep_endings: bool = False) -> None:
         """Put states in as they are. Their logs and `max_steps` count from here.
 
@@ -296,12 +353,13 @@ class GamePool(Positions):
 
     def move_one(self, action: int) -> int:
         """`move` in a pool of one game, with as little Python as can be."""
-        self._grow_history(1)
-        self._action[0] = action
-        over: int = self.compiled.advance.run_trusted(
-            self._arrays, self._limits, self.all, self._action, _MOVE
-        )
-        self._after_change(self.all)
+        with self.lock:
+            self._grow_history(1)
+            self._action[0] = action
+            over: int = self.compiled.advance.run_trusted(
+                self._arrays, self._limits, self.all, self._action, _MOVE
+            )
+            self._after_change(self.all)
         return over
 
     def select_seats(self, indices: Ints, seats: Ints) -> None:
@@ -319,9 +377,10 @@ class GamePool(Positions):
 
     def update(self, kernel: Callable[[PoolArrays, Any], T], indices: Ints, moves: int) -> T:
         """Let `kernel(arrays, limits)` play up to `moves` moves in each of some games."""
-        self._grow_history(moves)
-        result = kernel(self._arrays, self._limits)
-        self._after_change(indices)
+        with self.lock:
+            self._grow_history(moves)
+            result = kernel(self._arrays, self._limits)
+            self._after_change(indices)
         return result
 
     def _grow_history(self, moves: int) -> None:
@@ -361,9 +420,10 @@ class GamePool(Positions):
             out = self.observe(_ONE_SEAT[seat], full=True)
         else:
             out = np.empty((1, compiled.observation_size), np.float32)
-            compiled.observe.run_trusted(
-                self._states, self._infos, _ONE_SEAT[seat], compiled.no_views, out
-            )
+            with self.lock:
+                compiled.observe.run_trusted(
+                    self._states, self._infos, _ONE_SEAT[seat], compiled.no_views, out
+                )
         observation: NDArray[np.float32] = out[0]
         return observation
 
@@ -372,6 +432,7 @@ class GamePool(Positions):
         steps = self.infos["steps"].tolist()
         return [row[:count].copy() for row, count in zip(self._arrays.history, steps, strict=True)]
 
+    @_locked
     def trajectory(self, index: int) -> Trajectory:
         """Where a game began, and the moves since."""
         if not self.keeps_log:
@@ -415,16 +476,23 @@ class GamePool(Positions):
             self._lent, self.unsettled = weakref.ref(lent), True
         return lent
 
+    @_locked
     def sync(self) -> bool:
-        """Take up any edits made through `lend`, and say whether there were some."""
+        """Take up any edits made through `lend`, and say whether there were some.
+
+        An edit that compiled code could not play on from is refused, again and again until mended.
+        """
         if self._lent is None:
             return False
         edited = self._states.tobytes() != self._before_loan
         if edited:
-            self.compiled.check_bounds(self._states)
-            self.config.require_same_options(self._states)
             before = np.frombuffer(self._before_loan, np.uint8).reshape(self.count, -1)
-            self._resume(np.flatnonzero((as_bytes(self._states) != before).any(axis=1)))
+            indices = np.flatnonzero((as_bytes(self._states) != before).any(axis=1))
+            states = take(self._states, indices)
+            self.compiled.check_bounds(states, indices)
+            self.config.require_same_options(states)
+            self.compiled.check(states, indices, strict=self.compiled.checked)
+            self._resume(indices)
         if self._lent() is None:
             self._lent, self.unsettled = None, False
         return edited
@@ -433,7 +501,7 @@ class GamePool(Positions):
         """Refuse use before `reset`, then `sync`."""
         if not self.started:
             raise ResetNeededError("Call reset() before using the environment.")
-        return self.sync()
+        return self._lent is not None and self.sync()
 
 
 def _read_only(array: NDArray[Any]) -> NDArray[Any]:

@@ -1,6 +1,7 @@
 """The compiled loops that move and check games, and the arrays that they work on."""
 
 import functools
+import sys
 from collections.abc import Callable
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -219,15 +220,22 @@ def advance_kernel(game: Game, checked: bool) -> Kernel:
 
 
 def check_kernel(game: Game) -> Kernel:
-    """Raises at the first state that breaks an invariant, leaving its index in `progress`."""
-    check = game.check
+    """Raises at the first state that breaks an invariant, leaving its index in `progress`.
 
-    def check_all(states: Any, progress: Any) -> None:
+    Unless it is `strict`, only the invariants that compiled code relies on count.
+    """
+    check = game.check
+    check_playable = getattr(sys.modules[check.__module__], "check_playable", check)
+
+    def check_all(states: Any, strict: bool, progress: Any) -> None:
         for index in range(len(states)):
             progress[0] = index
-            check(states[index])
+            if strict:
+                check(states[index])
+            else:
+                check_playable(states[index])
 
-    arguments = (array_of(game.State.dtype), array_of(np.int64))
+    arguments = (array_of(game.State.dtype), bool, array_of(np.int64))
     return Kernel(check_all, arguments, f"the invariants of {game.NAME}", checked=True)
 
 

@@ -1,4 +1,7 @@
-"""The invariants of the rules, by their numbers there, and all that compiled code relies on."""
+"""The invariants of the rules, by their numbers there.
+
+`check_playable` holds those that compiled code relies on. An edited position may break the others.
+"""
 
 import numpy as np
 
@@ -77,14 +80,14 @@ _TASK_PHASES = table([sum(1 << phase for phase in _PHASES.get(task, ())) for tas
 
 
 @rule
-def check(state: State) -> None:
+def check_playable(state: State) -> None:
     require(2 <= state.seats <= SEATS, "there are two to four seats")
     require(state.current < state.seats, "10: the turn is with a seat in play")
     in_range = state.options.first_round <= state.round_number <= last_round(state) <= ROUNDS
     require(in_range and state.board == board_of(state), "the round and board suit the options")
     for seat in range(state.seats):
         check_ship(state, seat)
-    _check_tiles(state)
+    _count_tiles(state, False)
     _check_goods(state)
     if state.phase == Phase.OVER:
         require(not cards_in(state, ALL_PILES) | state.revealed, "7: the last cards are put away")
@@ -98,16 +101,29 @@ def check(state: State) -> None:
 
 
 @rule
-def _claim(seen: Array[int], tile: int) -> int:
+def check(state: State) -> None:
+    check_playable(state)
+    require(_count_tiles(state, True) == WAREHOUSE + state.seats, "1, 5: every tile is somewhere")
+    for colour in range(COLOURS):
+        require(_goods(state, colour) == BANK[colour], "3: goods are conserved")
+    if is_building(state):
+        _check_clocks(state)
+    elif state.phase != Phase.OVER:
+        _check_markers(state)
+
+
+@rule
+def _claim(seen: Array[int], tile: int, strict: bool) -> int:
     if tile == NONE:
         return 0
-    require(not seen[tile], "1: no tile is in two places")
+    if strict or HOLD_NUMBER[tile] != NONE:  # two copies of a hold would share their cargo
+        require(not seen[tile], "1: no tile is in two places")
     seen[tile] = 1
     return 1
 
 
 @rule
-def _check_tiles(state: State) -> None:
+def _count_tiles(state: State, strict: bool) -> int:
     """Lost piles are counted, not listed: they hold the tiles that are nowhere else."""
     seen, count = scratch(TILES, np.int8), count_tiles(state.face_down) + count_tiles(state.face_up)
     for word in range(TILE_WORDS):
@@ -118,14 +134,22 @@ def _check_tiles(state: State) -> None:
             tiles &= tiles - 1
     for seat in range(state.seats):
         player = state.players[seat]
-        count += player.lost + _claim(seen, player.hand)
+        count += player.lost + _claim(seen, player.hand, strict)
         for slot in range(SLOTS):
-            count += _claim(seen, player.aside[slot])
+            count += _claim(seen, player.aside[slot], strict)
         squares = player.ship.filled
         while squares:
-            count += _claim(seen, player.ship.tiles[lowest_bit(squares)])
+            count += _claim(seen, player.ship.tiles[lowest_bit(squares)], strict)
             squares &= squares - 1
-    require(count == WAREHOUSE + state.seats, "1, 5: every tile is somewhere")
+    return count
+
+
+@rule
+def _goods(state: State, colour: int) -> int:
+    goods = state.bank[colour] + state.encounter.tray[colour]
+    for seat in range(state.seats):
+        goods += state.players[seat].ship.goods[colour]
+    return goods
 
 
 @rule
@@ -137,8 +161,7 @@ def _check_goods(state: State) -> None:
         for seat in range(state.seats):
             aboard += state.players[seat].ship.goods[colour]
         require(stowed == aboard, "3: only holds on ships carry goods")
-        total = state.bank[colour] + stowed + state.encounter.tray[colour]
-        require(total == BANK[colour], "3: goods are conserved")
+        require(_goods(state, colour) <= BANK[colour], "3: goods are conserved")
     stowing = dearest(state.encounter.tray) != NONE
     require(stowing == (state.phase == Phase.STOW), "3: the tray is in use only while loading")
 
@@ -169,10 +192,7 @@ def _check_building(state: State) -> None:
         )
         require(not player.number or player.hand == NONE, "a finished player holds no tile")
     require(count_bits(free_numbers(state)) + finished == state.seats, "8: number tiles differ")
-    latest = deadline_after(state, state.deadline)
-    require(deadline_after(state, 0) <= state.deadline <= latest, "8: the deadline follows GT-19")
-    in_turn = has(slowest_builders(state), state.current) and actor.clock < state.deadline
-    require(in_turn, "8: the builder has the lowest clock, and it is below the deadline")
+    require(not actor.number, "8: the builder has not finished")
     require((actor.hand != NONE) == (state.phase == Phase.WELD), "the phase suits the hand")
     if actor.committed:
         require(
@@ -181,11 +201,25 @@ def _check_building(state: State) -> None:
 
 
 @rule
+def _check_clocks(state: State) -> None:
+    latest, clock = deadline_after(state, state.deadline), state.players[state.current].clock
+    require(deadline_after(state, 0) <= state.deadline <= latest, "8: the deadline follows GT-19")
+    in_turn = has(slowest_builders(state), state.current) and clock < state.deadline
+    require(in_turn, "8: the builder has the lowest clock, and it is below the deadline")
+
+
+@rule
 def _check_track(state: State) -> None:
     require(not free_numbers(state), "8: at launch the number tiles are a permutation")
     for seat in range(state.seats):
         player = state.players[seat]
         require(player.hand == NONE and not player.committed, "nobody holds a tile in flight")
+
+
+@rule
+def _check_markers(state: State) -> None:
+    for seat in range(state.seats):
+        player = state.players[seat]
         if player.flying:
             require(not is_occupied(state, player.position, seat), "6: markers never share a space")
             if state.encounter.script >= CARDS:

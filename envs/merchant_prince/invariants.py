@@ -1,4 +1,7 @@
-"""The invariants of the rules, by their numbers there."""
+"""The invariants of the rules, by their numbers there.
+
+`check_playable` holds those that compiled code relies on. An edited position may break the others.
+"""
 
 from ..core import count_bits, require, rule, total
 from .components import (
@@ -20,23 +23,38 @@ from .rules.planning import budget, can_draw, phase_of
 from .rules.profit import cargo, worth
 from .state import WORST_BILL, Order, Phase, State
 
+_ROOM = SEATS * int(max(PROFIT_CARDS))  # in a pile, for the cards of one value
+
 
 @rule
-def check(state: State) -> None:
+def check_playable(state: State) -> None:
     require(2 <= state.seats <= SEATS, "there are two to six seats")
     require(state.turn <= state.options.max_turns, "7: a game ends by max_turns")
     require(state.current < state.seats, "the seat to ask is at the table")
-    if state.ended:
-        require(has_ended(state), "a game ends only as MP-34 says")
-    else:
+    if not state.ended:
         require(phase_of(state, state.current) < Phase.WAITING, "7: the seat to ask can act")
     _check_dock(state)
-    _check_profit_cards(state)
+    for kind in range(VALUES):
+        require(
+            _profit_cards(state, kind) <= _ROOM, "3: there are at most six decks of profit cards"
+        )
     for seat in range(state.seats):
         _check_ship_cards(state, seat)
         _check_public_sizes(state, seat)
         _check_ship(state, seat)
         _check_plan(state, seat)
+        require(state.players[seat].report.enemy < state.seats, "6: an enemy is at the table")
+
+
+@rule
+def check(state: State) -> None:
+    check_playable(state)
+    require(not state.ended or has_ended(state), "a game ends only as MP-34 says")
+    for kind in range(VALUES):
+        dealt = _profit_decks(state) * PROFIT_CARDS[kind]
+        require(_profit_cards(state, kind) == dealt, "3: profit cards are conserved")
+    for seat in range(state.seats):
+        _check_past(state, seat)
         _check_battle(state, seat)
 
 
@@ -56,15 +74,18 @@ def _check_dock(state: State) -> None:
 
 
 @rule
-def _check_profit_cards(state: State) -> None:
-    decks = 1 if state.options.shared_profit_deck else state.seats
-    for kind in range(VALUES):
-        cards = 0
-        for seat in range(state.seats):
-            cards += state.players[seat].pile[kind] + state.players[seat].hold[kind]
-        for deck in range(decks):
-            cards += state.profit_decks[deck].cards[kind]
-        require(cards == decks * PROFIT_CARDS[kind], "3: profit cards are conserved")
+def _profit_decks(state: State) -> int:
+    return 1 if state.options.shared_profit_deck else state.seats
+
+
+@rule
+def _profit_cards(state: State, kind: int) -> int:
+    cards = 0
+    for seat in range(state.seats):
+        cards += state.players[seat].pile[kind] + state.players[seat].hold[kind]
+    for deck in range(_profit_decks(state)):
+        cards += state.profit_decks[deck].cards[kind]
+    return cards
 
 
 @rule
@@ -97,24 +118,30 @@ def _check_public_sizes(state: State, seat: int) -> None:
 
 @rule
 def _check_ship(state: State, seat: int) -> None:
-    player, ruin = state.players[seat], state.options.ruin_debt
+    player = state.players[seat]
     require(cargo(player) <= player.ship[Card.CARGO_SPACE], "4: a hold never exceeds cargo space")
     if player.zone == HOMEWORLD:
         require(not (cargo(player) or player.raider), "4: a ship at home has no cargo and no role")
+    require(not (player.ruined_on and player.zone), "a ruined ship has left the zones")
+
+
+@rule
+def _check_past(state: State, seat: int) -> None:
+    """What follows from the turns that were played."""
+    player, ruin = state.players[seat], state.options.ruin_debt
     require(player.zone <= player.ship[Card.JUMP], "4: a ship's zone never exceeds its jump")
     require(not (player.debt and worth(player.pile)), "5: a player with debt has no cash")
     require((player.debt >= ruin) == (player.ruined_on > 0), "5: ruin_debt means ruin")
     require(player.debt < ruin + WORST_BILL, "5: debt never exceeds ruin_debt + 17")
-    require(not (player.ruined_on and player.zone), "a ruined ship has left the zones")
     require(player.voyages + player.raids < state.turn + state.ended, "a ship jumps once a turn")
+    charters = 0 if state.ended or player.ruined_on else 1 + player.ship[Card.NAVIGATOR]
+    require(total(state.secrets[seat].charters) == charters, "a player has 1 + navigator charters")
 
 
 @rule
 def _check_plan(state: State, seat: int) -> None:
     player, secrets = state.players[seat], state.secrets[seat]
     plan, idle = secrets.plan, state.ended or player.ruined_on > 0
-    charters = 0 if idle else 1 + player.ship[Card.NAVIGATOR]
-    require(total(secrets.charters) == charters, "a player has 1 + navigator charters")
     for zone in range(ZONES):
         require(secrets.charters[zone] <= WORLDS[zone], "charters come from the planet deck")
     require(not (idle and (plan.swapped or plan.spent or plan.order)), "only players in play plan")
@@ -136,7 +163,6 @@ def _check_plan(state: State, seat: int) -> None:
 def _check_battle(state: State, seat: int) -> None:
     report = state.players[seat].report
     if report.fought:
-        require(report.enemy < state.seats, "6: an enemy is at the table")
         other, attacked = state.players[report.enemy].report, report.order == Order.RAID
         require(other.fought and other.enemy == seat, "6: a ship fights at most one battle a turn")
         require(attacked != (other.order == Order.RAID), "6: a battle has one raider")

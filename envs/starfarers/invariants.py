@@ -1,8 +1,11 @@
-"""The invariants of the rules, by their numbers there."""
+"""The invariants of the rules, by their numbers there.
+
+`check_playable` holds those that compiled code relies on. An edited position may break the others.
+"""
 
 import numpy as np
 
-from ..core import count_bits, has, require, rule, scratch, total
+from ..core import Array, count_bits, has, require, rule, scratch, seat_after, total
 from .actions import ACTION_COUNT
 from .board import (
     BASES,
@@ -47,13 +50,13 @@ from .rules.exploration import chip_holder, outposts_at
 from .rules.flight import can_end_within, flying_ship, is_aloft
 from .rules.friendship import race_cards
 from .rules.players import covers, fame_left, fitted_upgrades, fleet, has_won, kinds
-from .state import PLACEMENT_ROUNDS, Phase, State
+from .state import PLACEMENT_ROUNDS, Phase, Player, State
 
 _GROUP_FACES = GROUPS * FACES
 
 
 @rule
-def check(state: State) -> None:
+def check_playable(state: State) -> None:
     require(3 <= state.seats <= SEATS, "there are three or four seats")
     in_play = max(state.active, state.current, state.starter, state.winner) < state.seats
     require(in_play and not state.waiting >> state.seats, "only seats in play take part")
@@ -74,43 +77,74 @@ def check(state: State) -> None:
     require(state.turns <= state.options.max_turns, "the game stops at max_turns")
     if state.phase != Phase.OVER:
         require(state.turns < state.options.max_turns, "the game stops at max_turns")
-        require(state.winner == NOBODY and not has_won(state), "12: nobody has won yet")
+        require(state.winner == NOBODY, "12: nobody has won yet")
         check_decision(state)
+
+
+@rule
+def check(state: State) -> None:
+    check_playable(state)
+    for resource in range(RESOURCES):
+        require(_cards(state, resource) == CARDS_EACH, "1: there are 20 cards of each resource")
+    found = scratch(_GROUP_FACES)
+    _count_chits(state, found)
+    for group in range(GROUPS):
+        for face in range(FACES):
+            kept = found[group * FACES + face] == GROUP_CHITS[group, face]
+            require(kept, "5: chits are conserved")
+    for seat in range(state.seats):
+        _check_income(state, state.players[seat])
+    require(state.phase == Phase.OVER or not has_won(state), "12: nobody has won yet")
+
+
+@rule
+def _cards(state: State, resource: int) -> int:
+    cards = state.bank[resource] + state.supply[resource]
+    for seat in range(state.seats):
+        cards += state.players[seat].hand[resource]
+    return cards
 
 
 @rule
 def _check_cards(state: State) -> None:
     for resource in range(RESOURCES):
-        cards = state.bank[resource] + state.supply[resource]
         for seat in range(state.seats):
             player = state.players[seat]
-            cards += player.hand[resource]
             require(player.known[resource] <= player.hand[resource], "known cards are held")
-        require(cards == CARDS_EACH, "1: there are 20 cards of each resource")
+        require(_cards(state, resource) <= CARDS_EACH, "1: there are 20 cards of each resource")
         require(state.supply[resource] <= state.shuffled[resource], "the supply deck only shrinks")
     require(fame_left(state) >= 0, "4: there are 40 fame rings")
 
 
 @rule
-def _check_chits(state: State) -> None:
-    found = scratch(_GROUP_FACES)
+def _count_chits(state: State, found: Array[int]) -> None:
+    """By the group that they came from, and by face."""
     for planet in range(PLANETS):
-        face = state.chits[planet]
         group = Group.RESERVE.value if has(state.cleared, planet) else PLANET_GROUP[planet]
-        found[group * FACES + face] += 1
-        if has(state.face_up, planet):
-            require(not has(HAZARD_FACES, face), "6: no hazard lies face up")
-        require(could_lie_on(state, face, planet), "no hazard outlasts a strong enough visitor")
+        found[group * FACES + state.chits[planet]] += 1
     for face in range(FACES):
         found[Group.RESERVE * FACES + face] += state.reserve[face]
         for seat in range(state.seats):
-            if has(state.players[seat].hazards, face):
-                require(has(HAZARD_FACES, face), "5: only hazards are kept")
-                found[Group.C * FACES + face] += 1
-        for group in range(GROUPS):
-            require(
-                found[group * FACES + face] == GROUP_CHITS[group, face], "5: chits are conserved"
-            )
+            found[Group.C * FACES + face] += has(state.players[seat].hazards, face)
+
+
+@rule
+def _check_chits(state: State) -> None:
+    """The numbers on planets may change, but not the hazards or the chits that replace them."""
+    for planet in range(PLANETS):
+        face = state.chits[planet]
+        if has(state.face_up, planet):
+            require(not has(HAZARD_FACES, face), "6: no hazard lies face up")
+        require(could_lie_on(state, face, planet), "no hazard outlasts a strong enough visitor")
+    for seat in range(state.seats):
+        require(not state.players[seat].hazards & ~HAZARD_FACES, "5: only hazards are kept")
+    found = scratch(_GROUP_FACES)
+    _count_chits(state, found)
+    for group in range(GROUPS):
+        for face in range(FACES):
+            if group == Group.RESERVE or has(HAZARD_FACES, face):
+                kept = found[group * FACES + face] == GROUP_CHITS[group, face]
+                require(kept, "5: hazards and reserve chits are conserved")
     require(not state.cleared & ~GROUP_PLANETS[Group.C], "5: hazards lie on C planets")
     require(not (state.cleared | HOME_PLANET_SET) & ~state.face_up, "6: these chits lie face up")
 
@@ -123,14 +157,10 @@ def _check_settlements(state: State) -> None:
         require(not owned & player.sites, "7: a site has one settlement")
         owned |= player.sites
         require(count_bits(player.sites & state.spaceports) <= SPACEPORTS, "2: three spaceports")
-        income = scratch(RESOURCES)
         for site in range(SITES):
             for side in range(2 if has(player.sites, site) else 0):
-                planet = SITE_PLANETS[site, side]
-                require(has(state.face_up, planet), "6: a settlement's chits lie face up")
-                income[PLANET_RESOURCE[planet]] += FACE_PIPS[state.chits[planet]]
-        for resource in range(RESOURCES):
-            require(player.income[resource] == income[resource], "income follows from the chits")
+                shown = has(state.face_up, SITE_PLANETS[site, side])
+                require(shown, "6: a settlement's chits lie face up")
         for upgrade in range(UPGRADES):
             require(player.upgrades[upgrade] <= UPGRADE_LIMIT[upgrade], "3: upgrades are limited")
     neutral = 0 if state.placements else HOME_SITE_SET
@@ -138,6 +168,17 @@ def _check_settlements(state: State) -> None:
     require(not state.spaceports & ~owned, "8: a spaceport stands on a player's colony")
     for site in range(HOME_SITES, SITES if state.seats < SEATS else 0):
         require(count_bits(state.settled & SYSTEM_MATES[site]) <= 2, "8: two settlements a system")
+
+
+@rule
+def _check_income(state: State, player: Player) -> None:
+    income = scratch(RESOURCES)
+    for site in range(SITES):
+        for side in range(2 if has(player.sites, site) else 0):
+            planet = SITE_PLANETS[site, side]
+            income[PLANET_RESOURCE[planet]] += FACE_PIPS[state.chits[planet]]
+    for resource in range(RESOURCES):
+        require(player.income[resource] == income[resource], "income follows from the chits")
 
 
 @rule
@@ -244,12 +285,22 @@ def check_decision(state: State) -> None:
 
 @rule
 def _set_up_is_on_course(state: State) -> bool:
-    """The pieces on the board are those of the placements made so far."""
-    pieces = PLACEMENT_ROUNDS * state.seats - state.placements + (state.phase != Phase.PLACE)
+    """The pieces on the board are those of the placements so far, and the right seat is next."""
+    made = PLACEMENT_ROUNDS * state.seats - state.placements
+    pieces = made + (state.phase != Phase.PLACE)
     for seat in range(state.seats):
-        player = state.players[seat]
-        if not pieces // state.seats <= count_bits(player.sites) <= PLACEMENT_ROUNDS:
+        player, due = state.players[seat], 0
+        for placement in range(pieces):
+            due += _placer(state, placement) == seat
+        spaceports = count_bits(player.sites & state.spaceports)
+        if count_bits(player.sites) != due or (due == PLACEMENT_ROUNDS and not spaceports):
             return False
-        if not count_bits(fleet(player)) <= count_bits(player.sites & state.spaceports) <= 1:
+        if not count_bits(fleet(player)) <= spaceports <= 1:
             return False
-    return count_bits(state.settled) == pieces and not state.settled & ~HOME_SITE_SET
+    return state.active == _placer(state, made) and not state.settled & ~HOME_SITE_SET
+
+
+@rule
+def _placer(state: State, placement: int) -> int:
+    lap, offset = divmod(placement, state.seats)
+    return seat_after(state, state.starter, state.seats - 1 - offset if lap == 1 else offset)

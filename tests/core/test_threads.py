@@ -1,5 +1,7 @@
 """Rows shared between a thread and its helpers."""
 
+import contextlib
+import copy
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -143,3 +145,22 @@ def test_the_first_bad_action_is_named_and_nothing_moves():
 def test_a_bad_number_of_threads_is_refused(workers):
     with pytest.raises(envs.AstrozooError, match="threads must be an integer from 1"):
         envs.sample_actions([[1]], np.random.default_rng(0), workers)
+
+
+def test_two_python_threads_take_turns_in_one_batch():
+    """Each step is whole: its actions are either refused, or played in sound games."""
+    batch, played = envs.make_batch("merchant_prince", 256, max_turns=10), []
+    batch.reset(seed=0)
+
+    def work(seed):
+        rng = np.random.default_rng(seed)
+        for _ in range(150):
+            actions = envs.sample_actions(batch.decisions().action_mask, rng)
+            with contextlib.suppress(envs.IllegalActionError):
+                played.append(batch.step(actions))
+            batch.observe(states=copy.deepcopy(batch).resample(seed=seed))
+
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(work, range(3)))
+    assert played
+    assert all(np.allclose(step.rewards.sum(axis=1), 0) for step in played)  # nobody forfeited
