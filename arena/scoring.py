@@ -1,5 +1,6 @@
 """The benchmark: an agent's matches at every table of its game's suite."""
 
+import contextlib
 from functools import partial
 from typing import Any
 
@@ -7,7 +8,8 @@ from ..envs.core.rng import derive_seed
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.files import make_folder
 from ..envs.utils.validation import seed_bits
-from .config import read_entrants
+from .config import MatchConfig, read_entrants
+from .executors import ExecutorConfig, RayPool
 from .matches import Folder, Progress, match
 from .report import Report, ScenarioResult, Scorecard, Tally, largest_gain, pooled_share
 from .suites import Scenario, Suite, suite_of
@@ -50,24 +52,36 @@ def benchmark(
         if progress:
             progress(before + done, sum(counts))
 
-    for number, scenario in enumerate(suite.scenarios):
-        visits = scenario.role == "visitor"
-        reports[scenario] = match(
-            suite.game,
-            [agent, *scenario.rivals] if visits else [*scenario.rivals, agent],
-            counts[number],
-            derive_seed(seed, f"{suite.name} {scenario.role} {scenario.name}"),
-            workers=workers,
-            cluster=cluster,
-            out=folder and folder / f"{scenario.role}-{scenario.name}",
-            progress=partial(on_progress, sum(counts[:number])),
-            fresh_deals=True,
-            players=scenario.players,
-        )
+    with _connected(suite.game, agent, workers, cluster):
+        for number, scenario in enumerate(suite.scenarios):
+            visits = scenario.role == "visitor"
+            reports[scenario] = match(
+                suite.game,
+                [agent, *scenario.rivals] if visits else [*scenario.rivals, agent],
+                counts[number],
+                derive_seed(seed, f"{suite.name} {scenario.role} {scenario.name}"),
+                workers=workers,
+                cluster=cluster,
+                out=folder and folder / f"{scenario.role}-{scenario.name}",
+                progress=partial(on_progress, sum(counts[:number])),
+                fresh_deals=True,
+                players=scenario.players,
+            )
     card = _scorecard(suite, name, quick, seed, reports)
     if folder:
         card.save(folder)
     return card
+
+
+def _connected(
+    game: str, agent: Any, workers: int | None, cluster: str | None
+) -> contextlib.AbstractContextManager[object]:
+    """An idle pool holds Ray open, or else every match would start and stop it."""
+    config = MatchConfig.parse("match", game, [agent], 1, 0, {})
+    executor = ExecutorConfig.parse(config, workers, cluster, None)
+    if executor.cluster is None:
+        return contextlib.nullcontext()
+    return contextlib.closing(RayPool(str, executor.cluster, executor.workers))
 
 
 def _scorecard(

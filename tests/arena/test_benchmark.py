@@ -3,6 +3,8 @@
 import hashlib
 import json
 import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -155,3 +157,11 @@ def test_bad_arguments_are_refused():
 def test_the_leaderboard_shows_the_stored_results():
     script = runpy.run_path(str(ROOT / "benchmarks" / "leaderboard.py"))
     assert script["refreshed"]() == script["PAGE"].read_text("utf-8")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("flags", [("--workers", "2"), ("--cluster", "local")], ids=" ".join)
+def test_workers_and_ray_give_the_same_scorecard(flags):
+    command = [sys.executable, "-m", "astrozoo.cli", "benchmark", DICE, "scripted", "--quick"]
+    done = subprocess.run([*command, *flags], capture_output=True, text=True)
+    assert repr(arena.benchmark(DICE, "scripted", quick=True)) in done.stdout, done.stderr
