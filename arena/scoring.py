@@ -25,6 +25,8 @@ def benchmark(
     cluster: str | None = None,
     out: Folder = None,
     progress: Progress | None = None,
+    move_seconds: float | None = None,
+    on_error: str = "forfeit",
 ) -> Scorecard:
     """Measure an agent on a game's suite, with a fresh deal for every game.
 
@@ -37,6 +39,8 @@ def benchmark(
         cluster: "local", "auto" or the address of a Ray cluster.
         out: A folder for the scorecard and for each scenario's match. The same call resumes.
         progress: Called with the games done and the games in all.
+        move_seconds: The time for one decision, as in `match`.
+        on_error: "forfeit", or "stop" to end the run when the agent fails, as in `match`.
 
     Returns:
         The score as a visitor, the most that an exploiter gained, and each scenario's result.
@@ -65,6 +69,8 @@ def benchmark(
                 out=folder and folder / f"{scenario.role}-{scenario.name}",
                 progress=partial(on_progress, sum(counts[:number])),
                 fresh_deals=True,
+                move_seconds=move_seconds,
+                on_error=on_error,
                 players=scenario.players,
             )
     card = _scorecard(suite, name, quick, seed, reports)

@@ -8,11 +8,14 @@ import typer
 
 from .. import arena
 from ..arena.config import parse_env_config
+from ..envs.utils.validation import read_number
 from .app import Game, Options, Seed, app, count, game_options, seed_of
 from .arena import (
     AllowPickle,
     Cluster,
     Json,
+    MoveSeconds,
+    OnError,
     Workers,
     output_to_stderr,
     progress_bar,
@@ -35,6 +38,8 @@ def benchmark(
             metavar="DIR", help="Save the plot, the JSON and the games; resume from them."
         ),
     ] = None,
+    move_seconds: MoveSeconds = None,
+    on_error: OnError = "forfeit",
     allow_pickle: AllowPickle = False,
     as_json: Json = False,
 ) -> None:
@@ -49,6 +54,8 @@ def benchmark(
             cluster=cluster,
             out=out,
             progress=progress,
+            move_seconds=None if move_seconds is None else read_number(move_seconds),
+            on_error=on_error,
         )
     if as_json:
         for note in card.faults:

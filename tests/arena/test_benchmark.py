@@ -136,6 +136,8 @@ def test_an_agent_cannot_hide_from_exploiters_by_failing():
     assert (card.score, card.exploited) == (0, 0.75)
     assert "RuntimeError: <b>no</b>" in repr(card)
     assert "<b>no" not in card._repr_html_()
+    with pytest.raises(AstrozooError, match="<b>no</b>"):
+        arena.benchmark(DICE, Broken(), quick=True, on_error="stop")
 
 
 def test_the_interval_of_the_largest_gain_allows_for_the_choice():
