@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
+from ..envs.adapters.parallel import ParallelGame
 from ..envs.engine import Decisions
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.validation import Ints
@@ -41,10 +42,27 @@ class Agent(ABC):
     def vet(self, options: Any) -> None:  # noqa: B027
         """Raise `AstrozooError` if this agent cannot play with these game options."""
 
-    def choose(self, env: Any) -> int | None:
-        """The action for the seat to act in an AEC env; None, as `step` wants, once it is over."""
-        decisions = env.unwrapped.decisions()
-        return int(self.act(decisions)[0]) if decisions.action_mask.any() else None
+    def choose(self, env: Any, agent: str | int | None = None) -> int | None:
+        """One action for a single environment, which may be wrapped.
+
+        Args:
+            env: An AEC, Parallel or Gymnasium environment.
+            agent: The seat to decide for in a Parallel one. `parallel_to_aec` selects it itself.
+
+        Returns:
+            The action, or None, as an AEC `step` wants, once the game is over.
+        """
+        game = env.unwrapped
+        if not isinstance(game, ParallelGame):
+            if agent is not None:
+                raise AstrozooError("Only a Parallel environment lets you name the seat to act.")
+            decisions = game.decisions()
+            return int(self.act(decisions)[0]) if decisions.action_mask.any() else None
+        selected = getattr(env, "agent_selection", None)
+        decisions = game.decisions(selected if agent is None else agent)
+        if decisions.action_mask.any():
+            return int(self.act(decisions)[0])
+        return game.action_id("wait") if game.agents else None
 
     def end(self, game_id: int, seat: int, reward: float) -> None:  # noqa: B027
         """Told once for each seat that it held, when a game is over. Most agents ignore it."""

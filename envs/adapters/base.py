@@ -17,7 +17,7 @@ from ..drawing import to_pixels
 from ..engine import Decisions, EnvConfig, Event, GamePool, History, Trajectory
 from ..utils.errors import AstrozooError
 from ..utils.pickling import Picklable, Saved
-from ..utils.text import find, seat_name, suggestion
+from ..utils.text import find, plain, seat_name, suggestion
 from ..utils.validation import one_action, seat_number, whole_number
 from .spec import unit_box
 
@@ -175,8 +175,17 @@ class SingleGameEnv(Picklable):
         return self._compiled.action_names[one_action(action, self._compiled.action_count)]
 
     def action_id(self, name: str) -> int:
-        """The action that has this name."""
-        return self._compiled.action_id(name)
+        """The action that has this name, or that `legal_moves` gives these words for now."""
+        try:
+            return self._compiled.action_id(name)
+        except AstrozooError:
+            moves = self._all_legal_moves() if self._pool.started else {}
+            if isinstance(name, str) and plain(name) in moves:
+                return moves[plain(name)]
+            raise
+
+    def _all_legal_moves(self) -> dict[str, int]:
+        return {plain(words): action for action, words in self.legal_moves().items()}
 
     def legal_moves(self) -> dict[int, str]:
         """The legal actions of the seat to act, each in words that fit the position."""

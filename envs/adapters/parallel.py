@@ -7,9 +7,10 @@ import numpy as np
 from pettingzoo import ParallelEnv
 
 from ..core.game import Outcome
-from ..engine import FORFEIT
+from ..engine import FORFEIT, Decisions
 from ..utils.errors import AstrozooError, IllegalActionError, ResetNeededError
 from ..utils.pickling import Saved
+from ..utils.text import plain
 from ..utils.validation import one_action, whole_number
 from .base import MultiAgentEnv, Observation
 
@@ -92,6 +93,24 @@ class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: 
             "observation": self._pool.observe_one(seat),
             "action_mask": self._masks[seat].copy(),
         }
+
+    def decisions(self, agent: str | int | None = None) -> Decisions:
+        """The decision of a seat, or of the first that has one. A waiting seat's mask is empty."""
+        self._ready()
+        first = int(self._pool.seats[0])
+        self._ask(first if agent is None else self._seat(agent))
+        decisions = super().decisions()
+        self._ask(first)
+        return decisions
+
+    def legal_moves(self, agent: str | int | None = None) -> dict[int, str]:
+        """The legal actions in words of a seat, or of the first that has a decision."""
+        moves = self.decisions(agent).legal_moves(0)
+        return moves or ({self._wait: "wait"} if self.agents else {})
+
+    def _all_legal_moves(self) -> dict[str, int]:
+        moves = (self.legal_moves(agent).items() for agent in self.agents)
+        return {plain(words): action for each in moves for action, words in each}
 
     def _read(self, actions: Mapping[str, int]) -> list[int]:
         """An action for each seat. One that can only wait may be left out."""

@@ -1,11 +1,9 @@
 """What is known of a game before playing it: its spaces, layout, actions and rules."""
 
 import dataclasses
-import inspect
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,8 +14,7 @@ from ..core.log import EventKinds
 from ..core.options import GameOptions
 from ..core.records import Field
 from ..engine import EnvConfig
-
-_RULES = Path(__file__).parents[2] / "docs" / "rules"
+from .rulebook import rulebook_of, rules_of
 
 
 @dataclass(frozen=True)
@@ -87,12 +84,16 @@ class GameSpec:
     rules: str
     components: dict[str, NDArray[Any]] = dataclasses.field(default_factory=dict, compare=False)
     events: dict[str, EventSpec] = dataclasses.field(default_factory=dict)
+    # How to play under these options, for a player. `rules` is the implementer's specification.
+    rulebook: str = ""
+    # Options that make a long game short enough for a language model.
+    short_game: dict[str, Any] = dataclasses.field(default_factory=dict)
 
     @classmethod
     def of(cls, config: EnvConfig) -> "GameSpec":
         compiled, options = config.compiled, config.options
         view = compiled.FullView if config.full else compiled.game.View
-        game, rules = compiled.game, _RULES / f"{compiled.game.NAME}.md"
+        game = compiled.game
         return cls(
             name=game.NAME,
             title=game.TITLE,
@@ -106,11 +107,13 @@ class GameSpec:
             action_blocks={block.name: block.actions for block in game.Actions},
             action_names=compiled.action_names,
             Phase=game.Phase,
-            rules=rules.read_text("utf-8") if rules.is_file() else inspect.getdoc(game) or "",
             components={
                 name: np.array(table) for name, table in getattr(game, "COMPONENTS", {}).items()
             },
             events=_event_specs(getattr(game, "Events", ())),
+            rules=rules_of(game),
+            rulebook=rulebook_of(game, options),
+            short_game=dict(getattr(game, "SHORT_GAME", {})),
         )
 
     def __repr__(self) -> str:

@@ -9,6 +9,7 @@ from .options import Options
 from .play import legal, outcome, reset, score, step, to_act, wins
 from .render.explanations import explain
 from .render.picture import draw
+from .render.rulebook import rulebook
 from .render.text import describe
 from .render.words import WORDS
 from .resample import resample
@@ -41,6 +42,7 @@ __all__ = [
     "outcome",
     "resample",
     "reset",
+    "rulebook",
     "score",
     "stats",
     "step",

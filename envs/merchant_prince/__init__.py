@@ -9,6 +9,7 @@ from .options import Options
 from .play import legal, outcome, reset, score, step, to_act, wins
 from .render.explanations import explain
 from .render.picture import draw
+from .render.rulebook import SHORT_GAME, rulebook
 from .render.text import describe
 from .render.words import WORDS
 from .resample import resample
@@ -23,6 +24,7 @@ SIMULTANEOUS = True
 
 __all__ = [
     "COMPONENTS",
+    "SHORT_GAME",
     "WORDS",
     "Actions",
     "Events",
@@ -41,6 +43,7 @@ __all__ = [
     "outcome",
     "resample",
     "reset",
+    "rulebook",
     "score",
     "stats",
     "step",

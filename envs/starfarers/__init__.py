@@ -8,8 +8,10 @@ from .observation import observe
 from .options import Options
 from .play import legal, outcome, reset, score, step, to_act, wins
 from .recall import Beliefs, recall
+from .render.deals import COMPOUND_HELP, read_compound
 from .render.explanations import explain
 from .render.picture import draw
+from .render.rulebook import SHORT_GAME, rulebook
 from .render.text import describe
 from .render.words import WORDS
 from .resample import resample
@@ -24,6 +26,8 @@ SIMULTANEOUS = False
 
 __all__ = [
     "COMPONENTS",
+    "COMPOUND_HELP",
+    "SHORT_GAME",
     "WORDS",
     "Actions",
     "Beliefs",
@@ -41,9 +45,11 @@ __all__ = [
     "observe",
     "observe_full",
     "outcome",
+    "read_compound",
     "recall",
     "resample",
     "reset",
+    "rulebook",
     "score",
     "stats",
     "step",

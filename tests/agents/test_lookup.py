@@ -3,11 +3,13 @@
 import gymnasium
 import numpy as np
 import pytest
+from pettingzoo.utils import parallel_to_aec
 
 from astrozoo import agents, envs
 from astrozoo.agents.scripted import scripted_agent
 from support import DICE, env_id, play_out
 
+PRINCE = "merchant_prince"
 BOT = """
 def act(observation, action_mask):
     return action_mask.nonzero()[0][-1]
@@ -138,3 +140,19 @@ def test_a_users_wrong_answer_is_named(batch):
         agents.make(Short(), DICE).act(batch.decisions())
     with pytest.raises(envs.IllegalActionError, match="not None"):
         agents.make(lambda observation, mask: None, DICE).act(batch.decisions())
+
+
+def test_choose_decides_for_the_right_seat_of_a_parallel_env():
+    bot, plain = agents.make("scripted", PRINCE), envs.make(PRINCE, players=3)
+    parallel, inner = (envs.make_parallel(PRINCE, players=3, on_illegal="raise") for _ in range(2))
+    for env in (plain, parallel_to_aec(inner)):
+        env.reset(seed=0)
+        for _ in env.agent_iter():
+            env.step(bot.choose(env))
+    parallel.reset(seed=0)
+    while parallel.agents:
+        actions = {agent: bot.choose(parallel, agent) for agent in parallel.agents}
+        assert all(action in parallel.legal_moves(agent) for agent, action in actions.items())
+        parallel.step(actions)
+    assert inner.scores == parallel.scores == plain.scores
+    assert max(plain.scores.values()) >= 50
