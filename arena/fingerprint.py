@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..agents import Agent
+from ..agents.expert import ExpertAgent
 from ..agents.importing import InFolder
 from ..agents.scripted import CompiledAgent
 from ..agents.text import TextAgent
@@ -32,6 +33,9 @@ def _contents(entrant: Entrant, agent: Any) -> Iterator[bytes]:
         yield from (b"%d" % agent.retries, *_source(entrant, agent.ask))
     elif isinstance(agent, CompiledAgent):
         yield agent.bot.weights.tobytes()
+    elif isinstance(agent, ExpertAgent):
+        yield b"%d" % agent.budget
+        yield from (array.tobytes() for _, array in sorted((agent.arrays or {}).items()))
     elif network := getattr(getattr(agent, "logits", None), "__self__", None):
         yield from (network.arrays[name].tobytes() for name in sorted(network.arrays))
     elif hasattr(entrant.source, "predict"):
