@@ -444,8 +444,8 @@ EXPERT = {
     "macros": macros,
     "effort": effort,
     "simplify": simplify,
-    "budget": 600,
-    "margin": 0.3,
+    "budget": 500,
+    "margin": 0.45,
     "spread": 8.0,
-    "lead_share": 0.15,
+    "lead_share": 0.05,
 }
