@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 from ..envs.adapters.parallel import ParallelGame
-from ..envs.engine import Decisions
+from ..envs.engine import Decisions, narrowed_mask, within_mask
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.validation import Ints
 
@@ -26,7 +26,8 @@ class Agent(ABC):
     def act(self, decisions: Decisions) -> Ints:
         """An action for each decision: `batch.step(bot.act(batch.decisions()))`."""
         self._check(decisions)
-        return self._act(decisions)
+        mask, actions = narrowed_mask(decisions), self._act(decisions)
+        return actions if mask is None else within_mask(decisions, mask, actions)
 
     def _check(self, decisions: Decisions) -> None:
         """Refuse anything but decisions of this agent's game, under options that it can play."""

@@ -77,6 +77,9 @@ def scripted_agent(
         bot = Bot("scripted", script.choose, _weights(script.Weights, changes), seed_bits(seed))
     else:
         bot = Bot("rival", habits.choose, _weights(declared, changes), seed_bits(seed))
+    for name in getattr(script, "NEVER_NEGATIVE", ()):
+        if (bot.weights[name] < 0).any():
+            raise AstrozooError(f"The weight {name} must be at least 0, not {changes[name]!r}.")
     return CompiledAgent("scripted" if style is None else f"scripted:{style}", game, bot)
 
 

@@ -5,6 +5,7 @@ seed, the deal and the seat, and it starts each of the seat's decisions at a cou
 """
 
 import functools
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -21,7 +22,15 @@ from ..utils.validation import Ints
 from .compiled_game import CompiledGame, get_compiled_game
 from .decisions import Decisions, narrowed_mask, positions_behind, within_mask
 from .pool import GamePool
-from .step_kernels import FORFEIT, LIMITS_TYPE, Limits, PoolArrays, move_rule, write_mask_rule
+from .step_kernels import (
+    FORFEIT,
+    LIMITS_TYPE,
+    NOBODY,
+    Limits,
+    PoolArrays,
+    move_rule,
+    write_mask_rule,
+)
 
 Choose = Callable[[Any, Any, Any, Stream], int]
 _MOVES_AT_ONCE = 64
@@ -79,6 +88,15 @@ class Bot:
         rest = self._workspace(pool.compiled), indices, seats, forced, most
         while pool.update(lambda *games: kernel(*games, *rest), indices, _MOVES_AT_ONCE):
             pass
+        offenders = pool.infos["offender"].take(indices)
+        if offenders.max(initial=NOBODY) != NOBODY and any(
+            seat != NOBODY and has(held, seat) for held, seat in zip(seats, offenders, strict=True)
+        ):
+            warnings.warn(
+                f"The {self.name} bot of {pool.compiled.game.NAME} chose an illegal action, and "
+                "forfeits. If you changed its weights, they are too extreme for it.",
+                stacklevel=2,
+            )
 
     def warm(self, game: str) -> None:
         """Compile the bot for a game, or read it from the cache."""

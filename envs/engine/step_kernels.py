@@ -222,7 +222,8 @@ def advance_kernel(game: Game, checked: bool) -> Kernel:
 def check_kernel(game: Game) -> Kernel:
     """Raises at the first state that breaks an invariant, leaving its index in `progress`.
 
-    Unless it is `strict`, only the invariants that compiled code relies on count.
+    Unless it is `strict`, only the invariants that compiled code relies on count: the rule
+    `check_playable`, if the module of the game's `check` has one.
     """
     check = game.check
     check_playable = getattr(sys.modules[check.__module__], "check_playable", check)

@@ -15,9 +15,9 @@ from ....envs.starfarers.components import CARDS, UPGRADES, Item
 from . import bargaining, building, encounters, piloting
 from .planning import PURCHASES, Plan, best_card, make_plan
 from .prospects import card_worth
-from .weights import STYLES, Weights
+from .weights import NEVER_NEGATIVE, STYLES, Weights
 
-__all__ = ["STYLES", "Weights", "choose"]
+__all__ = ["NEVER_NEGATIVE", "STYLES", "Weights", "choose"]
 
 
 @rule

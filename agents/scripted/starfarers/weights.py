@@ -78,6 +78,9 @@ class Weights(Record):
     )
 
 
+# With one of these below 0 the bot would plan a purchase that does not exist.
+NEVER_NEGATIVE = ("effort", "missing")
+
 STYLES: dict[str, dict[str, object]] = {
     "bargainer": {"margin": (1.6, 1.2, 0.9), "envy": 0.3, "embargo": 5.0},
     "diplomat": {"ship": (1.5, 3.5), "convoy": (0.5, 0.8), "ring": (0.8, 0.5)},
