@@ -155,7 +155,8 @@ class MatchConfig:
         """The settings with which `envs.make` plays the same game, as JSON has them."""
         max_steps = self.env_config.max_steps
         limit = {} if max_steps is None else {"max_steps": max_steps}
-        return self.env_config.options.model_dump(mode="json") | limit
+        observation = {"observation": "full"} if self.env_config.full else {}
+        return self.env_config.options.model_dump(mode="json") | limit | observation
 
     def why_not_portable(self) -> str | None:
         """What keeps the run in the calling process, if anything does."""
@@ -166,9 +167,9 @@ class MatchConfig:
 
 
 def parse_env_config(game: str, options: Mapping[str, Any]) -> EnvConfig:
-    """A game's options, with `max_steps` and `reward`. Illegal moves always forfeit."""
+    """A game's options, with `max_steps`, `reward` and `observation`. Illegal moves forfeit."""
     rules = find_game(game)
-    known = [*rules.Options.model_fields, "max_steps", "reward"]
+    known = [*rules.Options.model_fields, "max_steps", "reward", "observation"]
     settings: dict[str, Any] = {}
     for key, value in options.items():
         if (name := find(key, known, f"{rules.NAME} option")) in settings:

@@ -40,7 +40,10 @@ def collect(
     """Play as `match` does, on other deals, and return a row for each decision, in order.
 
     The arrays are `observation`, `action_mask`, `action`, `outcome` (the deciding seat's reward
-    over the whole game), `game_id`, `seat`, `agent` (its position in `agents`) and `truncated`.
+    over the whole game), `reward` (its reward up to its next decision), `last` (it has no next),
+    `probabilities` (of each action under the agent's policy; zeros if the agent gives none),
+    `game_id`, `seat`, `agent` (its position in `agents`) and `truncated`. The option
+    `observation="full"` gives full observations.
     With `out` they are written to that folder as .npy files, and returned mapped from there.
     An agent's failure stops the collection, since its games would teach the wrong thing.
     """

@@ -41,6 +41,7 @@ class _Entry(BaseModel):
     seconds: list[Annotated[float, Field(ge=0, le=1e12)]]
     faults: list[tuple[int, int, Literal["illegal", "error"], str]]
     counts: list[tuple[int, str, Annotated[int, Field(ge=0, lt=2**63)]]] = []
+    moves: str = ""
 
 
 class Journal:
@@ -52,6 +53,7 @@ class Journal:
     def append(self, chunk: Chunk) -> None:
         per_deal = self._config.schedule.games_per_deal
         step = _GAMES_PER_LINE // per_deal
+        fits = len(chunk.deals) <= step and len(chunk.moves) <= LONGEST_LINE // 2
         for start in range(0, len(chunk.deals), step):
             deals = chunk.deals[start : start + step]
             games = chunk.games[start * per_deal : (start + step) * per_deal]
@@ -59,6 +61,7 @@ class Journal:
                 first=deals.start,
                 deals=len(deals),
                 games=base64.b64encode(zlib.compress(games.tobytes())).decode(),
+                moves=base64.b64encode(chunk.moves).decode() if fits else "",
                 seconds=(chunk.seconds * len(deals) / len(chunk.deals)).tolist(),
                 faults=[(*f,) for f in chunk.faults if f.game // per_deal in deals],  # type: ignore[misc]
                 counts=[] if start else [(*key, count) for key, count in chunk.counts.items()],
@@ -151,7 +154,7 @@ def _chunk(text: bytes, config: MatchConfig) -> Chunk:
         count = entry.deals * schedule.games_per_deal
         size = min(count, _GAMES_PER_LINE) * dtype.itemsize
         data = zlib.decompressobj().decompress(base64.b64decode(entry.games), size + 1)
-        games = np.frombuffer(data, dtype)
+        games, moves = np.frombuffer(data, dtype), base64.b64decode(entry.moves)
     except (ValueError, zlib.error):
         raise damaged from None
     deals = range(entry.first, entry.first + entry.deals)
@@ -170,7 +173,7 @@ def _chunk(text: bytes, config: MatchConfig) -> Chunk:
         raise AstrozooError(f"it holds more than the {config.games} games asked for.")
     faults = [Fault(*each) for each in entry.faults]
     counts = Counter({(entrant, name): count for entrant, name, count in entry.counts})
-    return Chunk(deals, games, np.array(entry.seconds), faults, counts)
+    return Chunk(deals, games, np.array(entry.seconds), faults, counts, moves=moves)
 
 
 def identity_of(worker: MatchWorker) -> dict[str, Any]:

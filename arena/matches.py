@@ -54,7 +54,7 @@ def match(
         move_seconds: The time for one decision. An agent that overruns it forfeits that game.
         on_error: What follows when an agent raises, overruns or kills its process: "forfeit" gives
             up that game, and "stop" ends the run with an error, so that it can resume from `out`.
-        **options: The game's options, `max_steps` and `reward`.
+        **options: The game's options, `max_steps`, `reward` and `observation`.
 
     Returns:
         Each agent's results, with intervals.
@@ -122,7 +122,7 @@ def _run(
                 journal.append(chunk)
             results.add(chunk)
             on_progress(results.count, config.games)
-        report = Report(config, results, replays)
+        report = Report(config, results, replays, worker.agents)
         if folder:
             report.save(folder)
     return report

@@ -66,6 +66,7 @@ class Chunk:
     elapsed: float = 0.0
     replays: list[bytes] = field(default_factory=list)
     decisions: dict[str, NDArray[Any]] = field(default_factory=dict)
+    moves: bytes = b""  # from `pack_moves`, unless compiled bots held all seats
 
 
 class Results:
@@ -78,6 +79,7 @@ class Results:
         self.seconds = np.zeros(len(config.entrants))
         self.faults: list[Fault] = []
         self.counts: Counts = Counter()
+        self.moves: dict[range, bytes] = {}
         self.count = 0
 
     def add(self, chunk: Chunk) -> None:
@@ -85,6 +87,8 @@ class Results:
         self.done[chunk.deals.start : chunk.deals.stop] = True
         self.count += len(chunk.games)
         self.seconds += chunk.seconds
+        if chunk.moves:
+            self.moves[chunk.deals] = chunk.moves
         self.counts += chunk.counts
         self.faults = first_faults(self.faults + chunk.faults)
 

@@ -5,10 +5,8 @@ import time
 import traceback
 from collections import Counter
 from functools import partial
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..agents import Agent
 from ..agents.calls import MoveTimeoutError
@@ -18,7 +16,6 @@ from ..envs.core.game import Outcome
 from ..envs.engine import (
     GAMES,
     NOBODY,
-    Decisions,
     Failure,
     GamePool,
     Runner,
@@ -27,10 +24,11 @@ from ..envs.engine import (
 )
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.text import printable
-from ..envs.utils.validation import Ints
 from .config import MatchConfig
 from .fingerprint import fingerprint
 from .fork_server import CAN_FORK, ForkServer
+from .moves import pack_moves
+from .recorder import DecisionRecorder
 from .remote import CrashError, RemoteAgent, RemoteError
 from .results import Chunk, Counts, Fault, result_dtype
 from .timing import TimedAgent, warm_decisions
@@ -117,7 +115,8 @@ class _ChunkGames:
     def __init__(self, worker: MatchWorker, deals: range) -> None:
         self.config, self.deals, schedule = worker.config, deals, worker.config.schedule
         self.ids, self.lineups = schedule.games(deals), schedule.lineups(deals)
-        keep_log = self.config.records or not all(map(compiled_bot, worker.agents))
+        self.keeps_moves = not all(map(compiled_bot, worker.agents))
+        keep_log = self.config.records or self.keeps_moves
         self.pool = GamePool(self.config.env_config, len(self.ids), keep_log)
         self.pool.reset(schedule.seeds(deals))
         self.results = np.zeros(len(self.ids), result_dtype(schedule.players))
@@ -126,7 +125,9 @@ class _ChunkGames:
         for agent in worker.agents:
             if isinstance(agent, RemoteAgent):
                 agent.follow(self.pool, int(self.ids[0]))
-        self.recorder = DecisionRecorder(self.pool) if schedule.kind == "collection" else None
+        self.recorder = None
+        if schedule.kind == "collection":
+            self.recorder = DecisionRecorder(self.pool, worker.agents, self.ids, self.lineups)
         self.runner = Runner(
             self.pool,
             worker.players,
@@ -156,7 +157,9 @@ class _ChunkGames:
                 for index in range(pool.count)
             ]
         if self.recorder:
-            chunk.decisions = self.recorder.arrays(self.ids, self.lineups)
+            chunk.decisions = self.recorder.arrays()
+        elif self.keeps_moves:
+            chunk.moves = pack_moves(pool)
         return chunk
 
     def _on_failure(self, failure: Failure) -> None:
@@ -192,33 +195,3 @@ def _stopped(config: MatchConfig, fault: Fault) -> AstrozooError:
         f"{fault.game}. {text}\nThat is not counted. If the run has a folder `out`, the same "
         "command resumes from it."
     )
-
-
-class DecisionRecorder:
-    """Records each decision of a chunk's games, for `collect`."""
-
-    def __init__(self, pool: GamePool) -> None:
-        self._pool = pool
-        self._moves: list[tuple[NDArray[Any], ...]] = []
-
-    def record(self, indices: Ints, actions: Ints) -> None:
-        """Record a move before it is played. It observes again, as agents may edit their arrays."""
-        seen = Decisions(self._pool, indices)
-        self._moves.append((indices, seen.seat, seen.observation, seen.action_mask, actions))
-
-    def arrays(self, ids: Ints, lineups: Ints) -> dict[str, NDArray[Any]]:
-        """Once the games are over: game by game, and within a game move by move."""
-        columns = [np.concatenate(column) for column in zip(*self._moves, strict=True)]
-        self._moves.clear()
-        order = columns[0].argsort(kind="stable")
-        index, seat, observation, mask, action = (column[order] for column in columns)
-        return {
-            "observation": observation,
-            "action_mask": mask,
-            "action": action,
-            "outcome": self._pool.rewards[index, seat],
-            "game_id": ids[index],
-            "seat": seat.astype(np.int8),
-            "agent": lineups[index, seat].astype(np.int16),
-            "truncated": self._pool.outcomes[index] == Outcome.CUT_OFF,
-        }

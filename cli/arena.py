@@ -51,6 +51,9 @@ OnError = Annotated[
         metavar="forfeit|stop", help="If a bot raises, overruns or dies. A stopped run can resume."
     ),
 ]
+Stats = Annotated[
+    bool, typer.Option("--stats", help="Also give each agent's means of the game's own figures.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object in place of tables.")]
 
 
@@ -71,6 +74,7 @@ def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
         fresh_deals: FreshDeals = False,
         move_seconds: MoveSeconds = None,
         on_error: OnError = "forfeit",
+        stats: Stats = False,
         as_json: Json = False,
     ) -> None:
         settings = game_options(options)
@@ -93,12 +97,16 @@ def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
                 on_error=on_error,
                 **settings,
             )
+        means = report.mean_stats() if stats else None
         if as_json:
             for note in fault_notes(report):
                 print(note, file=sys.stderr)
-            print(json.dumps(report.to_dict()))
+            extra = {} if means is None else {"stats": means.to_dict()}
+            print(json.dumps(report.to_dict() | extra))
         else:
             show(report)
+            if means is not None:
+                show("\n" + means.to_string(float_format="{:.2f}".format))
 
 
 _add_command(arena.match, "Play agents at one table; the last one named fills the other seats.")
@@ -119,7 +127,8 @@ def unpickled(agent: str, game: str) -> Any:
 def show(result: object) -> None:
     """Print a result's tables, in whatever the terminal can encode."""
     encoding = sys.stdout.encoding or "utf-8"
-    print(repr(result).encode(encoding, "backslashreplace").decode(encoding))
+    text = result if isinstance(result, str) else repr(result)
+    print(text.encode(encoding, "backslashreplace").decode(encoding))
 
 
 @contextlib.contextmanager

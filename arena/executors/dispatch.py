@@ -81,9 +81,7 @@ class ChunkSizer:
         if config.records:
             games = min(games, _MAX_RECORDED_GAMES)
         if config.schedule.kind == "collection":
-            games = min(
-                games, _MAX_COLLECTED_FEATURES // config.env_config.compiled.observation_size
-            )
+            games = min(games, _MAX_COLLECTED_FEATURES // config.env_config.observation_size)
         self._most = max(games // config.schedule.games_per_deal, 1)
         self._size, self._seconds_per_deal = 1, 0.0
         self._least, self._best_pace = 1, math.inf

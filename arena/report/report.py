@@ -6,10 +6,12 @@ import io
 import json
 import math
 import platform
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from ... import envs
 from ...envs.utils.errors import AstrozooError
@@ -17,9 +19,10 @@ from ...envs.utils.files import as_path, make_folder, write_whole
 from ...envs.utils.text import find, plain
 from ...envs.utils.validation import whole_number
 from ..config import MatchConfig
+from ..moves import RunMoves
 from ..replay import Replay, ReplayFolder, load_replay
 from ..results import FAILURE_COUNTS, TEXT_COUNTS, Floats, Results
-from . import frames, plots, tables
+from . import events, frames, plots, tables
 from .ratings import Duels
 from .stats import Estimate, SeatResults, Standing, Tally, difference_of, standings_of
 
@@ -57,8 +60,13 @@ class Report:
     """
 
     def __init__(
-        self, config: MatchConfig, results: Results, replays: ReplayFolder | None = None
+        self,
+        config: MatchConfig,
+        results: Results,
+        replays: ReplayFolder | None = None,
+        agents: Sequence[Any] = (),
     ) -> None:
+        self._moves = RunMoves(config, results.games, results.moves, agents)
         self._seats, self._replays = SeatResults(config.schedule, results.games), replays
         self._run = run = describe_run(config)
         self.kind, self.players = config.schedule.kind, config.schedule.players
@@ -159,6 +167,29 @@ class Report:
     def to_pandas(self) -> Any:
         """A frame with a row for each game and seat."""
         return frames.as_frame(self._seats, self.labels, self._replays)
+
+    def stats(self) -> Any:
+        """The frame of `to_pandas`, with the turn order, the length and the game's own figures."""
+        return events.stats_frame(self._run_moves(), self.to_pandas())
+
+    def mean_stats(self) -> Any:
+        """Each agent's means of `stats` side by side, with a row for each figure."""
+        return events.mean_stats_frame(self.stats(), self.labels)
+
+    def history(self, kind: str | None = None, private: bool = False) -> Any:
+        """A frame with a row for each event of each game.
+
+        Args:
+            kind: Keep only this kind of event, and give each of its facts a column.
+            private: Whether to include all seats' moves and private events.
+        """
+        agents = np.array(self.labels, object)[self._seats.lineups]
+        return events.history_frame(self._run_moves(), agents, kind, private)
+
+    def _run_moves(self) -> RunMoves:
+        if not hasattr(self, "_moves"):
+            raise AstrozooError("This report is from astrozoo 0.1.0, which kept no moves.")
+        return self._moves
 
     def to_csv(self, path: str | Path) -> None:
         """The rows of `to_pandas`, with names that a spreadsheet takes as text."""

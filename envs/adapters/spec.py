@@ -10,6 +10,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from ..core.game import events_of
 from ..core.log import EventKinds
 from ..core.options import GameOptions
 from ..core.records import Field
@@ -94,6 +95,8 @@ class GameSpec:
         compiled, options = config.compiled, config.options
         view = compiled.FullView if config.full else compiled.game.View
         game = compiled.game
+        declared = getattr(game, "COMPONENTS", None)
+        tables = declared if isinstance(declared, dict) else {}
         return cls(
             name=game.NAME,
             title=game.TITLE,
@@ -107,10 +110,8 @@ class GameSpec:
             action_blocks={block.name: block.actions for block in game.Actions},
             action_names=compiled.action_names,
             Phase=game.Phase,
-            components={
-                name: np.array(table) for name, table in getattr(game, "COMPONENTS", {}).items()
-            },
-            events=_event_specs(getattr(game, "Events", ())),
+            components={name: np.array(table) for name, table in tables.items()},
+            events=_event_specs(events_of(game)),
             rules=rules_of(game),
             rulebook=rulebook_of(game, options),
             short_game=dict(getattr(game, "SHORT_GAME", {})),

@@ -106,12 +106,23 @@ class Game(Protocol):
         """A legal action in words that fit the position, from what the seat knows."""
 
 
+def events_of(game: Game) -> list[EventKinds]:
+    """The kinds of event that a game declares."""
+    declared = getattr(game, "Events", None)
+    return list(declared) if isinstance(declared, type) and issubclass(declared, EventKinds) else []
+
+
+def full_view_of(game: Game) -> type[ViewRecord]:
+    """The class of a game's full view, which by default is its view."""
+    return getattr(game, "FullView", game.View) if hasattr(game, "observe_full") else game.View
+
+
 def validate_game(game: Game) -> None:
     """Refuse a module that does not keep the contract, naming what is missing."""
     members = [*Game.__annotations__, *(name for name in vars(Game) if not name.startswith("_"))]
     if missing := [name for name in members if not hasattr(game, name)]:
         raise AstrozooError(f"This is not yet a game: it lacks {', '.join(missing)}.")
-    luck, full_view = game.State.fields.get("luck"), getattr(game, "FullView", game.View)
+    luck, full_view = game.State.fields.get("luck"), full_view_of(game)
     demands = {
         "a NAME of lower-case letters, digits and underscores": re.fullmatch(
             "[a-z][a-z0-9_]*", game.NAME
@@ -125,12 +136,6 @@ def validate_game(game: Game) -> None:
         "a View with a field `phase`": "phase" in game.View.fields,
         "a FullView that extends View with ViewRecords": issubclass(full_view, game.View)
         and all(cell.field.element == "int16" for cell in cells_of(full_view)),
-        "both FullView and observe_full, or neither": hasattr(game, "FullView")
-        == hasattr(game, "observe_full"),
-        "both recall and Beliefs, or neither": hasattr(game, "recall") == hasattr(game, "Beliefs"),
-        "Events that extend EventKinds": issubclass(
-            getattr(game, "Events", EventKinds), EventKinds
-        ),
         "at most 4096 actions": len(game.Actions.names()) <= 4096,
     }
     for demand, met in demands.items():

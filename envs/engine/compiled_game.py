@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.compiler import Kernel
-from ..core.game import Game
-from ..core.records import States, ViewRecord, as_bytes, from_bytes
+from ..core.game import Game, events_of, full_view_of
+from ..core.records import States, as_bytes, from_bytes
 from ..utils.errors import AstrozooError, InvariantError
 from ..utils.text import find, listing
 from ..utils.validation import Ints
@@ -42,9 +42,10 @@ class CompiledGame:
         self.batch_step = batch_step_kernel(game, checked)
         self.resample = resample_kernel(game, checked)
         self._check = check_kernel(game)
-        self.FullView: type[ViewRecord] = getattr(game, "FullView", game.View)
+        self.FullView = full_view_of(game)
         self.full_size = self.FullView.dtype.itemsize // 2
-        self.recall = recall_kernel(game, checked) if hasattr(game, "recall") else None
+        recalls = events_of(game) and hasattr(game, "recall")
+        self.recall = recall_kernel(game, checked) if recalls else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return get_compiled_game, (self.game.NAME, self.checked)

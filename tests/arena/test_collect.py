@@ -63,5 +63,7 @@ def test_more_than_memory_holds_is_refused_at_once():
 
 def test_the_kept_collection_has_todays_arrays(kept):
     for name, array in arena.collect(DICE, "random", games=1, players=1).items():
+        if name in ("reward", "last", "probabilities"):  # added since it was made
+            continue
         old = np.load(kept / "collection" / f"{name}.npy")
         assert (old.dtype, old.ndim) == (array.dtype, array.ndim)

@@ -14,6 +14,7 @@ def aec_and_batch():
     for _ in env.agent_iter():
         env.step(None if any(env.last()[2:4]) else bot.choose(env))
     assert sum("sends" in line for line in env.log()) == 12
+    assert [event.seat for event in env.history() if event.kind == "sends"] == [0, 1, 2] * 4
 
     batch = envs.make_batch(GAME, 64, players=3)
     batch.reset(seed=0)
@@ -36,6 +37,8 @@ def matches():
         for workers in ({}, {"workers": 1}, {"workers": 2})
     ]
     assert all(report.to_pandas().equals(reports[0].to_pandas()) for report in reports)
+    few = arena.match(GAME, names[:2], games=4)
+    assert len(few.history("sends")) == few.stats().moves.sum()
     assert reports[0].difference("scripted", "random")[1][0] > 0, reports[0]
 
 
