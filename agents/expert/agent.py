@@ -74,7 +74,7 @@ class ExpertAgent(Picklable, AnalysingAgent):
         """
         self._check(decisions)
         chances = np.zeros((len(decisions), decisions.options.players))
-        roots, tools = decisions.resample(seed=self.seed % MAX_SEED), self._tools()
+        roots, tools = decisions.resample(seed=self.seed % MAX_SEED, recall=False), self._tools()
         kernel = self._kernel(_chances_kernel, compiled_game_of(decisions))
         for first in range(0, len(roots), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
@@ -104,7 +104,7 @@ class ExpertAgent(Picklable, AnalysingAgent):
         return found
 
     def _search(self, decisions: Decisions, out: Analysis) -> None:
-        roots = decisions.resample(seed=self.seed % MAX_SEED)
+        roots = decisions.resample(seed=self.seed % MAX_SEED, recall=False)
         kernel = self._kernel(_search_kernel, compiled_game_of(decisions))
         budgets = np.full(len(roots), self.budget, np.int64)
         run_search(kernel, roots, decisions.seat, budgets, self._tools(), out)

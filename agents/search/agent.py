@@ -103,7 +103,7 @@ class SearchAgent(Picklable, AnalysingAgent):
         effort = np.broadcast_to(self.settings.effort(decisions.view), len(decisions))
         budgets = (np.clip(effort, 0, 1) * self.settings.budget).astype(np.int64)
         budgets[budgets < self.settings.least] = 0
-        return decisions.resample(seed=self.rollout_bot.seed % MAX_SEED), budgets
+        return decisions.resample(seed=self.rollout_bot.seed % MAX_SEED, recall=False), budgets
 
     def _search(self, decisions: Decisions, out: Analysis) -> None:
         compiled, (roots, budgets) = compiled_game_of(decisions), self._roots_and_budgets(decisions)

@@ -54,7 +54,7 @@ class GuidedSearchAgent(AnalysingAgent):
         for first in range(0, len(decisions), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
             part = decisions[rows]
-            roots = part.resample(seed=self.seed % MAX_SEED)
+            roots = part.resample(seed=self.seed % MAX_SEED, recall=False)
             halvings = self._begin(part, roots)
             while (running := np.flatnonzero(_is_running(halvings))).size:
                 self._play_world(config, halvings, running, roots, part.seat)
@@ -87,7 +87,7 @@ class GuidedSearchAgent(AnalysingAgent):
         )
         actions = moves[np.arange(moves.shape[1]) < sizes[:, None]].astype(np.int64)
         worlds = GamePool.holding(config, take(roots, running))
-        states = worlds.resample(seats[running], (self.seed + world + 1) % 2**63, 1)
+        states = worlds.resample(seats[running], (self.seed + world + 1) % 2**63, 1, recall=False)
         states, searchers = np.repeat(states, sizes), np.repeat(seats[running], sizes)
         pool = GamePool(config, len(states), keep_log=not hasattr(self.policy, "bot"))
         # Seeding by the world gives the policy the same luck after each of its moves.
