@@ -87,7 +87,7 @@ class GuidedSearchAgent(AnalysingAgent):
         )
         actions = moves[np.arange(moves.shape[1]) < sizes[:, None]].astype(np.int64)
         worlds = GamePool.holding(config, take(roots, running))
-        states = worlds.resample(seats[running], (self.seed + world + 1) % 2**63, 1, recall=False)
+        states = worlds.resample(seats[running], (self.seed + world + 1) % 2**63, 1)
         states, searchers = np.repeat(states, sizes), np.repeat(seats[running], sizes)
         pool = GamePool(config, len(states), keep_log=not hasattr(self.policy, "bot"))
         # Seeding by the world gives the policy the same luck after each of its moves.
