@@ -69,8 +69,8 @@ class ChunkSizer:
     """Cuts the deals into chunks, of the size `fixed` if that is given.
 
     With the built-in agents, chunks grow from one deal and follow the clock. A user's agent may
-    have a generator of its own, so it gets the same chunks in every run: one deal, which shows the
-    pace, and then `users_games` games at a time.
+    have a generator of its own, so it gets the same chunks in every run: one deal for each worker,
+    which shows the pace and any early error, and then `users_games` games at a time.
     """
 
     def __init__(
@@ -85,7 +85,8 @@ class ChunkSizer:
         self._most = max(games // config.schedule.games_per_deal, 1)
         self._size, self._seconds_per_deal = 1, 0.0
         self._least, self._best_pace = 1, math.inf
-        self._workers = self._share = 0
+        self._probes: int | None = None
+        self._shares: dict[int, int] = {}
 
     @property
     def deals_left(self) -> int:
@@ -102,10 +103,11 @@ class ChunkSizer:
         share = math.ceil((len(stretch) + self.deals_left) / workers)
         if self._by_clock:
             size = min(self._size, share)
+        elif (probes := workers if self._probes is None else self._probes) > 0:
+            size, self._probes = 1, probes - 1
         else:
             # Smaller chunks would cost more than they save, so the first share holds to the end.
-            self._share = share = self._share if workers == self._workers else share
-            size, self._workers = share if self._workers or workers > 1 else 1, workers
+            size = self._shares.setdefault(workers, share)
         size = self._fixed or min(size, self._most)
         if len(stretch) > size:
             self._todo.appendleft(stretch[size:])

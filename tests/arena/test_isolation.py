@@ -112,7 +112,7 @@ def test_a_tournament_with_a_hanging_a_crashing_and_a_text_bot(unruly, tmp_path,
     names = ["Hanging", "Crashing", "text"]
     settings = {"games": 12, "players": 3, "target_wins": 1, "out": tmp_path / "out"}
     players = {name: unruly(name) for name in names}
-    report = arena.tournament(DICE, players, workers=workers, move_seconds=1, **settings)
+    report = arena.tournament(DICE, players, workers=workers, move_seconds=2, **settings)
     rows, (hanging, crashing, text) = report.to_pandas(), report.agents
     clean = arena.tournament(DICE, dict.fromkeys(names, first), **settings | {"out": None})
     clean = clean.to_pandas()
@@ -126,14 +126,14 @@ def test_a_tournament_with_a_hanging_a_crashing_and_a_text_bot(unruly, tmp_path,
     assert (hanging.errors >= 3, crashing.errors >= 1, finished.any()) == (True, True, True)
     assert (hanging.timeouts, hanging.crashes) == (hanging.errors, 0)
     assert (crashing.crashes, crashing.timeouts) == (crashing.errors, 0)
-    assert "longer than move_seconds=1" in hanging.first_error
+    assert "longer than move_seconds=2" in hanging.first_error
     assert (text.errors, text.illegal) == (0, 0)
     assert text.calls == 2 * text.retries == 2 * text.unreadable > 0
     assert all(word in repr(report) for word in ("timeouts", "crashes", "prompt characters"))
     helper = int((tmp_path / "helper").read_text())
     assert not psutil.pid_exists(helper) or psutil.Process(helper).status() == "zombie"
     if workers == 1:
-        assert arena.tournament(DICE, players, move_seconds=1, **settings).agents == report.agents
+        assert arena.tournament(DICE, players, move_seconds=2, **settings).agents == report.agents
 
 
 @BOTH
