@@ -27,6 +27,7 @@ def refreshed(game: str) -> str:
     """The game's page, with every table as the code has it now."""
     spec = envs.spec(game)
     tables = {"summary": _summary, "options": _options, "view": _view, "actions": _actions}
+    tables |= {"full": _full, "events": _events}
     page = (PAGES / f"{game}.md").read_text("utf-8")
     return fill_in(page, lambda name: tables[name](spec))
 
@@ -51,6 +52,25 @@ def _view(spec: envs.GameSpec) -> str:
     phases = ", ".join(f"`{phase.name}`" for phase in spec.Phase)
     table = markdown_table(("field", "at", "shape", "range", "meaning"), _parts(spec.layout))
     return f"{table}\nPhases, in order: {phases}.\n"
+
+
+def _full(spec: envs.GameSpec) -> str:
+    full = envs.spec(spec.name, observation="full")
+    added = {name: part for name, part in full.layout.items() if name not in spec.layout}
+    table = markdown_table(("field", "at", "shape", "range", "meaning"), _parts(added))
+    components = ", ".join(
+        f"`{name}` ({' x '.join(map(str, array.shape))})" for name, array in spec.components.items()
+    )
+    size = full.observation_space.shape[0]
+    return f"{table}\nThat makes {size} numbers. `spec.components` has {components}.\n"
+
+
+def _events(spec: envs.GameSpec) -> str:
+    rows = [
+        (f"`{kind}`" + " (private)" * event.private, ", ".join(event.facts), f"`{event.text}`")
+        for kind, event in spec.events.items()
+    ]
+    return markdown_table(("kind", "facts", "text"), rows)
 
 
 def _parts(parts: dict[str, Part], owner: str = "") -> Iterator[Sequence[object]]:

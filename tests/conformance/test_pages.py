@@ -17,8 +17,11 @@ HEADINGS = [
     "Actions",
     "Scores and secrets",
     "The scripted bot",
+    "Balance",
+    "Events and stats",
     "Rulings",
 ]
+TABLES = ["summary", "options", "view", "full", "actions", "events"]
 every_built_in_game = pytest.mark.parametrize("game", GAMES)
 
 
@@ -26,7 +29,7 @@ every_built_in_game = pytest.mark.parametrize("game", GAMES)
 def test_the_page_matches_the_code(game):
     page = (ROOT / "docs" / "games" / f"{game}.md").read_text("utf-8")
     assert [title for title in re.findall("^## (.*)", page, re.M) if title in HEADINGS] == HEADINGS
-    assert re.findall(r"generated: (\w+)", page) == ["summary", "options", "view", "actions"]
+    assert re.findall(r"generated: (\w+)", page) == TABLES
     refreshed = runpy.run_path(ROOT / "docs" / "generate.py")["refreshed"]
     assert page == refreshed(game), "run: python docs/generate.py"
 
