@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Any
 
 Fields = dict[str, Any]
 
-# Each module that is gone, and where its public classes are now. All other names are inner ones.
+# Each module that is gone, and where its lasting classes are now. Other names load as `Old`.
 _GONE: dict[str, dict[str, str]] = {
     "agents.neural.blueprint": {},
     "agents.neural.wiring": {},
     "agents.users": dict.fromkeys(["FunctionAgent", "ObjectAgent"], "agents.wrappers"),
     "arena.intervals": {"Estimate": "arena"},
     "arena.ratings": {"Duels": "arena.report.ratings"},
-    "arena.seats": {"Seats": "arena.report.stats"},
+    "arena.seats": {"Seats": "arena.report.stats:SeatResults"},
     "arena.standings": {"Standing": "arena"},
     "envs.adapters.named_view": {"NamedView": "envs.adapters.base"},
     "envs.adapters.seating": {},
@@ -81,9 +81,8 @@ class _GoneModules:
 
         def find(name: str) -> Any:
             if name in moved:
-                return pkgutil.resolve_name(
-                    f"astrozoo.{moved[name]}:{name.replace('Seats', 'SeatResults')}"
-                )
+                path, _, renamed = moved[name].partition(":")
+                return pkgutil.resolve_name(f"astrozoo.{path}:{renamed or name}")
             if name[0].isupper() or name == "engine_of":
                 return Old
             raise AttributeError(name)

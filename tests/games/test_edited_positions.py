@@ -38,7 +38,7 @@ def edit(game, path, index, value, moves=0, **options):
 )
 def test_a_harmless_edit_plays_to_the_end(game, path, index, value, moves, options):
     env, _ = edit(game, path, index, value, moves, **options)
-    env.resample("player_1", seed=0)
+    assert env.resample("player_1", seed=0).draw()
     play_on(env, agents.make("scripted", game))
     assert all(env.terminations.values())
     assert env.log()

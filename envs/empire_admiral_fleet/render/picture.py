@@ -59,7 +59,8 @@ def _draw_die(canvas: Canvas, state: State, die: int) -> None:
         for across, down in _PIPS.get(face, []):
             canvas.circle(19 * across, 19 * down, 6.5, fill=SPACE)
     if kept:
-        canvas.text(0, -half - 12, ROLE_NAMES[SYMBOL - face], 15, GOLD, "middle", bold=True)
+        role = list(turn.roles).index(die)
+        canvas.text(0, -half - 12, ROLE_NAMES[role], 15, GOLD, "middle", bold=True)
     canvas.text(0, half + 24, EMPIRE_NAMES[die], 14, INK, "middle")
     power = _POWERS[die] if has(state.options.powers, die) else "no power"
     active = has(in_force(turn, state.options), die)
