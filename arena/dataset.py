@@ -1,7 +1,11 @@
 """Every decision of some games, as arrays to learn from offline."""
 
 import contextlib
+import itertools
 import json
+import shutil
+import sys
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -11,8 +15,8 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from ..envs.engine import memory_size
-from ..envs.utils.errors import AstrozooError
-from ..envs.utils.files import make_folder, write_whole
+from ..envs.utils.errors import AstrozooError, FileInUseError
+from ..envs.utils.files import locked, make_folder, naming, rename, write_whole
 from .config import MatchConfig
 from .executors import ExecutorConfig, play_chunks
 from .matches import Progress
@@ -21,6 +25,8 @@ from .results import Chunk
 from .worker import MatchWorker
 
 FORMAT, MANIFEST = 1, "collection.json"
+# Windows cannot replace a file that is mapped, so there a collection up to this size is read in.
+_MAPS_FROM = 2**30 if sys.platform == "win32" else 0
 Arrays = dict[str, NDArray[Any]]
 
 
@@ -45,6 +51,7 @@ def collect(
     `game_id`, `seat`, `agent` (its position in `agents`) and `truncated`. The option
     `observation="full"` gives full observations.
     With `out` they are written to that folder as .npy files, and returned mapped from there.
+    They replace any collection that the folder holds.
     An agent's failure stops the collection, since its games would teach the wrong thing.
     """
     config = MatchConfig.parse("collection", game, agents, games, seed, options)
@@ -56,7 +63,8 @@ def collect(
         folder = None if out is None else make_folder(out, "out")
         parts = _in_order(config, chunks, progress)
         if folder:
-            return _write(folder, config, parts)
+            with locked(folder):
+                return _write(folder, config, parts)
         kept = list(_within_memory(config, parts))
     return {name: np.concatenate([part.pop(name) for part in kept]) for name in list(kept[0])}
 
@@ -92,25 +100,50 @@ def _within_memory(config: MatchConfig, parts: Iterator[Arrays]) -> Iterator[Arr
 
 
 def _write(folder: Path, config: MatchConfig, parts: Iterator[Arrays]) -> Arrays:
-    """The files get their names at the end, so a run that is cut short spoils no earlier one."""
-    files: dict[str, BinaryIO] = {}
-    count = 0
-    with contextlib.ExitStack() as stack:
-        for part in parts:
-            count += len(part["action"])
-            for name, array in part.items():
-                if name not in files:
-                    draft = folder / f".{name}.part"
-                    stack.callback(draft.unlink, missing_ok=True)
-                    files[name] = stack.enter_context(draft.open("wb"))
-                _extend(files[name], array, count)
-        for name, file in files.items():
-            file.close()
-            Path(file.name).replace(folder / f"{name}.npy")
-    about = {"format": FORMAT, **describe_run(config), "decisions": count}
-    about["agents"] = [entrant.name for entrant in config.entrants]
-    write_whole(folder / MANIFEST, json.dumps(about, indent=2).encode())
-    return {name: np.load(folder / f"{name}.npy", mmap_mode="r") for name in files}
+    """The files are moved in at the end, so a run that is cut short spoils no earlier one."""
+    drafts = folder / ".new"
+    shutil.rmtree(drafts, ignore_errors=True)
+    drafts.mkdir()
+    try:
+        names, count = _write_arrays(drafts, parts)
+        about = {"format": FORMAT, **describe_run(config), "decisions": count}
+        about["agents"] = [entrant.name for entrant in config.entrants]
+        write_whole(drafts / MANIFEST, json.dumps(about, indent=2).encode())
+        try:
+            _move_in(drafts, folder, [f"{name}.npy" for name in names])
+        except FileInUseError as error:
+            spare = (folder / f"collection-{number}" for number in itertools.count(2))
+            folder = drafts.rename(next(each for each in spare if not each.exists()))
+            warnings.warn(f"{error} So the new collection is in {folder}.", stacklevel=3)
+    finally:
+        shutil.rmtree(drafts, ignore_errors=True)
+    paths = {name: folder / f"{name}.npy" for name in names}
+    mapped = sum(path.stat().st_size for path in paths.values()) >= _MAPS_FROM
+    return {name: np.load(path, mmap_mode="r" if mapped else None) for name, path in paths.items()}
+
+
+def _write_arrays(folder: Path, parts: Iterator[Arrays]) -> tuple[list[str], int]:
+    """Returns the arrays' names and their length."""
+    names, count = [], 0
+    for part in parts:
+        names, count = list(part), count + len(part["action"])
+        for name, array in part.items():
+            path = folder / f"{name}.npy"
+            with naming(path), path.open("r+b" if path.exists() else "wb") as file:
+                _extend(file, array, count)
+    return names, count
+
+
+def _move_in(drafts: Path, folder: Path, files: list[str]) -> None:
+    """Replace all of a collection or none of it. While arrays move, the folder has no manifest."""
+    old = [name for name in (MANIFEST, *files) if (folder / name).exists()]
+    moves = [(folder / name, drafts / f"old.{name}", name) for name in old]
+    moves += [(drafts / name, folder / name, name) for name in (*files, MANIFEST)]
+    with contextlib.ExitStack() as undo:
+        for source, target, name in moves:
+            rename(source, target, folder / name)
+            undo.callback(target.replace, source)
+        undo.pop_all()
 
 
 def _extend(file: BinaryIO, array: NDArray[Any], count: int) -> None:

@@ -20,7 +20,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ..envs.engine import NOBODY
 from ..envs.utils.errors import AstrozooError
-from ..envs.utils.files import write_whole
+from ..envs.utils.files import locked, naming, write_whole
 from ..envs.utils.text import one_line
 from .config import MatchConfig
 from .results import COUNTS, Chunk, Fault, Results, result_dtype
@@ -51,6 +51,11 @@ class Journal:
         self._file, self._config = file, config
 
     def append(self, chunk: Chunk) -> None:
+        """Add a chunk, and see it onto the disk."""
+        with naming(Path(self._file.name)):
+            self._write(chunk)
+
+    def _write(self, chunk: Chunk) -> None:
         per_deal = self._config.schedule.games_per_deal
         step = _GAMES_PER_LINE // per_deal
         fits = len(chunk.deals) <= step and len(chunk.moves) <= LONGEST_LINE // 2
@@ -76,17 +81,12 @@ def open_journal(
     folder: Path, config: MatchConfig, identity: dict[str, Any], results: Results
 ) -> Iterator[Journal]:
     """Take the folder for one run, and add to `results` what it holds of that run already."""
-    import filelock
-
-    path, lock = folder / FILE, filelock.FileLock(folder / ".lock", blocking=False)
-    try:
-        lock.acquire()
-    except filelock.Timeout:
-        raise AstrozooError(f"Another run is writing to {folder}.") from None
-    try:
+    path = folder / FILE
+    with locked(folder):
         if not path.exists():
             write_whole(path, _MAGIC + b"%d\n" % FORMAT + _line(identity))
-        with path.open("r+b") as file:
+        file = path.open("r+b")
+        try:
             try:
                 _read(file, config, identity, results)
             except AstrozooError as error:
@@ -94,8 +94,9 @@ def open_journal(
                     f"Cannot resume from {path}: {one_line(str(error))} Choose another folder."
                 ) from None
             yield Journal(file, config)
-    finally:
-        lock.release()
+        finally:
+            with naming(path):  # closing tries a failed write again
+                file.close()
 
 
 def _line(value: Any) -> bytes:

@@ -1,17 +1,20 @@
 """Matches and tournaments, from the user's arguments to a report."""
 
 import contextlib
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ..envs.utils.files import make_folder, write_whole
+import numpy as np
+
+from ..envs.utils.files import make_folder, unless_in_use, write_whole
 from .config import MatchConfig
 from .executors import ExecutorConfig, play_chunks
 from .journal import identity_of, open_journal, tag_of
 from .replay import ReplayFolder
 from .report import Report
-from .results import Results
+from .results import Results, stretches
 from .worker import MatchWorker
 
 Progress = Callable[[int, int], object]
@@ -110,6 +113,8 @@ def _run(
     with contextlib.ExitStack() as stack:
         journal = folder and stack.enter_context(open_journal(folder, config, identity, results))
         on_progress(results.count, config.games)
+        if replays and results.count:
+            _record_earlier_games(worker, executor, results, replays)
         chunks = play_chunks(worker, results.missing(), executor)
         for chunk in stack.enter_context(contextlib.closing(chunks)):
             # Replays come first, so that every game in the journal has one.
@@ -124,5 +129,30 @@ def _run(
             on_progress(results.count, config.games)
         report = Report(config, results, replays, worker.agents)
         if folder:
-            report.save(folder)
+            with unless_in_use("The results are saved. Close it, and run the same call again."):
+                report.save(folder)
     return report
+
+
+def _record_earlier_games(
+    worker: MatchWorker, executor: ExecutorConfig, results: Results, replays: ReplayFolder
+) -> None:
+    """Play again the saved games that have no replay, and record those that go as they did."""
+    config, differing = worker.config, 0
+    present = {path.name for path in replays.folder.iterdir()}
+    lacking = np.array([replays.path(game).name not in present for game in range(config.games)])
+    todo = stretches(results.done & lacking.reshape(config.deals, -1).any(axis=1))
+    with contextlib.closing(play_chunks(worker, todo, executor)) as chunks:
+        for chunk in chunks:
+            games = config.schedule.games(chunk.deals)
+            for game, result, replay in zip(games, chunk.games, chunk.replays, strict=True):
+                if lacking[game] and result == results.games[game]:
+                    write_whole(replays.path(game), replay)
+                elif lacking[game]:
+                    differing += 1
+    if differing:
+        warnings.warn(
+            f"{differing:,} of the games that were saved without a replay went otherwise when they "
+            "were played again, so they still have none. An agent has luck or memory of its own.",
+            stacklevel=4,
+        )

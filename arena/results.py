@@ -94,5 +94,10 @@ class Results:
 
     def missing(self) -> list[range]:
         """The stretches of deals that are still to be played."""
-        edges = np.flatnonzero(np.diff(self.done, prepend=True, append=True))
-        return [range(*pair) for pair in edges.reshape(-1, 2).tolist()]
+        return stretches(~self.done)
+
+
+def stretches(flags: NDArray[np.bool_]) -> list[range]:
+    """The unbroken runs of true flags."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return [range(*pair) for pair in edges.reshape(-1, 2).tolist()]

@@ -38,9 +38,8 @@ def as_frame(seats: SeatResults, labels: list[str], replays: ReplayFolder | None
     columns = {name: values.repeat(schedule.players) for name, values in of_game.items()}
     columns |= {name: values.ravel() for name, values in of_seat.items()}
     if replays:
-        columns["replay"] = np.array([str(replays.path(each)) for each in ids], object).repeat(
-            schedule.players
-        )
+        paths = [str(path) if path.exists() else None for path in map(replays.path, ids)]
+        columns["replay"] = np.array(paths, object).repeat(schedule.players)
     return pandas.DataFrame(columns)
 
 
