@@ -1,4 +1,4 @@
-"""The moves that are worth a race: the bot's own, its advisers', and some drawn at random."""
+"""The moves that search tries: the bot's own, its advisers', and some drawn at random."""
 
 import math
 from collections.abc import Callable
@@ -26,7 +26,7 @@ def advisers_of(bot: Bot, count: int) -> States:
 
 
 def nominate_rule(game: Game, rules: Simulator) -> Callable[..., None]:
-    """A rule that fills a race, with more challengers for a larger budget."""
+    """A rule that enters the candidates, with more of them for a larger budget."""
     list_moves, ask_bot, _, _ = rules
     blocks = len(game.Actions)
     edges = table([*game.Actions, len(game.Actions.names())])

@@ -124,9 +124,9 @@ EXPERT = {
     "clock": clock,
     "macros": macros,
     "effort": effort,
-    "budget": 300,
-    "margin": 0.3,
+    "budget": 400,
+    "margin": 0.2,
     "spread": 50.0,
-    "lead_share": 0.1,
+    "lead_share": 0.05,
     "rivals": (None, None, None, None, "trader", "raider"),
 }
