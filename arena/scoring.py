@@ -27,6 +27,7 @@ def benchmark(
     progress: Progress | None = None,
     move_seconds: float | None = None,
     on_error: str = "forfeit",
+    observation: str = "default",
 ) -> Scorecard:
     """Measure an agent on a game's suite, with a fresh deal for every game.
 
@@ -41,6 +42,7 @@ def benchmark(
         progress: Called with the games done and the games in all.
         move_seconds: The time for one decision, as in `match`.
         on_error: "forfeit", or "stop" to end the run when the agent fails, as in `match`.
+        observation: "full" to show the agent the full observation. The rivals play the same.
 
     Returns:
         The score as a visitor, the most that an exploiter gained, and each scenario's result.
@@ -71,6 +73,7 @@ def benchmark(
                 fresh_deals=True,
                 move_seconds=move_seconds,
                 on_error=on_error,
+                observation=observation,
                 players=scenario.players,
             )
     card = _scorecard(suite, name, quick, seed, reports)

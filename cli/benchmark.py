@@ -40,6 +40,9 @@ def benchmark(
     ] = None,
     move_seconds: MoveSeconds = None,
     on_error: OnError = "forfeit",
+    observation: Annotated[
+        str, typer.Option(metavar="default|full", help="What the agent is shown.")
+    ] = "default",
     allow_pickle: AllowPickle = False,
     as_json: Json = False,
 ) -> None:
@@ -56,6 +59,7 @@ def benchmark(
             progress=progress,
             move_seconds=None if move_seconds is None else read_number(move_seconds),
             on_error=on_error,
+            observation=observation,
         )
     if as_json:
         for note in card.faults:

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from astrozoo import agents, arena
+from astrozoo import agents, arena, envs
 from astrozoo.agents.scripted import habits_of, held_out, scripted_agent, styles
 from astrozoo.arena.report import Tally, largest_gain
 from astrozoo.arena.suites import SUITES
@@ -138,6 +138,17 @@ def test_an_agent_cannot_hide_from_exploiters_by_failing():
     assert "<b>no" not in card._repr_html_()
     with pytest.raises(AstrozooError, match="<b>no</b>"):
         arena.benchmark(DICE, Broken(), quick=True, on_error="stop")
+
+
+def test_an_agent_can_ask_for_the_full_observation():
+    def tell_size(observation, action_mask):
+        raise RuntimeError(f"{len(observation)} numbers")
+
+    game = "merchant_prince"
+    size = envs.spec(game, observation="full").observation_space.shape[0]
+    assert size > envs.spec(game).observation_space.shape[0]
+    with pytest.raises(AstrozooError, match=f"{size} numbers"):
+        arena.benchmark(game, tell_size, quick=True, on_error="stop", observation="full")
 
 
 def test_the_interval_of_the_largest_gain_allows_for_the_choice():
