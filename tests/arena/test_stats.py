@@ -61,11 +61,10 @@ def test_galaxy_truckers_credits_add_up_and_each_lost_tile_has_a_cause():
         0
     ).tolist() == stats.score.tolist()
     assert added(stats, "tiles_lost_to_").sum() == len(lost) > 0
-    missiles = report.history("projectile")
-    last = pd.merge_asof(
-        lost.sort_values("step"), missiles.sort_values("step"), on="step", by="game_id"
-    )
-    assert (last.cause == last.missile).mean() > 0.5  # one step may hold several projectiles
+    history = report.history()
+    threats = history[history.kind.isin(["projectile", "sabotage"])].facts
+    latest = threats.map(lambda facts: facts.get("missile", "sabotage")).reindex(history.index)
+    assert latest.ffill()[history.kind == "lose_tile"].tolist() == lost.cause.tolist()
 
 
 def test_merchant_princes_wealth_is_income_less_costs():
