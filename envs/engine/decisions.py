@@ -170,7 +170,7 @@ def narrowed_mask(decisions: Decisions) -> NDArray[np.int8] | None:
             f"decisions.action_mask was edited to allow action {action} in row {row}, which is "
             "not legal there. An edit may only remove actions."
         )
-    return (mask != 0).astype(np.int8)
+    return np.array(mask != 0, np.int8)
 
 
 def within_mask(decisions: Decisions, mask: NDArray[np.int8], actions: Ints) -> Ints:
