@@ -8,7 +8,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from stable_baselines3.common.vec_env import VecNormalize
 
-from astrozoo import agents, envs, training
+from astrozoo import agents, arena, envs, training
 from astrozoo.envs import AstrozooError
 from support import DICE, env_id
 
@@ -126,3 +126,47 @@ def test_a_model_in_training_mode_plays_as_it_predicts(decisions):
     own = model.predict(decisions.observation, None, None, True, decisions.action_mask)[0]
     assert (played == own).all()
     assert alone == own[0]
+
+
+SAVED_BOT = """
+import pathlib
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.vec_env import VecNormalize
+from astrozoo import agents, training
+
+here, game = pathlib.Path(__file__).parent, "empire_admiral_fleet"
+env = VecNormalize.load(here / "env.pkl", training.make_vec_env(game, 8))
+model = MaskablePPO.load(here / "model.zip", env)
+model.policy.set_training_mode(True)
+bot = agents.make(model, game, temperature=0)
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_wrapped_model_plays_a_match_as_it_predicts(tmp_path, workers):
+    class Local(BaseFeaturesExtractor):
+        """Defined here, so that the zip holds its code."""
+
+        def __init__(self, space):
+            super().__init__(space, 16)
+            linear = torch.nn.Linear(space.shape[0], 16)
+            self.layers = torch.nn.Sequential(linear, torch.nn.BatchNorm1d(16), torch.nn.Dropout())
+
+        def forward(self, observations):
+            return self.layers(observations)
+
+    def own(observation, mask):
+        return model.predict(env.normalize_obs(observation), None, None, True, mask)[0]
+
+    env = VecNormalize(training.make_vec_env(DICE, 8))
+    model = trained(env, policy_kwargs={"features_extractor_class": Local})
+    model.save(tmp_path / "model.zip")
+    env.save(tmp_path / "env.pkl")
+    (tmp_path / "bot.py").write_text(SAVED_BOT)
+    played, expected = (
+        arena.match(DICE, {"bot": bot, "rival": "random"}, 10, workers=workers).to_pandas()
+        for bot in (f"{tmp_path / 'bot.py'}:bot", own)
+    )
+    assert played.equals(expected)
+    assert (played.ending == "ended").all()
