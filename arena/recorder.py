@@ -81,7 +81,7 @@ def _probabilities(agent: Any, decisions: Decisions, actions: Ints) -> NDArray[n
     if not callable(getattr(policy, "probabilities", None)):
         return np.zeros_like(masks)
     if getattr(policy, "temperature", None) == 0:
-        return (np.arange(masks.shape[1]) == actions[:, None]).astype(np.float32)
+        return np.array(np.arange(masks.shape[1]) == actions[:, None], np.float32)
     chances = np.array(policy.probabilities(decisions), np.float32)
     if chances.shape != masks.shape:
         raise AstrozooError(

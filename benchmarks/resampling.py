@@ -30,9 +30,7 @@ def discreet_masks(batch: envs.Batch, masks: Any) -> Any:
     return np.where(public.any(axis=1, keepdims=True), public, masks)
 
 
-def errors(
-    games: int, looks: int, interval: int, discreet: bool
-) -> dict[bool, tuple[Any, Any, float]]:
+def errors(games: int, looks: int, interval: int, discreet: bool) -> dict[bool, tuple[Any, ...]]:
     """By `recall`: [games, looks, copies, resources] of the supply deck and of the left neighbour's
     hand, less the true ones, and the CPU seconds for one game's worlds."""
     batch, rng = envs.make_batch("starfarers", games, autoreset=False), np.random.default_rng(0)

@@ -70,7 +70,7 @@ def history_frame(moves: RunMoves, agents: Any, kind: str | None, private: bool)
             "game_id": game_ids,
             "step": rows[:, STEP],
             "seat": pandas.arrays.IntegerArray(seats.copy(), seats < 0),
-            "agent": np.where(seats < 0, None, agents[game_ids, seats]),  # type: ignore[call-overload]
+            "agent": np.where(seats < 0, None, agents[game_ids, seats]),
         }
         for place, name in enumerate(("kind", "facts", "text"), 1):
             columns[name] = np.fromiter((each[place] for each in contents), object, len(contents))

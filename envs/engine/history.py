@@ -156,6 +156,7 @@ class InformationState(Witness):
     def key(self) -> str:
         """The hash so far, with what the seat saw at first and what it sees now."""
         assert self.start is not None
+        assert self.viewer is not None
         parts = (
             self._events.digest(),
             self._views.digest(),
