@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core import Array, ViewRecord, field, fill, has, mark, rule, seat_after
+from ..core import Array, ViewRecord, count_bits, field, fill, has, mark, rule, seat_after
 from . import cards
 from .boards import (
     BOARD_NAMES,
@@ -50,6 +50,7 @@ from .components import (
 )
 from .connectors import SIDES, Edge
 from .rules.building import is_building
+from .rules.deck import deck
 from .state import DOUBLES, FIGURES, MOST_HALVES, MOST_TICKS, Phase, Ship, State
 from .view import View
 
@@ -147,6 +148,7 @@ class FullView(View):
     truckers: Array[TruckerView] = field("in the same order", shape=SEATS)
     hidden_tiles: Array[int] = field("by tile: is still face down", shape=WAREHOUSE)
     deadline: int = field("the tick at which building ends, as things stand", 0, MOST_TICKS)
+    deck_size: int = field("cards still to come; none once the game is over", 0, 16)
     deck: Array[DeckCardView] = field("by card", shape=CARDS)
     script: Array[LineView] = field(
         "the card's present line, then the rest of its volley or comparisons", shape=SCRIPT_LINES
@@ -159,7 +161,7 @@ class FullView(View):
 
 @rule
 def observe_full(state: State, seat: int, view: FullView) -> None:
-    view.seat, view.deadline = seat, state.deadline
+    view.seat, view.deadline, view.deck_size = seat, state.deadline, count_bits(deck(state))
     for offset in range(state.seats):
         other = seat_after(state, seat, offset)
         _observe_ship(state, state.players[other].ship, view.ships[offset])
