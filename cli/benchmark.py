@@ -2,7 +2,7 @@
 
 import json
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -47,6 +47,7 @@ def benchmark(
     as_json: Json = False,
 ) -> None:
     """Score an agent among frozen rivals, and see how far exploiters can prey on it."""
+    seconds: Any = None if move_seconds is None else read_number(move_seconds)
     with output_to_stderr(), progress_bar(out) as progress:
         card = arena.benchmark(
             game,
@@ -57,7 +58,7 @@ def benchmark(
             cluster=cluster,
             out=out,
             progress=progress,
-            move_seconds=None if move_seconds is None else read_number(move_seconds),
+            move_seconds=seconds,
             on_error=on_error,
             observation=observation,
         )
