@@ -1,5 +1,8 @@
 """Search with a user's own value and policy, and the pieces that it is built from."""
 
+import runpy
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -103,3 +106,8 @@ def test_a_seat_for_each_row():
     ]:
         with pytest.raises(envs.AstrozooError, match=cause):
             batch.observe(bad)
+
+
+def test_the_alphazero_example_learns_to_beat_random_play():
+    example = runpy.run_path(str(Path(__file__).parents[2] / "docs" / "examples" / "alphazero.py"))
+    assert example["main"](rounds=6)[0].win_interval[0] > 0.6

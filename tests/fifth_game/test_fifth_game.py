@@ -30,7 +30,13 @@ def python(tmp_path):
 
 
 def test_it_is_played_searched_matched_and_trained(python):
-    assert python("tour.py").split() == ["aec_and_batch", "search", "matches", "a_training_run"]
+    assert python("tour.py").split() == [
+        "aec_and_batch",
+        "search",
+        "expert",
+        "matches",
+        "a_training_run",
+    ]
 
 
 def test_it_passes_the_conformance_suite(python):

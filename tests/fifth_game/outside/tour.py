@@ -30,6 +30,13 @@ def search():
     assert report["search"].win_interval[0] > 0.5, report
 
 
+def expert():
+    run = training.train(GAME, "expert_run", steps=100_000, agent="expert", progress=False)
+    for agent in ("expert", run):
+        report = arena.match(GAME, [agent, "scripted"], games=400)
+        assert report[0].win_interval[0] > 0.5, report
+
+
 def matches():
     names = ["scripted", "scripted:rash", "random"]
     reports = [
@@ -49,6 +56,6 @@ def a_training_run():
     assert trained.win_interval[0] > 0.5, trained
 
 
-for part in (aec_and_batch, search, matches, a_training_run):
+for part in (aec_and_batch, search, expert, matches, a_training_run):
     part()
     print(part.__name__, flush=True)
