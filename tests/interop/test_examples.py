@@ -10,7 +10,7 @@ import pytest
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parents[1] / "docs" / "examples"
-TRAINERS = sorted({file.stem for file in EXAMPLES.glob("*.py")} - {"alphazero", "text_bot"})
+TRAINERS = sorted(file.stem for file in EXAMPLES.glob("*.py") if "\nSTEPS" in file.read_text())
 
 pytestmark = pytest.mark.interop
 
