@@ -134,7 +134,8 @@ def _require_same_run(text: bytes | None, identity: dict[str, Any]) -> None:
         saved = dict(json.loads(text or b""))
     except (ValueError, TypeError, RecursionError):
         raise AstrozooError("its heading is damaged.") from None
-    for key, value in (identity | {"move_seconds": identity.get("move_seconds")}).items():
+    expected: dict[str, Any] = {"move_seconds": None} | identity
+    for key, value in expected.items():
         if (theirs := saved.get(key)) == value:
             continue
         if key == "fingerprints" and isinstance(theirs, list):

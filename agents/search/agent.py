@@ -110,6 +110,8 @@ class SearchAgent(Picklable, AnalysingAgent):
         workspace = new_workspace(compiled.game, self.rollout_bot, self.settings)
         tools = _Tools(workspace, self._advisers, np.zeros(compiled.action_count, np.int8))
         run_search(self._kernel(compiled), roots, decisions.seat, budgets, tools, out)
+        if decisions.options.players > 1:  # a gain from few worlds can overshoot
+            np.clip(out.values, 0, 1, out=out.values)
 
 
 class _Tools(NamedTuple):

@@ -185,7 +185,7 @@ def run_race(gains, budget, margin=1.0):
         for candidate in list(table.candidates)[: table.count]:
             tries[candidate.action] += 1
             halving.credit(candidate, gains[candidate.action](table.worlds))
-        halving.end_world(table)
+        halving.end_world(table, 0.0)
     return halving.verdict(table), tries
 
 

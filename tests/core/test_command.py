@@ -38,6 +38,7 @@ def test_a_mistake_gets_one_line_and_status_2(astrozoo, line, message):
 
 INTERRUPTED = """
 import signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore it
 sys.addaudithook(
     lambda event, what: (event, *what[:1]) == ("import", {!r}) and signal.raise_signal(2)
 )
