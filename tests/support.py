@@ -1,6 +1,7 @@
 """Ways of playing and comparing games that many tests share."""
 
 import errno
+import functools
 import importlib
 import os
 import sys
@@ -166,3 +167,17 @@ def hold_open(monkeypatch, held):
 
     monkeypatch.setattr(os, "replace", refusing)
     monkeypatch.setattr(files, "_PAUSES", ())
+
+
+@functools.cache
+def samples(game):
+    return positions(game, per_phase=120 // len(envs.spec(game).Phase), games=8, **quick(game))
+
+
+def decisions_at(game, states, seed=0, seats=None):
+    batch = envs.make_batch(game, len(states), **quick(game))
+    batch.reset(seed=seed)
+    batch.load(states)
+    if seats is not None:  # in a simultaneous game, whose turn it is to plan is a secret too
+        batch._pool.select_seats(batch._pool.all, seats)
+    return batch.decisions()

@@ -4,7 +4,6 @@ import pickle
 
 import numpy as np
 import pytest
-from agents.test_search import decisions_at, samples
 
 from astrozoo import agents, arena, envs
 from astrozoo.agents.expert import expert_agent, weights
@@ -13,7 +12,7 @@ from astrozoo.agents.expert.weights import ExpertWeights
 from astrozoo.agents.search import kernel
 from astrozoo.envs.engine import find_game
 from conformance.test_secrets import scrambled
-from support import DICE, Mixed, every_game, new_state, quick
+from support import DICE, Mixed, decisions_at, every_game, new_state, quick, samples
 
 
 def small(game, seed=0):

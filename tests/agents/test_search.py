@@ -1,6 +1,5 @@
 """The search agent: fair, repeatable, and right where the best move is known."""
 
-import functools
 import pickle
 import tracemalloc
 import types
@@ -18,21 +17,7 @@ from astrozoo.envs import core
 from astrozoo.envs.core.game import validate_game
 from astrozoo.envs.engine import registry
 from conformance.test_secrets import scrambled
-from support import DICE, every_game, positions, quick
-
-
-@functools.cache
-def samples(game):
-    return positions(game, per_phase=120 // len(envs.spec(game).Phase), games=8, **quick(game))
-
-
-def decisions_at(game, states, seed=0, seats=None):
-    batch = envs.make_batch(game, len(states), **quick(game))
-    batch.reset(seed=seed)
-    batch.load(states)
-    if seats is not None:  # in a simultaneous game, whose turn it is to plan is a secret too
-        batch._pool.select_seats(batch._pool.all, seats)
-    return batch.decisions()
+from support import DICE, decisions_at, every_game, quick, samples
 
 
 def everywhere(views):

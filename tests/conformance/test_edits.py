@@ -13,6 +13,7 @@ from conformance.test_foreign_states import write
 from support import Mixed, case_of, every_game, positions, quick
 
 # Tallies that index nothing. An edit to the very top of one's range may be played past it.
+# A game's `case.py` may name its own in `TALLIES`.
 TALLIES = "total|credits|position|clock|lost|gained|debt|voyages|raids|income|paid"
 
 
@@ -84,8 +85,9 @@ def lenient(monkeypatch):
     def check(self, states, indices=None, strict=True):
         if not strict:
             return usual(self, states, indices, strict)
+        tallies = getattr(case_of(self.game.NAME), "TALLIES", TALLIES)
         while fault := self.layout.out_of_bounds(states):
-            assert re.search(rf"\b({TALLIES})(\[\d\])? must", fault[1]), fault[1]
+            assert re.search(rf"\b({tallies})(\[\d\])? must", fault[1]), fault[1]
             states = states[fault[0] + 1 :]
         return None
 

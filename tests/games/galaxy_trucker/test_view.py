@@ -120,7 +120,8 @@ def test_resampling_keeps_what_was_seen_and_deals_the_rest_evenly():
 @pytest.mark.parametrize(
     ("path", "value", "complaint"),
     [
-        ("players.0.hand", 83, "two places"),
+        ("players.1.hand", 83, "two places"),
+        ("players.0.hand", 83, "the phase suits the hand"),
         ("players.0.lost", 1, "every tile is somewhere"),
         ("players.0.clock", 9, "lowest clock"),
         ("players.0.ship.exposed", 0, "exposure"),
