@@ -3,6 +3,8 @@
 import contextlib
 import json
 import os
+import shlex
+import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any
@@ -107,6 +109,12 @@ def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
             show(report)
             if means is not None:
                 show("\n" + means.to_string(float_format="{:.2f}".format))
+        if record is not None:
+            advice = f"To review the games: astrozoo replay {as_argument(record)}"
+            if as_json:
+                print(advice, file=sys.stderr)
+            else:
+                show("\n" + advice)
 
 
 _add_command(arena.match, "Play agents at one table; the last one named fills the other seats.")
@@ -122,6 +130,12 @@ def unpickled(agent: str, game: str) -> Any:
     model: Any = load(agent, game, allow_pickle=True)
     model.__name__ = agent  # its name in the report
     return model
+
+
+def as_argument(path: str) -> str:
+    """A path as it is typed in a shell, where it cannot be taken for a flag."""
+    path = f"./{path}" if path.startswith("-") else path
+    return subprocess.list2cmdline([path]) if sys.platform == "win32" else shlex.quote(path)
 
 
 def show(result: object) -> None:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .. import arena
-from ..envs.utils.errors import require_extra
+from ..envs.utils.errors import AstrozooError, require_extra
+from ..envs.utils.files import as_path
 from ..envs.utils.validation import read_number, seat_number
 from .app import Game, Options, app, count, game_options, seed_of
 
@@ -53,20 +54,32 @@ def play(
 
 @app.command()
 def replay(
-    file: Annotated[Path, typer.Argument(help="A replay, as --record or `play` saves it.")],
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE|FOLDER", help="A replay, or a folder of them, from --record or `play`."
+        ),
+    ],
     seat: Annotated[
         str | None, typer.Option(metavar="N", help="Watch as this seat. Default: a spectator.")
     ] = None,
     port: Port = "0",
     no_browser: NoBrowser = False,
 ) -> None:
-    """Step through a recorded game, in your browser."""
+    """Step through recorded games and review them, in your browser."""
     require_extra("web", "astrozoo replay", "starlette", "uvicorn")
-    from ..web.routes import replay_app
+    from ..web.routes import folder_app, replay_app
 
-    number, recorded = _port(port), arena.load_replay(file)
-    viewer = None if seat is None else seat_number(_seat(seat), recorded.players)
-    _serve(replay_app(recorded, viewer), number, no_browser)
+    number, path = _port(port), as_path(file, "A replay")
+    if not path.is_dir():
+        recorded = arena.load_replay(path)
+        viewer = None if seat is None else seat_number(_seat(seat), recorded.players)
+        site = replay_app(recorded, viewer)
+    elif seat is None:
+        site = folder_app(path)
+    else:
+        raise AstrozooError("--seat is for one replay. In a folder's list, click the seat instead.")
+    _serve(site, number, no_browser)
 
 
 def _port(text: str) -> int:

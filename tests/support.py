@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from astrozoo import agents, envs
+from astrozoo import agents, arena, envs
 from astrozoo.envs.core.records import as_array
 from astrozoo.envs.core.rng import seed_streams
 from astrozoo.envs.engine import EnvConfig, find_game
@@ -124,6 +124,17 @@ def play_on(env, player, steps=10**6):
         actions.append(player.choose(env))
         env.step(actions[-1])
     return actions
+
+
+def recorded(folder, game, holders, seed=0, **options):
+    """A game in which each seat is played by the agent that is named for it."""
+    env = envs.make(game, **options | {"players": len(holders)})
+    env.reset(seed=seed)
+    bots = [agents.make(name, game) for name in holders]
+    while not is_over(env):
+        env.step(bots[env.decisions().seat[0]].choose(env))
+    env.save_replay(folder / f"{seed}.replay", holders)
+    return arena.load_replay(folder / f"{seed}.replay")
 
 
 def play_out(batch, player):

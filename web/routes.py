@@ -1,11 +1,15 @@
 """The routes of the play and replay sites. No request can name an agent or a path."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 from starlette.applications import Starlette
 from starlette.responses import PlainTextResponse
 from starlette.routing import Route
 
 from .. import envs
 from ..arena import Replay
+from .replay_list import ReplayList
 from .replay_viewer import ReplayViewer
 from .server import command, make_app, page
 from .session import Session
@@ -14,7 +18,9 @@ from .session import Session
 def play_app(session: Session) -> Starlette:
     """The site on which a person plays. Once a game is over, /replay shows it."""
     rules = envs.spec(session.opponents.game).rules
-    return make_app(
+    return _with_viewer(
+        "/replay",
+        ReplayViewer(lambda game: session.replay(), session.opponents.seat),
         [
             page("/", "play.html"),
             Route("/rules", lambda request: PlainTextResponse(rules)),
@@ -25,20 +31,29 @@ def play_app(session: Session) -> Starlette:
             command("resume", session.resume),
             command("new", session.new_game),
             command("save", session.save),
-            *_replay_routes("/replay", ReplayViewer(session.replay, session.opponents.seat)),
-        ]
+        ],
     )
 
 
 def replay_app(replay: Replay, viewer: int | None = None) -> Starlette:
     """The site that steps through a recorded game, as `viewer` or as a spectator."""
-    return make_app(_replay_routes("/", ReplayViewer(lambda: replay, viewer)))
+    return _with_viewer("/", ReplayViewer(lambda game: replay, viewer))
 
 
-def _replay_routes(path: str, replay_viewer: ReplayViewer) -> list[Route]:
-    return [
+def folder_app(folder: Path) -> Starlette:
+    """The site that lists a folder's recorded games. /game shows one."""
+    replays = ReplayList(folder)
+    routes = [page("/", "games.html"), command("games", replays.games)]
+    return _with_viewer("/game", ReplayViewer(replays.find), routes)
+
+
+def _with_viewer(path: str, viewer: ReplayViewer, others: Sequence[Route] = ()) -> Starlette:
+    routes = [
         page(path, "replay.html"),
-        command("outline", replay_viewer.outline),
-        command("events", replay_viewer.events),
-        command("frame", replay_viewer.frame),
+        command("outline", viewer.outline),
+        command("absence", viewer.absence),
+        command("events", viewer.events),
+        command("frame", viewer.frame),
+        command("review", viewer.review),
     ]
+    return make_app([*others, *routes], viewer.close)

@@ -37,10 +37,15 @@ _HEADERS = {
 }
 
 
-def make_app(routes: Sequence[BaseRoute]) -> Starlette:
-    """An app with these routes and the static files, which refuses requests from other sites."""
+def make_app(routes: Sequence[BaseRoute], close: Callable[[], None]) -> Starlette:
+    """An app with these routes and the static files, which refuses requests from other sites.
+
+    `serving` calls `close` at its end. A lifespan would wait for every request to be answered.
+    """
     static = Mount("/static", StaticFiles(directory=_STATIC))
-    return Starlette(routes=[*routes, static], middleware=[Middleware(BaseHTTPMiddleware, _guard)])
+    app = Starlette(routes=[*routes, static], middleware=[Middleware(BaseHTTPMiddleware, _guard)])
+    app.state.close = close
+    return app
 
 
 def page(path: str, name: str) -> Route:
@@ -115,6 +120,7 @@ def serving(app: Starlette, port: int = 0) -> Iterator[str]:
     finally:
         server.should_exit = True
         thread.join(_CLOSING_SECONDS)
+        app.state.close()
 
 
 def open_browser(address: str) -> None:

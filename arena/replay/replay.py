@@ -94,10 +94,12 @@ class Replay:
             return f"Ended with a score of {self.scores[0]}."
         return f"Won by {' and '.join(map(self._who, self.winners)) or 'nobody'}."
 
-    def state(self, step: int) -> States:
-        """The true state at a step, as `game_state` takes it."""
-        with self._reading(step := self._step(step)):
-            return self._stored.state(self._rules.State, step)
+    def state(self, step: int, count: int = 1) -> States:
+        """The true state at a step, as `game_state` takes it, or `count` of them from there on."""
+        step = self._step(step)
+        count = whole_number(count, "count", 1, len(self) - step)
+        with self._reading(step):
+            return self._stored.state(self._rules.State, step, count)
 
     def describe(self, step: int, viewer: Viewer = None) -> str:
         """The position as text."""

@@ -62,17 +62,17 @@ def browser():
 
 @pytest.fixture
 def visit(browser, serve):
-    """Opens an app at laptop size. A script error, or a request to another site, fails the test."""
+    """Opens an app or its address at laptop size. A script error, or a request elsewhere, fails."""
     context = browser.new_context(viewport={"width": 1366, "height": 768})
     errors, requests, addresses = [], [], []
     context.on("weberror", lambda error: errors.append(error.error))
     context.on("request", lambda request: requests.append(request.url))
 
-    def open_page(app):
-        addresses.append(serve(app))
+    def open_page(app, ready="#picture svg"):
+        addresses.append(app if isinstance(app, str) else serve(app))
         page = context.new_page()
         page.goto(addresses[-1])
-        page.wait_for_selector("#picture svg")
+        page.wait_for_selector(ready)
         return page
 
     yield open_page

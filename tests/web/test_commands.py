@@ -3,10 +3,12 @@
 import contextlib
 import os
 import re
+import shlex
 import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -75,6 +77,22 @@ def test_replay_serves_a_file(tmp_path, post):
         assert post(address, "frame", {"step": 0, "viewer": 9})[0] == 409
 
 
+@pytest.mark.parametrize(("folder", "flags"), [("my games", []), ("-games", ["--json"])])
+def test_a_recorded_match_prints_the_command_that_lists_it(
+    folder, flags, tmp_path, post, monkeypatch, capfd
+):
+    monkeypatch.chdir(tmp_path)
+    match = ["match", DICE, "random", "--games=2", "--workers=1", f"--record={folder}", *flags]
+    cli.app(match, standalone_mode=False)
+    out, err = capfd.readouterr()
+    command = shlex.split((err if flags else out).rpartition(": astrozoo ")[2])
+    with running(tmp_path, *command) as (_, address):
+        games = post(address, "games", {"first": 0})[1]["games"]
+        assert len(games) == 2
+        # Ctrl-C must also end the expert, who is now at work.
+        assert post(address, "review", {"seat": 0, "game": games[1]["game"]})[0] == 200
+
+
 @pytest.mark.parametrize(
     ("arguments", "missing", "cause"),
     [
@@ -84,6 +102,8 @@ def test_replay_serves_a_file(tmp_path, post):
         (["play", DICE, "--seat", "first"], None, "Choose from: player_0"),
         (["play", DICE, "--seed", "-1"], None, "--seed must be"),
         (["replay", "absent.replay"], None, "there is no such file"),
+        (["replay", str(Path(__file__).parent)], None, "holds no .replay files"),
+        (["replay", ".", "--seat", "0"], None, "--seat is for one replay"),
     ],
 )
 def test_a_mistake_gets_one_message(arguments, missing, cause, monkeypatch, capsys):
