@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 from rich.console import Console
 
+from ..envs import __version__
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.text import plain
 from ..envs.utils.validation import MAX_SEED, read_number, whole_number
@@ -24,6 +25,24 @@ Options = Annotated[
     list[str] | None,
     typer.Option("-o", "--option", metavar="KEY=VALUE", help="A game option; repeat for more."),
 ]
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"astrozoo {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Show the version and exit."
+        ),
+    ] = False,
+) -> None:
+    pass
 
 
 def console(stderr: bool = False) -> Console:

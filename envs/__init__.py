@@ -30,7 +30,7 @@ from .utils.errors import (
 )
 from .utils.pickling import unpickle_blank, unpickle_state  # noqa: F401 - pickles name these here
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "AECGame",
     "AstrozooError",

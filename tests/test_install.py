@@ -72,6 +72,11 @@ def test_the_data_comes_along(site):
     assert out.splitlines() == [str(site / "astrozoo" / "envs" / "__init__.py"), *rules], errors
 
 
+def test_the_command_and_the_distribution_have_one_version(site):
+    assert astrozoo(site, "--version", without=EXTRAS) == f"astrozoo {envs.__version__}\n"
+    assert (site / f"astrozoo-{envs.__version__}.dist-info").is_dir()
+
+
 def test_a_trained_bot_plays_without_the_extras(site):
     run = site.parent / "bot"
     astrozoo(site, f"train {DICE} -o players=1 --steps 2e4 --out {run}")

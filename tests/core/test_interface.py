@@ -29,12 +29,6 @@ def legal(batch):
     return batch.observe().action_mask.argmax(axis=1)
 
 
-def test_the_version_is_the_distributions():
-    from importlib.metadata import version
-
-    assert envs.__version__ == version("astrozoo")
-
-
 def test_the_layout_leads_from_an_observation_back_to_the_view(env):
     spec, seen, view = envs.spec(DICE), env.observe("player_1")["observation"], env.view("player_1")
     for name, part in spec.layout.items():
