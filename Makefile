@@ -4,7 +4,7 @@ BIN := $(abspath $(VENV))/bin
 INSTALLED := $(VENV)/.installed
 # Editors, mypy and import-linter need the folders to lie in a directory that is named astrozoo.
 LINKS := $(abspath $(VENV))/links
-FOLDERS := agents arena benchmarks cli docs envs training web
+FOLDERS := agents arena benchmarks cli conformance docs envs training web
 
 .PHONY: bench chromium demo install lint notebooks test test-interop test-quick test-slow types
 

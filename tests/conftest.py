@@ -7,6 +7,8 @@ import pytest
 from astrozoo import cli
 from astrozoo.envs.core.compiler import Kernel
 
+pytest.register_assert_rewrite("astrozoo.conformance")
+
 
 def pytest_addoption(parser):
     parser.addoption("--no-compile", action="store_true", help="skip what needs compiled code")

@@ -11,7 +11,16 @@ import numpy as np
 import pytest
 
 from astrozoo import agents, arena, envs
-from astrozoo.envs.core.records import as_array
+from astrozoo.conformance.case import Case
+from astrozoo.conformance.play import (  # noqa: F401 - the tests take these from here
+    Mixed,
+    env_at,
+    env_id,
+    is_over,
+    play_on,
+    play_out,
+    positions,
+)
 from astrozoo.envs.core.rng import seed_streams
 from astrozoo.envs.engine import EnvConfig, find_game
 from astrozoo.envs.utils import files
@@ -19,46 +28,41 @@ from astrozoo.envs.utils import files
 DICE = "empire_admiral_fleet"
 
 
-def case_of(game):
-    """The game's `case.py`: QUICK and VARIANTS (options), GOLDEN, and `scramble`."""
+def case_file(game):
     return importlib.import_module(f"games.{game}.case")
 
 
-def env_id(game):
-    return f"astrozoo/{game}-v{envs.spec(game).version}"
+@functools.cache
+def case_of(game):
+    """What the conformance checks need to know of a game, from its `case.py`."""
+    file = case_file(game)
+    tallies, derived = getattr(file, "TALLIES", ()), getattr(file, "DERIVED", ())
+    return Case(game, file.QUICK, file.VARIANTS, file.scramble, tallies, derived)
 
 
 def quick(game, **options):
     """Options under which games are short."""
-    return case_of(game).QUICK | options
+    return case_of(game).short(**options)
 
 
-def tables_of(game):
-    """Options for every player count and every variant of a game."""
-    counts = [{"players": players} for players in envs.spec(game).player_counts]
-    return counts + case_of(game).VARIANTS
+def scrambled(game, states, seat, rng):
+    return case_of(game).scrambled(states, seat, rng, quick(game))
+
+
+def cases():
+    """Of all games that have a `case.py`. The tests of `every_game` fail for one that has none."""
+    return [
+        case_of(game)
+        for game in envs.games()
+        if any(Path(folder, "games", game, "case.py").is_file() for folder in sys.path)
+    ]
+
+
+def label(game, options):
+    return "-".join([game, *(f"{name}={value}" for name, value in options.items())])
 
 
 every_game = pytest.mark.parametrize("game", envs.games())
-
-
-def every_table(test):
-    """Parametrise a test with `game` and `options`, for all counts and variants of all games."""
-    tables = [
-        pytest.param(game, quick(game, **options), id=f"{game}-{_label(options)}")
-        for game in envs.games()
-        if _has_case(game)  # the tests of `every_game` fail for a game that has none
-        for options in tables_of(game)
-    ]
-    return pytest.mark.parametrize(("game", "options"), tables)(test)
-
-
-def _has_case(game):
-    return any(Path(folder, "games", game, "case.py").is_file() for folder in sys.path)
-
-
-def _label(options):
-    return ",".join(f"{name}={value}" for name, value in options.items())
 
 
 def new_state(game, seed=0, **options):
@@ -87,45 +91,6 @@ def play(game, state, *names):
         rules.step(state, rules.to_act(state), rules.Actions.names().index(name))
 
 
-def env_at(game, state, **options):
-    """An AEC env that stands at this position: a checked proxy, or an array of one state."""
-    env = envs.make(game, **options)
-    env.reset(seed=0)
-    env.game_state = state if isinstance(state, np.ndarray) else as_array(state)
-    return env
-
-
-class Mixed:
-    """The scripted bot with random moves mixed in: none in row 0 of 4, and only those in row 3."""
-
-    def __init__(self, game, seed=0):
-        self.bot, self.rng = agents.make("scripted", game, seed), np.random.default_rng(seed)
-
-    def act(self, decisions):
-        noise = np.array([0.0, 0.03, 0.3, 1.0])[np.arange(len(decisions)) % 4]
-        if len(decisions) == 1:
-            noise += 0.1
-        wild = self.rng.random(len(decisions)) < noise
-        random = envs.sample_actions(decisions.action_mask, self.rng)
-        return np.where(wild, random, self.bot.act(decisions))
-
-    def choose(self, env):
-        return int(self.act(env.decisions())[0])
-
-
-def is_over(env):
-    return not env.decisions().action_mask.any()
-
-
-def play_on(env, player, steps=10**6):
-    """Play an AEC env up to the end of its game, and return the actions."""
-    actions = []
-    while len(actions) < steps and not is_over(env):
-        actions.append(player.choose(env))
-        env.step(actions[-1])
-    return actions
-
-
 def recorded(folder, game, holders, seed=0, **options):
     """A game in which each seat is played by the agent that is named for it."""
     env = envs.make(game, **options | {"players": len(holders)})
@@ -135,30 +100,6 @@ def recorded(folder, game, holders, seed=0, **options):
         env.step(bots[env.decisions().seat[0]].choose(env))
     env.save_replay(folder / f"{seed}.replay", holders)
     return arena.load_replay(folder / f"{seed}.replay")
-
-
-def play_out(batch, player):
-    """Yield each step until every row of a batch without autoreset is over."""
-    step = batch.observe()
-    while not (step.terminated | step.truncated).all():
-        step = batch.step(player.act(batch.decisions()))
-        yield step
-
-
-def positions(game, per_phase=3, games=24, **options):
-    """States from mixed play, with some from each phase that was reached, early and late."""
-    batch = envs.make_batch(game, games, autoreset=False, **options)
-    batch.reset(seed=0)
-    player, rng, chosen = Mixed(game), np.random.default_rng(0), {}
-    while (decisions := batch.decisions()).action_mask.any():
-        phases, draws = decisions.view["phase"].argmax(axis=1).tolist(), rng.random(games).tolist()
-        for row in np.flatnonzero(decisions.action_mask.any(axis=1)).tolist():
-            kept = chosen.setdefault(phases[row], [])
-            if len(kept) < per_phase or draws[row] < kept[-1][0]:
-                kept.append((draws[row], batch.game_state[row : row + 1].copy()))
-                kept[:] = sorted(kept, key=lambda pair: pair[0])[:per_phase]
-        batch.step(player.act(decisions))
-    return np.concatenate([state for phase in sorted(chosen) for _, state in chosen[phase]])
 
 
 def same_step(one, other):

@@ -11,8 +11,7 @@ from astrozoo.agents.expert.games import starfarers
 from astrozoo.agents.expert.weights import ExpertWeights
 from astrozoo.agents.search import kernel
 from astrozoo.envs.engine import find_game
-from conformance.test_secrets import scrambled
-from support import DICE, Mixed, decisions_at, every_game, new_state, quick, samples
+from support import DICE, Mixed, decisions_at, every_game, new_state, quick, samples, scrambled
 
 
 def small(game, seed=0):

@@ -16,8 +16,7 @@ from astrozoo.agents.search.candidates import advisers_of
 from astrozoo.envs import core
 from astrozoo.envs.core.game import validate_game
 from astrozoo.envs.engine import registry
-from conformance.test_secrets import scrambled
-from support import DICE, decisions_at, every_game, quick, samples
+from support import DICE, decisions_at, every_game, quick, samples, scrambled
 
 
 def everywhere(views):

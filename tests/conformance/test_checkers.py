@@ -1,60 +1,33 @@
-"""The official checkers of PettingZoo, Gymnasium and Stable-Baselines3. Warnings are errors."""
+"""Stable-Baselines3's checker, and the libraries' registries."""
 
 import gymnasium
 import pettingzoo
 import pytest
-from gymnasium.utils.env_checker import check_env
-from pettingzoo import test as zoo
 
 from astrozoo import envs
-from support import env_id, every_game, every_table, quick
-
-# These checkers ignore masks, so they draw the one warning that a forfeit is meant to give.
-unmasked = pytest.mark.filterwarnings("ignore:Action .* is not legal for")
+from astrozoo.conformance.libraries import quietly
+from support import cases, env_id, every_game, label, quick
 
 
-@every_table
-def test_pettingzoo_api(game, options):
-    zoo.api_test(envs.make(game, **options), num_cycles=300)
-    zoo.seed_test(lambda: envs.make(game, **options), num_cycles=50)
+@pytest.mark.parametrize(
+    ("game", "table"),
+    [
+        pytest.param(case.game, table, id=label(case.game, table))
+        for case in cases()
+        for table in case.tables
+    ],
+)
+def test_stable_baselines(game, table):
+    from stable_baselines3.common.env_checker import check_env
+
+    with quietly():
+        check_env(gymnasium.make(env_id(game), opponents="random", **quick(game, **table)))
 
 
-@every_game
-def test_pettingzoo_rendering(game):
-    zoo.render_test(lambda **mode: envs.make(game, **mode), custom_tests={"svg": _is_svg})
-
-
-def _is_svg(picture):
-    return picture.startswith("<svg")
-
-
-@unmasked
-@every_table
-def test_gymnasium_and_stable_baselines(game, options):
-    from stable_baselines3.common.env_checker import check_env as check_for_sb3
-
-    check_env(gymnasium.make(env_id(game), **options), skip_render_check=True)
-    check_for_sb3(gymnasium.make(env_id(game), opponents="random", **options))
-
-
-@unmasked
-@every_game
-def test_gymnasium_rendering(game):
-    check_env(gymnasium.make(env_id(game), render_mode="rgb_array"))
-
-
-@unmasked
-@every_table
-def test_parallel_api(game, options):
-    if not envs.spec(game).simultaneous:
-        with pytest.raises(envs.AstrozooError, match="no Parallel form"):
-            envs.make_parallel(game, **options)
-        return
-    zoo.parallel_api_test(envs.make_parallel(game, **options), num_cycles=300)
-    zoo.parallel_seed_test(lambda: envs.make_parallel(game, **options))
-    zoo.state_test(
-        envs.make(game, on_illegal="forfeit", **options), envs.make_parallel(game, **options)
-    )
+@pytest.mark.parametrize("game", [g for g in envs.games() if not envs.spec(g).simultaneous])
+def test_a_game_of_turns_has_no_parallel_form(game):
+    with pytest.raises(envs.AstrozooError, match="no Parallel form"):
+        envs.make_parallel(game)
 
 
 @every_game

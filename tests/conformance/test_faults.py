@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from astrozoo import agents, envs
-from support import Mixed, every_game, every_table, is_over, play_on, play_out, quick, same_step
+from support import Mixed, every_game, is_over, play_on, quick, same_step
 
 
 def trajectory(env, game, steps=60):
@@ -73,24 +73,6 @@ def test_last_hands_each_seat_all_its_rewards(game):
         if any(received.values()):
             break
     assert any(received.values())
-
-
-@every_table
-def test_a_win_is_paid_at_the_end_and_sums_to_zero(game, options):
-    batch = envs.make_batch(game, 8, autoreset=False, **options)
-    batch.reset(seed=0)
-    total = 0
-    for step in play_out(batch, agents.make("scripted", game)):
-        total += step.rewards
-        assert batch.players == 1 or not step.rewards[~step.terminated].any()
-    if batch.players == 1:
-        assert np.array_equal(total, step.scores)
-        return
-    assert np.allclose(total.sum(axis=1), 0, atol=1e-6)
-    shares = (total * (batch.players - 1) + 1) / batch.players
-    for row in shares[step.terminated]:
-        winners = row > 1e-6
-        assert np.allclose(row, winners / winners.sum(), atol=1e-6)
 
 
 @every_game

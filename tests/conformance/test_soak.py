@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from astrozoo import agents, envs
-from support import every_game, quick, tables_of
+from astrozoo.conformance.rules import play_checked
+from support import case_of, every_game, quick
 
 ROWS = 1024
 ALLOWED_GROWTH = 1.1
@@ -33,10 +34,17 @@ def soak(game, options, seed, decisions):
 @every_game
 def test_soak(game):
     """Every table is played twice, and the second pass may not need more memory than the first."""
-    tables, peaks = [{}, *(quick(game, **options) for options in tables_of(game))], []
+    tables, peaks = [{}, *(quick(game, **options) for options in case_of(game).tables)], []
     for lap in range(2):
         for number, options in enumerate(tables):
             soak(game, options, (2 * number + lap) * ROWS, -(-50_000_000 // len(tables)))
         peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
     print(f"{game}: peak memory {peaks[0]} and then {peaks[1]} kB")
     assert peaks[1] < ALLOWED_GROWTH * peaks[0]
+
+
+@pytest.mark.slow
+@every_game
+def test_invariants_at_length(game):
+    for seed, options in enumerate(case_of(game).tables):
+        play_checked(game, options, games=2000, seed=10_000 * seed)

@@ -43,15 +43,7 @@ def test_it_passes_the_conformance_suite(python):
     suite = HERE.parent / "conformance"
     printed = python("-m", "pytest", suite, "-p", "claim_jump", "-k", "claim_jump", "-v")
     passed_in = set(re.findall(r"test_(\w+)\.py::.*PASSED", printed))
-    assert passed_in >= {
-        "agreement",
-        "checkers",
-        "faults",
-        "golden",
-        "invariants",
-        "log",
-        "secrets",
-    }
+    assert passed_in >= {"agreement", "checkers", "checks", "faults", "golden", "log"}
 
 
 def test_the_command_sees_it_once_it_is_imported(python):

@@ -13,6 +13,9 @@ VARIANTS = [
     {"players": 1, "max_rounds": 5},
 ]
 
+# Fields that only count. An edit to the very top of one's range may be played past it.
+TALLIES = ("total", "gained", "lost")
+
 # The scripted bot's game, up to so many decisions, makes golden.txt.
 GOLDEN = {"options": {"players": 3, "target_wins": 2}, "seed": 2, "steps": 200}
 

@@ -12,6 +12,8 @@ VARIANTS = [
     {"first_round": 2, "rounds": 2, "timer_ticks": 1},
 ]
 
+TALLIES = ("credits", "clock", "position", "lost")
+
 # Fields that only cache what follows from a ship's tiles, and so cannot change alone.
 DERIVED = ("surrounds", "frontier")
 

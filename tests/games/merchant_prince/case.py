@@ -22,6 +22,8 @@ VARIANTS = [
     },
 ]
 
+TALLIES = ("income", "debt", "voyages", "raids")
+
 GOLDEN = {"options": {"players": 3}, "seed": 2, "steps": 260}
 
 

@@ -12,6 +12,8 @@ VARIANTS = [
     {"max_offers": 0, "max_turns": 120},
 ]
 
+TALLIES = ("income", "paid")
+
 GOLDEN = {"options": {"players": 3, "setup": "experienced"}, "seed": 1, "steps": 300}
 
 

@@ -1,0 +1,160 @@
+"""A state that was edited or forged is refused, or else compiled code can safely play on."""
+
+import contextlib
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+from unittest import mock
+
+import numpy as np
+
+from .. import agents, envs
+from ..envs.core.records import Cell, States, cells_of
+from ..envs.engine import CompiledGame
+from .case import Case, InconclusiveError, Options, check
+from .play import Mixed, bot_of, positions
+
+
+def write(states: States, cell: Cell, value: Any) -> None:
+    raw = np.array([value], f"i{cell.field.element.itemsize}").view(np.uint8)
+    states.view(np.uint8)[cell.offset : cell.offset + len(raw)] = raw
+
+
+def _changed(
+    case: Case, options: Options, count: int, seed: int, spared: tuple[str, ...] = ()
+) -> Iterator[States]:
+    """States from play, in each of which up to three numbers are changed within their bounds."""
+    rng, pool = np.random.default_rng(seed), positions(case.game, case.per_phase(3), **options)
+    by_field: dict[int, list[Cell]] = {}
+    for cell in cells_of(case.rules.State):
+        if not cell.path.startswith(spared):
+            by_field.setdefault(id(cell.field), []).append(cell)
+    fields = list(by_field.values())
+    for _ in range(count):
+        state = pool[rng.integers(len(pool))][None].copy()
+        for _ in range(rng.choice([1, 1, 2, 3])):
+            cells = fields[rng.integers(len(fields))]
+            cell = cells[rng.integers(len(cells))]
+            write(state, cell, _new_value(state, cell, rng))
+        yield state
+
+
+def _new_value(state: States, cell: Cell, rng: np.random.Generator) -> int:
+    """Any value, an extreme, or one near the old."""
+    low, high, size = int(cell.field.low), int(cell.field.high), cell.field.element.itemsize
+    old = int.from_bytes(state.tobytes()[cell.offset : cell.offset + size], "little", signed=True)
+    if cell.field.is_set:
+        near = old ^ 1 << int(rng.integers(high.bit_length()))
+    else:
+        near = min(max(old + int(rng.choice([-2, -1, 1, 2])), low), high)
+    return [int(rng.integers(low, high, endpoint=True)), low, high, near, near][rng.integers(5)]
+
+
+def _require_some(admitted: int, count: int) -> None:
+    if not 0 < admitted < count:
+        raise InconclusiveError(f"the game accepted {admitted} of {count} changed states")
+
+
+def fuzz_loads(case: Case, options: Options, count: int) -> None:
+    """Load changed states into a batch, and play on from those that are let in."""
+    batch = envs.make_batch(case.game, 2, checked=True, on_illegal="raise", **options)
+    bot, rng, admitted = bot_of(case.game), np.random.default_rng(0), 0
+    for state in _changed(case, options, count, seed=0):
+        try:
+            step = batch.load(state)
+        except envs.AstrozooError as refusal:
+            assert "\n" not in str(refusal)  # noqa: PT017 - being let in is as good
+            continue
+        admitted += 1
+        # A forged state may come to break an invariant, but must never cause an IndexError.
+        with contextlib.suppress(envs.InvariantError):
+            batch.resample(seed=0)
+            for _ in range(12):
+                actions = bot.act(batch.decisions())
+                actions[1] = envs.sample_actions(step.action_mask[1], rng)
+                step = batch.step(actions)
+    _require_some(admitted, count)
+
+
+@check()
+def forged_states(case: Case, options: Options) -> None:
+    """`check` refuses every state from which the rules would use a bad index."""
+    fuzz_loads(case, options, 1500)
+
+
+def fuzz_edits(
+    case: Case, options: Options, count: int, steps: int, seed: int = 0, shown: int = 10
+) -> None:
+    """Write changed states into an env, and play, show and search those that are let in."""
+    game, edits = case.game, _changed(case, options, count, seed, ("options.", "seats", "luck."))
+    with _bounds_only(case):
+        kept = _admitted(game, edits, options)
+        if kept:
+            _play_on_from(game, np.concatenate(kept), steps, options)
+        env, search = envs.make(game, **options), agents.make("search:8", game)
+        env.reset(seed=0)
+        for state in kept[:shown]:
+            env.game_state[:] = state
+            assert env.describe("player_0")
+            assert env.draw("player_0")
+            if env.legal_moves():
+                env.step(search.choose(env))
+                env.history("player_0")
+    _require_some(len(kept), count)
+
+
+@check()
+def edited_positions(case: Case, options: Options) -> None:
+    """An edit of `game_state` is refused, or play goes on from it within the bounds."""
+    fuzz_edits(case, options, 400, steps=60)
+
+
+def _admitted(game: str, states: Iterable[States], options: Options) -> list[States]:
+    """The states that an env accepts as edits. It can be mended after each of the others."""
+    env, kept = envs.make(game, **options), []
+    env.reset(seed=0)
+    sound = env.game_state.copy()
+    for state in states:
+        env.game_state[:] = state
+        try:
+            env.decisions()
+        except envs.InvariantError as refusal:
+            assert re.fullmatch(r"State 0 breaks an invariant: .+\.", str(refusal))  # noqa: PT017
+            env.game_state[:] = sound
+            assert env.decisions().action_mask.any()
+        else:
+            kept.append(state)
+    return kept
+
+
+def _play_on_from(game: str, states: States, steps: int, options: Options) -> None:
+    batch = envs.make_batch(game, len(states), autoreset=False, checked=True, **options)
+    step, player = batch.load(states), Mixed(game)
+    for turn in range(steps):
+        over = step.terminated | step.truncated
+        assert np.array_equal(step.action_mask.any(axis=1), ~over), "a seat has no legal action"
+        if over.all():
+            break
+        if turn in (0, 7):
+            worlds = batch.observe(states=batch.resample(seed=turn))
+            assert np.array_equal(worlds.action_mask.any(axis=1), ~over)
+            batch.decisions().full_observation  # noqa: B018
+        step = batch.step(player.act(batch.decisions()))
+
+
+def _bounds_only(case: Case) -> contextlib.AbstractContextManager[Any]:
+    """Checked games test their indices and bounds, but no invariant that an edit may break."""
+    usual = CompiledGame.check
+
+    def lenient(self: Any, states: States, indices: Any = None, strict: bool = True) -> Any:
+        if not strict:
+            return usual(self, states, indices, strict)
+        while fault := self.layout.out_of_bounds(states):
+            assert any(re.search(rf"\b{name}(\[\d+\])* must", fault[1]) for name in case.tallies), (
+                f"after an edit, {fault[1]}; refuse the edit in `check`, or if that field only "
+                "counts, name it in `tallies`"
+            )
+            states = states[fault[0] + 1 :]
+        return None
+
+    return mock.patch.object(CompiledGame, "check", lenient)
