@@ -10,7 +10,12 @@ from ..envs.utils.validation import Ints
 
 
 class Agent(ABC):
-    """A player of one game, for any seat and any number of games at once."""
+    """A player of one game, for any seat and any number of games at once.
+
+    Args:
+        name: Its name in reports.
+        game: The name of the game that it plays.
+    """
 
     # Whether `end` has to be called.
     remembers = False
@@ -24,7 +29,7 @@ class Agent(ABC):
         return f"<agent {self.name} for {self.game}>"
 
     def act(self, decisions: Decisions) -> Ints:
-        """An action for each decision: `batch.step(bot.act(batch.decisions()))`."""
+        """An action for each of `decisions`: `batch.step(bot.act(batch.decisions()))`."""
         self._check(decisions)
         mask, actions = narrowed_mask(decisions), self._act(decisions)
         return actions if mask is None else within_mask(decisions, mask, actions)
@@ -41,7 +46,7 @@ class Agent(ABC):
         self.vet(decisions.options)
 
     def vet(self, options: Any) -> None:  # noqa: B027
-        """Raise `AstrozooError` if this agent cannot play with these game options."""
+        """Raise `AstrozooError` if this agent cannot play with these game `options`."""
 
     def choose(self, env: Any, agent: str | int | None = None) -> int | None:
         """One action for a single environment, which may be wrapped.
@@ -66,7 +71,12 @@ class Agent(ABC):
         return game.action_id("wait") if game.agents else None
 
     def end(self, game_id: int, seat: int, reward: float) -> None:  # noqa: B027
-        """Told once for each seat that it held, when a game is over. Most agents ignore it."""
+        """Told once for each seat that it held, when a game is over. Most agents ignore it.
+
+        Args:
+            game_id, seat: As in the `Decisions` of that game.
+            reward: The seat's reward over the whole game.
+        """
 
     @abstractmethod
     def _act(self, decisions: Decisions) -> Ints:

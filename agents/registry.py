@@ -33,8 +33,12 @@ def make(agent: Any, game: str, seed: int | None = 0, temperature: float | None 
     - an object, or a class, with `act(decisions)` and perhaps `end(game_id, seat, reward)`;
     - a MaskablePPO model.
 
-    `temperature` replaces that of a trained agent or a model: at 0 it takes its top action, and at
-    1 it samples from its policy. Other agents refuse it.
+    Args:
+        agent: Any of the above.
+        game: A name from `envs.games()`.
+        seed: Fixes the agent's luck. None picks one at random.
+        temperature: Replaces that of a trained agent or a model: at 0 it takes its top action, and
+            at 1 it samples from its policy. Other agents refuse it.
     """
     if temperature is not None:
         return _at_temperature(make(agent, game, seed), temperature)
@@ -47,7 +51,11 @@ def make(agent: Any, game: str, seed: int | None = 0, temperature: float | None 
 
 
 def warm(game: str | None = None) -> None:
-    """Compile a game and its bots, or all games, now rather than at first use."""
+    """Compile a game and its bots, or all games, now rather than at first use.
+
+    Args:
+        game: A name from `envs.games()`, or None for all.
+    """
     for name in envs.games() if game is None else [find_game(game).NAME]:
         envs.warm(name)
         config = EnvConfig.parse(name)

@@ -116,8 +116,8 @@ def make_vector_env(
         autoreset_mode: When a finished game restarts: a `gymnasium.vector.AutoresetMode` or its
             name.
         max_episode_steps: The learner's steps after which a game is truncated, as by `TimeLimit`.
-
-    The other arguments are those of `make_env`.
+        game, render_mode, opponents, seat, phases, autopilot, skip_forced: As for `make_env`.
+        reward, on_illegal, max_steps, checked, **options: As for `envs.make`.
     """
     games = make_single_seat_games(
         game,

@@ -45,14 +45,19 @@ def collect(
 ) -> Arrays:
     """Play as `match` does, on other deals, and return a row for each decision, in order.
 
-    The arrays are `observation`, `action_mask`, `action`, `outcome` (the deciding seat's reward
-    over the whole game), `reward` (its reward up to its next decision), `last` (it has no next),
-    `probabilities` (of each action under the agent's policy; zeros if the agent gives none),
-    `game_id`, `seat`, `agent` (its position in `agents`) and `truncated`. The option
-    `observation="full"` gives full observations.
-    With `out` they are written to that folder as .npy files, and returned mapped from there.
-    They replace any collection that the folder holds.
     An agent's failure stops the collection, since its games would teach the wrong thing.
+
+    Args:
+        game, agents, games, seed, workers, cluster, chunk, progress: As for `match`.
+        out: A folder to which the arrays are written as .npy files, and from which they are
+            returned memory-mapped. They replace any collection that it holds.
+        **options: The game's options, `max_steps`, `reward` and `observation`.
+
+    Returns:
+        Arrays by name: `observation`, `action_mask`, `action`, `outcome` (the deciding seat's
+        reward over the whole game), `reward` (its reward up to its next decision), `last` (it has
+        no next), `probabilities` (of each action under the agent's policy; zeros if the agent gives
+        none), `game_id`, `seat`, `agent` (its position in `agents`) and `truncated`.
     """
     config = MatchConfig.parse("collection", game, agents, games, seed, options)
     executor = ExecutorConfig.parse(config, workers, cluster, chunk)

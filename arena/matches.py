@@ -87,7 +87,17 @@ def tournament(
     on_error: str = "forfeit",
     **options: Any,
 ) -> Report:
-    """Play `games` in all among any number of agents, and rate them. See `match` for the rest."""
+    """Play among any number of agents, and rate them.
+
+    Args:
+        agents: A list, or a dict by name. Every group of them that fits the table meets in turn.
+        games: How many games in all, over all groups.
+        game, seed, workers, out, record, cluster, chunk, progress: As for `match`.
+        fresh_deals, move_seconds, on_error, **options: As for `match`.
+
+    Returns:
+        Each agent's results, with intervals and a rating.
+    """
     config = MatchConfig.parse(
         "tournament", game, agents, games, seed, options, record is not None, fresh_deals
     ).with_failure_rules(move_seconds, on_error)

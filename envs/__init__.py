@@ -62,13 +62,23 @@ def games() -> list[str]:
 
 
 def spec(game: str, **options: Any) -> GameSpec:
-    """A game's spaces, layout, action blocks, phases, rules and options. Nothing is compiled."""
+    """Describe a game without compiling it: its spaces, layout, actions, phases and rules.
+
+    Args:
+        game: A name from `games()`.
+        **options: The game's options, which `options` and `rulebook` then follow, and
+            `observation`.
+    """
     config = EnvConfig.parse(game, **options)
     return GameSpec.of(config)
 
 
 def warm(game: str | None = None) -> None:
-    """Compile a game, or all of them, now rather than at first use."""
+    """Compile a game, or all of them, now rather than at first use.
+
+    Args:
+        game: A name from `games()`, or None for all.
+    """
     for name in games() if game is None else [game]:
         get_compiled_game(name).warm()
 
@@ -128,7 +138,11 @@ def make_parallel(
 ) -> ParallelGame:
     """Make a PettingZoo Parallel environment, for a game whose seats plan at the same time.
 
-    The arguments are those of `make`, but an illegal action forfeits by default.
+    Args:
+        game: The name of a simultaneous game, such as "merchant_prince".
+        on_illegal: As for `make`, but an illegal action forfeits by default.
+        max_cycles: The number of calls of `step` after which a game is truncated.
+        render_mode, reward, max_steps, checked, observation, **options: As for `make`.
     """
     return ParallelGame(
         game,
@@ -194,7 +208,11 @@ def openspiel_game(game: str, seed: int | None = 0, **settings: Any) -> Any:
 
 
 def register(game: Game) -> None:
-    """Add a game from outside the package: a module with the members of `core.Game`."""
+    """Add a game from outside the package, so that every interface knows it by its `NAME`.
+
+    Args:
+        game: A module with the members of `core.Game`.
+    """
     validate_game(game)
     if game.NAME in GAMES:
         raise AstrozooError(f"{game.NAME} is a built-in game. Give yours another NAME.")

@@ -45,7 +45,11 @@ live = SimpleNamespace()
 
 @dataclass(frozen=True)
 class Trial:
-    """One attack, what it cost to find, and its result on the deals that choose among them."""
+    """One attack, what it cost to find, and its result on the deals that choose among them.
+
+    Attributes:
+        attack, budget, games, win_share, win_interval: As in a `Response`.
+    """
 
     attack: str
     budget: str
@@ -58,9 +62,15 @@ class Trial:
 class Response:
     """The best attack's result against copies of the agent, on deals that did not choose it.
 
-    Its gain over par is a lower bound on what the agent can be made to lose. `start` and `steps`
-    are those of the PPO responder, or None and 0 without one. `forfeits` are the agent's, and
-    count as the attack's wins. `trials` is empty if there was only one attack to choose from.
+    Attributes:
+        game, agent: What was attacked.
+        attack, budget: The best attack's name, and what it cost to find.
+        games, par, win_share, win_interval: Its result, with a 95% interval.
+        gain, gain_interval: Its win share less par, as a fraction. This is a lower bound on what
+            the agent can be made to lose.
+        start, steps: Those of the PPO responder, or None and 0 without one.
+        forfeits: The agent's, which count as the attack's wins.
+        trials: Each attack's first result. It is empty if there was only one attack.
     """
 
     game: str

@@ -110,7 +110,7 @@ class RunConfig(Section):
     )
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
-        """A copy with some keys replaced. `options` and `network` change key by key."""
+        """A copy with the keys in `changes` replaced. `options` and `network` change key by key."""
         self.parse(changes, "config key")
         merged = self.model_dump()
         for key, value in changes.items():
@@ -175,7 +175,7 @@ class Config(RunConfig):
 
 
 def default_config(game: str) -> Config:
-    """A game's recipe, or the generic one."""
+    """The recipe of a `game`, or the generic one if it has none."""
     name = find_game(game).NAME
     path = _RECIPES / f"{name}.toml"
     return Config(game=name).changed(read_config(path) if path.is_file() else {})

@@ -156,13 +156,17 @@ class GamePolicy(MaskableActorCriticPolicy):
         return {name: each.detach().cpu().numpy().copy() for name, each in self.arrays.items()}
 
     def adopt(self, arrays: Arrays) -> None:
-        """Load some or all of the network's arrays, as `export` gives them."""
+        """Load some or all of the network's `arrays`, as `export` gives them."""
         with torch.no_grad():
             for name, values in arrays.items():
                 self.arrays[name].copy_(torch.tensor(values))
 
     def assess(self, observation: Any, masks: Any) -> tuple[Tensor, Tensor]:
-        """Every action's log probability, [N, A], and the values, [N, 1], in one pass."""
+        """Every action's log probability, [N, A], and the values, [N, 1], in one pass.
+
+        Args:
+            observation, masks: [N, F] and [N, A].
+        """
         if masks is None:
             masks = np.ones((len(observation), self.layout.outputs), np.bool_)
         legal = torch.as_tensor(masks).reshape(len(observation), -1).bool().cpu()
@@ -173,7 +177,12 @@ class GamePolicy(MaskableActorCriticPolicy):
     def forward(
         self, obs: Tensor, deterministic: bool = False, action_masks: Any = None
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """Choose actions. Returns them, the values and the actions' log probabilities."""
+        """Choose actions. Returns them, the values and the actions' log probabilities.
+
+        Args:
+            obs, action_masks: [N, F] and [N, A].
+            deterministic: Whether to take the likeliest action, and not to sample.
+        """
         log_probs, values = self.assess(obs, action_masks)
         actions = log_probs.argmax(dim=1, keepdim=True) if deterministic else _sample(log_probs)
         return actions[:, 0], values, log_probs.gather(1, actions)[:, 0]
@@ -181,18 +190,22 @@ class GamePolicy(MaskableActorCriticPolicy):
     def evaluate_actions(
         self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """The values, the log probabilities of the given actions, and the entropies."""
+        """The values, the log probabilities of the given actions, and the entropies.
+
+        Args:
+            obs, actions, action_masks: [N, F], [N] and [N, A].
+        """
         log_probs, values = self.assess(obs, action_masks)
         return values, log_probs.gather(1, actions.reshape(-1, 1))[:, 0], entropy(log_probs)
 
     def get_distribution(self, obs: Any, action_masks: Any = None) -> MaskableDistribution:
-        """The distribution over the legal actions."""
+        """The distribution, for each of `obs`, over the actions that `action_masks` allows."""
         distribution = self.action_dist.proba_distribution(self.assess(obs, action_masks)[0])
         distribution.apply_masking(action_masks)
         return distribution
 
     def predict_values(self, obs: Any) -> Tensor:
-        """The critic's values, [N, 1]."""
+        """The critic's values of `obs`, [N, 1]."""
         values: Tensor = self.network.value(self.network.encode(obs)[1])
         return values
 

@@ -87,12 +87,12 @@ class GameVecEnv(Picklable, VecEnv):
             self._actions = np.array(saved["actions"])
 
     def seed(self, seed: int | None = None) -> list[int | None]:
-        """Seed the next `reset`. The seed is hashed, so that nearby ones share no deals."""
+        """Seed the next `reset`. The `seed` is hashed, so that nearby ones share no deals."""
         self._next_seed = derive_seed(seed_bits(seed), "training deals")
         return [seed] * self.num_envs
 
     def set_options(self, options: list[dict[str, Any]] | dict[str, Any] | None = None) -> None:
-        """Give options to the next `reset`. All envs draw from one set of `game_state`s."""
+        """Give `options` to the next `reset`. All envs draw from one set of `game_state`s."""
         if isinstance(options, list | tuple):
             starts = [(each or {}).get("game_state") for each in options]
             distinct = {None if each is None else np.asarray(each).tobytes() for each in starts}
@@ -143,11 +143,13 @@ class GameVecEnv(Picklable, VecEnv):
         return self._observe()
 
     def step_async(self, actions: Any) -> None:
+        """Note the `actions`, one for each env, for `step_wait` to play."""
         self._actions = action_array(actions)
         if len(self._actions) != self.num_envs:
             raise IllegalActionError(f"Expected {self.num_envs} actions, not {len(self._actions)}.")
 
     def step_wait(self) -> VecEnvStepReturn:
+        """Play the actions and the opponents. Returns observations, rewards, dones and infos."""
         rewards, dones = np.zeros(self.num_envs, np.float32), np.zeros(self.num_envs, np.bool_)
         infos: Infos = [{} for _ in range(self.num_envs)]
         before, after = [], []
@@ -235,7 +237,12 @@ class GameVecEnv(Picklable, VecEnv):
     def env_method(
         self, method_name: str, *arguments: Any, indices: VecEnvIndices = None, **settings: Any
     ) -> list[Any]:
-        """Call a method. Only `action_masks`, `set_opponents` and `render` take some `indices`."""
+        """Call a method of the envs.
+
+        Args:
+            method_name, *arguments, **settings: The method, and what to give it.
+            indices: Some of the envs. Only `action_masks`, `set_opponents` and `render` take them.
+        """
         chosen, method = self._env_indices(indices), getattr(self, method_name)
         if method_name == "action_masks":
             return method(*arguments, **settings)[chosen]  # type: ignore[no-any-return]
@@ -248,18 +255,27 @@ class GameVecEnv(Picklable, VecEnv):
         return [method(*arguments, **settings)] * len(chosen)
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        """An attribute, which all envs share."""
+        """The attribute `attr_name`, which all envs share, once for each of `indices`."""
         return [getattr(self, attr_name)] * len(self._env_indices(indices))
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        """Set an attribute, such as `shaping`, for all envs."""
+        """Set an attribute, such as `shaping`, for all envs.
+
+        Args:
+            attr_name, value: The attribute and its new value.
+            indices: Refused, unless they name all envs.
+        """
         self._require_all(self._env_indices(indices), "set_attr")
         if attr_name == "opponents":
             raise AstrozooError('To change the opponents, call env_method("set_opponents", ...).')
         setattr(self, attr_name, value)
 
     def env_is_wrapped(self, wrapper_class: Any, indices: VecEnvIndices = None) -> list[bool]:
-        """True only for `Monitor`: endings carry `episode`, which is all that is wanted of one."""
+        """True only for `Monitor`: endings carry `episode`, which is all that is wanted of one.
+
+        Args:
+            wrapper_class, indices: The wrapper, and the envs to answer for.
+        """
         return [wrapper_class.__name__ == "Monitor"] * len(self._env_indices(indices))
 
     def close(self) -> None:

@@ -37,7 +37,7 @@ _ROWS_AT_ONCE = 256  # between two chances for Ctrl-C
 class ExpertAgent(Picklable, AnalysingAgent):
     """Looks ahead in sampled worlds, and asks a value network how things then stand.
 
-    With no network, its rollouts run to the end of the game.
+    Made by `expert_agent`. With no network, its rollouts run to the end of the game.
     """
 
     def __init__(self, name: str, game: str, seed: int, budget: int, arrays: Arrays | None) -> None:

@@ -87,7 +87,7 @@ def shipped(game: str) -> Path | None:
 
 
 def holds_expert(path: Path) -> bool:
-    """Whether a run folder or a weights file is an expert's, and not a policy's."""
+    """Whether the run folder or weights file at `path` is an expert's, and not a policy's."""
     return (
         (path / FILE_NAME).is_file() if path.is_dir() else path.is_file() and kind_of(path) == KIND
     )

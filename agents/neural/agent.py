@@ -65,7 +65,7 @@ class NeuralAgent(Picklable, Agent):
         NeuralAgent.__init__(self, name, game, logits, saved["temperature"], saved["seed"])
 
     def with_temperature(self, temperature: float) -> Self:
-        """A copy of this agent that plays at another temperature, and says so in its name."""
+        """A copy of this agent that plays at another `temperature`, and says so in its name."""
         is_number = isinstance(temperature, Real) and not isinstance(temperature, bool)
         if not (is_number and 0 <= temperature <= MAX_TEMPERATURE):
             raise AstrozooError(
@@ -77,7 +77,7 @@ class NeuralAgent(Picklable, Agent):
         return agent
 
     def probabilities(self, decisions: Decisions) -> Floats:
-        """The distribution from which the agent draws each of its actions.
+        """The distribution from which the agent draws its action, in each of `decisions`.
 
         An agent at temperature 0 draws nothing. It gives the network's own distribution, as at
         temperature 1, and plays the likeliest action of it.

@@ -84,13 +84,13 @@ def scripted_agent(
 
 
 def styles(game: str) -> list[str]:
-    """The styles of a game's scripted bot that are open for training, as in `scripted:STYLE`."""
+    """The styles of a `game`'s scripted bot that are open for training, as in `scripted:STYLE`."""
     game = find_game(game).NAME
     return [*getattr(script_of(game), "STYLES", ()), *getattr(habits_of(game), "OPEN", ())]
 
 
 def held_out(game: str) -> list[str]:
-    """The styles that are kept for the benchmark. Do not train or tune against them."""
+    """The styles of a `game` that are kept for the benchmark. Do not train or tune against them."""
     return list(getattr(habits_of(find_game(game).NAME), "HELD_OUT", ()))
 
 
@@ -101,7 +101,7 @@ def random_agent(game: str, seed: int = 0) -> CompiledAgent:
 
 
 def script_of(game: str) -> Any:
-    """The module of a game's scripted bot, or None."""
+    """The module of a `game`'s scripted bot, with `choose`, `Weights` and `STYLES`; or None."""
     own = getattr(find_game(game), "BOT", None)
     if own is None and importlib.util.find_spec(f"{__name__}.{game}"):
         return importlib.import_module(f"{__name__}.{game}")

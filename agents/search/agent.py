@@ -69,7 +69,10 @@ class AnalysingAgent(Agent):
 
 
 class SearchAgent(Picklable, AnalysingAgent):
-    """Plays its rollout bot's move, unless simulations show that another is better."""
+    """Plays its rollout bot's move, unless simulations show that another is better.
+
+    Made by `search_agent`.
+    """
 
     def __init__(self, name: str, game: str, seed: int, settings: SearchSettings) -> None:
         super().__init__(name, game)

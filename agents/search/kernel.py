@@ -34,7 +34,7 @@ class Analysis:
 
     @classmethod
     def blank(cls, count: int, actions: int) -> "Analysis":
-        """Room for the results. With no `actions`, only the moves are kept."""
+        """Room for the results of `count` decisions. With no `actions`, only the moves are kept."""
         values = np.full((count, actions), np.nan, np.float32)
         return cls(np.zeros(count, np.int64), values, np.zeros((count, actions), np.int64))
 

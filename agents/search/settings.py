@@ -25,7 +25,10 @@ def _full_effort(views: Any) -> float:
 
 
 class SearchSettings(Settings):
-    """The defaults suit a game of which nothing is known: play to the end, and count wins."""
+    """The settings that `search_agent` can change.
+
+    The defaults suit a game of which nothing is known: play to the end, and count wins.
+    """
 
     budget: int = Field(
         default=1000, ge=1, le=MOST_BUDGET, description="the most simulations for one decision"

@@ -87,7 +87,11 @@ class _Question:
 
 
 class TextAgent(Agent):
-    """The agent that `text_agent` makes."""
+    """An agent that reads prompts and writes replies. Made by `text_agent`.
+
+    Attributes:
+        usage: Its counts of calls, characters, retries and unreadable replies.
+    """
 
     remembers = user_code = True
 
@@ -117,7 +121,12 @@ class TextAgent(Agent):
         return actions
 
     def act_each(self, decisions: Decisions, seconds: float | None = None) -> Iterator[Answer]:
-        """Each decision's action or error, as it comes. `seconds` covers a move's retries too."""
+        """Yield each decision's action or error, as it comes.
+
+        Args:
+            decisions: The pending decisions.
+            seconds: The time for one move, its retries included.
+        """
         waiting = deque(range(len(decisions)))
         asked: dict[Future[Any], tuple[_Question, ThreadCall | None]] = {}
         try:

@@ -78,6 +78,9 @@ def start_local_ray(cpus: int) -> None:
     `include_dashboard=False` is not enough: Ray still starts its API server, which asks the clouds'
     metadata addresses where it runs, even with usage statistics off. So that process is left out.
     Declaring no TPUs keeps Ray from asking Google's metadata address about them.
+
+    Args:
+        cpus: The number of cores that it may use.
     """
     require_extra("cluster", "Running on Ray", "ray")
     import ray

@@ -31,7 +31,13 @@ _LAST_FRAME_MS = 3000
 
 
 class Move(NamedTuple):
-    """A decision as its own seat knew it, which may be a secret from the others."""
+    """A decision as its own seat knew it, which may be a secret from the others.
+
+    Attributes:
+        seat: Who moved.
+        action, name: The action's number and its fixed name.
+        words: The move in words that fit the position.
+    """
 
     seat: int
     action: int
@@ -50,15 +56,21 @@ class ReplayFolder(NamedTuple):
 
 
 def load_replay(path: str | Path) -> "Replay":
-    """Open a file written by `record=FOLDER` or by `env.save_replay`."""
+    """Open the file at `path`, as written by `record=FOLDER` or by `env.save_replay`."""
     return Replay(read_replay(as_path(path, "A replay")))
 
 
 class Replay:
-    """Step 0 is the start and step n follows the nth move, so `len` is one more than the moves.
+    """A recorded game. Made by `load_replay`.
 
-    Negative steps count from the end. A viewer is a seat, or None for a spectator. `ending` is
-    "ended", "truncated", "forfeit" (by the seat `offender`) or "unfinished".
+    A `step` of 0 is the start and step n follows the nth move, so `len` is one more than the moves.
+    Negative steps count from the end. A `viewer` is a seat, or None for a spectator.
+
+    Attributes:
+        game, version, options, seed, episode, agents: Where the game came from.
+        ending: "ended", "truncated", "forfeit" or "unfinished".
+        offender: The seat that forfeited, if any.
+        winners, scores: How the game ended.
     """
 
     def __init__(self, stored: ReplayFile) -> None:
@@ -145,7 +157,14 @@ class Replay:
     def to_gif(
         self, path: str | Path, viewer: Viewer = None, fps: int = 2, frames: int = 200
     ) -> Path:
-        """Write an animation. A game of more than `frames` steps is sampled evenly."""
+        """Write an animation.
+
+        Args:
+            path: The file to write.
+            viewer: The seat whose view is shown, or None for a spectator's.
+            fps: Frames a second.
+            frames: The most frames. A longer game is sampled evenly.
+        """
         from PIL import Image
 
         file, pause = as_path(path, "path"), 1000 // whole_number(fps, "fps", 1, 50)

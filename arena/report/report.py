@@ -54,9 +54,16 @@ def describe_run(config: MatchConfig) -> dict[str, Any]:
 
 
 class Report:
-    """The results of a match or a tournament.
+    """The results of a match or a tournament. Made by `match` and `tournament`.
 
-    `agents` has a `Standing` for each agent, in the order named. `report[name]` finds one.
+    It prints as tables, also in a notebook. An `agent` is given by its name or its position, and
+    `report[agent]` is its `Standing`.
+
+    Attributes:
+        agents: A `Standing` for each agent, in the order named.
+        game, version, options, players, seed: What was played.
+        games, deals, truncated: The numbers of games, of deals and of truncated games.
+        versions: Those of astrozoo, Python, NumPy and Numba.
     """
 
     def __init__(
@@ -101,6 +108,7 @@ class Report:
 
     @property
     def labels(self) -> list[str]:
+        """The agents' names, made unique."""
         return [each.label for each in self.agents]
 
     @cached_property
@@ -126,9 +134,11 @@ class Report:
         return found[0] if found else self.labels.index(find(agent, self.labels, "agent"))
 
     def difference(self, first: str | int, second: str | int, of: str | None = None) -> Estimate:
-        """How far the first agent is ahead, paired by deal: `mean, (low, high)`.
+        """How far one agent is ahead of another, paired by deal: `mean, (low, high)`.
 
-        `of` is "win_share", "mean_score", which is the default in solitaire, or "rating".
+        Args:
+            first, second: The agents, by name or position.
+            of: "win_share", "mean_score", which is the default in solitaire, or "rating".
         """
         measures = ["win_share", "mean_score"] if self.players > 1 else ["mean_score"]
         measure = find(of or measures[0], [*measures, "rating"], "measure")
@@ -144,7 +154,7 @@ class Report:
         return self._seats.tally(self._seats.wins + by_default, self._index(agent))
 
     def replay(self, game_id: int) -> Replay:
-        """One of the games, if the run recorded them."""
+        """The game with the number `game_id`, if the run recorded its games."""
         if self._replays is None:
             raise AstrozooError("This run kept no replays. Give it record=FOLDER.")
         return load_replay(self._replays.path(whole_number(game_id, "game_id", 0, self.games - 1)))
@@ -165,7 +175,11 @@ class Report:
         return {key: whole[key] for key in _MATCH_KEYS} | {"agents": brief}
 
     def to_pandas(self) -> Any:
-        """A frame with a row for each game and seat."""
+        """A frame with a row for each game and seat.
+
+        Its columns are `game_id`, `deal`, `seed` (as `reset` takes it), `ending`, `seat`, `agent`,
+        `win`, `score`, `moves`, `illegal`, `error`, and `replay` if the games were recorded.
+        """
         return frames.as_frame(self._seats, self.labels, self._replays)
 
     def stats(self) -> Any:
@@ -192,7 +206,7 @@ class Report:
         return self._moves
 
     def to_csv(self, path: str | Path) -> None:
-        """The rows of `to_pandas`, with names that a spreadsheet takes as text."""
+        """Write the rows of `to_pandas` to `path`, with names that a spreadsheet takes as text."""
         file = as_path(path, "path")
         make_folder(file.parent, "to_csv")
         frames.write_csv(file, self._seats, self.labels, self._replays)
@@ -202,7 +216,7 @@ class Report:
         return plots.as_figure(self)
 
     def save(self, folder: str | Path) -> None:
-        """Write report.json, games.csv and report.png."""
+        """Write report.json, games.csv and report.png into `folder`."""
         folder, picture = make_folder(folder, "folder"), io.BytesIO()
         write_whole(folder / "report.json", json.dumps(self.to_dict(True), indent=2).encode())
         self.to_csv(folder / "games.csv")

@@ -24,9 +24,17 @@ _TITLES = {
 
 @dataclass(frozen=True)
 class ScenarioResult:
-    """`win_share` is that of the lone seat: the agent's as a visitor, and else the exploiter's.
+    """The result of one scenario of a suite.
 
-    `illegal`, `errors` and `first_fault` are always the agent's.
+    Attributes:
+        name, rivals, games: The scenario, the rivals in it, and the games played.
+        role: "visitor" if the agent held one seat, and "resident" if it held all but one.
+        held_out: Whether its rivals are held out from training.
+        par: The win share of each of a table of equal players.
+        win_share, win_interval: Those of the lone seat: the agent's as a visitor, and else the
+            exploiter's.
+        truncated: The games that were cut off.
+        illegal, errors, first_fault: The agent's illegal moves and errors, and the first of them.
     """
 
     name: str
@@ -47,9 +55,14 @@ class ScenarioResult:
 class Scorecard:
     """An agent's result on a suite. Shares are fractions, and intervals are 95%.
 
-    `score` is its mean win share as a visitor, `par` what an equal of its rivals would score, and
-    `held_out_score` the mean over the held-out panels alone. `exploited` is the largest gain over
-    par by an exploiter.
+    Attributes:
+        suite, game, agent, quick, seed, versions: What was run.
+        score, score_interval: The agent's mean win share as a visitor.
+        par: What an equal of its rivals would score.
+        held_out_score, held_out_interval: The mean over the held-out panels alone.
+        exploited, exploited_interval: The largest gain over par by an exploiter, so 0.1 is 10
+            points.
+        scenarios: A `ScenarioResult` for each scenario.
     """
 
     suite: str
@@ -75,6 +88,7 @@ class Scorecard:
 
     @property
     def games(self) -> int:
+        """The number of games in all scenarios."""
         return sum(each.games for each in self.scenarios)
 
     @property
@@ -123,7 +137,7 @@ class Scorecard:
         return figure
 
     def save(self, folder: str | Path) -> None:
-        """Write benchmark.json and benchmark.png."""
+        """Write benchmark.json and benchmark.png into `folder`."""
         folder, picture = make_folder(folder, "folder"), io.BytesIO()
         write_whole(folder / "benchmark.json", json.dumps(self.to_dict(), indent=2).encode())
         plots.save(self.plot(), picture)

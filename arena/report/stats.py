@@ -22,7 +22,12 @@ Bound = Literal["upper", "lower"]
 
 
 class Estimate(NamedTuple):
-    """A mean with its 95% interval, which is None if one deal is all there is."""
+    """A mean with its 95% interval.
+
+    Attributes:
+        mean: The estimate.
+        interval: `(low, high)`, or None if one deal is all there is.
+    """
 
     mean: float
     interval: Interval | None
@@ -167,9 +172,25 @@ class SeatResults:
 class Standing:
     """One agent's results. Shares and means are per seat held, and intervals are 95%.
 
-    `label` is the name made unique. `by_seat` is the win share in each seat. Only a tournament
-    gives a `rating`. Its `rating_bound` is "upper" if the agent never won, so that only the upper
-    end of the interval rests on results, and "lower" if it never lost.
+    Attributes:
+        name, label: The name as given, and made unique: "random #1", "random #2".
+        win_share, win_interval: Its wins for each seat held, so par is 1 / players. Joint winners
+            split the win. None in solitaire.
+        mean_score, score_interval: In the game's own unit. One deal gives no interval.
+        illegal, errors: The games in which it moved illegally, or failed in another way.
+        timeouts, crashes: Of its errors, those from overrunning `move_seconds`, and those from a
+            dead process.
+        first_illegal, first_error: The first such message and the first traceback, with the game's
+            number.
+        rating, rating_interval: On Elo's scale, in a tournament only.
+        rating_bound: "upper" if the agent never won, so that its rating may be any lower, "lower"
+            if it never lost, and else None. A group that never beat the rest, or never lost to it,
+            is marked too. Tables show the open end as `inf`.
+        by_seat: Its win share in each seat.
+        seats, truncated: The seats that it held, and how many of them in truncated games.
+        seconds_per_move: Wall time, spread over the games of a batch. A compiled bot's includes the
+            rules.
+        calls, prompt_characters, reply_characters, retries, unreadable: What a text agent used.
     """
 
     name: str

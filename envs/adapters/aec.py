@@ -34,7 +34,10 @@ class _Turns:
 
 
 class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ignore[misc]
-    """One game, whose seats act in turn. Made by `envs.make`."""
+    """A PettingZoo AEC environment of one game, whose seats act in turn. Made by `envs.make`.
+
+    An `agent` is a seat's name, such as "player_0", or its number.
+    """
 
     _restored = (*MultiAgentEnv._restored, "_record", "_no_rewards", "_selected", "_over", "_paid")
     _reselected = False  # whether `agent_selection` was ever assigned
@@ -61,7 +64,12 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
         self._paid = True  # so that the next step replaces any rewards on show
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Start a game. `options={"game_state": pool}` starts from one of those positions."""
+        """Start a game.
+
+        Args:
+            seed: An integer from 0 to 2**64. Without one, the last seed's next episode is played.
+            options: `{"game_state": states}` starts from one of those positions.
+        """
         self._reset_pool(seed, options)
         self._seat_everyone()
         if self.render_mode == "human":
@@ -88,6 +96,7 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
 
     @property
     def agent_selection(self) -> str:
+        """The name of the seat that is to act."""
         if self._pool.unsettled:
             self._ready()
         return self._selected
@@ -97,6 +106,7 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
         self._selected, self._reselected = agent, True
 
     def agent_iter(self, max_iter: int = 2**63) -> Iterable[str]:
+        """Yield the seat to act until all have left the game, at most `max_iter` times."""
         self._ready()
         return _Turns(self, max_iter)
 
@@ -112,7 +122,7 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
         return {"observation": pool.observe_one(seat), "action_mask": mask}
 
     def step(self, action: int | None) -> None:
-        """Play the selected agent's action. Once the game is over, each agent steps None."""
+        """Play the selected agent's `action`. Once the game is over, each agent steps None."""
         pool = self._pool
         if pool.unsettled:
             self._ready()
@@ -159,7 +169,12 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
         self._selected = self.agents[0] if self.agents else leaving
 
     def save_replay(self, path: str | Path, agents: Sequence[str] | None = None) -> None:
-        """Write the game so far for `arena.load_replay`. `agents` names who held each seat."""
+        """Write the game so far, for `arena.load_replay`.
+
+        Args:
+            path: The file to write.
+            agents: A name for the player of each seat.
+        """
         self._ready()
         file = as_path(path, "path")
         make_folder(file.parent, "save_replay")
@@ -169,6 +184,10 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
         """A new env that this seat cannot tell from the real one. A plain copy knows the dice.
 
         It fits the seat's whole history. Of the other seats' histories it keeps the public part.
+
+        Args:
+            agent: The seat whose knowledge is kept.
+            seed: The same seed and the same knowledge give the same env.
         """
         history, seat = self._history(), self._seat(agent)
         world = self._pool.resample(np.array([seat]), seed_bits(seed), 1)

@@ -23,7 +23,10 @@ from .spec import unit_box
 
 
 class NamedView(Mapping[str, Any]):
-    """`view.turn` or `view["turn"]`: an int or an array, in the game's own units."""
+    """A seat's view by field name. Made by `env.view` and `env.full_view`.
+
+    `view.turn` or `view["turn"]` is an int or an array, in the game's own units.
+    """
 
     def __init__(self, declared: type[Record], record: States) -> None:
         self._declared, self._record = declared, record
@@ -125,23 +128,23 @@ class SingleGameEnv(Picklable):
         return None if viewer is None else seat_number(viewer, self._pool.players)
 
     def view(self, agent: str | int) -> NamedView:
-        """What a seat knows, by name."""
+        """What the seat `agent` knows, by field name."""
         self._ready()
         views = self._pool.views(np.array([seat_number(agent, self._pool.players)]))
         return NamedView(self._compiled.game.View, views)
 
     def full_view(self, agent: str | int) -> NamedView:
-        """All that a seat can see now, by name: the fields of `view`, and then the others."""
+        """All that the seat `agent` can see now: the fields of `view`, and then the others."""
         self._ready()
         views = self._pool.views(np.array([seat_number(agent, self._pool.players)]), full=True)
         return NamedView(self._compiled.FullView, views)
 
     def describe(self, agent: Viewer = None) -> str:
-        """The position as text."""
+        """The position as text, as the seat `agent` sees it, or a spectator for None."""
         return self._compiled.game.describe(self._position(), self._viewer(agent))
 
     def draw(self, agent: Viewer = None) -> str:
-        """The position as an SVG picture."""
+        """The position as an SVG picture, as the seat `agent` sees it, or a spectator for None."""
         return self._compiled.game.draw(self._position(), self._viewer(agent))
 
     def log(self) -> list[str]:
@@ -149,7 +152,11 @@ class SingleGameEnv(Picklable):
         return self._history().log()
 
     def history(self, agent: Viewer = None) -> list[Event]:
-        """The events of the log, and for a seat also its own moves and what only it witnessed.
+        """The events of the game so far.
+
+        Args:
+            agent: A seat, whose own moves and private events are then included. None gives the
+                public events alone.
 
         Returns:
             An `Event` for each, in order: `(step, seat, kind, facts, text)`.
@@ -157,7 +164,7 @@ class SingleGameEnv(Picklable):
         return self._history().events(self._viewer(agent))
 
     def information_state(self, agent: str | int) -> str:
-        """A key for all that a seat has seen and done in this game, with perfect recall."""
+        """A key for all that the seat `agent` has seen and done, with perfect recall."""
         return self._history().information_state(seat_number(agent, self._pool.players))
 
     def _history(self) -> History:
@@ -171,11 +178,11 @@ class SingleGameEnv(Picklable):
         return {seat_name(seat): score for seat, score in enumerate(self._pool.scores[0].tolist())}
 
     def action_name(self, action: int) -> str:
-        """The fixed name of an action."""
+        """The fixed name of the action with the number `action`."""
         return self._compiled.action_names[one_action(action, self._compiled.action_count)]
 
     def action_id(self, name: str) -> int:
-        """The action that has this name, or that `legal_moves` gives these words for now."""
+        """The action that has this `name`, or that `legal_moves` gives these words for now."""
         try:
             return self._compiled.action_id(name)
         except AstrozooError:
@@ -213,6 +220,7 @@ class SingleGameEnv(Picklable):
 
     @cached_property
     def state_space(self) -> spaces.Box:
+        """The space of `state()`."""
         return unit_box(self._compiled.layout.feature_count)
 
     def render(self) -> Any:
@@ -284,6 +292,7 @@ class MultiAgentEnv(SingleGameEnv):
 
     @cached_property
     def observation_spaces(self) -> dict[str, spaces.Space[Any]]:
+        """Each seat's observation space, by name."""
         return {
             agent: spaces.Dict(
                 observation=unit_box(self._pool.config.observation_size),
@@ -294,12 +303,15 @@ class MultiAgentEnv(SingleGameEnv):
 
     @cached_property
     def action_spaces(self) -> dict[str, spaces.Space[Any]]:
+        """Each seat's action space, by name."""
         return {agent: spaces.Discrete(self._compiled.action_count) for agent in self._names}
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
+        """A `Dict` of `observation` and `action_mask`. It is the same for every `agent`."""
         return self.observation_spaces[self._names[self._seat(agent)]]
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
+        """A `Discrete` space. It is the same for every `agent`."""
         return self.action_spaces[self._names[self._seat(agent)]]
 
     def _seat(self, agent: str | int) -> int:

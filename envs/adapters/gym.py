@@ -24,7 +24,7 @@ Observation = NDArray[np.float32]
 
 
 class SingleSeatEnv(SingleGameEnv, gymnasium.Env[Observation, Any]):
-    """Made by `gymnasium.make("astrozoo/GAME-v0", opponents=...)`."""
+    """A Gymnasium environment of one seat. Made by `gymnasium.make("astrozoo/GAME-v0")`."""
 
     _restored = (*SingleGameEnv._restored, "_games")
 
@@ -48,10 +48,19 @@ class SingleSeatEnv(SingleGameEnv, gymnasium.Env[Observation, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
+        """Start a game, and play the opponents up to the learner's first decision.
+
+        Args:
+            seed, options: As for `AECGame.reset`.
+
+        Returns:
+            The observation, and an info with `action_mask` and `seat`.
+        """
         gymnasium.Env.reset(self, seed=_reset(self, self._games, seed, options))
         return self._shown()
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """Play the learner's `action`, and then the opponents up to its next decision."""
         self._ready()
         if self._pool.over().size:
             raise ResetNeededError("The game is over. Call reset().")
@@ -62,7 +71,12 @@ class SingleSeatEnv(SingleGameEnv, gymnasium.Env[Observation, Any]):
         return observation, reward, bool(terminated[0]), bool(truncated[0]), info
 
     def set_opponents(self, opponents: Any, shares: list[float] | None = None) -> None:
-        """Change the opponents at once. With `shares`, each seat of each game draws one of them."""
+        """Change the opponents at once, even in a game that is in progress.
+
+        Args:
+            opponents: An agent, or a list that sits leftwards from the learner.
+            shares: With these the list is a league, from which each seat of each game is drawn.
+        """
         self._games.set_opponents(make_opponents(opponents, self._game), shares)
 
     def action_masks(self) -> NDArray[np.int8]:
@@ -111,7 +125,7 @@ _MODES = {mode.name.lower(): mode for mode in AutoresetMode}
 
 
 class VectorGame(Picklable, VectorEnv[Array, Array, Array]):
-    """Made by `gymnasium.make_vec("astrozoo/GAME-v0", num_envs=...)`."""
+    """A batched Gymnasium vector env. Made by `gymnasium.make_vec("astrozoo/GAME-v0", n)`."""
 
     _restored = ("_games", "_pool", "_elapsed", "_frames")
 
@@ -154,7 +168,13 @@ class VectorGame(Picklable, VectorEnv[Array, Array, Array]):
     def reset(
         self, *, seed: Any = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
-        """Reset all games, or those that the boolean array `options["reset_mask"]` marks."""
+        """Start new games.
+
+        Args:
+            seed: Game i gets `seed + i`, or its own seed from a list.
+            options: `{"reset_mask": done}` resets only the games that this boolean array marks.
+                `{"game_state": states}` starts games from those positions.
+        """
         games, marked = self._games, np.ones(self.num_envs, np.bool_)
         if isinstance(options, Mapping) and "reset_mask" in options:
             marked = _reset_mask(options["reset_mask"], self.num_envs)
@@ -172,6 +192,7 @@ class VectorGame(Picklable, VectorEnv[Array, Array, Array]):
         return games.observe(), self._infos(marked)
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
+        """Play `actions`, one for each game, and the opponents up to the next decisions."""
         games, mode = self._games, self.metadata["autoreset_mode"]
         self._pool.ready()
         chosen = action_array(actions)
@@ -217,7 +238,7 @@ class VectorGame(Picklable, VectorEnv[Array, Array, Array]):
         return self._games.masks()
 
     def set_opponents(self, opponents: Any, shares: list[float] | None = None) -> None:
-        """Change the opponents at once. With `shares`, each seat of each game draws one of them."""
+        """Change the `opponents` and their `shares`, as `SingleSeatEnv.set_opponents` does."""
         self._games.set_opponents(make_opponents(opponents, self._pool.compiled.game.NAME), shares)
 
     def render(self) -> tuple[Any, ...] | None:

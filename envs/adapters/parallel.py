@@ -19,7 +19,11 @@ Infos = dict[str, dict[str, Any]]
 
 
 class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: ignore[misc]
-    """All seats act at each step. One with nothing to decide has the single action `wait`."""
+    """A PettingZoo Parallel environment of one game. Made by `envs.make_parallel`.
+
+    All seats act at each step. One with nothing to decide has the single action `wait`. An `agent`
+    is a seat's name, such as "player_0", or its number.
+    """
 
     _restored = (*MultiAgentEnv._restored, "_wait", "_masks", "_cycles")
 
@@ -53,6 +57,11 @@ class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, Infos]:
+        """Start a game, and return each seat's observation and info.
+
+        Args:
+            seed, options: As for `AECGame.reset`.
+        """
         self._reset_pool(seed, options)
         self._after_edit()
         return self._observations(), self._infos()
@@ -60,6 +69,14 @@ class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: 
     def step(
         self, actions: Mapping[str, int]
     ) -> tuple[Observations, dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        """Play one action for every seat.
+
+        Args:
+            actions: An action for each seat, by name. A seat that can only wait may be left out.
+
+        Returns:
+            The observations, rewards, terminations, truncations and infos, each by seat.
+        """
         self._ready()
         if not self.agents:
             raise ResetNeededError("The game is over. Call reset().")

@@ -22,7 +22,12 @@ from .rulebook import rulebook_of, rules_of
 class Part:
     """A field of the view: `observation[..., part.slice]` holds it, scaled from its bounds.
 
-    A field of records has a last axis with their numbers, which `parts` lays out in turn.
+    Attributes:
+        slice: Where it lies in the observation.
+        shape: Its shape. A field of records has a last axis with their numbers.
+        low, high: The values that the observation shows as 0 and 1.
+        doc: What it means.
+        parts: For a field of records, the layout of that last axis.
     """
 
     slice: slice
@@ -34,6 +39,7 @@ class Part:
 
     @classmethod
     def of(cls, field: Field) -> "Part":
+        """The part that a view's declared `field` takes up."""
         span = slice(field.offset // 2, (field.offset + field.size) // 2)
         if field.record is None:
             return cls(span, field.shape, int(field.low), int(field.high), field.doc, {})
@@ -44,7 +50,13 @@ class Part:
 
 @dataclass(frozen=True)
 class EventSpec:
-    """A kind of event: the pattern of its text, what each fact is, and whether it is private."""
+    """A kind of event.
+
+    Attributes:
+        text: The pattern of its sentence.
+        facts: What each of its facts is, by name.
+        private: Whether only its witnesses see it.
+    """
 
     text: str
     facts: dict[str, str]
@@ -64,10 +76,26 @@ def _event_specs(kinds: Iterable[EventKinds]) -> dict[str, EventSpec]:
 
 @dataclass(frozen=True)
 class GameSpec:
-    """The spaces are the same for all seats, player counts and options.
+    """What is known of a game before playing it, as `envs.spec` returns it.
 
-    `observation_space` and `layout` follow the setting `observation`. `components` holds the game's
-    constant tables by name, and `events` describes each kind of event in a history.
+    The spaces are the same for all seats, player counts and options.
+
+    Attributes:
+        name, title: The name that `make` takes, and the title for people.
+        version: The N of the id `astrozoo/NAME-vN`.
+        simultaneous: Whether its seats plan at the same time.
+        options: The options with their values. `options.table()` describes them.
+        player_counts: The numbers of players that it allows.
+        observation_space, layout: The observation, and a `Part` for each of its fields. Both follow
+            the setting `observation`.
+        action_space, action_names: The actions, and the name of each.
+        action_blocks: The range of each block of actions, by name.
+        Phase: The kinds of decision, as an enum.
+        rules: The full specification, in Markdown.
+        components: The game's constant tables, by name.
+        events: An `EventSpec` for each kind of event.
+        rulebook: How to play under these options, for a player.
+        short_game: Options that make a long game short enough for a language model.
     """
 
     name: str
@@ -85,13 +113,12 @@ class GameSpec:
     rules: str
     components: dict[str, NDArray[Any]] = dataclasses.field(default_factory=dict, compare=False)
     events: dict[str, EventSpec] = dataclasses.field(default_factory=dict)
-    # How to play under these options, for a player. `rules` is the implementer's specification.
     rulebook: str = ""
-    # Options that make a long game short enough for a language model.
     short_game: dict[str, Any] = dataclasses.field(default_factory=dict)
 
     @classmethod
     def of(cls, config: EnvConfig) -> "GameSpec":
+        """The spec of the game that `config` sets up. Users call `envs.spec`."""
         compiled, options = config.compiled, config.options
         view = compiled.FullView if config.full else compiled.game.View
         game = compiled.game

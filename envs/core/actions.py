@@ -12,7 +12,12 @@ Mask = NDArray[np.int8]
 
 
 def block(doc: str, *names: str) -> Any:
-    """Declare a block: what its actions do, then a readable name for each of them."""
+    """Declare a block of actions.
+
+    Args:
+        doc: What its actions do.
+        *names: A readable name for each of them.
+    """
     return (doc, names)
 
 

@@ -44,6 +44,9 @@ class Game(Protocol):
     - `COMPONENTS`, its constant tables by name;
     - the rule `recall(beliefs, start, seat, events, worlds, stream)`, which refines `resample`, and
       the record `Beliefs` that it works in.
+
+    In every function, `state` is a `State` and `seat` is an absolute seat. A `viewer` is a seat, or
+    None for a spectator.
     """
 
     NAME: str
@@ -64,10 +67,10 @@ class Game(Protocol):
         """Set up a game and run on to its first decision. Only core's fields are not yet zero."""
 
     def legal(self, state: Any, seat: int, mask: Mask) -> None:
-        """Set the legal actions of a seat that may act to 1, in a mask that arrives zeroed."""
+        """Set the legal actions of a seat that may act to 1, in a `mask` that arrives zeroed."""
 
     def step(self, state: Any, seat: int, action: int) -> None:
-        """Play a legal action, then chance and publicly forced moves up to the next decision."""
+        """Play a legal `action`, then chance and publicly forced moves up to the next decision."""
 
     def to_act(self, state: Any) -> int:
         """The seat to ask next; any seat of the table once the game is over."""
@@ -82,7 +85,7 @@ class Game(Protocol):
         """A seat's public running score, in the game's own unit."""
 
     def observe(self, state: Any, seat: int, view: Any) -> None:
-        """Write what a seat knows into a zeroed view, within the declared bounds.
+        """Write what a seat knows into a zeroed `view`, within the declared bounds.
 
         Every view has a one-hot field `phase`, indexed by `Phase`.
         """
@@ -103,7 +106,7 @@ class Game(Protocol):
         """The same knowledge as text."""
 
     def explain(self, state: Any, seat: int, action: int) -> str:
-        """A legal action in words that fit the position, from what the seat knows."""
+        """A legal `action` in words that fit the position, from what the seat knows."""
 
 
 def events_of(game: Game) -> list[EventKinds]:

@@ -34,7 +34,7 @@ SET = Fact("a set", lambda bits: tuple(n for n in range(bits.bit_length()) if bi
 
 
 def numbers(length: int) -> Any:
-    """The type of a fact that is an array of so many integers."""
+    """The type of a fact that is an array of `length` integers."""
     return Fact(f"{length} numbers", tuple, length)
 
 
@@ -52,7 +52,11 @@ def event(text: str, /, **facts: Any) -> Any:
 
 
 def private_event(text: str, /, **facts: Any) -> Any:
-    """Like `event`, but only the actor and the seats among its facts witness it."""
+    """Like `event`, but only the actor and the seats among its facts witness it.
+
+    Args:
+        text, **facts: As for `event`.
+    """
     return text, facts, True
 
 
@@ -85,7 +89,13 @@ class EventKinds(IntEnum):
         return member
 
     def words(self, words: Words, seat: int, values: Iterable[Any]) -> str:
-        """The text of one event, from its actor and the number or numbers of each fact."""
+        """The text of one event.
+
+        Args:
+            words: The game's `WORDS`.
+            seat: The actor.
+            values: The number or numbers of each fact.
+        """
         given = dict(zip(self.facts, values, strict=True))
         types, everything = {"seat": SEAT, **self.facts}, SimpleNamespace(seat=seat, **given)
         scribe, parts = _Scribe(words), []

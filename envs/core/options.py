@@ -20,7 +20,7 @@ class GameOptions(Settings):
         }
 
     def store(self, record: Record) -> None:
-        """Copy the options into the state's `options` record, whose fields have the same names."""
+        """Copy the options into `record`, the state's `options`, whose fields have their names."""
         numbers = self.stored()
         for name in record.fields:
             setattr(record, name, numbers[name])

@@ -94,19 +94,35 @@ class Field:
 
 
 def field(doc: str, low: int = 0, high: int = 1, shape: int | tuple[int, ...] = ()) -> Any:
-    """Declare a field: `int`, `bool`, a record, an `Array` of those, or a `Grid` of ints."""
+    """Declare a field: `int`, `bool`, a record, an `Array` of those, or a `Grid` of ints.
+
+    Args:
+        doc: What it means.
+        low, high: Its bounds. They choose its integer type, and scale it into the observation.
+        shape: The length of an `Array`, or the rows and columns of a `Grid`.
+    """
     return Field(doc, low, high, (shape,) if isinstance(shape, int) else shape)
 
 
 def bit_set(doc: str, members: int, shape: int | tuple[int, ...] = ()) -> Any:
-    """Declare an `int` field whose bits are a set of up to 63 members."""
+    """Declare an `int` field whose bits are a set.
+
+    Args:
+        doc, shape: As for `field`.
+        members: The number of possible members, up to 63.
+    """
     declared = field(doc, 0, 2**members - 1, shape)
     declared.is_set = True
     return declared
 
 
 def weight(doc: str, default: float | tuple[float, ...]) -> Any:
-    """Declare a bot's tunable `float`, or an `Array[float]` if the default is a tuple."""
+    """Declare a bot's tunable `float`, or an `Array[float]` if the default is a tuple.
+
+    Args:
+        doc: What it means.
+        default: Its value in the bot's usual style.
+    """
     declared = Field(doc, -math.inf, math.inf, np.shape(default))
     declared.default = default
     return declared
@@ -146,7 +162,7 @@ class _Elements:
 
 
 class Array(_Elements, Generic[T]):
-    """A field of one dimension. Negative indices are errors."""
+    """A field of one dimension. Made by `field`. Negative indices are errors."""
 
     __slots__ = ()
 
@@ -163,7 +179,7 @@ class Array(_Elements, Generic[T]):
 
 
 class Grid(_Elements):
-    """A field of integers in two dimensions, indexed as `grid[row, column]`."""
+    """A field of integers in two dimensions, indexed as `grid[row, column]`. Made by `field`."""
 
     __slots__ = ()
 
@@ -187,7 +203,11 @@ class _Slotted(type):
 
 
 class Record(metaclass=_Slotted):
-    """The base of all declared records. `Record()` is a new one, with every field zero."""
+    """The base of all declared records. `Record()` is a new one, with every field zero.
+
+    Args:
+        buffer, at: The memory to use in place of its own, and the byte at which it starts there.
+    """
 
     __slots__ = ("_at", "_buffer")
     dtype: ClassVar[np.dtype[np.void]]
@@ -211,7 +231,7 @@ class Record(metaclass=_Slotted):
 
     @classmethod
     def over(cls, records: States, row: int = 0) -> Self:
-        """A checked proxy for one row of a structured array. Writes to it change the array."""
+        """A checked proxy for one `row` of the array `records`. Writes to it change the array."""
         return cls(records[row : row + 1].view(np.uint8).data)
 
     @property
@@ -268,7 +288,9 @@ class Table(Protocol):
     """A constant array of integers, indexed with one integer for each dimension."""
 
     @property
-    def shape(self) -> tuple[int, ...]: ...
+    def shape(self) -> tuple[int, ...]:
+        """Its length in each dimension."""
+
     def __getitem__(self, index: int | tuple[int, ...], /) -> int: ...
     def __len__(self) -> int: ...
     def __iter__(self) -> Iterator[int]: ...
@@ -278,7 +300,9 @@ class Table(Protocol):
 def table(values: ArrayLike, dtype: type[np.signedinteger[Any]] = np.int64) -> Table:
     """A read-only table. It must stay under 1 MB for kernels that read it to be cached.
 
-    A small `dtype` suits a large table, but uncompiled sums of its entries can overflow.
+    Args:
+        values: Its integers, in any number of dimensions.
+        dtype: A small one suits a large table, but uncompiled sums of its entries can overflow.
     """
     exact = np.asarray(values, np.int64)
     array = np.array(exact, dtype, order="C")

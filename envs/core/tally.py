@@ -60,11 +60,11 @@ class Played:
         return totals
 
     def first(self, kind: EventKinds, fact: str) -> NDArray[np.int64]:
-        """A fact of each game's first event of a kind, which every game must have."""
+        """The `fact` of each game's first event of a `kind`, which every game must have."""
         rows = self._rows[self._kinds == kind]
         facts: NDArray[np.int64] = rows[np.unique(rows[:, GAME], return_index=True)[1]]
         return facts[:, kind.columns[fact]]
 
     def of_players(self, field: str) -> NDArray[Any]:
-        """[games, players]: a field of the state's `players`, at the end."""
+        """[games, players]: a `field` of the state's `players`, at the end."""
         return self.states["players"][field][:, : self.players]

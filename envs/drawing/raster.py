@@ -11,7 +11,7 @@ from .canvas import FONT
 
 
 def to_png(svg: str) -> bytes:
-    """The picture as a PNG file."""
+    """The picture `svg` as the bytes of a PNG file."""
     import resvg_py
 
     png = resvg_py.svg_to_bytes(
@@ -21,7 +21,7 @@ def to_png(svg: str) -> bytes:
 
 
 def to_pixels(svg: str) -> NDArray[np.uint8]:
-    """The picture as uint8[height, width, 3]."""
+    """The picture `svg` as uint8[height, width, 3]."""
     from PIL import Image
 
     with Image.open(io.BytesIO(to_png(svg))) as image:

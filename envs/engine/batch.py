@@ -32,25 +32,38 @@ _NO_ACTIONS = np.empty(0, np.int64)
 
 @dataclass(eq=False, slots=True)
 class Step:
-    """The result of a move in each of B games."""
+    """The result of a move in each of B games.
 
-    observation: NDArray[np.float32]  # [B, F], for `seat`
-    action_mask: NDArray[np.int8]  # [B, A], for `seat`
-    seat: Ints  # [B], the seat that acts next
-    rewards: NDArray[np.float32]  # [B, players], of the move just made
-    scores: NDArray[np.int32]  # [B, players], before any restart
-    terminated: NDArray[np.bool_]  # [B]
-    truncated: NDArray[np.bool_]  # [B]
-    final_state: States  # the last states of the rows that are terminated or truncated, in order
+    Attributes:
+        observation: float32[B, F], for `seat`.
+        action_mask: int8[B, A], for `seat`.
+        seat: [B], the seat that acts next, after any restart.
+        rewards: [B, players], of the move just made.
+        scores: [B, players], before any restart.
+        terminated: [B], whether the game ended by its rules.
+        truncated: [B], whether it was cut off at a limit.
+        final_state: The last states of the rows that are terminated or truncated, in order. Read
+            them with `batch.observe(seat, states)`.
+    """
+
+    observation: NDArray[np.float32]
+    action_mask: NDArray[np.int8]
+    seat: Ints
+    rewards: NDArray[np.float32]
+    scores: NDArray[np.int32]
+    terminated: NDArray[np.bool_]
+    truncated: NDArray[np.bool_]
+    final_state: States
 
 
 _arrays = operator.attrgetter(*StepArrays._fields)
 
 
 class Batch(Picklable):
-    """B games of one kind. With `autoreset`, a game that ends is replaced in the same step.
+    """B games of one kind, which step together. Made by `envs.make_batch`.
 
-    Without it the row stays over, with an empty mask, and its actions are ignored.
+    With `autoreset`, a game that ends is replaced in the same step. Without it the row stays over,
+    with an empty mask, and its actions are ignored.
     """
 
     _restored = ("_pool", "options")
@@ -87,15 +100,23 @@ class Batch(Picklable):
         return f"<Batch of {self.size} {self.game} games: {self.options}>"
 
     def reset(self, seed: Any = None, options: Mapping[str, Any] | None = None) -> Step:
-        """Start all games. Row i gets `seed + i`, or its own seed from a list."""
+        """Start all games.
+
+        Args:
+            seed: Row i gets `seed + i`, or its own seed from a list.
+            options: `{"game_state": states}` starts each game from one of those positions.
+        """
         with self._pool.lock:
             self._pool.reset(seed, options)
             return self.observe()
 
     def step(self, actions: ArrayLike, out: Step | None = None, where: Any = None) -> Step:
-        """Play one action in every row, or in the rows of `where`; `out` is a step to reuse.
+        """Play one action in every row.
 
-        With `where`, give an action for each row named, or one for every row of the batch.
+        Args:
+            actions: An action for each row. With `where`, it may be one for each row named.
+            out: An earlier step, whose arrays are reused. Otherwise the arrays are fresh.
+            where: The only rows that move, as numbers, a slice or a boolean mask.
         """
         pool = self._pool
         moving, chosen = pool.all, action_array(actions)
@@ -113,10 +134,11 @@ class Batch(Picklable):
             return self._fill(pool, step, chosen, restart, TO_ACT)
 
     def observe(self, seat: Any = None, states: Any = None) -> Step:
-        """What a seat sees, in these rows or in the `states` given. Nothing moves.
+        """A step without a move. A seat's mask is empty where it is not to act.
 
-        `seat` is one seat for all rows, or a seat for each row; by default it is the one to act.
-        A seat's mask is empty where it is not to act.
+        Args:
+            seat: One seat for all rows, or a seat for each row. By default it is the one to act.
+            states: States to observe in place of the batch's own.
         """
         pool = self._pool
         if states is None:
@@ -128,7 +150,11 @@ class Batch(Picklable):
             return self._fill(pool, _empty_step(pool), _NO_ACTIONS, NO_RESTART, viewers)
 
     def decisions(self, where: Any = None) -> Decisions:
-        """The pending decisions, to show to an agent: `batch.step(bot.act(batch.decisions()))`."""
+        """The pending decisions, to show to an agent: `batch.step(bot.act(batch.decisions()))`.
+
+        Args:
+            where: The rows to include, by default all.
+        """
         self._pool.ready()
         indices = self._pool.all if where is None else env_indices(where, self.size, "where")
         return Decisions(self._pool, indices)
@@ -144,7 +170,12 @@ class Batch(Picklable):
         return self._pool.lend()
 
     def load(self, states: Any, rows: Any = None) -> Step:
-        """Put checked states, luck and all, into all rows or those named. One state fills all."""
+        """Check some states and put them into the batch, with their luck.
+
+        Args:
+            states: A state for each row, or one for all.
+            rows: The rows to replace, by default all.
+        """
         indices = self._pool.all if rows is None else env_indices(rows, self.size, "rows")
         if rows is not None:
             self._pool.ready()
@@ -159,9 +190,11 @@ class Batch(Picklable):
     def resample(
         self, seat: Any = None, seed: int | None = None, copies: int = 1, recall: bool = True
     ) -> States:
-        """For each row in turn, `copies` states that the seat cannot tell from the true one.
+        """For each row in turn, some states that a seat cannot tell from the true one.
 
-        `recall` is as for `Decisions.resample`.
+        Args:
+            seat: One seat for all rows, or a seat for each row. By default it is the one to act.
+            seed, copies, recall: As for `Decisions.resample`.
         """
         pool = self._pool
         pool.ready()
@@ -255,7 +288,11 @@ _SAMPLE = shared_kernel(
 def sample_actions(action_mask: ArrayLike, rng: np.random.Generator, threads: int = 1) -> Ints:
     """A uniform legal action for each mask; 0 for an empty mask, whose game is over.
 
-    Give the batch's `threads` to share the work in the same way. The picks do not depend on it.
+    Args:
+        action_mask: One mask, or [games, actions].
+        rng: A generator from `numpy.random.default_rng`.
+        threads: Give the batch's own, to share the work in the same way. The picks do not depend on
+            it.
     """
     masks = np.asarray(action_mask)
     if masks.ndim not in (1, 2) or masks.dtype.kind not in "biuf":

@@ -22,10 +22,17 @@ _BY_ROW = ("_indices", "_loads", "_legal", "action_mask", "seat", "game_id", "de
 class Decisions:
     """One decision for each of N games, as its deciding seat sees it.
 
-    `game_id` tells the games of one environment or match apart. `deal` and `move` (how many
-    decisions this seat has made) let an agent draw luck that does not depend on how games are
-    batched. `options` holds the game's rule options. All arrays are the agent's own. Set entries
-    of `action_mask` to 0 before an agent's `act`, and it plays none of those actions.
+    Made by `batch.decisions()` and `env.decisions()`, and handed to an agent's `act`. All arrays
+    are the agent's own. An `index` is a game's position among the N.
+
+    Attributes:
+        action_mask: int8[N, A]. A game that is over has an empty mask, and any action will do. Set
+            entries to 0 before an agent's `act`, and it plays none of those actions.
+        seat: int[N], the absolute seat that decides.
+        game_id: int[N], which tells the games of one environment or match apart.
+        deal, move: int[N], a hash of the deal and the number of decisions that the seat has made.
+            With them an agent can draw luck that does not depend on how games are batched.
+        game, options: The game's name and its rule options.
     """
 
     def __init__(

@@ -36,7 +36,7 @@ class Settings(BaseModel):
 
     @classmethod
     def parse(cls, given: Mapping[str, Any], kind: str) -> Self:
-        """Validate `given`. In messages, `kind` names one of its keys: "starfarers option"."""
+        """Validate the dict `given`. In messages, `kind` names a key: "starfarers option"."""
         values: dict[str, Any] = {}
         for key, value in given.items():
             name = find(key, cls.model_fields, kind)
@@ -60,7 +60,7 @@ class Settings(BaseModel):
 
     @classmethod
     def values_of(cls, name: str) -> str:
-        """What a field accepts, in words; empty if its description has to say."""
+        """What the field `name` accepts, in words; empty if its description has to say."""
         declared = cls.model_fields[name]
         if choices := cls.choices_of(name):
             return " or ".join(map(str, choices))
@@ -75,7 +75,7 @@ class Settings(BaseModel):
 
     @classmethod
     def choices_of(cls, name: str) -> tuple[Any, ...]:
-        """The values of a `Literal` field."""
+        """The values of the `Literal` field `name`."""
         annotation = cls.model_fields[name].annotation
         return typing.get_args(annotation) if typing.get_origin(annotation) is Literal else ()
 

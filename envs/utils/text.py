@@ -40,12 +40,12 @@ def listing(items: Iterable[str]) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """A number with its noun: "1 card", "2 cards"."""
+    """A `count` with its `noun`: "1 card", "2 cards"."""
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def seat_name(seat: int) -> str:
-    """The PettingZoo agent name of an absolute seat."""
+    """The PettingZoo agent name of an absolute `seat`."""
     return f"player_{seat}"
 
 

@@ -26,7 +26,9 @@ def test_a_field_that_depends_on_what_is_scrambled():
     def scramble(state, seat, rng):
         state.players[seat].voyages = 0
 
-    with pytest.raises(ConformanceError, match=r"players=2\n.*\n.*changes seats in the view of seat 0"):
+    with pytest.raises(
+        ConformanceError, match=r"players=2\n.*\n.*changes seats in the view of seat 0"
+    ):
         check_game(PRINCE, scramble=scramble, only="secrets.observations_and_resampling")
 
 
