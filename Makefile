@@ -6,7 +6,7 @@ INSTALLED := $(VENV)/.installed
 LINKS := $(abspath $(VENV))/links
 FOLDERS := agents arena benchmarks cli conformance docs envs training web
 
-.PHONY: bench chromium demo install lint notebooks test test-interop test-quick test-slow types
+.PHONY: bench chromium demo docs install lint notebooks test test-interop test-quick test-slow types
 
 install: $(INSTALLED)
 
@@ -43,6 +43,11 @@ $(INTEROP)/.installed: pyproject.toml constraints.txt tests/interop/requirements
 test-interop: $(INTEROP)/.installed
 	$(INTEROP)/bin/python -m pip check
 	$(INTEROP)/bin/pytest -m interop tests/interop
+
+docs: $(INSTALLED)
+	$(BIN)/python docs/reference.py
+	$(BIN)/mkdocs build
+	@echo "To read and search it, run: $(PYTHON) -m http.server --bind 127.0.0.1 -d site"
 
 # Saves new outputs. If they tell of compiling, run it again.
 notebooks: $(INSTALLED)

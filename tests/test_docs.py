@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def code_of(page):
@@ -38,3 +38,14 @@ def test_links_resolve(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_site_builds_strictly_and_loads_nothing_from_elsewhere(tmp_path):
+    command = [sys.executable, "-m", "mkdocs", "build", "--site-dir", tmp_path]
+    run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    assert "check_game" in (tmp_path / "search" / "search_index.json").read_text("utf-8")
+    assert list((tmp_path / "source" / "notebooks").glob("*.png"))
+    for page in tmp_path.rglob("*.html"):
+        assets = r"<(?:link|script|img|iframe)\b[^>]*\b(?:href|src)=.(?:https?:)?//[^>]*>"
+        assert re.findall(assets, page.read_text("utf-8")) == [], page
