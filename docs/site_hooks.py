@@ -19,7 +19,7 @@ _NAMED = {ROOT / "README.md": "index.md", ROOT / "CONTRIBUTING.md": "contributin
 # Code is matched too, so that nothing inside it is taken for a link.
 _CODE_OR_LINK = re.compile(r"^```.*?^```|`[^`\n]*`|\]\((?!https?:|#)([^)#]+)", re.M | re.S)
 # GitHub lets a list follow a paragraph at once, and MkDocs wants a blank line between them.
-_BEFORE_A_LIST = re.compile(r"^(?!- |\d+\. )\S.*\n(?=- |1\. )", re.M)
+_BEFORE_A_LIST = re.compile(r"(?<=\n\n)(?:(?!- |\d+\. ).+\n)+(?=- |\d+\. )")
 
 
 def on_files(files: Files, config: Any) -> Files:
@@ -68,5 +68,5 @@ def _markdown(path: Path, add: Callable[[str, bytes], None]) -> str:
         return page
     text = path.read_text("utf-8")
     if path.suffix == ".md":
-        return _BEFORE_A_LIST.sub("\\g<0>\n", text)
+        return _BEFORE_A_LIST.sub(r"\g<0>\n", text)
     return f"{title}```{path.suffix[1:]}\n{text}```\n"

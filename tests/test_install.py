@@ -64,7 +64,7 @@ def astrozoo(site, line, without=(), status=0):
 
 def test_the_data_comes_along(site):
     program = (
-        "from astrozoo import agents, envs; print(envs.__file__)\n"
+        "from astrozoo import agents, conformance, envs; print(envs.__file__)\n"
         "for g in envs.games(): print(len(envs.spec(g).rules)); agents.make('pretrained', g)"
     )
     out, errors = python(site, "-c", program, without=EXTRAS).communicate()

@@ -2,7 +2,7 @@
 
 QUICK = {}
 VARIANTS = [{"ties": "all"}]
-TALLIES = ("worth",)
+TALLIES = ("claims", "worth")
 GOLDEN = {"options": {"players": 3}, "seed": 0, "steps": 100}
 
 
