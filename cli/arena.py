@@ -21,8 +21,8 @@ from .app import Game, Options, Seed, app, console, count, game_options, seed_of
 Agents = Annotated[
     list[str],
     typer.Argument(
-        help="random, scripted, search, search:BUDGET, optimal, pretrained, the path of a run or "
-        "of weights, module:attribute or file.py:attribute."
+        help="random, scripted, search, search:BUDGET, expert, optimal, pretrained, the path of a "
+        "run or of weights, module:attribute or file.py:attribute."
     ),
 ]
 AllowPickle = Annotated[
