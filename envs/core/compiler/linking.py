@@ -48,10 +48,11 @@ class KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
         super().finalize()
 
     def _optimize_final_module(self) -> None:
-        """Numba's two rounds. The second also joins like statements into vector operations."""
-        for settings in ({"opt": 0, "cost": "cheap"}, {"slp_vectorize": True}):
-            passes, builder = self._codegen._module_pass_manager(**settings)
-            passes.run(self._final_module, builder)
+        """One round. Numba's first only serves its reference counts, which rules do without."""
+        options = binding.create_pipeline_tuning_options(speed_level=3)
+        options.loop_vectorization = options.slp_vectorization = True
+        builder = binding.create_pass_builder(self._codegen._tm, options)
+        builder.getModulePassManager().run(self._final_module, builder)
 
 
 class KernelCompiler(RuleCompiler):
