@@ -11,20 +11,16 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.torch_layers import FlattenExtractor
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
-from torch.nn import functional
 
 from .. import envs
 from ..agents.neural import require_spaces
-from ..agents.neural.agent import Floats
 from ..agents.neural.architecture import NetworkConfig, NetworkLayout
-from ..agents.neural.network import NORM_EPSILON, Array, Network
 from ..agents.neural.weights import Arrays
 from ..envs.utils.errors import AstrozooError
 from .config import default_config
+from .network import TorchNetwork
 
 _ILLEGAL = -1e8
-_MIN_ROWS = 16
-_MIN_RUN = 8
 # The inherited arguments that describe Stable-Baselines3's network, each with the values that say
 # nothing: its default, and the form in which `save` stores that.
 NETWORK_ARGUMENTS: dict[str, tuple[Any, ...]] = {
@@ -35,79 +31,6 @@ NETWORK_ARGUMENTS: dict[str, tuple[Any, ...]] = {
     "features_extractor_kwargs": (None, {}),
     "share_features_extractor": (True,),
 }
-
-
-class TorchNetwork(Network):
-    """The same arithmetic on tensors, with hidden layers in `precision`."""
-
-    precision = torch.float32
-
-    def play(self, observation: Floats, mask: Any) -> Floats:
-        """Logits for an agent, from arrays and as an array."""
-        rows = self.padded(np.arange(len(mask)))
-        with torch.no_grad():
-            logits = self.logits(self.array(observation[rows]), mask[rows])
-        result: Floats = logits[: len(mask)].cpu().numpy()
-        return result
-
-    def array(self, values: Any) -> Array:
-        return torch.as_tensor(values, device=self.arrays["input_mean"].device)
-
-    def above(self, values: Array, thresholds: Array) -> Array:
-        return torch.gt(values, thresholds, out=torch.empty_like(values))
-
-    def linear(self, name: str, inputs: Array) -> Array:
-        weight, bias = self.arrays[f"{name}_weight"], self.arrays[f"{name}_bias"]
-        return functional.linear(inputs, self.to_compute_dtype(weight), self.to_compute_dtype(bias))
-
-    def linear_of_parts(self, name: str, left: list[Array], right: list[Array]) -> Array:
-        if not (left and right and torch.is_grad_enabled()):
-            return super().linear_of_parts(name, left, right)
-        # Kept apart, the side that comes straight from the observation is spared a gradient.
-        first, second = self.join(left), self.join(right)
-        weight, bias = (
-            self.to_compute_dtype(self.arrays[f"{name}_{x}"]) for x in ("weight", "bias")
-        )
-        weights = weight.split([first.shape[1], second.shape[1]], dim=1)
-        return functional.linear(first, weights[0], bias).addmm_(second, weights[1].T)
-
-    def relu(self, values: Array) -> Array:
-        return values.relu_()
-
-    def norm(self, values: Array) -> Array:
-        return functional.layer_norm(values, values.shape[1:], eps=NORM_EPSILON)
-
-    def join(self, parts: list[Array]) -> Array:
-        return torch.cat(parts, dim=1) if len(parts) > 1 else parts[0]
-
-    def rows(self, values: Array, indices: Any) -> Array:
-        return values.index_select(0, self.array(indices))
-
-    def columns(self, values: Array, indices: Any) -> Array:
-        # Copying runs of neighbouring columns is faster than gathering them singly.
-        breaks = np.flatnonzero(indices[1:] != indices[:-1] + 1) + 1
-        if len(indices) < _MIN_RUN * len(breaks) or not indices.size:
-            return values.gather(1, self.array(indices).expand(len(values), -1))
-        return self.join([values[:, run[0] : run[-1] + 1] for run in np.split(indices, breaks)])
-
-    def add_at(self, values: Array, cells: list[Any], amounts: list[Array]) -> Array:
-        added = values.reshape(-1).index_add(
-            0, self.array(np.concatenate(cells)), torch.cat(amounts)
-        )
-        return added.reshape(values.shape)
-
-    def padded(self, indices: Any) -> Any:
-        # Each new shape costs the bfloat16 kernels a compile, so keep to four sizes an octave.
-        if self.precision == torch.float32:
-            return indices
-        unit = max(1 << max(len(indices).bit_length() - 3, 0), _MIN_ROWS)
-        return np.concatenate([indices, np.zeros(-len(indices) % unit, np.int64)])
-
-    def to_compute_dtype(self, values: Array) -> Array:
-        return values.to(self.precision)
-
-    def to_float32(self, values: Array) -> Array:
-        return values.float()
 
 
 class GamePolicy(MaskableActorCriticPolicy):

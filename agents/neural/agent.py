@@ -17,9 +17,8 @@ from ...envs.utils.pickling import Picklable, Saved
 from ...envs.utils.validation import Ints, seed_bits
 from ..base import Agent
 from .architecture import NetworkConfig, NetworkLayout
-from .network import Network
+from .network import Floats, Network
 
-Floats = NDArray[np.float32]
 Logits = Callable[[Floats, NDArray[np.int8]], Floats]
 MAX_TEMPERATURE = 100
 _AT_TEMPERATURE = " at temperature "

@@ -1,158 +1,325 @@
-"""The network's arithmetic. It runs on NumPy, and training runs the same steps on torch."""
+"""A trained network's logits, in compiled code. `training.network` is its form for learning.
 
-from collections.abc import Mapping
-from typing import Any
+Most of an observation is zero, and so is half of each hidden layer, so a layer adds up only the
+weights of the other inputs. For that, the inputs' means are folded into the biases. Rows are worked
+out one by one with no BLAS, so their logits depend on neither the batch nor any threads.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .architecture import NO_ITEM, Items, Levels, NetworkLayout
+from ...envs.core import rule, scratch
+from ...envs.core.compiler import Kernel, array_of, copy_row
+from ...envs.utils.errors import AstrozooError
+from ...envs.utils.validation import Ints
+from .architecture import Items, Levels, NetworkLayout
 
+Floats = NDArray[np.float32]
 NORM_EPSILON = 1e-5
-_SCALING = ("input_mean", "input_gain")
-Array = Any  # a NumPy array, or in training a tensor
+_BLOCK = 32  # outputs that are summed at once, in registers. The last block may overrun a vector
+_NONE = -1
+
+
+def _integers(*names: str) -> np.dtype[Any]:
+    return np.dtype([(name, np.int64) for name in names])
+
+
+# A linear layer. It reads so many `scaled` columns of the observation, then `flags` for columns
+# that exceed thresholds, and then `hidden` units. Each item of a group has columns, thresholds and
+# biases of its own. The last four fields say where those arrays begin.
+_LAYER = _integers(
+    "outputs", "scaled", "flags", "hidden", "columns", "thresholds", "biases", "weights"
+)
+# `pool` is the number of a layer, and `query` that of the first of the pointer's four.
+_GROUP = _integers("items", "picks", "actions", "pool", "query")
+
+
+class _Program(NamedTuple):
+    """A network as flat arrays. The first layers are the trunk's `depth + 1`, then the logits'."""
+
+    depth: Any
+    gains: Any
+    layers: Any
+    groups: Any
+    integers: Any
+    floats: Any
+
+
+class _Room(NamedTuple):
+    """Space for the vectors of one row."""
+
+    inputs: Any
+    values: Any
+    rows: Any
+    trunk: Any
+    summary: Any
+    query: Any
+    first: Any
+    second: Any
 
 
 class Network:
-    """Computes logits and values from observations.
-
-    The methods from `array` on are the NumPy operations, which the torch subclass replaces.
+    """Computes logits from observations.
 
     Args:
         layout: The network's shape in one game.
-        arrays: Its weights, by the names of `layout.shapes()`.
+        arrays: Its weights, by the names of `layout.shapes()`. They are read at the first call.
     """
 
-    def __init__(self, layout: NetworkLayout, arrays: Mapping[str, Array]) -> None:
+    def __init__(self, layout: NetworkLayout, arrays: Mapping[str, Floats]) -> None:
         self.layout, self.arrays = layout, arrays
 
-    def logits(self, observation: Array, mask: Array) -> Array:
+    def logits(self, observation: Any, mask: Any) -> Floats:
         """[N, A]. Only the logits of actions that the mask allows have a meaning."""
-        return self.logits_and_summary(observation, mask)[0]
+        observation = np.require(observation, np.float32, ("C", "W"))
+        mask, layout = np.require(mask, np.int8, ("C", "W")), self.layout
+        wanted = (len(mask), layout.inputs), (len(mask), layout.outputs)
+        if (observation.shape, mask.shape) != wanted:
+            raise AstrozooError(
+                f"This network takes observations and masks of shapes {wanted}, "
+                f"not {observation.shape, mask.shape}."
+            )
+        program, length = self._compiled
+        vectors = np.empty((len(_Room._fields), length), np.float32)
+        room = _Room(*vectors)._replace(rows=np.empty(length, np.int64))
+        logits = np.empty(mask.shape, np.float32)
+        _LOGITS.run_trusted(program, room, observation, mask, logits)
+        return logits
 
-    def logits_and_summary(self, observation: Array, mask: Array) -> tuple[Array, Array]:
-        """The logits, and the trunk's output for `value`."""
-        inputs, summary = self.encode(observation)
-        rows, actions = np.divmod(np.flatnonzero(np.asarray(mask, np.bool_)), self.layout.outputs)
-        cells, scores = [], []
-        for number, items in enumerate(self.layout.groups):
-            # Few items can be picked at a time, so only those are scored.
-            owners, count = items.item_of[actions], len(items.actions)
-            wanted = np.zeros(len(mask) * count, np.bool_)
-            wanted[(rows * count + owners)[owners != NO_ITEM]] = True
-            if (offered := np.flatnonzero(wanted)).size:
-                picks = items.actions[offered % count]
-                real = np.flatnonzero(picks < self.layout.outputs)
-                cells.append((offered[:, None] // count * self.layout.outputs + picks).flat[real])
-                found = self._point(f"group{number}", items, offered, inputs, summary)
-                scores.append(self.rows(found.reshape(-1), real))
-        logits = self.to_float32(self.linear("logits", summary))
-        return (self.add_at(logits, cells, scores) if cells else logits), summary
+    @cached_property
+    def _compiled(self) -> tuple[_Program, int]:
+        """The program, and the length of the longest vector that it needs."""
+        program = _Assembler(self.layout, self.arrays).program()
+        layers = program.layers
+        reads = layers["scaled"] + layers["flags"] + layers["hidden"]
+        return program, int(max(self.layout.inputs, reads.max(), layers["outputs"].max())) + _BLOCK
 
-    def encode(self, observation: Array) -> tuple[Array, Array]:
-        """The standardised inputs, and the trunk's output."""
-        layout = self.layout
-        mean, gain = (self.to_compute_dtype(self.arrays[name]) for name in _SCALING)
-        inputs = self.to_compute_dtype(observation) - mean
-        inputs *= gain
-        fixed = [inputs if len(layout.flat) == layout.inputs else self.columns(inputs, layout.flat)]
-        fixed += self._levels(inputs, layout.levels.columns, layout.levels)
-        pooled = []
-        for number, items in enumerate(layout.groups):
-            if items.group.pooled:
-                count, features = items.columns.shape
-                table = self.columns(inputs, items.columns.reshape(-1)).reshape(-1, features)
-                encoded = self.relu(self.linear(f"group{number}_pool", table))
-                pooled.append(encoded.reshape(-1, count, items.group.pooled).sum(1) * count**-0.5)
-        hidden = self.linear_of_parts("trunk0", fixed, pooled)
+
+class _Part(NamedTuple):
+    """Some of a layer's inputs, as [items, inputs]. Without thresholds they are read as numbers."""
+
+    columns: Ints
+    thresholds: Any = None
+
+
+class _Assembler:
+    """Lays out a network's arrays as a `_Program`."""
+
+    def __init__(self, layout: NetworkLayout, arrays: Mapping[str, Floats]) -> None:
+        self._layout, self._arrays = layout, arrays
+        self._gains = arrays["input_gain"].astype(np.float64)
+        self._centres = arrays["input_mean"] * self._gains
+        self._layers: list[tuple[int, ...]] = []
+        self._integers: list[Any] = []
+        self._floats: list[Any] = []
+
+    def program(self) -> _Program:
+        layout = self._layout
+        self._layer("trunk0", self._parts(layout.flat, layout.levels))
         for number in range(1, layout.config.depth + 1):
-            hidden = hidden + self.linear(f"trunk{number}", self.relu(self.norm(hidden)))
-        return inputs, self.relu(self.norm(hidden))
-
-    def value(self, summary: Array) -> Array:
-        """[N, 1]: the critic's estimate of the return that it was trained on."""
-        return self.to_float32(self.linear("value", self.relu(self.linear("critic", summary))))
-
-    def _point(self, name: str, items: Items, offered: Any, inputs: Array, summary: Array) -> Array:
-        """[offered, picks]: the scores of some items, each given as `row * items + item`."""
-        count, chosen = len(items.actions), self.padded(offered)
-        rows, picked = np.divmod(chosen, count)
-        # Only the rows that have an item on offer need a query.
-        asking, query_of = np.unique(rows, return_inverse=True)
-        asking = self.padded(asking)
-        inputs, summary = self.rows(inputs, asking), self.rows(summary, asking)
-        context = [self.columns(inputs, items.context)] if items.context.size else []
-        context += self._levels(inputs, items.context_levels.columns, items.context_levels)
-        query = self.linear_of_parts(f"{name}_query", [summary], context)
-        table = self.columns(inputs, items.columns.reshape(-1)).reshape(-1, items.columns.shape[1])
-        nearby = (picked[:, None] + (0, *items.group.neighbours)) % count
-        features = self.rows(table, (query_of[:, None] * count + nearby).reshape(-1))
-        features = self.join(
-            [features, *self._levels(features, items.levels.positions, items.levels)]
+            self._layer(f"trunk{number}")
+        self._layer("logits")
+        groups = [self._group(f"group{n}", items) for n, items in enumerate(layout.groups)]
+        return _Program(
+            layout.config.depth,
+            self._gains.astype(np.float32),
+            np.array(self._layers, _LAYER),
+            np.array(groups, _GROUP),
+            np.concatenate(self._integers).astype(np.int32),
+            _aligned(np.concatenate([*self._floats, np.zeros(_BLOCK)])),
         )
-        key = self.linear(f"{name}_key", features.reshape(len(chosen), -1))
-        key += self.rows(self.to_compute_dtype(self.arrays[f"{name}_place"]), picked)
-        key += self.rows(query, query_of)
-        hidden = self.relu(self.linear(f"{name}_mix", self.relu(key)))
-        return self.to_float32(self.linear(f"{name}_logits", hidden))
 
-    def _levels(self, values: Array, positions: Any, levels: Levels) -> list[Array]:
-        if not positions.size:
-            return []
-        mean, gain = (self.rows(self.arrays[name], levels.columns) for name in _SCALING)
-        thresholds = self.to_compute_dtype((self.array(levels.thresholds) - mean) * gain)
-        return [self.above(self.columns(values, positions), thresholds)]
+    def _group(self, name: str, items: Items) -> tuple[int, ...]:
+        pool = query = _NONE
+        if items.group.pooled:
+            pool = self._layer(f"{name}_pool", [_Part(items.columns)])
+        if items.group.blocks:
+            context = self._parts(items.context, items.context_levels)
+            query = self._layer(f"{name}_query", context, hidden_first=True)
+            seen = []
+            for offset in (0, *items.group.neighbours):
+                columns = np.roll(items.columns, -offset, axis=0)
+                flags = self._flags(columns[:, items.levels.positions], items.levels)
+                seen += [_Part(columns), flags]
+            self._layer(f"{name}_key", seen, places=self._arrays[f"{name}_place"])
+            self._layer(f"{name}_mix")
+            self._layer(f"{name}_logits")
+        return *items.actions.shape, _append(self._integers, items.actions), pool, query
 
-    def array(self, values: Any) -> Array:
-        """A NumPy array as an array of this backend."""
-        return values
+    def _parts(self, columns: Ints, levels: Levels) -> list[_Part]:
+        return [_Part(columns[None]), self._flags(levels.columns[None], levels)]
 
-    def above(self, values: Array, thresholds: Array) -> Array:
-        """1 where a value exceeds its threshold, and 0 elsewhere."""
-        return (values > thresholds).astype(np.float32)
+    def _flags(self, columns: Ints, levels: Levels) -> _Part:
+        standardised = levels.thresholds * self._gains[levels.columns]
+        return _Part(columns, standardised - self._centres[levels.columns] + self._centres[columns])
 
-    def linear(self, name: str, inputs: Array) -> Array:
-        """The linear layer of this name."""
-        return inputs @ self.arrays[f"{name}_weight"].T + self.arrays[f"{name}_bias"]
+    def _layer(
+        self, name: str, parts: Sequence[_Part] = (), hidden_first: bool = False, places: Any = 0
+    ) -> int:
+        """Add a layer whose inputs are the `parts` and any hidden units, and return its number."""
+        weights, parts = self._arrays[f"{name}_weight"].T, [_Part(_no_columns(parts)), *parts]
+        columns = np.concatenate([part.columns for part in parts], axis=1)
+        if hidden_first:
+            weights = np.roll(weights, columns.shape[1], axis=0)
+        is_flag = np.repeat(
+            [part.thresholds is not None for part in parts],
+            [part.columns.shape[1] for part in parts],
+        )
+        scaled, flags = np.flatnonzero(~is_flag), np.flatnonzero(is_flag)
+        hidden = np.arange(len(is_flag), len(weights))
+        thresholds = [part.thresholds for part in parts if part.thresholds is not None]
+        centres = np.einsum("ic,co->io", self._centres[columns[:, scaled]], weights[scaled])
+        self._layers.append(
+            (
+                *(weights.shape[1], len(scaled), len(flags), len(hidden)),
+                _append(self._integers, columns[:, [*scaled, *flags]]),
+                _append(self._floats, np.concatenate([parts[0].columns, *thresholds], axis=1)),
+                _append(self._floats, self._arrays[f"{name}_bias"] + places - centres),
+                _append(self._floats, _in_blocks(weights[[*scaled, *flags, *hidden]])),
+            )
+        )
+        return len(self._layers) - 1
 
-    def linear_of_parts(self, name: str, left: list[Array], right: list[Array]) -> Array:
-        """A linear layer over parts side by side, where only one side depends on the weights."""
-        return self.linear(name, self.join([*left, *right]))
 
-    def relu(self, values: Array) -> Array:
-        """The rectifier. It may overwrite its input."""
-        return np.maximum(values, 0)
+def _no_columns(parts: Sequence[_Part]) -> Ints:
+    return np.empty((len(parts[0].columns) if parts else 1, 0), np.int64)
 
-    def norm(self, values: Array) -> Array:
-        """Layer normalisation, with no learnt scale."""
-        centred = values - values.mean(axis=1, keepdims=True)
-        return centred / np.sqrt(np.square(centred).mean(axis=1, keepdims=True) + NORM_EPSILON)
 
-    def join(self, parts: list[Array]) -> Array:
-        """The parts side by side."""
-        return np.concatenate(parts, axis=1)
+def _in_blocks(weights: Floats) -> Floats:
+    """[inputs, outputs] as [blocks, inputs, `_BLOCK`]."""
+    padded = np.pad(weights, ((0, 0), (0, -weights.shape[1] % _BLOCK)))
+    return padded.reshape(len(weights), padded.shape[1] // _BLOCK, _BLOCK).swapaxes(0, 1)
 
-    def rows(self, values: Array, indices: Any) -> Array:
-        """The rows at these indices."""
-        return values.take(indices, axis=0)
 
-    def columns(self, values: Array, indices: Any) -> Array:
-        """The columns at these indices."""
-        return values.take(indices, axis=1)
+def _aligned(values: Any) -> Floats:
+    """A float32 copy that begins at a line of the processor's cache."""
+    room = np.empty(len(values) + _BLOCK, np.float32)
+    aligned = room[-room.ctypes.data // room.itemsize % _BLOCK :][: len(values)]
+    aligned[:] = values
+    return aligned
 
-    def add_at(self, values: Array, cells: list[Any], amounts: list[Array]) -> Array:
-        """The values with each of `amounts` added at some flat indices. It may overwrite them."""
-        for indices, each in zip(cells, amounts, strict=True):
-            values.reshape(-1)[indices] += each
-        return values
 
-    def padded(self, indices: Any) -> Any:
-        """The indices, perhaps followed by more that only round up their number."""
-        return indices
+def _append(arrays: list[Any], array: Any) -> int:
+    """Add an array to those that will be joined, and say where it will begin."""
+    arrays.append(np.pad(array.reshape(-1), (0, -array.size % _BLOCK)))
+    return sum(map(len, arrays[:-1]))
 
-    def to_compute_dtype(self, values: Array) -> Array:
-        """The values in the dtype of the hidden layers."""
-        return values
 
-    def to_float32(self, values: Array) -> Array:
-        """The values in float32."""
-        return values
+@rule
+def _apply(program: _Program, room: _Room, number: int, item: int, hidden: Any, out: Any) -> None:
+    """Work out a layer for one item. Negative hidden units count as 0, which makes the ReLU."""
+    layer, integers, floats = program.layers[number], program.integers, program.floats
+    width, scaled, flags = layer.outputs, layer.scaled, layer.flags
+    columns, thresholds = layer.columns + item * (scaled + flags), layer.thresholds + item * flags
+    inputs, values, rows, count = room.inputs, room.values, room.rows, 0
+    for row in range(scaled):
+        value = inputs[integers[columns + row]]
+        values[count], rows[count] = value, row
+        count += value != 0
+    for flag in range(flags):
+        values[count], rows[count] = 1, scaled + flag
+        count += inputs[integers[columns + scaled + flag]] > floats[thresholds + flag]
+    for unit in range(layer.hidden):
+        value = hidden[unit]
+        values[count], rows[count] = value, scaled + flags + unit
+        count += value > 0
+    weights, biases = layer.weights, layer.biases + item * width
+    for first in range(0, width, _BLOCK):
+        sums = scratch(_BLOCK, np.float32)
+        for unit in range(_BLOCK):
+            sums[unit] = floats[biases + first + unit]
+        for index in range(count):
+            value, start = values[index], weights + rows[index] * _BLOCK
+            for unit in range(_BLOCK):
+                sums[unit] += value * floats[start + unit]
+        for unit in range(_BLOCK):
+            out[first + unit] = sums[unit]
+        weights += (scaled + flags + layer.hidden) * _BLOCK
+
+
+@rule
+def _normalise(values: Any, width: int, out: Any) -> None:
+    """Layer normalisation, with no learnt scale."""
+    total = squares = 0.0
+    for unit in range(width):
+        value = np.float64(values[unit])
+        total, squares = total + value, squares + value * value
+    mean = total / width
+    gain = np.float32(1 / np.sqrt(max(squares / width - mean * mean, 0.0) + NORM_EPSILON))
+    for unit in range(width):
+        out[unit] = (values[unit] - np.float32(mean)) * gain
+
+
+@rule
+def _summarise(program: _Program, room: _Room) -> None:
+    """Pool the groups and run the trunk."""
+    pooled, outputs, trunk, start = room.first, room.second, room.trunk, 0
+    for group in program.groups:
+        if group.pool != _NONE:
+            width, share = program.layers[group.pool].outputs, np.float32(group.items**-0.5)
+            pooled[start : start + width] = 0
+            for item in range(group.items):
+                _apply(program, room, group.pool, item, pooled, outputs)
+                for unit in range(width):
+                    pooled[start + unit] += max(outputs[unit], np.float32(0)) * share
+            start += width
+    width = program.layers[0].outputs
+    _apply(program, room, 0, 0, pooled, trunk)
+    _normalise(trunk, width, room.summary)
+    for number in range(1, program.depth + 1):
+        _apply(program, room, number, 0, room.summary, outputs)
+        for unit in range(width):
+            trunk[unit] += outputs[unit]
+        _normalise(trunk, width, room.summary)
+
+
+@rule
+def _point(program: _Program, room: _Room, group: Any, mask: Any, logits: Any) -> None:
+    """Add to the logits of those items of a group that can be picked."""
+    query, key, mixed, has_query = room.query, room.first, room.second, False
+    for item in range(group.items):
+        actions, is_offered = program.integers[group.actions + item * group.picks :], False
+        for pick in range(group.picks):
+            is_offered |= actions[pick] < len(mask) and mask[actions[pick]] != 0
+        if not is_offered:
+            continue
+        if not has_query:
+            _apply(program, room, group.query, 0, room.summary, query)
+            has_query = True
+        _apply(program, room, group.query + 1, item, query, key)
+        for unit in range(program.layers[group.query].outputs):
+            key[unit] += query[unit]
+        _apply(program, room, group.query + 2, 0, key, mixed)
+        _apply(program, room, group.query + 3, 0, mixed, key)
+        for pick in range(group.picks):
+            if actions[pick] < len(mask):
+                logits[actions[pick]] += key[pick]
+
+
+def _logits(program: _Program, room: _Room, observations: Any, masks: Any, logits: Any) -> None:
+    for row in range(len(masks)):
+        for column in range(len(program.gains)):
+            room.inputs[column] = observations[row, column] * program.gains[column]
+        _summarise(program, room)
+        _apply(program, room, program.depth + 1, 0, room.summary, room.first)
+        copy_row(logits[row], room.first[: logits.shape[1]])
+        for group in program.groups:
+            _point(program, room, group, masks[row], logits[row])
+
+
+_VECTOR, _MATRIX = array_of(np.float32), array_of(np.float32, 2)
+_LOGITS = Kernel(
+    _logits,
+    (
+        _Program(int, _VECTOR, array_of(_LAYER), array_of(_GROUP), array_of(np.int32), _VECTOR),
+        _Room(*[_VECTOR] * len(_Room._fields))._replace(rows=array_of(np.int64)),
+        _MATRIX,
+        array_of(np.int8, 2),
+        _MATRIX,
+    ),
+    "a trained agent's network",
+)

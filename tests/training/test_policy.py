@@ -9,8 +9,10 @@ from sb3_contrib import MaskablePPO
 from astrozoo import agents, arena, envs, training
 from astrozoo.agents.neural import NeuralAgent
 from astrozoo.agents.neural.architecture import NetworkConfig, NetworkLayout
+from astrozoo.agents.neural.network import Network
 from astrozoo.agents.neural.weights import pretrained_weights, shipped
 from astrozoo.envs import AstrozooError
+from astrozoo.training.network import TorchNetwork
 from support import DICE, every_game, positions, quick
 
 
@@ -32,6 +34,33 @@ def test_pretrained_gives_the_same_logits_with_and_without_torch(game):
             assert distribution.distribution.logits.numpy()[legal] == pytest.approx(
                 ours[legal], abs=2e-3
             )
+
+
+ODD_GROUP = {"width": 7, "pooled": 3, "levels": True, "neighbours": [-1, 2], "context": ["phase"]}
+
+
+@pytest.mark.parametrize(
+    "network",
+    [
+        {"width": 1, "depth": 0},
+        {"width": 45, "levels": ["seats"], "groups": [{"fields": ["seats"], "pooled": 33}]},
+        {"width": 33, "groups": [{"fields": ["seats"], "blocks": ["target"], **ODD_GROUP}]},
+    ],
+)
+def test_any_network_gives_the_same_logits_compiled_and_in_torch(network):
+    layout = NetworkLayout(NetworkConfig.parse(network, "key"), envs.spec(DICE))
+    rng = np.random.default_rng(0)
+    observation = rng.random((50, layout.inputs), np.float32) * (rng.random(layout.inputs) < 0.5)
+    arrays = {name: rng.normal(size=shape) for name, shape in layout.shapes().items()}
+    arrays = {name: each.astype(np.float32) for name, each in arrays.items()}
+    mask = rng.integers(2, size=(len(observation), layout.outputs), dtype=np.int8)
+    compiled = Network(layout, arrays)
+    learnt = TorchNetwork(layout, {name: torch.tensor(each) for name, each in arrays.items()})
+    logits = compiled.logits(observation, mask)
+    assert logits[mask > 0] == pytest.approx(learnt.play(observation, mask)[mask > 0], abs=0.02)
+    assert (compiled.logits(observation[5:6], mask[5:6]) == logits[5]).all()
+    with pytest.raises(AstrozooError, match="takes observations and masks of shapes"):
+        compiled.logits(observation[:, 1:], mask)
 
 
 @every_game
