@@ -12,6 +12,8 @@ from ..envs.utils.validation import seed_bits
 from .base import Agent
 from .expert import expert_agent, holds_expert
 from .importing import InFolder, activated, folder_of, import_attribute, is_import_path
+from .neural import load_agent, model_agent, pretrained_agent
+from .neural.weights import shipped
 from .scripted import random_agent, script_of, scripted_agent
 from .search import search_agent
 from .wrappers import FunctionAgent, ObjectAgent, runs_user_code
@@ -59,7 +61,8 @@ def warm(game: str | None = None) -> None:
     for name in envs.games() if game is None else [find_game(game).NAME]:
         envs.warm(name)
         config = EnvConfig.parse(name)
-        for agent in ["random", "search", "expert"] + (["scripted"] if script_of(name) else []):
+        optional = {"scripted": script_of(name), "pretrained": shipped(name)}
+        for agent in ("random", "search", "expert", *filter(optional.get, optional)):
             warm_agent(make(agent, name), config)
 
 
@@ -100,8 +103,6 @@ def _from_name(name: str, game: str, seed: int) -> Agent:
 
             return OptimalAgent(game)
         case "pretrained", version:
-            from .neural import pretrained_agent
-
             return pretrained_agent(game, seed, version)
     path = Path(os.path.expanduser(name))  # noqa: PTH111 - Path's own form raises on "~nobody"
     if name and os.path.exists(path):  # noqa: PTH110 - Path's own form raises on a long name
@@ -130,8 +131,6 @@ def _from_path(path: Path, game: str, seed: int) -> Agent:
         raise AstrozooError(f"Name the bot inside the file too, as in {path}:act.")
     if holds_expert(path.expanduser()):
         return expert_agent(game, seed, weights=path)
-    from .neural import load_agent
-
     return load_agent(path.expanduser(), game, seed)
 
 
@@ -159,8 +158,6 @@ def _from_object(thing: Any, game: str, seed: int, name: str) -> Agent:
     if callable(getattr(thing, "act", None)):
         return ObjectAgent(name, game, thing)
     if hasattr(thing, "predict") and hasattr(thing, "policy"):
-        from .neural import model_agent
-
         return model_agent(thing, game, seed)
     if callable(thing):
         return FunctionAgent(name, game, thing)

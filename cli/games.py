@@ -1,11 +1,14 @@
 """`astrozoo games` and `astrozoo warm`."""
 
+import contextlib
 from typing import Annotated
 
 import typer
 from rich.table import Table
 
 from .. import agents, envs
+from ..arena.executors import LocalPool, run_jobs, usable_cores
+from ..envs.engine import GAMES
 from .app import app, console
 
 
@@ -19,10 +22,21 @@ def games(
 
 @app.command()
 def warm(game: Annotated[str | None, typer.Argument(help="By default, all.")] = None) -> None:
-    """Compile games and their bots now rather than at first use."""
-    for name in envs.games() if game is None else [envs.spec(game).name]:
-        agents.warm(name)
-        console().print(f"{name} is ready")
+    """Compile games and their bots now rather than at first use, on a core for each game."""
+    names = envs.games() if game is None else [envs.spec(game).name]
+    # The games with the most actions take the longest, so they go first.
+    names.sort(key=lambda name: -envs.spec(name).action_space.n)
+    size = min(len(names), usable_cores()) if set(names) <= set(GAMES) else 1
+    pool = LocalPool(_warm, size) if size > 1 else None
+    ready = run_jobs(pool, names, "while compiling {}.".format) if pool else map(_warm, names)
+    with contextlib.closing(pool) if pool else contextlib.nullcontext():
+        for name in ready:
+            console().print(f"{name} is ready")
+
+
+def _warm(game: str) -> str:
+    agents.warm(game)
+    return game
 
 
 def _all_games() -> Table:
