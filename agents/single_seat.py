@@ -31,11 +31,12 @@ def make_single_seat_games(
     phases: Iterable[Any] | None = None,
     autopilot: Any = None,
     skip_forced: bool = False,
+    narrow: bool = False,
     on_illegal: str = "forfeit",
     **settings: Any,
 ) -> SingleSeatGames:
     """Games with one seat left to a learner. `phases` without `autopilot` uses the scripted bot."""
-    config = EnvConfig.parse(game, on_illegal=on_illegal, **settings)
+    config = EnvConfig.parse(game, on_illegal=on_illegal, **settings).narrowed(narrow)
     game = config.compiled.game.NAME
     pilot = None if phases is None and autopilot is None else make_opponents(autopilot, game)[0]
     return games_class(
@@ -98,6 +99,7 @@ def make_vector_env(
     render_mode: str | None = None,
     *,
     max_episode_steps: int | None = None,
+    narrow: bool = False,
     opponents: Any = None,
     seat: int | str | None = None,
     phases: Iterable[Any] | None = None,
@@ -116,12 +118,14 @@ def make_vector_env(
         autoreset_mode: When a finished game restarts: a `gymnasium.vector.AutoresetMode` or its
             name.
         max_episode_steps: The learner's steps after which a game is truncated, as by `TimeLimit`.
+        narrow: As for `envs.make_batch`.
         game, render_mode, opponents, seat, phases, autopilot, skip_forced: As for `make_env`.
         reward, on_illegal, max_steps, checked, **options: As for `envs.make`.
     """
     games = make_single_seat_games(
         game,
         num_envs,
+        narrow=narrow,
         opponents=opponents,
         seat=seat,
         phases=phases,

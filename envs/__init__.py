@@ -61,16 +61,16 @@ def games() -> list[str]:
     return game_names()
 
 
-def spec(game: str, **options: Any) -> GameSpec:
+def spec(game: str, *, narrow: bool = False, **options: Any) -> GameSpec:
     """Describe a game without compiling it: its spaces, layout, actions, phases and rules.
 
     Args:
         game: A name from `games()`.
+        narrow: Whether `observation_space` is that of `make_batch(..., narrow=True)`.
         **options: The game's options, which `options` and `rulebook` then follow, and
             `observation`.
     """
-    config = EnvConfig.parse(game, **options)
-    return GameSpec.of(config)
+    return GameSpec.of(EnvConfig.parse(game, **options).narrowed(narrow))
 
 
 def warm(game: str | None = None) -> None:
@@ -164,6 +164,7 @@ def make_batch(
     autoreset: bool = True,
     keep_log: bool = True,
     *,
+    narrow: bool = False,
     reward: str = "win",
     on_illegal: str = "raise",
     max_steps: int | None = None,
@@ -179,6 +180,8 @@ def make_batch(
         threads: The number of threads that share each step.
         autoreset: Whether a game that ends is replaced in the same step.
         keep_log: False saves two bytes a decision, and `Decisions.log` then raises.
+        narrow: Whether observations are small integers, which are faster to write and to send to
+            a GPU. Times `spec(game).observation_scale`, they are exactly the float32 ones.
         reward, on_illegal, max_steps, checked, observation, **options: As for `make`.
     """
     config = EnvConfig.parse(
@@ -190,7 +193,7 @@ def make_batch(
         observation=observation,
         **options,
     )
-    return Batch(config, size, threads, autoreset, keep_log)
+    return Batch(config.narrowed(narrow), size, threads, autoreset, keep_log)
 
 
 def openspiel_game(game: str, seed: int | None = 0, **settings: Any) -> Any:

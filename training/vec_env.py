@@ -14,7 +14,6 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvS
 from ..agents.single_seat import make_opponents, make_single_seat_games
 from ..envs.adapters.base import RENDER_MODES, render_position
 from ..envs.adapters.single_seat import SingleSeatGames
-from ..envs.adapters.spec import unit_box
 from ..envs.core.records import States
 from ..envs.core.rng import derive_seed
 from ..envs.engine import LEARNER, EnvConfig
@@ -68,7 +67,7 @@ class GameVecEnv(Picklable, VecEnv):
         self.tables = list(zip(game_sets, map(slice, ends, ends[1:]), strict=True))
         self.num_envs = ends[-1]
         action_space: spaces.Discrete[np.int64] = spaces.Discrete(config.compiled.action_count)
-        super().__init__(self.num_envs, unit_box(config.observation_size), action_space)
+        super().__init__(self.num_envs, config.observation_space(), action_space)
         self.metadata["render_fps"] = _RENDER_FPS  # type: ignore[assignment]
         self._lengths = np.zeros(self.num_envs, np.int64)
         self._next_seed: int | None = None
@@ -195,7 +194,7 @@ class GameVecEnv(Picklable, VecEnv):
         endings = zip(
             envs.tolist(),
             seats.tolist(),
-            pool.snapshot(rows).observe(seats, pool.config.full),
+            games.observe(rows, seats),
             games.flags()[1][rows].tolist(),
             games.returns[rows, seats].tolist(),
             self._lengths[envs].tolist(),
@@ -341,8 +340,7 @@ class SelfPlayVecEnv(GameVecEnv):
 
     def _observe(self) -> Floats:
         games = self.tables[0][0]
-        rows, seats = self._learners(games, games.pool.all)
-        return games.pool.snapshot(rows).observe(seats, games.pool.config.full)
+        return games.observe(*self._learners(games, games.pool.all))
 
 
 def make_vec_env(
@@ -357,6 +355,7 @@ def make_vec_env(
     phases: Iterable[Any] | None = None,
     autopilot: Any = None,
     skip_forced: bool = False,
+    narrow: bool = False,
     observation: str = "default",
     reward: str = "win",
     on_illegal: str = "forfeit",
@@ -380,6 +379,7 @@ def make_vec_env(
         phases: The phases in which the learner decides. By default it decides in all.
         autopilot: The agent that plays the learner's other phases, by default the scripted bot.
         skip_forced: Whether to play for the learner where only one action is legal.
+        narrow: As for `envs.make_batch`. The policy should then apply `spec.observation_scale`.
         observation, reward, on_illegal, max_steps, checked, **options: As for `envs.make`.
     """
     settings: dict[str, Any] = options | {
@@ -391,6 +391,7 @@ def make_vec_env(
     }
     config = EnvConfig.parse(game, **settings)
     settings |= {"seat": seat, "phases": phases, "autopilot": autopilot, "skip_forced": skip_forced}
+    settings["narrow"] = narrow
     if not _is_self(opponents):
         games = make_single_seat_games(game, num_envs, opponents=opponents, **settings)
         return GameVecEnv([games], seed, shaping, render_mode)

@@ -1,4 +1,4 @@
-"""Trained policies as agents. Saved ones play on NumPy alone; only `training` needs torch."""
+"""Trained policies as agents. Saved ones play in compiled code; only `training` needs torch."""
 
 import warnings
 from functools import partial
@@ -10,9 +10,9 @@ import numpy as np
 
 from ... import envs
 from ...envs.utils.errors import AstrozooError
-from .agent import Floats, NeuralAgent
+from .agent import NeuralAgent
 from .architecture import NetworkLayout
-from .network import Network
+from .network import Floats, Network
 from .weights import Weights, pretrained_weights
 
 
@@ -44,7 +44,9 @@ def model_agent(model: Any, game: str, seed: int = 0) -> NeuralAgent:
     if not hasattr(getattr(policy, "action_dist", None), "apply_masking"):
         raise AstrozooError(f"A {name} model ignores action masks. Train a MaskablePPO model.")
     full = require_spaces(model, game, allow_full=True)
-    logits = partial(policy_logits, policy, normalizer=_normalizer_of(model))
+    spec = envs.spec(game, observation="full" if full else "default")
+    scale = spec.observation_scale if _is_narrow(model) else None
+    logits = partial(policy_logits, policy, normalizer=_normalizer_of(model), scale=scale)
     temperature = getattr(policy, "temperature", getattr(model, "temperature", 1.0))
     agent = NeuralAgent(name, game, logits, temperature, seed)
     agent.full = full
@@ -55,6 +57,8 @@ def require_spaces(model: Any, game: str, allow_full: bool = False) -> bool:
     """Refuse a Stable-Baselines3 model of another game. Say whether it takes full observations."""
     spec, full = envs.spec(game), envs.spec(game, observation="full")
     theirs = model.observation_space.shape, model.action_space
+    if _is_narrow(model) and not allow_full:
+        raise AstrozooError("GamePolicy reads float32 observations. Leave out narrow=True.")
     if theirs == (spec.observation_space.shape, spec.action_space):
         return False
     if theirs != (full.observation_space.shape, full.action_space):
@@ -70,6 +74,10 @@ def require_spaces(model: Any, game: str, allow_full: bool = False) -> bool:
     return True
 
 
+def _is_narrow(model: Any) -> bool:
+    return bool(np.issubdtype(model.observation_space.dtype, np.integer))
+
+
 def _agent(name: str, weights: Weights, seed: int) -> NeuralAgent:
     label = weights.label
     network = Network(NetworkLayout(label.network, envs.spec(label.game)), weights.arrays)
@@ -80,7 +88,7 @@ def _normalizer_of(model: Any) -> Any:
     """A model's `VecNormalize`, or None. Any other change to its observations is reported."""
     env, normalizer = getattr(model, "env", None), getattr(model, "_vec_normalize_env", None)
     # A saved model keeps the last observation that it saw, and a game's own lie in [0, 1].
-    last_seen = getattr(model, "_last_obs", None)
+    last_seen = None if _is_narrow(model) else getattr(model, "_last_obs", None)
     remedy = (
         "For VecNormalize, load the model with env=VecNormalize.load(path, env). For another "
         "wrapper, write an object whose act(decisions) transforms decisions.observation."
@@ -96,8 +104,15 @@ def _normalizer_of(model: Any) -> Any:
     return normalizer
 
 
-def policy_logits(policy: Any, observation: Floats, mask: Any, normalizer: Any = None) -> Floats:
-    """The logits of a MaskablePPO policy in evaluation mode. Its mode is then put back."""
+def policy_logits(
+    policy: Any, observation: Floats, mask: Any, normalizer: Any = None, scale: Any = None
+) -> Floats:
+    """The logits of a MaskablePPO policy in evaluation mode. Its mode is then put back.
+
+    A policy that learnt from narrow observations needs their `scale`.
+    """
+    if scale is not None:
+        observation = np.rint(observation / scale)
     if normalizer is not None:
         observation = normalizer.normalize_obs(observation)
     was_training = policy.training

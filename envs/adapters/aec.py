@@ -115,8 +115,10 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
         pool = self._pool
         if pool.unsettled:
             self._ready()
-        seat = self._seat(agent)
-        mask = pool.masks[0].copy()
+        seat = self._seats.get(agent) if type(agent) is str else None
+        if seat is None:
+            seat = self._seat(agent)
+        mask = pool.first_mask.copy()
         if seat != pool.seats.item(0):
             mask.fill(0)
         return {"observation": pool.observe_one(seat), "action_mask": mask}

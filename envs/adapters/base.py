@@ -295,7 +295,7 @@ class MultiAgentEnv(SingleGameEnv):
         """Each seat's observation space, by name."""
         return {
             agent: spaces.Dict(
-                observation=unit_box(self._pool.config.observation_size),
+                observation=self._pool.config.observation_space(),
                 action_mask=spaces.Box(0, 1, (self._compiled.action_count,), np.int8),
             )
             for agent in self._names

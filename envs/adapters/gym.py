@@ -18,7 +18,6 @@ from ..utils.text import find, plain
 from ..utils.validation import action_array, as_integer, one_action, whole_number
 from .base import RENDER_MODES, SingleGameEnv, render_position
 from .single_seat import SingleSeatGames, make_opponents
-from .spec import unit_box
 
 Observation = NDArray[np.float32]
 
@@ -31,7 +30,7 @@ class SingleSeatEnv(SingleGameEnv, gymnasium.Env[Observation, Any]):
     def __init__(self, games: SingleSeatGames, render_mode: str | None = None) -> None:
         SingleGameEnv.__init__(self, games.pool, render_mode)
         self._games = games
-        self.observation_space = unit_box(games.pool.config.observation_size)
+        self.observation_space = games.pool.config.observation_space()
         self.action_space = gymnasium.spaces.Discrete(self._compiled.action_count)
 
     def _save(self) -> Saved:
@@ -153,7 +152,7 @@ class VectorGame(Picklable, VectorEnv[Array, Array, Array]):
             ],
             "render_fps": 2,
         }
-        self.single_observation_space = unit_box(self._pool.config.observation_size)
+        self.single_observation_space = self._pool.config.observation_space()
         self.single_action_space = spaces.Discrete(self._pool.compiled.action_count)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)

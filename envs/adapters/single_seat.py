@@ -71,10 +71,11 @@ class SingleSeatGames:
     @classmethod
     def restore(cls, saved: Saved) -> "SingleSeatGames":
         """The reverse of `save`."""
-        config, opponents = EnvConfig.parse(**saved["pool"]["settings"]), saved["opponents"]
+        pool, opponents = saved["pool"], saved["opponents"]
+        config = EnvConfig.parse(**pool["settings"]).narrowed(pool.get("narrow", False))
         settings = {name: saved[name] for name in ("seat", "phases", "autopilot", "skip_forced")}
         games = cls(config, len(saved["seats"]), opponents[:1], **settings)
-        games.pool.restore(saved["pool"])
+        games.pool.restore(pool)
         if saved["bounds"] is None:  # as release 0.1.0 kept a list that sits in order
             games.set_opponents(opponents)
         else:
@@ -152,11 +153,11 @@ class SingleSeatGames:
         self._add_up(indices)
         return rewards
 
-    def observe(self, indices: Ints | None = None) -> NDArray[np.float32]:
-        """The learner's observation in every game, or in some."""
-        if indices is None:
-            return self.pool.observe(self.seats, self.pool.config.full)
-        return self.pool.snapshot(indices).observe(self.seats[indices], self.pool.config.full)
+    def observe(self, indices: Ints | None = None, seats: Ints | None = None) -> NDArray[Any]:
+        """The learner's observation in every game, or that of the `seats` in some games."""
+        pool, config = self.pool, self.pool.config
+        games = pool if indices is None else pool.snapshot(indices)
+        return games.observe(self.seats if seats is None else seats, config.full, config.narrow)
 
     def masks(self) -> NDArray[np.int8]:
         """The learner's masks. A finished game allows action 0, so that sampling is safe."""

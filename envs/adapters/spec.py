@@ -96,6 +96,7 @@ class GameSpec:
         events: An `EventSpec` for each kind of event.
         rulebook: How to play under these options, for a player.
         short_game: Options that make a long game short enough for a language model.
+        observation_scale: float32[F]. A `narrow` observation times this is the usual one.
     """
 
     name: str
@@ -115,6 +116,9 @@ class GameSpec:
     events: dict[str, EventSpec] = dataclasses.field(default_factory=dict)
     rulebook: str = ""
     short_game: dict[str, Any] = dataclasses.field(default_factory=dict)
+    observation_scale: NDArray[np.float32] = dataclasses.field(
+        default_factory=lambda: np.empty(0, np.float32), compare=False
+    )
 
     @classmethod
     def of(cls, config: EnvConfig) -> "GameSpec":
@@ -131,7 +135,8 @@ class GameSpec:
             simultaneous=game.SIMULTANEOUS,
             options=options,
             player_counts=_player_counts(game.Options),
-            observation_space=unit_box(config.observation_size),
+            observation_space=config.observation_space(),
+            observation_scale=config.encoding.scales.copy(),
             action_space=spaces.Discrete(compiled.action_count),
             layout={name: Part.of(field) for name, field in view.fields.items()},
             action_blocks={block.name: block.actions for block in game.Actions},
@@ -150,7 +155,7 @@ class GameSpec:
 
 
 def unit_box(size: int) -> "spaces.Box[Any]":
-    """The space of an observation, or of a critic's state."""
+    """The space of a critic's state."""
     return spaces.Box(0.0, 1.0, (size,), np.float32)
 
 

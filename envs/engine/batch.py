@@ -1,5 +1,6 @@
 """`Batch`: many games stepped together in compiled code, and random actions for it."""
 
+import functools
 import operator
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -21,7 +22,7 @@ from ..utils.validation import (
     seed_bits,
     whole_number,
 )
-from .batch_kernel import NO_RESTART, STEP_TYPES, StepArrays
+from .batch_kernel import NO_RESTART, StepArrays, step_types
 from .config import EnvConfig
 from .decisions import Decisions
 from .pool import TO_ACT, GamePool, require_memory
@@ -35,7 +36,7 @@ class Step:
     """The result of a move in each of B games.
 
     Attributes:
-        observation: float32[B, F], for `seat`.
+        observation: [B, F], for `seat`, in float32 unless the batch is `narrow`.
         action_mask: int8[B, A], for `seat`.
         seat: [B], the seat that acts next, after any restart.
         rewards: [B, players], of the move just made.
@@ -46,7 +47,7 @@ class Step:
             them with `batch.observe(seat, states)`.
     """
 
-    observation: NDArray[np.float32]
+    observation: NDArray[Any]
     action_mask: NDArray[np.int8]
     seat: Ints
     rewards: NDArray[np.float32]
@@ -89,7 +90,7 @@ class Batch(Picklable):
 
     def _restore(self, saved: Saved) -> None:
         pool = saved["pool"]
-        config = EnvConfig.parse(**pool["settings"])
+        config = EnvConfig.parse(**pool["settings"]).narrowed(pool.get("narrow", False))
         Batch.__init__(self, config, len(pool["states"]), keep_log=pool["keep_log"])
         self._pool.restore(pool)
 
@@ -212,12 +213,13 @@ class Batch(Picklable):
 
     def _fill(self, pool: GamePool, step: Step, actions: Ints, restart: int, viewers: Ints) -> Step:
         """Play an action in every game, unless there are none, and write the results."""
-        kernel, board = pool.compiled.batch_step.run_trusted, board_for(self.threads)
+        observer = pool.compiled.observer(pool.config.narrow)
+        kernel, board = observer.batch_step.run_trusted, board_for(self.threads)
         finals = np.empty((pool.count, pool.states.itemsize), np.uint8)
         arrays = StepArrays._make(_arrays(step))
         if pool.config.full:  # the kernel writes the default observation
             shape = pool.count, pool.compiled.observation_size
-            arrays = arrays._replace(observation=np.empty(shape, np.float32))
+            arrays = arrays._replace(observation=np.empty(shape, observer.dtype))
         rest = actions, restart, viewers, arrays, finals
         over = pool.update(
             lambda arrays, limits: kernel(board, pool.count, (arrays, limits, *rest)), pool.all, 1
@@ -231,8 +233,9 @@ class Batch(Picklable):
 
 
 def _empty_step(pool: GamePool) -> Step:
+    config = pool.config
     return Step(
-        observation=np.empty((pool.count, pool.config.observation_size), np.float32),
+        observation=np.empty((pool.count, config.observation_size), config.observation_dtype),
         action_mask=np.empty_like(pool.masks),
         seat=np.empty(pool.count, np.int64),
         rewards=np.empty_like(pool.rewards),
@@ -247,7 +250,7 @@ def _reusable(pool: GamePool, out: Any) -> Step:
     """`out`, if compiled code can safely write to all its arrays."""
     sizes = pool.config.observation_size, pool.compiled.action_count, pool.players
     try:
-        fits = _FITS.run(*_arrays(out), pool.count, *sizes)
+        fits = _fits_kernel(pool.config.observation_dtype).run(*_arrays(out), pool.count, *sizes)
     except (AttributeError, TypeError, ValueError):  # the kernel refuses other types of array
         fits = False
     if not (fits and isinstance(out, Step)):
@@ -276,8 +279,10 @@ def _fits(
     )
 
 
-# Its arrays come singly, since Numba takes longer to check the types of a named group.
-_FITS = Kernel(_fits, (*STEP_TYPES, int, int, int, int), "the check of a step")
+@functools.cache
+def _fits_kernel(observation: np.dtype[Any]) -> Kernel:
+    """Its arrays come singly, since Numba takes longer to check the types of a named group."""
+    return Kernel(_fits, (*step_types(observation), int, int, int, int), "the check of a step")
 
 
 _SAMPLE = shared_kernel(

@@ -12,7 +12,7 @@ import numpy as np
 from ..core.compiler import Kernel, array_of, copy_row, on_stack, prefetch, raw, row_of, rule
 from ..core.game import MAX_SEATS, Game, Outcome
 from ..core.helpers import clear
-from .observe_kernels import scale_rule
+from .observe_kernels import encoding_of, scale_rule
 from .step_kernels import LIMITS_TYPE, Limits, PoolArrays, move_rule, start_rule, write_mask_rule
 from .threads import shared_kernel
 
@@ -32,24 +32,26 @@ class StepArrays(NamedTuple):
     truncated: Any
 
 
-STEP_TYPES = StepArrays(
-    observation=array_of(np.float32, 2),
-    action_mask=array_of(np.int8, 2),
-    seat=array_of(np.int64),
-    rewards=array_of(np.float32, 2),
-    scores=array_of(np.int32, 2),
-    terminated=array_of(np.bool_),
-    truncated=array_of(np.bool_),
-)
+def step_types(observation: np.dtype[Any]) -> StepArrays:
+    """`StepArrays` as a kernel's argument types, with observations of this type."""
+    return StepArrays(
+        observation=array_of(observation, 2),
+        action_mask=array_of(np.int8, 2),
+        seat=array_of(np.int64),
+        rewards=array_of(np.float32, 2),
+        scores=array_of(np.int32, 2),
+        terminated=array_of(np.bool_),
+        truncated=array_of(np.bool_),
+    )
 
 
-def batch_step_kernel(game: Game, checked: bool) -> Kernel:
+def batch_step_kernel(game: Game, checked: bool, narrow: bool = False) -> Kernel:
     """Plays `actions`, if there are any, and fills `out` for `viewers`, or for the seats to act.
 
     A thread copies its games that are over to its first rows of `finals`, as bytes, and counts
     them. `restart` is the `Command` that then replaces them.
     """
-    play, finish, show = _play_rule(game), _finish_rule(game), _show_rule(game)
+    play, finish, show = _play_rule(game), _finish_rule(game), _show_rule(game, narrow)
 
     @rule
     def batch_step(
@@ -78,8 +80,10 @@ def batch_step_kernel(game: Game, checked: bool) -> Kernel:
         return over
 
     ints, finals = array_of(np.int64), array_of(np.uint8, 2)
-    arguments = (PoolArrays.types(game), LIMITS_TYPE, ints, int, ints, STEP_TYPES, finals)
-    return shared_kernel(batch_step, arguments, f"batches of {game.NAME}", checked, balances=True)
+    out = step_types(encoding_of(game.View).dtype(narrow))
+    arguments = (PoolArrays.types(game), LIMITS_TYPE, ints, int, ints, out, finals)
+    notice = f"{'narrow ' * narrow}batches of {game.NAME}"
+    return shared_kernel(batch_step, arguments, notice, checked, balances=True)
 
 
 def _play_rule(game: Game) -> Callable[..., None]:
@@ -125,8 +129,8 @@ def _finish_rule(game: Game) -> Callable[..., int]:
     return finish
 
 
-def _show_rule(game: Game) -> Callable[..., None]:
-    observe, scale, view_type = game.observe, scale_rule(game.View), game.View.dtype
+def _show_rule(game: Game, narrow: bool) -> Callable[..., None]:
+    observe, scale, view_type = game.observe, scale_rule(game.View, narrow), game.View.dtype
     size, features = len(game.Actions.names()), view_type.itemsize // 2
 
     @rule

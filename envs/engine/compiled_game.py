@@ -16,6 +16,7 @@ from ..utils.validation import Ints
 from .batch_kernel import batch_step_kernel
 from .observe_kernels import (
     FlatLayout,
+    encoding_of,
     full_view_kernel,
     observe_kernel,
     recall_kernel,
@@ -28,6 +29,22 @@ from .step_kernels import EpisodeInfo, advance_kernel, check_kernel
 _NO_INFOS, NO_OBSERVATIONS = np.empty(0, EpisodeInfo.dtype), np.empty((0, 0), np.float32)
 
 
+class Observer:
+    """The kernels that write a game's observations, either as float32 or `narrow`."""
+
+    def __init__(self, game: Game, checked: bool, narrow: bool) -> None:
+        self._settings = game, checked, narrow
+        self.dtype = encoding_of(game.View).dtype(narrow)
+        self.default = observe_kernel(*self._settings)
+        self.batch_step = batch_step_kernel(*self._settings)
+
+    @cached_property
+    def extend(self) -> Kernel | None:
+        """What turns views into full ones, if the game has those."""
+        game = self._settings[0]
+        return None if full_view_of(game) is game.View else full_view_kernel(*self._settings)
+
+
 class CompiledGame:
     """The compiled side of one game. It pickles as the game's name."""
 
@@ -37,9 +54,9 @@ class CompiledGame:
         self.action_count = len(self.action_names)
         self.observation_size = game.View.dtype.itemsize // 2
         self.no_views = np.empty(0, game.View.dtype)
+        self._observers: dict[bool, Observer] = {}
         self.advance = advance_kernel(game, checked)
-        self.observe = observe_kernel(game, checked)
-        self.batch_step = batch_step_kernel(game, checked)
+        self.observe = self.observer(False).default
         self.resample = resample_kernel(game, checked)
         self._check = check_kernel(game)
         self.FullView = full_view_of(game)
@@ -60,11 +77,11 @@ class CompiledGame:
         """What plays this game's moves again, for their events."""
         return get_compiled_game(self.game.NAME).recorder if self.checked else Recorder(self.game)
 
-    @cached_property
-    def _extend(self) -> Kernel | None:
-        return (
-            None if self.FullView is self.game.View else full_view_kernel(self.game, self.checked)
-        )
+    def observer(self, narrow: bool) -> Observer:
+        """The kernels for observations of one type."""
+        if narrow not in self._observers:
+            self._observers[narrow] = Observer(self.game, self.checked, narrow)
+        return self._observers[narrow]
 
     def full_views(self, states: States, viewers: Ints) -> States:
         """A full view of each state, for its viewer."""
@@ -72,22 +89,24 @@ class CompiledGame:
         self._observe_fully(states, viewers, views, NO_OBSERVATIONS)
         return views
 
-    def observe_fully(self, states: States, viewers: Ints, out: NDArray[np.float32]) -> None:
-        """Write a full observation of each state, for its viewer."""
+    def observe_fully(self, states: States, viewers: Ints, out: NDArray[Any]) -> None:
+        """Write a full observation of each state for its viewer, narrow if `out` is."""
         self._observe_fully(states, viewers, np.empty(0, self.FullView.dtype), out)
 
     def _observe_fully(self, states: States, viewers: Ints, full_views: States, out: Any) -> None:
-        if self._extend is None:
-            self.observe.run(states, _NO_INFOS, viewers, full_views, out)
+        observer = self.observer(out.dtype != np.float32)
+        if observer.extend is None:
+            observer.default.run(states, _NO_INFOS, viewers, full_views, out)
             return
         views = np.empty(len(states), self.game.View.dtype)
         self.observe.run(states, _NO_INFOS, viewers, views, NO_OBSERVATIONS)
-        self._extend.run(states, viewers, views, full_views, out)
+        observer.extend.run(states, viewers, views, full_views, out)
 
     def warm(self) -> None:
         """Compile all of the game's kernels, or read them from the cache."""
-        kernels = self.advance, self.observe, self.batch_step, self.resample, self._check
-        for kernel in (*kernels, self._extend, self.recorder.kernel, self.recall):
+        usual = self.observer(False)
+        kernels = self.advance, usual.default, usual.batch_step, self.resample, self._check
+        for kernel in (*kernels, usual.extend, self.recorder.kernel, self.recall):
             _ = kernel and kernel.run
 
     def action_id(self, name: str) -> int:

@@ -1,11 +1,12 @@
 """An environment's settings: a game, its options, and how it is rewarded and limited."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from gymnasium import spaces
 
 from ..core.options import GameOptions
 from ..core.records import States, as_array
@@ -13,6 +14,7 @@ from ..utils.errors import AstrozooError
 from ..utils.text import find
 from ..utils.validation import whole_number
 from .compiled_game import CompiledGame, get_compiled_game
+from .observe_kernels import Encoding, encoding_of
 from .step_kernels import Limits
 
 
@@ -27,6 +29,8 @@ class EnvConfig:
     max_steps: int | None
     # Whether observations are the full ones.
     full: bool = False
+    # Whether the learner's observations are integers. Agents' `Decisions` never are.
+    narrow: bool = False
 
     @classmethod
     def parse(
@@ -62,6 +66,12 @@ class EnvConfig:
             **self.options,
         }
 
+    def narrowed(self, narrow: Any) -> "EnvConfig":
+        """The same settings with the argument `narrow`, which only the batched interfaces take."""
+        if not isinstance(narrow, bool | np.bool_):
+            raise AstrozooError(f"narrow must be True or False, not {narrow!r}.")
+        return replace(self, narrow=bool(narrow))
+
     def __getstate__(self) -> dict[str, Any]:
         # An array can come back read-only, as it does from Ray, and kernels would refuse it.
         return {name: value for name, value in vars(self).items() if name != "blank"}
@@ -70,6 +80,23 @@ class EnvConfig:
     def observation_size(self) -> int:
         """The numbers in an observation."""
         return self.compiled.full_size if self.full else self.compiled.observation_size
+
+    @property
+    def encoding(self) -> Encoding:
+        """How views become these observations."""
+        return encoding_of(self.compiled.FullView if self.full else self.compiled.game.View)
+
+    @cached_property
+    def observation_dtype(self) -> np.dtype[Any]:
+        """The type of an observation's numbers."""
+        return self.encoding.dtype(self.narrow)
+
+    def observation_space(self) -> "spaces.Box[Any]":
+        """A new space of one observation."""
+        if not self.narrow:
+            return spaces.Box(0.0, 1.0, (self.observation_size,), np.float32)
+        lows, highs, _, dtype = self.encoding
+        return spaces.Box(0, (highs.astype(np.int64) - lows).astype(dtype), dtype=dtype.type)
 
     @property
     def limits(self) -> Limits:

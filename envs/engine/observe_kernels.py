@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,14 +25,45 @@ from ..core.rng import Stream, draw_bits, mix, seed_streams
 from .step_kernels import EpisodeInfo
 
 
+class Encoding(NamedTuple):
+    """How a view's numbers become an observation: each is clamped, less its lower bound.
+
+    A narrow observation holds those integers, and the usual one holds them times `scales`.
+    """
+
+    lows: NDArray[np.int16]
+    highs: NDArray[np.int16]
+    scales: NDArray[np.float32]
+    narrow_dtype: np.dtype[Any]
+
+    def dtype(self, narrow: bool) -> np.dtype[Any]:
+        """The type of an observation's numbers."""
+        return self.narrow_dtype if narrow else np.dtype(np.float32)
+
+
 @functools.cache
-def scale_rule(declared: type[Record]) -> Callable[..., None]:
-    """A rule that writes a view of this class as an observation."""
+def encoding_of(declared: type[Record]) -> Encoding:
+    """The encoding of a class of views."""
     fields = [cell.field for cell in cells_of(declared)]
     lows, highs = np.array([(field.low, field.high) for field in fields], np.int16).T.copy()
-    scales = np.array([1 / max(field.high - field.low, 1) for field in fields], np.float32)
-    size = len(fields)
+    spans = np.array([max(field.high - field.low, 1) for field in fields])
+    kinds = np.uint8, np.int16, np.int32  # torch lacks uint16
+    dtype = next(each for each in kinds if spans.max() <= np.iinfo(each).max)
+    return Encoding(lows, highs, (1 / spans).astype(np.float32), np.dtype(dtype))
+
+
+@functools.cache
+def scale_rule(declared: type[Record], narrow: bool) -> Callable[..., None]:
+    """A rule that writes a view of this class as an observation."""
+    lows, highs, scales, _ = encoding_of(declared)
+    size = len(lows)
     chunks, rest = divmod(size, CHUNK)
+
+    @rule
+    def shift(view: Record, out: Any) -> None:
+        numbers = raw(view, np.int16)
+        for cell in range(size):
+            out[cell] = min(max(numbers[cell], lows[cell]), highs[cell]) - lows[cell]
 
     @rule
     def scale(view: Record, out: Any) -> None:
@@ -46,12 +77,12 @@ def scale_rule(declared: type[Record]) -> Callable[..., None]:
             clamped = min(max(numbers[cell], lows[cell]), highs[cell])
             out[cell] = np.float32(clamped - lows[cell]) * scales[cell]
 
-    return scale
+    return shift if narrow else scale
 
 
-def observe_kernel(game: Game, checked: bool) -> Kernel:
+def observe_kernel(game: Game, checked: bool, narrow: bool = False) -> Kernel:
     """Writes each game's observation, or else its view. No `viewers` means the seats to act."""
-    observe, scale, view_type = game.observe, scale_rule(game.View), game.View.dtype
+    observe, scale, view_type = game.observe, scale_rule(game.View, narrow), game.View.dtype
 
     def observe_all(states: Any, infos: Any, viewers: Any, views: Any, out: Any) -> None:
         for index in range(len(states)):
@@ -67,16 +98,17 @@ def observe_kernel(game: Game, checked: bool) -> Kernel:
         array_of(EpisodeInfo.dtype),
         array_of(np.int64),
         array_of(game.View.dtype),
-        array_of(np.float32, 2),
+        array_of(encoding_of(game.View).dtype(narrow), 2),
     )
-    return Kernel(observe_all, arguments, f"the views of {game.NAME}", checked=checked)
+    notice = f"the {'narrow ' * narrow}views of {game.NAME}"
+    return Kernel(observe_all, arguments, notice, checked=checked)
 
 
-def full_view_kernel(game: Any, checked: bool) -> Kernel:
+def full_view_kernel(game: Any, checked: bool, narrow: bool = False) -> Kernel:
     """Extends the viewers' `views`, and writes each as an observation, or else as a full view."""
     observe_full, scale, view_type = (
         game.observe_full,
-        scale_rule(game.FullView),
+        scale_rule(game.FullView, narrow),
         game.FullView.dtype,
     )
     size = game.View.dtype.itemsize
@@ -96,9 +128,10 @@ def full_view_kernel(game: Any, checked: bool) -> Kernel:
         array_of(np.int64),
         array_of(game.View.dtype),
         array_of(view_type),
-        array_of(np.float32, 2),
+        array_of(encoding_of(game.FullView).dtype(narrow), 2),
     )
-    return Kernel(extend_all, arguments, f"the full views of {game.NAME}", checked=checked)
+    notice = f"the {'narrow ' * narrow}full views of {game.NAME}"
+    return Kernel(extend_all, arguments, notice, checked=checked)
 
 
 @rule

@@ -25,6 +25,7 @@ from ..utils.validation import Ints, env_seeds
 from .compiled_game import NO_OBSERVATIONS, CompiledGame
 from .config import EnvConfig
 from .history import History, LogBuilder, Trajectory, blank_origins, initial_state
+from .observe_kernels import encoding_of
 from .step_kernels import COUNT_ILLEGAL, Command, EpisodeInfo, PoolArrays
 from .threads import board_for
 
@@ -66,19 +67,22 @@ class Positions:
         return viewers if len(viewers) else self._infos["seat"].astype(np.int64)
 
     @_locked
-    def observe(self, viewers: Ints = TO_ACT, full: bool = False) -> NDArray[np.float32]:
-        """float32[games, F]: the default or the full observation of each game."""
-        compiled = self.compiled
+    def observe(
+        self, viewers: Ints = TO_ACT, full: bool = False, narrow: bool = False
+    ) -> NDArray[Any]:
+        """[games, F]: the default or the full observation of each game, in float32 or `narrow`."""
+        compiled, observer = self.compiled, self.compiled.observer(narrow)
         if full:
-            out = np.empty((self.count, compiled.full_size), np.float32)
+            dtype = encoding_of(compiled.FullView).dtype(narrow)
+            out = np.empty((self.count, compiled.full_size), dtype)
             self.observe_fully(viewers, out)
             return out
-        out = np.empty((self.count, compiled.observation_size), np.float32)
-        compiled.observe.run(self._states, self._infos, viewers, compiled.no_views, out)
+        out = np.empty((self.count, compiled.observation_size), observer.dtype)
+        observer.default.run(self._states, self._infos, viewers, compiled.no_views, out)
         return out
 
     @_locked
-    def observe_fully(self, viewers: Ints, out: NDArray[np.float32]) -> None:
+    def observe_fully(self, viewers: Ints, out: NDArray[Any]) -> None:
         """Write the full observation of each game."""
         self.compiled.observe_fully(self._states, self.seats_of(viewers), out)
 
@@ -166,6 +170,10 @@ class GamePool(Positions):
         self.seats: NDArray[np.int8] = self.infos["seat"]
         self.outcomes: NDArray[np.int8] = self.infos["outcome"]
         self._limits, self.lock = self.config.limits, threading.RLock()
+        # For a pool of one game. Copying a row is twice as fast as making an array and indexing it.
+        self.first_mask: NDArray[np.int8] = self.masks[0] if self.count else self.masks
+        self._observed = np.empty((1, self.compiled.observation_size), np.float32)
+        self._observed_row: NDArray[np.float32] = self._observed[0]
         self._lent: weakref.ref[States] | None = None
         self._before_loan: bytes = b""
         # Whether `ready` has anything to do.
@@ -173,7 +181,7 @@ class GamePool(Positions):
 
     def __getstate__(self) -> dict[str, Any]:
         self.sync()
-        shown = ("states", "infos", "masks", "scores", "rewards", "seats", "outcomes")
+        shown = ("states", "infos", "masks", "scores", "rewards", "seats", "outcomes", "first_mask")
         derived = (*shown, "_states", "_infos", "_limits", "lock", "_lent", "_before_loan")
         return {name: value for name, value in vars(self).items() if name not in derived}
 
@@ -196,6 +204,7 @@ class GamePool(Positions):
         arrays = PoolArrays(*copy.deepcopy(tuple(self._arrays)))
         return {
             "settings": self.config.settings(),
+            "narrow": self.config.narrow,
             "version": self.compiled.game.VERSION,
             "keep_log": self.keeps_log,
             "started": self.started,
@@ -353,13 +362,20 @@ class GamePool(Positions):
 
     def move_one(self, action: int) -> int:
         """`move` in a pool of one game, with as little Python as can be."""
-        with self.lock:
-            self._grow_history(1)
-            self._action[0] = action
-            over: int = self.compiled.advance.run_trusted(
-                self._arrays, self._limits, self.all, self._action, _MOVE
+        lock, compiled, actions = self.lock, self.compiled, self._action
+        lock.acquire()
+        try:
+            self._room -= 1
+            if self._room < 0:
+                self._grow_history(1)
+            actions[0] = action
+            over: int = compiled.advance.run_trusted(
+                self._arrays, self._limits, self.all, actions, _MOVE
             )
-            self._after_change(self.all)
+            if self._lent or compiled.checked:
+                self._after_change(self.all)
+        finally:
+            lock.release()
         return over
 
     def select_seats(self, indices: Ints, seats: Ints) -> None:
@@ -415,17 +431,18 @@ class GamePool(Positions):
 
     def observe_one(self, seat: int) -> NDArray[np.float32]:
         """A seat's observation in a pool of one game, with as little Python as can be."""
-        compiled = self.compiled
         if self.config.full:
-            out = self.observe(_ONE_SEAT[seat], full=True)
-        else:
-            out = np.empty((1, compiled.observation_size), np.float32)
-            with self.lock:
-                compiled.observe.run_trusted(
-                    self._states, self._infos, _ONE_SEAT[seat], compiled.no_views, out
-                )
-        observation: NDArray[np.float32] = out[0]
-        return observation
+            full: NDArray[np.float32] = self.observe(_ONE_SEAT[seat], full=True)[0]
+            return full
+        lock, compiled = self.lock, self.compiled
+        lock.acquire()
+        try:
+            compiled.observe.run_trusted(
+                self._states, self._infos, _ONE_SEAT[seat], compiled.no_views, self._observed
+            )
+            return self._observed_row.copy()
+        finally:
+            lock.release()
 
     def moves(self) -> list[NDArray[np.int16]]:
         """Each game's moves so far, if the pool keeps a log."""
@@ -519,8 +536,8 @@ def require_memory(config: EnvConfig, games: int, states_only: bool = False) -> 
     compiled = config.compiled
     each = compiled.game.State.dtype.itemsize
     if not states_only:
-        each += EpisodeInfo.dtype.itemsize + 4 * config.observation_size
-        each += 2 * compiled.action_count
+        each += config.observation_dtype.itemsize * config.observation_size
+        each += EpisodeInfo.dtype.itemsize + 2 * compiled.action_count
     if games * each > _ALWAYS_FITS and games * each > (limit := memory_size()):
         raise AstrozooError(
             f"{games:,} games of {compiled.game.NAME} need {games * each / 2**30:,.1f} GiB, and "

@@ -77,6 +77,15 @@ def test_a_version_names_its_weights_everywhere(decisions):
         agents.make("pretrained:v99", DICE)
 
 
+def test_a_model_of_narrow_observations_plays_as_it_predicts(decisions):
+    env = training.make_vec_env(DICE, 8, narrow=True)
+    model, step = trained(env), envs.make_batch(DICE, 4000, narrow=True).reset(seed=0)
+    own = model.predict(step.observation, deterministic=True, action_masks=step.action_mask)[0]
+    assert (top_actions(model, decisions) == own).all()
+    with pytest.raises(AstrozooError, match="Leave out narrow=True"):
+        MaskablePPO(training.GamePolicy, env, policy_kwargs={"game": DICE})
+
+
 def test_a_model_under_vec_normalize_plays_as_it_predicts(decisions, tmp_path):
     env = VecNormalize(training.make_vec_env(DICE, 8))
     model, masks = trained(env), decisions.action_mask
