@@ -124,7 +124,7 @@ class TorchNetwork:
             return self._linear(name, _join([*left, *right]))
         # Kept apart, the side that comes straight from the observation is spared a gradient.
         first, second = _join(left), _join(right)
-        weights = self._array(f"{name}_weight").split([first.shape[1], second.shape[1]], dim=1)
+        weights = torch.split(self._array(f"{name}_weight"), [first.shape[1], second.shape[1]], 1)
         outputs = functional.linear(first, weights[0], self._array(f"{name}_bias"))
         return outputs.addmm_(second, weights[1].T)
 
