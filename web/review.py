@@ -23,6 +23,7 @@ Floats = NDArray[np.float64]
 # The gain is reported from the last set alone, so that being picked does not inflate it.
 _TRIALS = ((range(8), 0.5), (range(8, 72), 3.0))
 _LEAST_CHANCE, _LEAST_POINTS = 0.02, 0.1
+_SOLITAIRE_WORLDS = 128
 
 
 class Mistake(TypedDict):
@@ -68,7 +69,9 @@ def review(stretch: Stretch) -> list[Any]:
         return judge.mistakes(_seen_by(pool, stretch.seat), stretch)
     # Seats know different things, so the values of whichever one acts would zigzag.
     opinions = [
-        np.roll(judge.values(_seen_by(pool, seat)), seat, axis=1) for seat in range(pool.players)
+        np.roll(judge.values(_seen_by(pool, seat), seed), seat, axis=1)
+        for seat in range(pool.players)
+        for seed in range(1 if pool.players > 1 else _SOLITAIRE_WORLDS)
     ]
     return list(np.mean(opinions, axis=0).round(3).tolist())
 
@@ -79,20 +82,30 @@ def _seen_by(pool: GamePool, seat: int) -> GamePool:
     return pool
 
 
+def _world(pool: GamePool, rows: Ints, seed: int) -> GamePool:
+    """Games that the viewer cannot tell from these, with new luck."""
+    return GamePool.holding(pool.config, Decisions(pool, rows).resample(seed=seed, recall=False))
+
+
 class _Judge:
     """The expert of a game."""
 
     def __init__(self, game: str) -> None:
         self._expert = expert_agent(game)
 
-    def values(self, pool: GamePool, seed: int = 0) -> Floats:
+    def values(self, pool: GamePool, seed: int) -> Floats:
         """[games, players]: win chances, the viewer's first. In solitaire, expected scores."""
-        decisions, self._expert.seed = Decisions(pool, pool.all), seed
+        self._expert.seed = seed
         if pool.players > 1:
-            return self._expert.win_chances(decisions).astype(np.float64)
-        found = self._expert.analyse(decisions)
-        expected = np.take_along_axis(found.values, found.action[:, None], axis=1)
-        return np.where(np.isnan(expected), pool.scores, expected).astype(np.float64)
+            return self._expert.win_chances(Decisions(pool, pool.all)).astype(np.float64)
+        # A move that is not searched has no value, so one world is played on up to a move that is.
+        trial = _world(pool, pool.all, seed)
+        expected = np.full(trial.scores.shape, np.nan)
+        while (rows := np.flatnonzero(np.isnan(expected[:, 0]) & trial.masks.any(axis=1))).size:
+            found = self._expert.analyse(Decisions(trial, rows))
+            expected[rows] = np.take_along_axis(found.values, found.action[:, None], axis=1)
+            trial.move(rows, found.action)
+        return np.where(np.isnan(expected), trial.scores, expected)
 
     def mistakes(self, pool: GamePool, stretch: Stretch) -> list[Mistake]:
         """The seat's moves on which the expert's own would clearly have gained."""
@@ -129,10 +142,9 @@ class _Judge:
 
     def _after(self, pool: GamePool, rows: Ints, actions: Ints, worlds: range) -> Floats:
         """[rows, worlds]: the mover's own value after a move, in worlds that fit what it knew."""
-        decisions, seat = Decisions(pool, rows), int(pool.seats[0])
-        values = []
+        seat, values = int(pool.seats[0]), []
         for world in worlds:
-            trial = GamePool.holding(pool.config, decisions.resample(seed=world, recall=False))
+            trial = _world(pool, rows, world)
             _seen_by(trial, seat).move(trial.all, actions)
             # Worlds that look alike to the mover would share the expert's luck, but for the seed.
             values.append(self.values(_seen_by(trial, seat), world)[:, 0])

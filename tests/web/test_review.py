@@ -6,14 +6,14 @@ import multiprocessing
 import numpy as np
 import pytest
 
-from astrozoo import arena, envs
+from astrozoo import agents, arena, envs
 from astrozoo.envs import AstrozooError
 from astrozoo.web.replay_list import ReplayList
 from astrozoo.web.replay_viewer import GONE, fingerprint
 from astrozoo.web.review import Stretch, review
 from astrozoo.web.routes import folder_app, replay_app
 from astrozoo.web.server import serving
-from support import DICE, every_game, quick, recorded
+from support import DICE, env_at, every_game, play_out, quick, recorded
 
 
 def found(replay, seat, steps=None):
@@ -37,24 +37,35 @@ def test_random_play_is_marked_and_its_chances_end_at_the_result(game, tmp_path)
         assert max(0.02, 3 * mistake["error"]) <= mistake["gain"] <= 1
 
 
-def test_optimal_play_is_not_marked_on_noise_and_solitaire_counts_points(tmp_path):
-    marks = {"optimal": 0, "random": 0}
-    for name in marks:
-        for seed in range(8):
-            replay = recorded(tmp_path, DICE, [name], seed)
-            marks[name] += len(found(replay, 0))
-    assert marks["optimal"] == 0
-    assert marks["random"] >= 5
-    scores = found(replay, None)
-    assert scores[0][0] > 1
-    assert scores[-1] == replay.scores
+def test_optimal_play_is_not_marked_on_noise(tmp_path):
+    def marks(name):
+        return sum(len(found(recorded(tmp_path, DICE, [name], seed), 0)) for seed in range(8))
+
+    assert marks("optimal") == 0
+    assert marks("random") >= 5
+
+
+def test_solitaire_plots_the_expected_score_even_before_a_forced_roll(tmp_path):
+    games = (recorded(tmp_path, DICE, ["optimal"], seed) for seed in range(100))
+    replay = next(game for game in games if len(game) > 2 and is_forced(game.state(0)))
+    batch = envs.make_batch(DICE, 2000, players=1, autoreset=False)
+    batch.reset(seed=0, options={"game_state": replay.state(0)})
+    scores = sum(step.rewards for step in play_out(batch, agents.make("optimal", DICE)))
+    values = found(replay, None)
+    assert values[0][0] == pytest.approx(scores.mean(), abs=1)
+    assert scores.mean() > 2
+    assert values[-1] == replay.scores
+
+
+def is_forced(state):
+    return len(env_at(DICE, state, players=1).legal_moves()) == 1
 
 
 def test_a_review_does_not_depend_on_its_stretches_or_on_luck_to_come(tmp_path):
     replay = recorded(tmp_path, DICE, ["scripted", "random"])
-    early, late = range(9), range(9, len(replay))
+    stretches = range(9), range(9, len(replay) - 1), range(len(replay) - 1, len(replay))
     for seat in (None, 1):
-        assert found(replay, seat, early) + found(replay, seat, late) == found(replay, seat)
+        assert [x for steps in stretches for x in found(replay, seat, steps)] == found(replay, seat)
     stretch = Stretch.of(replay, range(len(replay)), 1)
     states = stretch.states.copy()
     states["luck"] = states["luck"][0]

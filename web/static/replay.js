@@ -67,8 +67,10 @@ function showEvents() {
   showLog(lines, told(shown.step - 1), told(shown.step ?? -1));
 }
 
+const hasLog = () => toldBy.length > outline.actors.length;
+
 const readLog = loop(async () => {
-  if (toldBy.length > outline.actors.length) return false;
+  if (hasLog()) return false;
   const part = await ask("events", { first: toldBy.length, game });
   if (!part) return false;
   for (const events of part.events) toldBy.push(lines.push(...events));
@@ -76,9 +78,10 @@ const readLog = loop(async () => {
   return true;
 });
 
+/** The review waits for the log, which it would slow down. */
 const readReview = loop(async () => {
   const seat = watched();
-  if (seat === reviewed) return false;
+  if (seat === reviewed || !hasLog()) return false;
   const review = await ask("review", { seat, game });
   if (review && seat === watched()) {
     showReview(seat, review);
@@ -192,7 +195,7 @@ const check = loop(async () => {
   byId("absent").hidden = !absence.reason;
   if (!outline && !absence.reason && (outline = await ask("outline", { game }))) start();
   if (!outline) byId("status").textContent = "Nothing to show";
-  else if (!absence.reason) for (const fetchMore of [follow, readLog, readReview]) fetchMore();
+  else if (!absence.reason) follow().then(readLog).then(readReview);
 });
 
 const back = byId("back");
