@@ -41,6 +41,7 @@ class Game(Protocol):
 
     - `Events`, the kinds of event that it announces, and `stats(played)`, which adds them up;
     - `FullView`, which extends `View`, with the rule `observe_full(state, seat, view)`;
+    - `GUIDE`, a `drawing.guide.Guide`, with which the browser's table teaches the game;
     - `COMPONENTS`, its constant tables by name;
     - the rule `recall(beliefs, start, seat, events, worlds, stream)`, which refines `resample`, and
       the record `Beliefs` that it works in.

@@ -104,6 +104,10 @@ class Canvas:
         """Shapes that stand for these `actions` of the viewer. A page enables the legal ones."""
         return self.group(data_action=" ".join(str(int(action)) for action in actions) or None)
 
+    def noted(self, note: str | None) -> contextlib.AbstractContextManager[None]:
+        """Shapes that a page explains with this `note`, while the pointer is on them."""
+        return self.group(data_note=note)
+
     def preview(self, action: int) -> contextlib.AbstractContextManager[None]:
         """Hidden shapes, which a page shows while the viewer considers this `action`."""
         return self.group(data_preview=int(action), display="none", pointer_events="none")

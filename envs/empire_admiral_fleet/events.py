@@ -8,7 +8,7 @@ class Events(EventKinds):
     ROUND = event("Round {round} begins with {seat}", round=int)
     ROLL = event("{seat} rolls {:dice}", dice=SET, faces=numbers(DICE))
     KEEP = event("{seat} keeps {die} as {role}", die=EMPIRE_NAMES, role=ROLE_NAMES)
-    STOP = event("{seat} stops on {points}", points=int, qualified=bool, powers=SET)
+    STOP = event("{seat} stops on {points}{:why}", points=int, qualified=bool, powers=SET)
     CLAIM = event("{seat} lays a Hiver claim on {victim}", victim=SEAT)
     THEFT = event("{seat} steals {points} from {victim}", victim=SEAT, points=int)
     NO_THEFT = event("{seat} can take nothing from {victim}", victim=SEAT)

@@ -8,6 +8,7 @@ from .observation import observe
 from .options import Options
 from .play import legal, outcome, reset, score, step, to_act, wins
 from .render.explanations import explain
+from .render.guide import GUIDE
 from .render.picture import draw
 from .render.rulebook import SHORT_GAME, rulebook
 from .render.text import describe
@@ -24,6 +25,7 @@ SIMULTANEOUS = False
 
 __all__ = [
     "COMPONENTS",
+    "GUIDE",
     "SHORT_GAME",
     "WORDS",
     "Actions",

@@ -26,7 +26,7 @@ class Events(EventKinds):
         facing=DIRECTION_NAMES,
     )
     PEEK = event("{seat} peeks at pile {pile}", pile=int)
-    SEEN_PILE = private_event("Pile {pile} holds {cards:cards}", pile=int, cards=SET)
+    SEEN_PILE = private_event("Pile {pile} holds {cards:full}", pile=int, cards=SET)
     FINISH = event("{seat} finishes at tick {tick} and takes number {number}", tick=int, number=int)
     TIME_OUT = event("{seat} runs out of time and gets number {number}", number=int)
     UNUSED_TILE = event("{seat} loses the unused {tile:tile}", tile=int)
@@ -46,7 +46,7 @@ class Events(EventKinds):
     ACCEPT = event("{seat} accepts")
     PASS = event("{seat} passes")
     LAND = event("{seat} lands on planet {planet}", planet=int)
-    REWARD = event("{seat} gains {credits} credits", credits=int)
+    REWARD = event("{seat} gains {credits:credits}", credits=int)
     DAYS = event("{seat} {days:days}, to position {position}", days=int, position=int)
     # Goods and crew.
     GOODS = event("{seat} receives {goods:goods}", goods=numbers(COLOURS))
@@ -76,7 +76,7 @@ class Events(EventKinds):
     DEFEND = event("{seat} stops it")
     SABOTAGE = event("The saboteur tries column {column}, row {row}", column=int, row=int)
     LOSE_TILE = event(
-        "{seat} loses {tile:tile} at {square}",
+        "{seat} loses {tile:tile} at {square}{broke_off:broke}",
         tile=int,
         square=SQUARE_NAMES,
         cause=CAUSE_NAMES,
@@ -90,7 +90,7 @@ class Events(EventKinds):
     UNPLAYED_CARDS = event("The cards that never came: {cards:cards}", cards=SET)
     PAYOUT = event(
         "{seat} gets {arrival} for arriving, {looks} for looks and {sales} for goods, "
-        "owes {losses} for lost tiles, and has {credits} credits",
+        "owes {losses} for lost tiles, which makes {:net}, and now has {credits:credits}",
         arrival=int,
         looks=int,
         sales=int,

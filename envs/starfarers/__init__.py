@@ -10,6 +10,7 @@ from .play import legal, outcome, reset, score, step, to_act, wins
 from .recall import Beliefs, recall
 from .render.deals import COMPOUND_HELP, read_compound
 from .render.explanations import explain
+from .render.guide import GUIDE
 from .render.picture import draw
 from .render.rulebook import SHORT_GAME, rulebook
 from .render.text import describe
@@ -27,6 +28,7 @@ SIMULTANEOUS = False
 __all__ = [
     "COMPONENTS",
     "COMPOUND_HELP",
+    "GUIDE",
     "SHORT_GAME",
     "WORDS",
     "Actions",

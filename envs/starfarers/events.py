@@ -85,7 +85,7 @@ class Events(EventKinds):
     STOP = event("It stops at {point:point}", point=int)
     LOOK = event("{seat} looks at {planet:planet}", planet=int)
     SEEN_CHIT = private_event(
-        "The chit that {seat} sees is {chit:face}", planet=int, chit=FACE_NAMES
+        "The chit that {seat} sees on {planet:planet} is {chit:face}", planet=int, chit=FACE_NAMES
     )
     CLEAR = event(
         "{seat} clears {hazard:face} from {planet:planet}: now {chit:face}",

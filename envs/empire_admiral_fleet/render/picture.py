@@ -1,17 +1,21 @@
 """The table as an SVG picture."""
 
+import textwrap
+from collections.abc import Mapping
+
 from ...core import has, seat_name
-from ...drawing import DIM, GOLD, INK, LINE, SEAT_COLOURS, SPACE, Canvas
+from ...drawing import BAD, DIM, GOLD, INK, LINE, SEAT_COLOURS, SPACE, Canvas
 from ..actions import Actions
-from ..components import DICE, EMPIRE_NAMES, ROLE_NAMES, SYMBOL
+from ..components import DICE, EMPIRE_NAMES, ROLE_NAMES, ROLES, SYMBOL, Empire
+from ..rules.powers import worth
 from ..rules.turn import in_force, loose_dice
 from ..state import Phase, State
-from .text import heading, prompt, standing
-from .words import UNITS
+from .text import canceller, has_power, heading, prompt, standing
+from .words import POWERS, UNITS
 
-_WIDTH, _DIE, _COLUMN, _ROW = 800, 72, 128, 44
+_WIDTH, _DIE, _COLUMN, _ROW, _PLAYERS_TOP = 860, 72, 138, 46, 330
 _COLOURS = ("#7fb2ff", "#e8b04a", "#62d6d0", "#c79bff", "#8fd66a", "#ff7a76")
-_POWERS = ("extra roll", "steals later", "steals now", "doubles", "cancels, shields", "wipes out")
+_KEY = "Keep a symbol, a 5 and a 4, in that order. The other three dice then score, a symbol as 0."
 _PIPS = {
     1: [(0, 0)],
     2: [(-1, -1), (1, 1)],
@@ -29,20 +33,27 @@ _SYMBOLS = (
 )
 
 
-def draw(state: State, viewer: int | None) -> str:
-    canvas = Canvas(_WIDTH, 282 + _ROW * state.seats, "Empire, Admiral, Fleet")
+def draw(
+    state: State, viewer: int | None, caption: str = "", last_round: Mapping[int, int] | None = None
+) -> str:
+    """`caption` takes the place of the pending decision, and `last_round` has scores by seat."""
+    canvas = Canvas(_WIDTH, _PLAYERS_TOP + 8 + _ROW * state.seats, "Empire, Admiral, Fleet")
     canvas.text(20, 32, "Empire, Admiral, Fleet", 20, bold=True)
     canvas.text(_WIDTH - 20, 32, heading(state), fill=DIM, anchor="end")
-    canvas.panel(12, 48, _WIDTH - 24, 214)
-    canvas.text(28, 76, prompt(state), 16, SEAT_COLOURS[state.current])
+    canvas.panel(12, 48, _WIDTH - 24, _PLAYERS_TOP - 60)
+    canvas.text(
+        28, 76, caption or prompt(state), 16, INK if caption else SEAT_COLOURS[state.current]
+    )
+    canvas.text(_WIDTH / 2, _PLAYERS_TOP - 24, _KEY, 12, DIM, "middle")
     for die in range(DICE):
-        with canvas.at(80 + _COLUMN * die, 160):
+        with canvas.at(85 + _COLUMN * die, 156):
             _draw_die(canvas, state, die)
+            _draw_power(canvas, state, die)
     for seat in range(state.seats):
         offset = 0 if viewer is None else (seat - viewer) % state.seats
         targets = [Actions.TARGET + offset - 1] if offset else []
-        with canvas.at(12, 274 + _ROW * seat), canvas.clickable(*targets):
-            _draw_player(canvas, state, seat, viewer)
+        with canvas.at(12, _PLAYERS_TOP + _ROW * seat), canvas.clickable(*targets):
+            _draw_player(canvas, state, seat, viewer, (last_round or {}).get(seat))
     return str(canvas)
 
 
@@ -61,16 +72,38 @@ def _draw_die(canvas: Canvas, state: State, die: int) -> None:
     if kept:
         role = list(turn.roles).index(die)
         canvas.text(0, -half - 12, ROLE_NAMES[role], 15, GOLD, "middle", bold=True)
-    canvas.text(0, half + 24, EMPIRE_NAMES[die], 14, INK, "middle")
-    power = _POWERS[die] if has(state.options.powers, die) else "no power"
-    active = has(in_force(turn, state.options), die)
-    canvas.text(0, half + 43, power, 12, GOLD if active else DIM, "middle", bold=active)
+    elif turn.kept == ROLES:
+        canvas.text(0, -half - 12, f"colony {worth(face)}", 13, INK, "middle")
 
 
-def _draw_player(canvas: Canvas, state: State, seat: int, viewer: int | None) -> None:
+def _draw_power(canvas: Canvas, state: State, die: int) -> None:
+    """What the symbol does, lit while it counts. An earned fourth roll outlasts its symbol."""
+    earned = die == Empire.SOLFORCE and state.turn.bonus
+    shown = (has(in_force(state.turn, state.options), die) or earned) and has_power(state, die)
+    cancelled_by = canceller(state, die) if shown else ""
+    with canvas.group(transform="translate(-44 55) scale(.26)"):
+        canvas.path(_SYMBOLS[die], fill=_COLOURS[die])
+    canvas.text(-33, 60, EMPIRE_NAMES[die], 14)
+    power = POWERS[die] if has_power(state, die) else "no power"
+    lit, struck = shown and not cancelled_by, "line-through" if cancelled_by else None
+    for row, line in enumerate(textwrap.wrap(power, 22)):
+        canvas.text(
+            0, 79 + 14 * row, line, 11, GOLD if lit else DIM, "middle", text_decoration=struck
+        )
+    if cancelled_by:
+        canvas.text(0, 112, f"cancelled by {cancelled_by}", 11, BAD, "middle", bold=True)
+    elif lit:
+        canvas.text(0, 112, "in force", 11, GOLD, "middle", bold=True)
+
+
+def _draw_player(
+    canvas: Canvas, state: State, seat: int, viewer: int | None, last_round: int | None
+) -> None:
     acting = seat == state.current and state.phase != Phase.OVER
     canvas.panel(0, 0, _WIDTH - 24, _ROW - 6, stroke=SEAT_COLOURS[seat] if acting else LINE)
     name = seat_name(seat) + " (you)" * (seat == viewer)
-    canvas.text(14, 24, name, 14, SEAT_COLOURS[seat], bold=True)
-    canvas.text(152, 24, f"{UNITS[state.options.mode]} {state.players[seat].total}")
-    canvas.text(262, 24, standing(state, seat), 13, DIM)
+    canvas.text(14, 25, name, 14, SEAT_COLOURS[seat], bold=True)
+    total = f"{UNITS[state.options.mode]} {state.players[seat].total}"
+    canvas.text(152, 25 if last_round is None else 19, total)
+    canvas.text(152, 34, "" if last_round is None else f"last round {last_round}", 11, DIM)
+    canvas.text(262, 25, standing(state, seat), 13, DIM)

@@ -1,13 +1,13 @@
 """The game in words."""
 
 from ...core import has, seat_name
-from ..components import EMPIRE_NAMES, NOBODY, ROLE_NAMES, ROLES, Empire
+from ..components import DICE, EMPIRE_NAMES, NOBODY, ROLE_NAMES, ROLES, Empire
 from ..options import Mode
 from ..rules.match import top_total
 from ..rules.powers import round_score, turn_score
 from ..rules.turn import in_force, loose_dice, roll_limit
 from ..state import Phase, State
-from .words import UNITS, dice_words, empires, seats_words
+from .words import ROLE_FACES, UNITS, dice_words, seats_words
 
 
 def heading(state: State) -> str:
@@ -29,9 +29,36 @@ def prompt(state: State) -> str:
         return f"{who} names a victim for {Phase(state.phase).name.title()}"
     limit = max(roll_limit(turn, state.options), turn.rolls)
     if turn.kept < ROLES:
-        need = ("a symbol as Empire", "a 5 as Admiral", "a 4 as Fleet")[turn.kept]
-        return f"{who}, roll {turn.rolls} of {limit}: needs {need}"
+        return f"{who}, roll {turn.rolls} of {limit}: needs {next_role(state)}"
     return f"{who}, roll {turn.rolls} of {limit}: stopping scores {turn_score(turn, state.options)}"
+
+
+def next_role(state: State) -> str:
+    """As "a 5 as Admiral"."""
+    return f"{ROLE_FACES[state.turn.kept]} as {ROLE_NAMES[state.turn.kept]}"
+
+
+def canceller(state: State, die: int) -> str:
+    """The name of the symbol in force that cancels a die's power, if any (EAF-15 to EAF-17)."""
+    symbols = in_force(state.turn, state.options)
+    if has(symbols, Empire.TARKA):
+        return EMPIRE_NAMES[Empire.TARKA] * (die != Empire.TARKA)
+    spared = die in (Empire.ZUUL, Empire.SOLFORCE)
+    return EMPIRE_NAMES[Empire.ZUUL] * (has(symbols, Empire.ZUUL) and not spared)
+
+
+def has_power(state: State, die: int) -> bool:
+    """Whether a die's symbol does anything at this table. Alone, there is nobody to rob."""
+    is_idle = state.seats == 1 and die in (Empire.HIVER, Empire.LIIR)
+    return has(state.options.powers, die) and not is_idle
+
+
+def _symbols(state: State) -> str:
+    return ", ".join(
+        EMPIRE_NAMES[die] + (f" (cancelled by {by})" if (by := canceller(state, die)) else "")
+        for die in range(DICE)
+        if has(in_force(state.turn, state.options), die)
+    )
 
 
 def standing(state: State, seat: int) -> str:
@@ -48,6 +75,7 @@ def standing(state: State, seat: int) -> str:
     colonies = " + ".join(str(value) for value in result.colonies if value) or "0"
     notes = [f"scores {round_score(result)}: colonies {colonies}"]
     notes += [f"stole {result.gained}"] * bool(result.gained)
+    notes += [f"robbed of {result.lost}"] * bool(result.lost)
     notes += ["doubled"] * has(result.powers, Empire.MORRIGI)
     notes += ["safe with Tarka"] * has(result.powers, Empire.TARKA)
     notes += [f"claim on {seat_name(result.claim)}"] * (result.claim != NOBODY)
@@ -66,7 +94,7 @@ def describe(state: State, viewer: int | None) -> str:
         ),
         f"Kept: {', '.join(kept) or 'nothing'}",
         f"{'Colony' if turn.kept == ROLES else 'Loose'} dice: {dice_words(turn, loose_dice(turn))}",
-        f"In force: {empires(in_force(turn, state.options)) or 'nothing'}",
+        f"In force: {_symbols(state) or 'nothing'}",
         prompt(state),
     ]
     return "\n".join(lines)

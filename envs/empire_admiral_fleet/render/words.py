@@ -1,10 +1,21 @@
 """Names for the things of the game, shared by the log, the text and the picture."""
 
+from typing import Any
+
 from ...core import Words, has, seat_name
-from ..components import DICE, EMPIRE_NAMES, SEATS, SYMBOL
+from ..components import DICE, EMPIRE_NAMES, SEATS, SYMBOL, Empire
 from ..state import Turn
 
 UNITS = ("wins", "credits", "points")
+ROLE_FACES = ("a symbol", "a 5", "a 4")
+POWERS = (
+    "gives you a fourth roll",
+    "steals a die from a later player",
+    "steals a die from an earlier player",
+    "doubles your score",
+    "cancels your other symbols, stops thieves",
+    "wipes out your score",
+)
 
 
 def dice_words(turn: Turn, dice: int) -> str:
@@ -24,4 +35,14 @@ def seats_words(seats: int) -> str:
     return " and ".join(seat_name(seat) for seat in range(SEATS) if has(seats, seat))
 
 
-WORDS: Words = {"dice": lambda roll: dice_words(roll, roll.dice), "seats": seats_words}
+def _why_nothing(stop: Any) -> str:
+    if not stop.qualified:
+        return ", having failed to qualify"
+    return ", wiped out by the Zuul" if has(stop.powers, Empire.ZUUL) else ""
+
+
+WORDS: Words = {
+    "dice": lambda roll: dice_words(roll, roll.dice),
+    "seats": seats_words,
+    "why": _why_nothing,
+}

@@ -1,23 +1,22 @@
 """The middle of the table: the warehouse while building, the track and the card in flight."""
 
 import math
-import textwrap
-from collections.abc import Iterable
 
 from ...core import count_bits, counted, has, seat_name
 from ...drawing import DIM, GOLD, GOOD, INK, LINE, SEAT_COLOURS, SPACE, Canvas
-from ..actions import Actions
-from ..cards import OFFER, PLANET_COUNT, SCRIPTS, Task
+from ..actions import BLOCK, Actions
 from ..components import KIND, KIND_NAMES, NONE, OPEN_PILES, TRACK, members_of
 from ..play import flight_choices
-from ..rules.building import count_tiles, free_numbers
+from ..rules.building import TAKE_TICKS, count_tiles, free_numbers
 from ..rules.deck import deck
 from ..state import Phase, State
+from .cards import WIDTH, draw_card, draw_payouts
+from .recap import Recap
 from .text import card_on_table, pool
 from .tiles import GOOD_COLOURS, draw_tile, outline, scaled
-from .words import card_terms, card_title, line_words, marked_words
 
-WIDTH, HEIGHT = 366, 366
+HEIGHT = 366
+_DEADLINE = "The lowest clock acts next, until this tick. It may come sooner once someone finishes."
 _POOL_TOP, _MARGIN = 168, 10
 _DECLINE_WORDS = {Phase.POWER: "announce", Phase.STOW: "discard", Phase.DEFEND: "take the hit"}
 
@@ -26,7 +25,8 @@ def _button(
     canvas: Canvas, x: float, y: float, width: float, words: str, action: int, live: bool
 ) -> None:
     with canvas.clickable(action):
-        canvas.rect(x, y, width, 22, rx=5, fill=SPACE, stroke=GOOD if live else LINE)
+        is_inviting = live and BLOCK[action] not in (Actions.GIVE_UP, Actions.FINISH)
+        canvas.rect(x, y, width, 22, rx=5, fill=SPACE, stroke=GOOD if is_inviting else LINE)
         canvas.text(x + width / 2, y + 15, words, 11, INK if live else DIM, "middle")
 
 
@@ -34,7 +34,8 @@ def draw_warehouse(canvas: Canvas, state: State, seat: int, deciding: bool) -> N
     """A seat's hand and slots, what it may reach for, and the face-up pool."""
     player, face_down = state.players[seat], count_tiles(state.face_down)
     reaching = deciding and state.phase == Phase.REACH
-    canvas.text(_MARGIN, 20, f"Building ends at tick {state.deadline}", 13, bold=True)
+    with canvas.noted(_DEADLINE):
+        canvas.text(_MARGIN, 20, f"Building ends by tick {state.deadline}", 13, bold=True)
     for index, tile in enumerate([player.hand, *player.aside]):
         x = 42 + 76 * index
         with canvas.clickable(*[Actions.PICK_ASIDE + index - 1] * (index > 0)):
@@ -65,7 +66,8 @@ def draw_warehouse(canvas: Canvas, state: State, seat: int, deciding: bool) -> N
 
 
 def _draw_pool(canvas: Canvas, tiles: list[int]) -> None:
-    canvas.text(_MARGIN, _POOL_TOP - 7, f"Face up: {counted(len(tiles), 'tile')}", 12, DIM)
+    title = f"Face up: {counted(len(tiles), 'tile')}, at {TAKE_TICKS} ticks each"
+    canvas.text(_MARGIN, _POOL_TOP - 7, title, 12, DIM)
     width, height, columns = WIDTH - 2 * _MARGIN, HEIGHT - _POOL_TOP - 6, 7
     while math.ceil(len(tiles) / columns) * width / columns > height:
         columns += 1
@@ -88,15 +90,7 @@ def _space(position: int) -> tuple[float, float]:
     return WIDTH / 2 + sign * x, 52 - sign * radius * math.cos(angle)
 
 
-def _draw_goods(canvas: Canvas, x: float, y: float, goods: Iterable[int]) -> None:
-    blocks = [
-        colour for colour, count in zip(GOOD_COLOURS, goods, strict=True) for _ in range(count)
-    ]
-    for index, colour in enumerate(blocks):
-        canvas.rect(x + 14 * index, y - 10, 11, 11, rx=2, fill=colour)
-
-
-def draw_flight(canvas: Canvas, state: State, deciding: bool) -> None:
+def draw_flight(canvas: Canvas, state: State, recap: Recap, deciding: bool) -> None:
     for position in range(TRACK):
         canvas.circle(*_space(position), 3, fill=LINE if position else DIM)
     for seat in range(state.seats):
@@ -111,8 +105,11 @@ def draw_flight(canvas: Canvas, state: State, deciding: bool) -> None:
         canvas.rect(124 + 40 * colour, 56, 11, 11, rx=2, fill=GOOD_COLOURS[colour])
         canvas.text(139 + 40 * colour, 66, count, 11, DIM)
     canvas.rect(_MARGIN, 102, WIDTH - 2 * _MARGIN, 226, rx=8, fill=SPACE, stroke=LINE)
-    if (card := card_on_table(state)) is not None:
-        _draw_card(canvas, state, card)
+    card = card_on_table(state) if recap.card is None else recap.card
+    if recap.payouts:
+        draw_payouts(canvas, recap.payouts)
+    elif card is not None:
+        draw_card(canvas, state, card, recap)
     elif state.phase == Phase.OVER:
         ranking = sorted(range(state.seats), key=lambda seat: -state.players[seat].credits)
         for row, seat in enumerate(ranking):
@@ -123,54 +120,6 @@ def draw_flight(canvas: Canvas, state: State, deciding: bool) -> None:
         canvas.text(WIDTH / 2, 220, words, 15, DIM, "middle")
     if deciding:
         _draw_answers(canvas, state)
-
-
-def _draw_card(canvas: Canvas, state: State, card: int) -> None:
-    encounter = state.encounter
-    canvas.text(22, 124, card_title(card), 15, GOLD, bold=True)
-    terms = [line for term in card_terms(card) for line in textwrap.wrap(term, 46)]
-    # The clauses of comparisons and volleys come last, one for each such line of the script.
-    lines = [index for index, line in enumerate(SCRIPTS[card]) if line_words(line)]
-    first = len(terms) - len(lines)
-    now = first + lines.index(encounter.line) if encounter.line in lines else None
-    pitch = min(24, 184 // len(terms))
-    for row, term in enumerate(terms):
-        y = 128 + pitch * (row + 1)
-        if row < PLANET_COUNT[card]:
-            _draw_planet(canvas, state, row, y)
-            continue
-        rolled = row == now and SCRIPTS[card][encounter.line][0] == Task.HIT
-        words = term + f", roll {encounter.roll}" * rolled
-        follows = not term.endswith(":") and any(each.endswith(":") for each in terms[:row])
-        canvas.text(22 + 14 * follows, y, words, 12, GOLD if row == now else INK)
-    if state.phase == Phase.STOW:
-        canvas.text(22, 318, "to stow", 11, DIM)
-        _draw_goods(canvas, 70, 318, _first(encounter.tray, 20))
-    elif encounter.marked and not PLANET_COUNT[card]:
-        for index, seat in enumerate(members_of(encounter.marked)):
-            canvas.circle(WIDTH - 24 - 19 * index, 314, 8, fill=SEAT_COLOURS[seat])
-            canvas.text(WIDTH - 24 - 19 * index, 318, seat, 11, SPACE, "middle", bold=True)
-        canvas.text(WIDTH - 36 - 19 * index, 318, marked_words(card), 11, DIM, "end")
-
-
-def _first(goods: Iterable[int], most: int) -> list[int]:
-    """So many of some goods as there is room to draw."""
-    shown: list[int] = []
-    for count in goods:
-        shown.append(min(count, most - sum(shown)))
-    return shown
-
-
-def _draw_planet(canvas: Canvas, state: State, planet: int, y: float) -> None:
-    encounter = state.encounter
-    with canvas.clickable(Actions.LAND + planet):
-        canvas.rect(16, y - 15, WIDTH - 32, 21, rx=5, fill=LINE, fill_opacity=0.35)
-        canvas.text(22, y, f"planet {planet + 1}", 12)
-        goods = [OFFER[encounter.script, planet, colour] for colour in range(len(GOOD_COLOURS))]
-        _draw_goods(canvas, 96, y, goods)
-        for seat in members_of(encounter.marked):
-            if encounter.landed[seat] == planet:
-                canvas.text(WIDTH - 24, y, seat_name(seat), 12, SEAT_COLOURS[seat], "end")
 
 
 def _draw_answers(canvas: Canvas, state: State) -> None:

@@ -5,17 +5,29 @@ from dataclasses import dataclass
 from ...core import counted, has, seat_name
 from ...drawing import BAD, DIM, GOLD, GOOD, INK, LINE, SEAT_COLOURS, SPACE, Canvas
 from ..actions import Actions
-from ..boards import LABELS, PLACES, ROW_NAMES, STEPS
+from ..boards import COLUMN, LABELS, PLACES, ROW, ROW_NAMES, STEPS
 from ..components import DIRECTIONS, HOLD_NUMBER, KIND, NONE, Kind, members_of
 from ..connectors import fit
 from ..play import flight_choices
 from ..rules.hits import projectile, target
-from ..state import Phase, State
+from ..state import Phase, Ship, State
+from .recap import Recap, Shot, Wreck
 from .text import figures, goods_in, pieces, standing
 from .tiles import ALIEN_COLOURS, GOOD_COLOURS, contents_colour, draw_tile, outline, scaled
 
 _TOP, _FIGURES_WIDTH, _LARGEST = 30, 116, 58
 _PIECE_COLOURS = (GOLD, GOOD, BAD, "#7fb2ff")
+_BROKEN = "#ffb23e"
+_FIGURE_NOTES = {
+    "crew": "Humans and aliens. With no human left, you must give up.",
+    "charges": "Each powers a double engine, a double cannon or a shield, once.",
+    "engines": "Engine strength. In a range, the higher figure costs charges.",
+    "cannons": "Cannon strength. In a range, the higher figure costs charges.",
+    "goods": "Goods on board, and the room in all holds.",
+    "worth": "What the goods on board sell for, if the ship arrives.",
+    "exposed": "Open connectors. Small meteors break them, and the fewest win the bonus for looks.",
+    "lost": "Lost tiles. Each costs 1 credit at the payout, up to the round's cap.",
+}
 
 
 @dataclass(frozen=True)
@@ -42,20 +54,22 @@ def draw_player(
     state: State,
     seat: int,
     viewer: int | None,
+    recap: Recap,
     width: int,
     height: int,
     large: bool,
 ) -> None:
     player, colour = state.players[seat], SEAT_COLOURS[seat]
-    acting = seat == state.current and state.phase != Phase.OVER
+    acting = seat == state.current and state.phase != Phase.OVER and not recap.caption
     canvas.panel(0, 0, width, height, stroke=colour if acting else LINE, stroke_width=1 + acting)
     canvas.text(10, 20, seat_name(seat) + " (you)" * (seat == viewer), 13, colour, bold=True)
     canvas.text(width - 10, 20, standing(state, seat), 12, DIM, "end")
     x, pitch, size = width - _FIGURES_WIDTH - 14 * large, 24 if large else 17, 13 if large else 11
     canvas.text(x + 4, _TOP + pitch, counted(player.credits, "credit"), size, GOLD, bold=True)
     for row, (name, value) in enumerate(figures(player).items(), 2):
-        canvas.text(x + 4, _TOP + pitch * row, name, size - large, DIM)
-        canvas.text(width - 8, _TOP + pitch * row, value, size - large, INK, "end")
+        with canvas.noted(_FIGURE_NOTES[name]):
+            canvas.text(x + 4, _TOP + pitch * row, name, size - large, DIM)
+            canvas.text(width - 8, _TOP + pitch * row, value, size - large, INK, "end")
     if not large:
         for index, tile in enumerate([player.hand, *player.aside]):
             if tile != NONE:
@@ -67,6 +81,14 @@ def draw_player(
     if large:
         _draw_labels(canvas, state.board, frame)
     _draw_ship(canvas, state, seat, frame, acting and seat == viewer)
+    wrecks = [wreck for wreck in recap.wrecks if wreck.seat == seat]
+    for wreck in wrecks:
+        _draw_wreck(canvas, frame, wreck)
+    if large and wrecks:
+        canvas.text(x + 4, height - 30, "crossed: hit", 12, BAD)
+        canvas.text(x + 4, height - 12, "dashed: broke off", 12, _BROKEN)
+    if large and recap.shots and recap.shots[-1].fate:
+        _draw_path(canvas, state, frame, recap.shots[-1])
     if acting:
         _draw_damage(canvas, state, frame, seat == viewer)
 
@@ -110,32 +132,72 @@ def _draw_ship(canvas: Canvas, state: State, seat: int, frame: _Frame, deciding:
                         outline(canvas, GOOD, stroke_width=2)
             else:
                 outline(canvas, LINE, fill=SPACE, fill_opacity=0.5)
-                if deciding and state.phase == Phase.WELD and has(ship.frontier, square):
-                    _draw_placements(
-                        canvas, state.players[seat].hand, ship.surrounds[square], square
-                    )
+                if deciding and state.phase == Phase.WELD:
+                    _draw_placements(canvas, ship, state.players[seat].hand, square)
 
 
-def _draw_placements(canvas: Canvas, tile: int, surround: int, square: int) -> None:
+def _draw_placements(canvas: Canvas, ship: Ship, tile: int, square: int) -> None:
     first = Actions.PLACE + square * DIRECTIONS
-    rotations = [rotation for rotation in range(DIRECTIONS) if fit(tile, rotation, surround)]
+    joinable = range(DIRECTIONS * has(ship.frontier, square))
+    rotations = [rotation for rotation in joinable if fit(tile, rotation, ship.surrounds[square])]
     if rotations:
         with canvas.clickable(*(first + rotation for rotation in rotations)):
             outline(canvas, GOOD, fill=GOOD, fill_opacity=0.15, stroke_dasharray="4 3")
+    else:
+        with canvas.noted(f"The tile cannot go here: {_why_no_fit(ship, tile, square)}."):
+            outline(canvas, "none")
     for rotation in rotations:
         with canvas.preview(first + rotation):
             draw_tile(canvas, tile, rotation)
 
 
+def _why_no_fit(ship: Ship, tile: int, square: int) -> str:
+    """GT-8, GT-9."""
+    if not has(ship.free, square):
+        return "a cannon or an engine points at this square"
+    if not has(ship.frontier, square):
+        return "no connector of your ship faces this square"
+    if KIND[tile] in (Kind.ENGINE, Kind.DOUBLE_ENGINE):
+        return "an engine cannot be turned, its sides must match, and no tile may be behind it"
+    aimed = ", or it points at a tile" if KIND[tile] in (Kind.CANNON, Kind.DOUBLE_CANNON) else ""
+    return f"however it is turned, a side does not match its neighbour{aimed}"
+
+
+def _draw_wreck(canvas: Canvas, frame: _Frame, wreck: Wreck) -> None:
+    """The ghost of a tile that the latest card has cost."""
+    with scaled(canvas, *frame.centre(*PLACES[wreck.square]), frame.size):
+        with canvas.group(opacity=0.35):
+            draw_tile(canvas, wreck.tile, wreck.rotation, [])
+        if wreck.broke_off:
+            outline(canvas, _BROKEN, stroke_width=2, stroke_dasharray="4 3", data_mark="broke off")
+        else:
+            canvas.path("M-14-14 14 14M14-14-14 14", stroke=BAD, stroke_width=4, data_mark="hit")
+
+
+def _draw_path(canvas: Canvas, state: State, frame: _Frame, shot: Shot) -> None:
+    """The line of the latest projectile, if it crosses the board, and where it came in."""
+    down, across = STEPS[shot.origin]
+    squares = members_of((COLUMN if down else ROW)[state.board, shot.roll])
+    if squares:
+        far, near = (PLACES[squares[end]] for end in (0, -1)[:: down + across])
+        (x1, y1), (x2, y2) = frame.centre(*near), frame.centre(*far)
+        canvas.line(x1, y1, x2, y2, stroke=BAD, stroke_width=2, stroke_dasharray="2 6", opacity=0.7)
+        with scaled(canvas, x1, y1, frame.size):
+            _draw_arrow(canvas, shot.origin)
+
+
+def _draw_arrow(canvas: Canvas, origin: int) -> None:
+    down, across = STEPS[origin]
+    base = [(23 * across + side * down, 23 * down + side * across) for side in (-7, 7)]
+    canvas.polygon([(13 * across, 13 * down), *base], fill=BAD)
+
+
 def _draw_damage(canvas: Canvas, state: State, frame: _Frame, deciding: bool) -> None:
     """The tile under threat, or the pieces to choose from."""
     if state.phase == Phase.DEFEND:
-        down, across = STEPS[projectile(state)[1]]
         with scaled(canvas, *frame.centre(*PLACES[target(state)]), frame.size):
             outline(canvas, BAD, stroke_width=3, pointer_events="none")
-            tip = [(17 * across, 17 * down)]
-            base = [(27 * across + side * down, 27 * down + side * across) for side in (-7, 7)]
-            canvas.polygon(tip + base, fill=BAD)
+            _draw_arrow(canvas, projectile(state)[1])
     for index, squares in enumerate(pieces(state)):
         colour, places = _PIECE_COLOURS[index], [PLACES[square] for square in members_of(squares)]
         with canvas.clickable(*[Actions.KEEP + index] * deciding):

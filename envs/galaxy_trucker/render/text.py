@@ -33,13 +33,13 @@ from ..rules.track import flyers_ahead
 from ..state import Figure, Phase, Player, Ship, State
 from .words import (
     OCCUPANT_WORDS,
+    bargain_words,
     card_words,
     goods_words,
     halves_words,
     kind_words,
     marked_words,
     projectile_words,
-    reward_words,
 )
 
 _LEGEND = (
@@ -103,7 +103,7 @@ def _question(state: State) -> str:
         case Phase.LAND:
             return "may land on a planet"
         case Phase.OFFER:
-            return f"may take {reward_words(encounter.script)}"
+            return f"may take {bargain_words(encounter.script)}"
         case Phase.STOW:
             good = GOOD_NAMES[dearest(encounter.tray)]
             return f"picks a hold for a {good} good (to stow: {goods_words(encounter.tray)})"
@@ -213,7 +213,7 @@ def describe(state: State, viewer: int | None) -> str:
         lines += _player_lines(state, seat, viewer)
     if is_building(state):
         lines.append(
-            f"Building ends at tick {state.deadline}; face down: {count_tiles(state.face_down)}"
+            f"Building ends by tick {state.deadline}; face down: {count_tiles(state.face_down)}"
         )
         lines.append(f"Face up: {', '.join(map(loose_tile, pool(state))) or 'nothing'}")
     elif state.phase != Phase.OVER:

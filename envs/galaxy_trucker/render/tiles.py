@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from ...drawing import INK, SPACE, Canvas
 from ..components import CAPACITY, DIRECTIONS, KIND, Kind
 from ..connectors import SIDES, Edge
+from .words import tile_note
 
 UNITS = 40
 GOOD_COLOURS = ("#f0453f", "#ffd93b", "#3fcf6a", "#3d8bff")
@@ -53,7 +54,8 @@ def draw_tile(
 ) -> None:
     """`contents` are the colours of its crew, charges or goods; by default it is as new."""
     kind = Kind(KIND[tile])
-    canvas.rect(-20, -20, UNITS, UNITS, fill=SPACE, fill_opacity=0)  # so that gaps take clicks
+    with canvas.noted(tile_note(tile)):
+        canvas.rect(-20, -20, UNITS, UNITS, fill=SPACE, fill_opacity=0)  # so that gaps take clicks
     canvas.rect(-16, -16, 32, 32, rx=5, fill=plate or _PLATES.get(kind, _PLAIN_PLATE))
     prongs = "".join(
         _prong(direction, offset)

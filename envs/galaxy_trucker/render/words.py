@@ -1,6 +1,7 @@
 """Names for the things of the game, shared by the log, the text and the picture."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from ...core import Words, counted
 from ..cards import (
@@ -26,6 +27,8 @@ from ..components import (
     GOOD_NAMES,
     KIND,
     KIND_NAMES,
+    PRICE,
+    Kind,
     members_of,
 )
 
@@ -34,6 +37,22 @@ ADVENTURE_NAMES = tuple(
     "Meteoric Swarm" if kind == Adventure.METEORS else kind.name.replace("_", " ").title()
     for kind in Adventure
 )
+KIND_EFFECTS = {
+    Kind.CABIN: "holds 2 humans, or 1 alien if it is joined to a life support",
+    Kind.START_CABIN: "holds 2 humans",
+    Kind.BATTERY: "holds charges for doubles and shields, and is never refilled",
+    Kind.HOLD: "carries goods, but no red ones",
+    Kind.SPECIAL_HOLD: "carries any goods, red ones too",
+    Kind.ENGINE: "gives 1 engine strength, and needs an empty square behind it",
+    Kind.DOUBLE_ENGINE: "gives 2 engine strength for a charge, and needs an empty square behind it",
+    Kind.CANNON: "gives 1 cannon strength if it points to the front, or else a half",
+    Kind.DOUBLE_CANNON: "gives 2 cannon strength for a charge if it points to the front, or else 1",
+    Kind.SHIELD: "stops a small meteor or a light shot from two sides, for a charge",
+    Kind.SUPPORT_PURPLE: "lets a joined cabin house the purple alien, for +2 cannon strength",
+    Kind.SUPPORT_BROWN: "lets a joined cabin house the brown alien, for +2 engine strength",
+    Kind.STRUCTURE: "only connects other tiles",
+}
+PRICES = ", ".join(f"{name} {price}" for name, price in zip(GOOD_NAMES, PRICE, strict=True))
 _RULES = {
     Adventure.OPEN_SPACE: "gain a day for each point of engine strength; with none, give up",
     Adventure.STARDUST: "lose a day for each exposed connector",
@@ -59,6 +78,10 @@ def kind_words(tile: int) -> str:
     return KIND_NAMES[KIND[tile]]
 
 
+def tile_note(tile: int) -> str:
+    return f"A {kind_words(tile)} {KIND_EFFECTS[Kind(KIND[tile])]}.".replace("A e", "An e")
+
+
 def projectile_words(missile: int, origin: int) -> str:
     return f"{MISSILE_NAMES[missile]} from the {DIRECTION_NAMES[origin]}"
 
@@ -82,6 +105,12 @@ def card_title(card: int) -> str:
 def reward_words(card: int) -> str:
     reward = f"{CREDITS[card]} credits" if CREDITS[card] else offer_words(card, 0)
     return f"{reward} for {counted(DAYS[card], 'day')}"
+
+
+def bargain_words(card: int) -> str:
+    """A reward with all that it costs, which for an abandoned ship is crew too (GT-49)."""
+    costs_crew = ADVENTURE[card] == Adventure.ABANDONED_SHIP
+    return reward_words(card) + f" and {CREW_LOST[card]} crew" * bool(costs_crew)
 
 
 def card_terms(card: int) -> list[str]:
@@ -110,16 +139,28 @@ def marked_words(card: int) -> str:
     return "landed" if PLANET_COUNT[card] else "defeated" if STRENGTH[card] else "weakest"
 
 
+def terms_words(card: int) -> str:
+    return "; ".join(card_terms(card)).replace(":;", ":")
+
+
 def card_words(card: int) -> str:
-    return f"{card_title(card)}: {'; '.join(card_terms(card)).replace(':;', ':')}"
+    return f"{card_title(card)}: {terms_words(card)}"
+
+
+def _net(payout: Any) -> str:
+    return f"{payout.arrival + payout.looks + payout.sales - payout.losses:+}"
 
 
 WORDS: Words = {
+    "broke": ("", ", which breaks off"),
     "card": card_words,
     "cards": lambda cards: ", ".join(map(card_title, members_of(cards))),
+    "credits": lambda credits: counted(credits, "credit"),
     "days": lambda days: f"{'gains' if days > 0 else 'loses'} {counted(abs(days), 'day')}",
+    "full": lambda cards: ". ".join(map(card_words, members_of(cards))),
     "goods": goods_words,
     "halves": halves_words,
+    "net": _net,
     "occupant": OCCUPANT_WORDS,
     "tile": kind_words,
 }

@@ -4,7 +4,7 @@ import textwrap
 
 import numpy as np
 
-from ...core import Array, counted, seat_name
+from ...core import Array, seat_name
 from ...drawing import BAD, DIM, GOLD, GOOD, INK, LINE, SEAT_COLOURS, SPACE, Canvas
 from ..actions import BLOCK, Actions
 from ..components import CARD_NAMES, CATEGORIES, COPIES, HAND, HOMEWORLD, WORLDS, ZONES, Card
@@ -25,10 +25,16 @@ _SHIP_LEFT, _COLUMN, _CREW_GAP = 280, 52, 14
 _CREW, _DRIVE, _ARMS = "#8fc1ff", GOOD, "#ffa39e"
 _WORLD_COLOURS = ("#3f6bb0", "#2f8f8b", "#a87a2a", "#7b57b5")
 _LABELS = tuple(name.split()[0] for name in CARD_NAMES)
+_LAMPS = "A lamp is an installed card, gold if planned:"
+_WEALTH = "Wealth is cash less debt. Cargo counts only once it is sold at home."
+_HOLD = "Cargo cards with their worth, one for each cargo space. A raider can take them."
+_DOCK = "The dock order settles who goes first in each step of this turn."
+_PROFIT_DECK = "Cash and cargo are drawn from these cards. What they cannot pay is lost."
 _SHIPS = {False: "M-10-6H4L11 0 4 6H-10L-7 0Z", True: "M-10-8 12 0-10 8-4 0Z"}
 
 
-def draw(state: State, viewer: int | None) -> str:
+def draw(state: State, viewer: int | None, caption: str = "") -> str:
+    """With a caption, the turn is being played out, and nobody has a plan to make."""
     canvas = Canvas(_WIDTH, _HEIGHT, "Merchant Prince")
     canvas.text(20, 34, "Merchant Prince", 20, bold=True)
     rules = ", ".join(variants(state))
@@ -41,13 +47,15 @@ def draw(state: State, viewer: int | None) -> str:
             _draw_zone(canvas, state, zone, viewer, mats_top - _MAT_HEADING - _ZONES_TOP - 2)
     for card in range(CATEGORIES):
         x = _MARGIN + _column(card) + _COLUMN / 2
-        canvas.text(x, mats_top - 7, _LABELS[card], 11, _colour(card), "middle")
+        with canvas.noted(f"Each {CARD_NAMES[card]} installed: {EFFECTS[card]}."):
+            canvas.text(x, mats_top - 7, _LABELS[card], 11, _colour(card), "middle")
+    canvas.text(_MARGIN + _SHIP_LEFT - 8, mats_top - 7, _LAMPS, 11, DIM, "end")
     for seat in range(state.seats):
         with canvas.at(_MARGIN, mats_top + mat * seat):
-            _draw_mat(canvas, state, seat, viewer, mat)
+            _draw_mat(canvas, state, seat, viewer, mat, "This" if caption else "Last")
     with canvas.at(_MARGIN, _HAND_TOP):
         canvas.panel(0, 0, _INNER, _HEIGHT - _HAND_TOP - 10)
-        canvas.text(14, 24, prompt(state, viewer), 15, GOLD)
+        canvas.text(14, 24, caption or prompt(state, viewer), 15, GOLD)
         if viewer is not None:
             _draw_hand(canvas, state, viewer)
     return str(canvas)
@@ -64,20 +72,25 @@ def _column(card: int) -> int:
 def _draw_zone(canvas: Canvas, state: State, zone: int, viewer: int | None, height: int) -> None:
     canvas.panel(0, 0, _ZONE_WIDTH, height)
     canvas.text(12, 22, f"Zone {zone}" if zone else "Homeworlds", 15, bold=True)
+    terms = (
+        f"jump {zone}; cargo sells for +{zone} a card" if zone else "safe; cargo is sold on arrival"
+    )
+    canvas.text(12, 38, terms, 11, DIM)
     present = [
         seat
         for seat in range(state.seats)
         if state.players[seat].zone == zone and not state.players[seat].ruined_on
     ]
     for place, seat in enumerate(present):
-        with canvas.at(22 + 76 * (place % 3), 42 + 22 * (place // 3)):
-            canvas.path(_SHIPS[state.players[seat].raider], fill=SEAT_COLOURS[seat])
+        with canvas.at(22 + 76 * (place % 3), 54 + 20 * (place // 3)):
+            with canvas.noted(f"{seat_name(seat)}, {whereabouts(state.players[seat])}"):
+                canvas.path(_SHIPS[state.players[seat].raider], fill=SEAT_COLOURS[seat])
             canvas.text(15, 4, f"P{seat}", 12, SEAT_COLOURS[seat], bold=True)
     battles = battle_lines(state, zone)
     for line, (who, how) in enumerate(battles):
-        canvas.text(12, 92 + 29 * line, who, 12, BAD)
-        canvas.text(12, 105 + 29 * line, how, 11, DIM)
-    _draw_worlds(canvas, zone, 86 + 29 * len(battles), height - 40)
+        canvas.text(12, 96 + 28 * line, who, 12, BAD)
+        canvas.text(12, 109 + 28 * line, how, 11, DIM)
+    _draw_worlds(canvas, zone, 88 + 28 * len(battles), height - 40)
     if viewer is not None:
         _draw_orders(canvas, state, zone, viewer, height - 33)
 
@@ -100,7 +113,8 @@ def _draw_orders(canvas: Canvas, state: State, zone: int, viewer: int, top: int)
     else:
         orders = {"trade": Actions.TRADE + zone - 1, "raid": Actions.RAID + zone - 1}
         if income := charter_income(state.secrets[viewer], zone):
-            canvas.text(_ZONE_WIDTH - 12, 21, f"your charters pay {income}", 12, GOLD, "end")
+            with canvas.noted("Your secret charters pay only if you trade here this turn."):
+                canvas.text(_ZONE_WIDTH - 12, 21, f"your charters pay {income}", 12, GOLD, "end")
     if state.players[viewer].zone == zone:
         orders["stay"] = Actions.STAY
     mask = np.zeros(len(BLOCK), np.int8)
@@ -111,29 +125,34 @@ def _draw_orders(canvas: Canvas, state: State, zone: int, viewer: int, top: int)
             canvas.text(45 + 74 * place, top + 17, label, 13, INK, "middle")
 
 
-def _draw_mat(canvas: Canvas, state: State, seat: int, viewer: int | None, height: int) -> None:
+def _draw_mat(
+    canvas: Canvas, state: State, seat: int, viewer: int | None, height: int, which: str
+) -> None:
     player, colour = state.players[seat], SEAT_COLOURS[seat]
     canvas.panel(0, 0, _INNER, height - 4, stroke=colour if seat == viewer else LINE)
     canvas.text(10, 17, seat_name(seat) + " (you)" * (seat == viewer), 13, colour, bold=True)
-    canvas.text(272, 17, f"wealth {wealth(player)}", 13, BAD if player.debt else INK, "end", True)
+    with canvas.noted(_WEALTH):
+        ink = BAD if player.debt else INK
+        canvas.text(272, 17, f"wealth {wealth(player)}", 13, ink, "end", True)
     canvas.text(10, 35, whereabouts(player), 11, BAD if player.ruined_on or player.raider else DIM)
     planned = state.secrets[seat].plan.ship if seat == viewer else player.ship
     _draw_ship(canvas, player.ship, planned)
     if player.ruined_on:
         return
-    _draw_hold(canvas, values_of(player.hold), player.ship[Card.CARGO_SPACE])
+    with canvas.noted(_HOLD):
+        _draw_hold(canvas, values_of(player.hold), player.ship[Card.CARGO_SPACE])
     if player.report.order:
-        bought = player.report.bought.sum()
-        purchases = f"buys {counted(bought, 'card')}, " * bool(bought)
-        summary = f"Last turn: {purchases}{last_turn(player.report)}"
-        canvas.text(_SHIP_LEFT + 6, 35, summary, 11, DIM)
+        canvas.text(_SHIP_LEFT + 6, 35, f"{which} turn: {last_turn(player)}", 11, DIM)
     place = list(state.dock).index(seat) + 1
     sizes = f"dock {place}, hand {player.hand_size}, deck {player.deck_size}"
-    canvas.text(_INNER - 10, 35, sizes, 11, DIM, "end")
+    with canvas.noted(_DOCK):
+        canvas.text(_INNER - 10, 35, sizes, 11, DIM, "end")
     if height == _ROOMY_MAT:
-        canvas.text(10, 53, f"pile: {profit_words(player.pile)}", 11, DIM)
+        funds = f"debt {player.debt}" if player.debt else f"cash: {profit_words(player.pile)}"
+        canvas.text(10, 53, funds, 11, DIM)
         deck = profit_words(profit_deck(state, seat).cards)
-        canvas.text(_SHIP_LEFT + 6, 53, f"Profit deck: {deck}", 11, DIM)
+        with canvas.noted(_PROFIT_DECK):
+            canvas.text(_SHIP_LEFT + 6, 53, f"Profit deck: {deck}", 11, DIM)
 
 
 def _draw_hold(canvas: Canvas, values: list[int], spaces: int) -> None:
@@ -156,7 +175,8 @@ def _draw_ship(canvas: Canvas, ship: Array[int], planned: Array[int]) -> None:
 def _draw_hand(canvas: Canvas, state: State, viewer: int) -> None:
     secrets, deck = state.secrets[viewer], profit_words(profit_deck(state, viewer).cards)
     if not state.ended:  # the list of winners may need the whole line
-        canvas.text(_INNER - 12, 23, f"Your profit deck: {deck}", 12, DIM, "end")
+        with canvas.noted(_PROFIT_DECK):
+            canvas.text(_INNER - 12, 23, f"Your profit deck: {deck}", 12, DIM, "end")
     hand = [card for card in range(CATEGORIES) for _ in range(secrets.hand[card])]
     for place, card in enumerate(hand):
         actions = Actions.BUY + card, Actions.DISCARD + card

@@ -1,11 +1,11 @@
 """The game in words. Of the secrets, it reads only the viewer's."""
 
 from ...core import counted, seat_name
-from ..components import HOMEWORLD, ZONES
+from ..components import HOMEWORLD, ZONES, Card
 from ..rules.planning import budget, phase_of
 from ..rules.profit import profit_deck, wealth
 from ..rules.trade import charter_income
-from ..state import Order, Phase, Player, Report, State
+from ..state import Order, Phase, Player, State
 from .words import (
     dock_words,
     hold_words,
@@ -71,8 +71,16 @@ def battle_lines(state: State, zone: int) -> list[tuple[str, str]]:
     return lines
 
 
-def last_turn(report: Report) -> str:
-    return f"{order_words(report)}, income {report.income}, bill {report.bill}"
+def last_turn(player: Player) -> str:
+    """A player's order, and all that it and the purchases brought in and cost (MP-20, MP-32)."""
+    report = player.report
+    saved = min(report.bill, player.ship[Card.ENGINEER])
+    costs = {"purchases": report.bought.sum(), "fee": report.zone * (report.order == Order.TRADE)}
+    figures = [f"income {report.income}"]
+    figures += [f"{name} {-cost}" for name, cost in costs.items() if cost]
+    if report.bill:
+        figures += [f"repairs {saved - report.bill}" + f" (engineers saved {saved})" * bool(saved)]
+    return f"{order_words(report)}, {', '.join(figures)}"
 
 
 def _player_lines(state: State, seat: int, viewer: int | None) -> list[str]:
@@ -91,7 +99,7 @@ def _player_lines(state: State, seat: int, viewer: int | None) -> list[str]:
     ]
     if player.report.order:
         lines.append(
-            f"  Last turn: buys {ship_words(player.report.bought)}; {last_turn(player.report)}. "
+            f"  Last turn: buys {ship_words(player.report.bought)}; {last_turn(player)}. "
             f"So far {counted(player.voyages, 'voyage')} and {counted(player.raids, 'raid')}"
         )
     return lines

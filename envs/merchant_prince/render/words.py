@@ -14,7 +14,7 @@ EFFECTS = (
     "loads one more card a turn",
     "catches or escapes on the way home",
     "opens the next zone, up to 3",
-    "holds one card",
+    "holds one more card",
     "absorbs one hit",
     "one hit, attacking or defending",
     "two hits, attacking only",

@@ -14,6 +14,8 @@ from ..board import (
     DOCKS_PER_BASE,
     FACE_ICE,
     FACE_LAIR,
+    FACE_PIPS,
+    FACE_ROLLS,
     HOME_SITES,
     NEIGHBOUR,
     NONE,
@@ -28,7 +30,7 @@ from ..rules.flight import GOALS, landmark_of, route_end, ship_point
 from ..state import Phase, State
 from .pieces import RESOURCE_COLOURS, draw_dock, draw_ship, draw_site
 from .text import dock_owner, site_owner
-from .words import face_words, knows_chit, visitors
+from .words import face_words, hazard_words, knows_chit, visitors
 
 _ICE = "#d8f6ff"
 
@@ -49,13 +51,14 @@ _LANES = "".join(map(_outline, DATA["edges"]))
 _STOPS = "".join(f"{_outline([point])}h.1" for point in range(len(_AT)))
 
 
-def draw_chart(canvas: Canvas, state: State, viewer: int | None) -> None:
+def draw_chart(canvas: Canvas, state: State, viewer: int | None, is_pending: bool) -> None:
     canvas.path(_LANES, stroke=LINE, stroke_width=1.2, fill="none")
     canvas.path(_STOPS, stroke="#59689a", stroke_width=5, stroke_linecap="round")
     for system in DATA["systems"]:
         canvas.circle(*_pixels(system["sun_xy"]), 5, fill=GOLD)
     for planet in DATA["planets"]:
-        with canvas.at(*_pixels(planet["xy"])):
+        note = _planet_note(state, viewer, planet["id"])
+        with canvas.at(*_pixels(planet["xy"])), canvas.noted(note):
             _draw_planet(canvas, state, viewer, planet["id"])
     for base in range(len(RACE_NAMES)):
         with canvas.clickable(Actions.TO_BASE + base):
@@ -65,17 +68,34 @@ def draw_chart(canvas: Canvas, state: State, viewer: int | None) -> None:
     for seat in range(state.seats):
         _draw_fleet(canvas, state, seat, viewer)
     if state.phase == Phase.FLY or state.phase == Phase.AIM:
-        _draw_flight(canvas, state, viewer)
-    elif state.phase == Phase.LAUNCH:
+        _draw_flight(canvas, state, is_pending and viewer == state.current)
+    elif state.phase == Phase.LAUNCH and is_pending:
         slots = vacant_ports(state, state.active)
         for slot in (slot for slot in range(PORT_SLOTS) if has(slots, slot)):
             _draw_target(canvas, port_point(state, state.active, slot), Actions.LAUNCH + slot)
 
 
+def _planet_note(state: State, viewer: int | None, planet: int) -> str:
+    face, resource = state.chits[planet], RESOURCE_NAMES[PLANET_RESOURCE[planet]]
+    if not knows_chit(state, viewer, planet):
+        risk = (
+            " A C chit may hide pirates or ice." if DATA["planets"][planet]["group"] == "C" else ""
+        )
+        return f"A ship that touches this planet sees its chit.{risk}"
+    if hazard := hazard_words(face):
+        return f"No colony can be founded beside it: {hazard}. Clearing it earns 1 point."
+    return f"Pays 1 {resource} on a roll of {face_words(face)}: {FACE_PIPS[face]} rolls in 36."
+
+
 def _draw_planet(canvas: Canvas, state: State, viewer: int | None, planet: int) -> None:
-    """A planet whose chit lies face down is dark, with a dot for each seat that has looked."""
+    """A planet whose chit lies face down is dark, with a dot for each seat that has looked.
+
+    One that produces on this turn's roll has a white rim.
+    """
     resource, face = PLANET_RESOURCE[planet], state.chits[planet]
     colour, is_public = RESOURCE_COLOURS[resource], has(state.face_up, planet)
+    if is_public and has(FACE_ROLLS[face], state.turn.roll):
+        canvas.shape("ellipse", rx=25, ry=21, fill=INK)
     canvas.shape("ellipse", rx=22, ry=18, fill=colour if is_public else PANEL, stroke=colour)
     canvas.text(0, 8, RESOURCE_NAMES[resource], 11, SPACE if is_public else colour, "middle")
     chit, size, ink = face_words(face), 13, SPACE if is_public else INK
@@ -109,7 +129,8 @@ def _number(canvas: Canvas, state: State, point: int, number: int, centre: Seque
 def _draw_base(canvas: Canvas, state: State, base: int) -> None:
     x, y = _pixels(DATA["bases"][base]["xy"])
     holder = chip_holder(state, base)
-    canvas.shape("ellipse", cx=x, cy=y, rx=21, ry=14, fill=PANEL, stroke=DIM)
+    with canvas.noted("The chip is worth 2 points to whoever has the most outposts at this base."):
+        canvas.shape("ellipse", cx=x, cy=y, rx=21, ry=14, fill=PANEL, stroke=DIM)
     if holder != NOBODY:
         canvas.shape("ellipse", cx=x, cy=y, rx=18, ry=11, fill=SEAT_COLOURS[holder])
     canvas.text(x, y + 4, "chip", 11, DIM if holder == NOBODY else SPACE, "middle")
@@ -145,15 +166,16 @@ def _draw_fleet(canvas: Canvas, state: State, seat: int, viewer: int | None) -> 
                 draw_ship(canvas, ship.kind, SEAT_COLOURS[seat], transport + 1)
 
 
-def _draw_target(canvas: Canvas, point: int, *actions: int, radius: float = 8) -> None:
-    with canvas.clickable(*actions):
+def _draw_target(canvas: Canvas, point: int, action: int, radius: float = 8) -> None:
+    with canvas.clickable(action):
         canvas.circle(*_AT[point], radius, fill=GOLD, fill_opacity=0.15, stroke=GOLD)
 
 
-def _draw_flight(canvas: Canvas, state: State, viewer: int | None) -> None:
+def _draw_flight(canvas: Canvas, state: State, deciding: bool) -> None:
     here = state.flight.point
-    _draw_target(canvas, here, Actions.STOP, Actions.FOUND, Actions.LAND, radius=16)
-    if viewer != state.current or not state.flight.steps:
+    # The ring takes any click on the ship, which would otherwise reach a base under it.
+    canvas.circle(*_AT[here], 16, fill=GOLD, fill_opacity=0.15, stroke=GOLD, pointer_events="all")
+    if not deciding or not state.flight.steps:
         return
     for direction in range(DIRECTIONS):
         if NEIGHBOUR[here, direction] != NONE:

@@ -1,12 +1,16 @@
-"""Reads a whole deal, such as "offer 2 ore for 1 fuel", as the actions that name it (SF-25)."""
+"""A whole deal as the actions that name it (SF-25): from "offer 2 ore for 1 fuel", or a draft."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
+from ...core import total
+from ...drawing.guide import Draft, Part
 from ...utils.errors import AstrozooError
 from ..actions import Actions
 from ..components import RESOURCE_NAMES
 from ..options import Options
+from ..state import Phase, State
+from .words import cards_words
 
 COMPOUND_HELP = (
     'Name a whole deal with other players in one move, as in "offer 2 ore and 1 food for 1 fuel". '
@@ -32,8 +36,12 @@ def read_compound(text: str, options: Options, legal: Collection[int]) -> list[i
     if len(deals) > 1:
         raise AstrozooError("It names more than one deal. Name just one.")
     gives, gets = (_resources(bundle, options.max_trade_cards) for bundle in deals.pop())
+    return _naming(gives, gets, options.max_trade_cards)
+
+
+def _naming(gives: list[int], gets: list[int], most: int) -> list[int]:
     # The last card that may be asked for puts the deal to the table by itself.
-    close = [int(Actions.PROPOSE)] * (len(gets) < options.max_trade_cards)
+    close = [int(Actions.PROPOSE)] * (len(gets) < most)
     return [Actions.OFFER + each for each in gives] + [Actions.REQUEST + n for n in gets] + close
 
 
@@ -46,3 +54,36 @@ def _resources(bundle: str, most: int) -> list[int]:
     if not 1 <= sum(count for _, count in cards) <= most:
         raise AstrozooError(f"Each side of a deal has from 1 to {most} cards.")
     return [resource for resource, count in cards for _ in range(count)]
+
+
+def draft(state: State, seat: int, picks: Sequence[int]) -> Draft | None:
+    """The offer or counter-offer that holds these `OFFER` and `REQUEST` actions, in any order."""
+    hand, most = state.players[seat].hand, state.options.max_trade_cards
+    may_open = state.phase == Phase.MAIN and state.turn.offers < state.options.max_offers
+    if not (may_open or state.phase == Phase.REPLY) or not total(hand):
+        return None
+    blocks = Actions.OFFER, Actions.REQUEST
+    gives, gets = ([picks.count(action) for action in block.actions] for block in blocks)
+
+    def parts(block: Actions, own: list[int], other: list[int], stock: Sequence[int]) -> list[Part]:
+        """A side has room for so many cards, and no resource may be on both."""
+        room = most - sum(own)
+        return [
+            Part(block + n, name, 0 if other[n] else min(stock[n], own[n] + room))
+            for n, name in enumerate(RESOURCE_NAMES)
+        ]
+
+    rows = {
+        "You give": parts(Actions.OFFER, gives, gets, list(hand)),
+        "You get": parts(Actions.REQUEST, gets, gives, [most] * len(gets)),
+    }
+    title, offer = "offer a deal" if may_open else "counter", state.talks.deals[state.active]
+    if not (any(gives) and any(gets)):
+        return Draft(title, rows, f"Put at least 1 card on each side, and at most {most}.", [])
+    if (gives, gets) == (list(offer.gets), list(offer.gives)):
+        return Draft(title, rows, "That is the offer itself. Drop this draft, and accept it.", [])
+    cost = f"uses 1 of the {state.options.max_offers - state.turn.offers} left in this turn"
+    deal = f"{cards_words(gives)} for {cards_words(gets)}"
+    words = f"offer {deal}: {cost}" if may_open else f"counter with {deal}: binding, if it is taken"
+    named = ([n for n, count in enumerate(side) for _ in range(count)] for side in (gives, gets))
+    return Draft(title, rows, words, _naming(next(named), next(named), most))

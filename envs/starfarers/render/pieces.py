@@ -4,6 +4,7 @@ from ...drawing import DIM, INK, SPACE, Canvas
 from ..components import Item
 
 RESOURCE_COLOURS = ("#e58a80", "#ecc064", "#8fb8ee", "#93d18b", "#c5a3ee")
+BEAD_COLOURS = ("#000", "#3d8bff", "#ffd93b", "#f0453f")
 _HULLS = {Item.COLONY_SHIP: "M0-14 11 9 0 7-11 9Z", Item.TRADE_SHIP: "M0-12 12 0 0 12-12 0Z"}
 
 

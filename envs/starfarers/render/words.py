@@ -41,6 +41,14 @@ CARD_EFFECTS = (
     "+2 cannons",
     *["+1 drive and +1 cannon"] * 3,
 )
+ITEM_EFFECTS = (
+    "founds a colony, for 1 point",
+    "founds an outpost, for a friendship card",
+    "1 more point, and launches ships",
+    "+1 speed",
+    "for fights, and to clear pirates",
+    "for docks and ice",
+)
 _COMPASS = (
     "east",
     "north-east",
@@ -63,22 +71,22 @@ _LINES = {
     Op.RACE: "A race with the {rival}: beads and drives",
     Op.DRIVES: "A chase by the {rival}: drives alone",
     Op.SHAKE: "The beads decide",
-    Op.FAME: "Fame changes by {amount:+}",
+    Op.FAME: "Fame changes by {amount:+}{floor}",
     Op.GET: "The reward is {amount} {resource}",
     Op.TAKE: "Take {amount} from the bank",
     Op.PAY: "Pay {amount} to the bank",
     Op.TAKE_OTHER: "Take {amount} of other resources from the bank",
-    Op.REFUND: "The gift comes back",
+    Op.REFUND: "Any gift comes back",
     Op.CONFISCATE: "The cards just taken are confiscated",
-    Op.ROB: "Every opponent is robbed of a card",
-    Op.COLLECT: "Every opponent hands over a card",
-    Op.UPGRADE: "The reward is an upgrade",
-    Op.SCRAP: "An upgrade is destroyed",
+    Op.ROB: "Every opponent who has cards is robbed of one",
+    Op.COLLECT: "Every opponent who has cards hands one over",
+    Op.UPGRADE: "The reward is an upgrade, if there is room for one",
+    Op.SCRAP: "The penalty is an upgrade, if there is one to lose",
     Op.GROUND: "The first ship is grounded for this turn",
     Op.JUMP: "The first ship may jump",
-    Op.TRADE_SHIP: "The reward is a trade ship",
+    Op.TRADE_SHIP: "The reward is a trade ship, as soon as one can be launched",
     Op.WEAR: "Wear: whoever has more than {amount} upgrades loses one",
-    Op.COUNCIL: "The council honours the most cargo rings",
+    Op.COUNCIL: "The council honours the most cargo rings, if anyone has some",
     Op.RESHUFFLE: "The encounter deck is shuffled anew",
 }
 
@@ -96,6 +104,13 @@ def face_words(face: int) -> str:
     if FACE_LAIR[face]:
         return f"pirate lair {FACE_LAIR[face]}"
     return f"ice {FACE_ICE[face]}" if FACE_ICE[face] else FACE_NAMES[face]
+
+
+def hazard_words(face: int) -> str:
+    """What it takes to clear a chit, as "ice 3 needs 3 cargo rings"; "" for a number (SF-42)."""
+    if FACE_LAIR[face]:
+        return f"{face_words(face)} needs {FACE_LAIR[face]} cannons"
+    return f"{face_words(face)} needs {FACE_ICE[face]} cargo rings" if FACE_ICE[face] else ""
 
 
 def planet_words(planet: int) -> str:
@@ -142,7 +157,9 @@ def line_words(node: int) -> str:
     if OP[node] <= Op.ASK:
         return list(QUESTIONS.values())[SUBJECT[node]]
     resource, rival = RESOURCE_NAMES[SUBJECT[node]], _RIVALS.get(SUBJECT[node])
-    return _LINES[Op(OP[node])].format(amount=AMOUNT[node], resource=resource, rival=rival)
+    floor = ", but not below 0" if AMOUNT[node] < 0 else ""
+    line = _LINES[Op(OP[node])]
+    return line.format(amount=AMOUNT[node], resource=resource, rival=rival, floor=floor)
 
 
 def _colony_words(colony: Any) -> str:
