@@ -30,7 +30,7 @@ def play(
     ] = None,
     seat: Annotated[str, typer.Option(metavar="N", help="Your seat, counted from 0.")] = "0",
     hint: Annotated[
-        str | None, typer.Option(metavar="AGENT", help="Who gives hints. Default: scripted.")
+        str | None, typer.Option(metavar="AGENT", help="Who gives hints. Default: expert.")
     ] = None,
     seed: Annotated[
         str | None, typer.Option(metavar="S", help="Fixes the first game. Default: random.")

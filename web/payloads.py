@@ -1,16 +1,16 @@
-"""Builds the JSON that the pages show: seats, legal moves and results."""
+"""Builds the JSON that the pages show: seats, choices, the log and results."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from .. import envs
+from ..envs.core import Game
 from ..envs.drawing import SEAT_COLOURS
+from ..envs.drawing.guide import Draft, Menu, Past, guide_of, since
 from ..envs.engine import find_game
 from ..envs.utils.text import seat_name
 
 Json = dict[str, Any]
-
-_LONG_GROUP = 8
 
 
 def seats(holders: Sequence[str]) -> list[Json]:
@@ -21,22 +21,81 @@ def seats(holders: Sequence[str]) -> list[Json]:
     ]
 
 
-def move_groups(game: str, env: envs.AECGame) -> list[Json]:
-    """The legal moves by block. Blocks of one action share the first group; long ones come last."""
-    legal = env.legal_moves()
-    groups: dict[str, list[Json]] = {"": []}
-    for block in find_game(game).Actions:
+def position(rules: Game, env: envs.AECGame) -> Any:
+    """A copy of the true state, as uncompiled rules and a guide take it."""
+    return rules.State.over(env.game_state.copy())
+
+
+def choices(rules: Game, env: envs.AECGame, seat: int, deciding: bool) -> Json:
+    """All that the page offers a seat, which is nothing unless it is deciding.
+
+    `groups` has the legal moves. `menu` lays out the buttons: those moves, less any that are made
+    through the `draft`, and the `obstacles` that keep a place.
+    """
+    if not deciding:
+        return {"lesson": "", "groups": [], "menu": [], "obstacles": {}, "draft": None}
+    guide, state, legal = guide_of(rules), position(rules, env), env.legal_moves()
+    obstacles = {n: why for n, why in guide.obstacles(state, seat).items() if n not in legal}
+    places, blank = _places(rules, guide.menu(state, seat)), guide.draft(state, seat, [])
+    listed = (legal.keys() | obstacles.keys()) - (parts_of(blank) if blank else set())
+
+    def move(action: int) -> Json:
+        warning = guide.warning(state, seat, action)
+        return {"action": action, "words": legal[action], "warning": warning}
+
+    def among(actions: Collection[int]) -> list[tuple[str, list[int]]]:
+        kept = ((title, [n for n in group if n in actions]) for title, group in places.items())
+        return [(title, group) for title, group in kept if group]
+
+    return {
+        "lesson": guide.lesson(state, seat),
+        "groups": [{"title": title, "moves": [*map(move, group)]} for title, group in among(legal)],
+        "menu": [{"title": title, "actions": group} for title, group in among(listed)],
+        "obstacles": {str(action): why for action, why in obstacles.items()},
+        "draft": blank and draft(blank),
+    }
+
+
+def _places(rules: Game, menu: Menu) -> dict[str, list[int]]:
+    """A game's own menu, and then all other actions by block. Blocks of one share a group."""
+    places = {title: [*map(int, menu.get(title, ()))] for title in ["", *menu]}
+    placed = {action for actions in places.values() for action in actions}
+    for block in rules.Actions:
         title = block.name.replace("_", " ").capitalize() if len(block.actions) > 1 else ""
-        for action in sorted(legal.keys() & block.actions):
-            groups.setdefault(title, []).append({"action": action, "words": legal[action]})
-    ordered = sorted(groups.items(), key=lambda group: len(group[1]) > _LONG_GROUP)
-    return [{"title": title, "moves": moves} for title, moves in ordered if moves]
+        places.setdefault(title, []).extend(n for n in block.actions if n not in placed)
+    return places
+
+
+def parts_of(draft: Draft) -> set[int]:
+    """The actions that a draft can hold."""
+    return {part.action for row in draft.rows.values() for part in row}
+
+
+def draft(draft: Draft) -> Json:
+    """A draft as it stands."""
+    rows = [
+        {"title": title, "parts": [part._asdict() for part in parts]}
+        for title, parts in draft.rows.items()
+    ]
+    return {"title": draft.title, "rows": rows, "words": draft.words, "ready": bool(draft.actions)}
+
+
+def history(spec: envs.GameSpec, past: Past) -> Json:
+    """The log with a seat's private events in it, and how many lines precede its last move."""
+    private = {kind for kind, declared in spec.events.items() if declared.private}
+    lines = [{"text": each.text, "private": each.kind in private} for each in told(past)]
+    return {"history": lines, "known": len(lines) - len(told(since(past, "move") or past))}
+
+
+def told(past: Past) -> Past:
+    """The events that get a line on the page: all but the seat's own moves."""
+    return [event for event in past if event.kind != "move"]
 
 
 def result(game: str, env: envs.AECGame, you: int) -> Json:
     """How a finished game went, for the person at seat `you`."""
     rules, scores = find_game(game), list(env.scores.values())
-    state, ended = rules.State.over(env.game_state.copy()), any(env.terminations.values())
+    state, ended = position(rules, env), any(env.terminations.values())
     winners = [seat for seat in range(len(scores)) if ended and rules.wins(state, seat)]
     if len(scores) == 1:
         headline = f"You scored {scores[0]}"

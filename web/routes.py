@@ -4,28 +4,32 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from starlette.applications import Starlette
-from starlette.responses import PlainTextResponse
+from starlette.responses import HTMLResponse
 from starlette.routing import Route
 
-from .. import envs
 from ..arena import Replay
 from .replay_list import ReplayList
 from .replay_viewer import ReplayViewer
+from .rulebook import rulebook_page
 from .server import command, make_app, page
 from .session import Session
 
 
 def play_app(session: Session) -> Starlette:
     """The site on which a person plays. Once a game is over, /replay shows it."""
-    rules = envs.spec(session.opponents.game).rules
+    rules = rulebook_page(session.spec)
     return _with_viewer(
         "/replay",
         ReplayViewer(lambda game: session.replay(), session.opponents.seat),
         [
             page("/", "play.html"),
-            Route("/rules", lambda request: PlainTextResponse(rules)),
+            Route("/rules", lambda request: HTMLResponse(rules)),
             command("scene", lambda: session.scene),
             command("move", session.move),
+            command("draft", session.draft),
+            command("send", session.send),
+            command("moment", session.moment),
+            command("pulse", session.pulse),
             command("advance", session.advance),
             command("hint", session.hint),
             command("resume", session.resume),

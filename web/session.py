@@ -1,128 +1,43 @@
-"""A person's games in the browser: the agents that they face, and the commands of the page."""
+"""A person's games in the browser, and the commands of the page."""
 
+import copy
 import secrets
 import tempfile
 import threading
 import time
-import traceback
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .. import envs
-from ..agents import Agent
-from ..agents.registry import warm_agent
-from ..agents.single_seat import make_opponents
 from ..arena import Replay, load_replay
-from ..envs.engine import AGENT_ERRORS, REPLAY_SUFFIX, EnvConfig, find_game, tell_result
-from ..envs.utils.errors import AstrozooError, IllegalActionError
+from ..envs.drawing.guide import Draft, guide_of
+from ..envs.engine import REPLAY_SUFFIX, find_game
+from ..envs.utils.errors import AstrozooError
 from ..envs.utils.files import as_path
-from ..envs.utils.text import plain, seat_name
-from ..envs.utils.validation import one_action, seat_number
+from ..envs.utils.text import seat_name
 from . import payloads
+from .hints import best_moves
+from .moments import Moments
+from .opponents import AgentFailure, Opponents
 from .payloads import Json
+
+__all__ = ["Opponents", "Session"]
 
 # Short enough to type, and too many to try against the dice that have been seen.
 _SEEDS = 10**15
 _HURRY_SECONDS = 0.5
+# How long a request waits for the answer to another request's question.
+_PATIENCE_SECONDS = 1
 
 
-class AgentFailure(AstrozooError):
-    """An agent raised or moved illegally. Its own message is left out, as it may tell a secret."""
+class _Question(NamedTuple):
+    """An opponent's decision that is awaited, and the time of the last news before it."""
 
-
-class Opponents:
-    """The agents in the other seats, and the one that gives the person hints.
-
-    Args:
-        game: The game's name.
-        agents: The opponents, as `agents.make` takes them. The last fills the remaining seats.
-            Unless `options` sets `players`, naming more of them adds seats.
-        seat: The person's seat.
-        hint: The agent that gives hints, by default the scripted bot.
-        options: The game's rule options.
-    """
-
-    def __init__(
-        self,
-        game: str,
-        agents: Sequence[Any] = (),
-        seat: int | str = 0,
-        hint: Any = None,
-        options: Mapping[str, Any] | None = None,
-    ) -> None:
-        rules, given = find_game(game), dict(options or {})
-        self.game, kind = rules.NAME, f"{rules.NAME} option"
-        usual = rules.Options.parse(given, kind).players
-        if "players" not in map(plain, given) and len(agents) >= usual:
-            given["players"] = min(len(agents) + 1, envs.spec(game).player_counts[-1])
-        self.options = rules.Options.parse(given, kind)
-        players = self.options.players
-        if len(agents) >= players:
-            raise AstrozooError(
-                f"A table of {players} has room for you and {players - 1} more, "
-                f"not {len(agents)}. Name fewer agents, or change the option players."
-            )
-        self.seat = seat_number(seat, players)
-        named = [self._agent(each) for each in agents or [None]]
-        others = [each for each in range(players) if each != self.seat]
-        self.agents = {each: named[min(n, len(named) - 1)] for n, each in enumerate(others)}
-        self.adviser = self._agent(hint)
-        # Compile now, while the terminal can say so, rather than in play.
-        for agent in [*named, self.adviser]:
-            warm_agent(agent, EnvConfig.parse(self.game, **self.options))
-
-    def _agent(self, source: Any) -> Agent:
-        agent = make_opponents(source, self.game)[0]
-        agent.vet(self.options)
-        return agent
-
-    @property
-    def names(self) -> list[str]:
-        """Who holds each seat."""
-        seats = range(self.options.players)
-        return ["you" if seat == self.seat else self.agents[seat].name for seat in seats]
-
-    def choose(self, env: envs.AECGame) -> int:
-        """A legal move of the seat to act: an opponent's own, or a hint for the person."""
-        decisions = env.decisions()
-        seat, mask = int(decisions.seat[0]), decisions.action_mask[0].copy()
-        with self._reporting_failure(seat) as agent:
-            action = one_action(agent.act(decisions)[0], len(mask))
-            if not mask[action]:
-                raise IllegalActionError(f"{agent.name} chose {env.action_name(action)!r}.")
-        return action
-
-    def tell_result(self, env: envs.AECGame) -> None:
-        """Let every agent with a memory know that the game is over, even if one of them fails."""
-        game_id = int(env.decisions().game_id[0])
-        rewards = env.rewards if self.agents else env.scores
-        for seat in range(self.options.players):
-            try:
-                with self._reporting_failure(seat) as agent:
-                    tell_result(agent, game_id, seat, rewards[seat_name(seat)])
-            except AgentFailure:
-                continue
-
-    def relieve(self, seat: int) -> None:
-        """Give an opponent's seat to the game's default bot."""
-        self.agents[seat] = self._agent(None)
-
-    @contextmanager
-    def _reporting_failure(self, seat: int) -> Iterator[Agent]:
-        agent = self.agents.get(seat, self.adviser)
-        try:
-            yield agent
-        except AGENT_ERRORS as error:
-            traceback.print_exception(error)
-            who = seat_name(seat) if seat in self.agents else "The hint"
-            illegal = isinstance(error, IllegalActionError)
-            what = "chose an illegal move" if illegal else f"raised {type(error).__name__}"
-            raise AgentFailure(
-                f"{who} ({agent.name}) {what}. The terminal has the details."
-            ) from error
+    seat: int
+    since: float
 
 
 @dataclass
@@ -130,10 +45,12 @@ class _CurrentGame:
     """What a session keeps of the game in progress, besides its environment."""
 
     seed: int
+    moments: Moments
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     own_moves: int = 0
     seen: int = 0  # lines of the log before the person's last move
-    hint: int | None = None
+    hint: Json | None = None
+    question: _Question | None = None
     failure: str | None = None
     saved: Path | None = None
     replay: Replay | None = None
@@ -160,9 +77,10 @@ class Session:
             as_path(replays, "The folder for replays").absolute(),
         )
         self._env = envs.make(opponents.game, **opponents.options)
-        self._title = envs.spec(opponents.game).title
-        self._you = seat_name(opponents.seat)
-        self._lock = threading.Lock()
+        self.spec = envs.spec(opponents.game, **opponents.options)
+        self._rules = find_game(opponents.game)
+        self._guide, self._you = guide_of(self._rules), seat_name(opponents.seat)
+        self._lock = threading.Condition(threading.Lock())
         self._deal(seed)
 
     def move(self, turn: str, action: int) -> Json:
@@ -170,38 +88,78 @@ class Session:
         with self._command(turn, "yours"):
             if action not in self._env.legal_moves():
                 raise AstrozooError("That move is not legal now. Nothing has changed.")
-            self._current.own_moves += 1
-            self._current.seen, self._current.hint = len(self._env.log()), None
-            self._step(action)
-            return self._publish()
+            return self._play([action])
+
+    def draft(self, turn: str, picks: list[int]) -> Json:
+        """How a move of several actions stands with these in it. Nothing is played."""
+        with self._command(turn, "yours"):
+            return payloads.draft(self._drafted(picks))
+
+    def send(self, turn: str, picks: list[int]) -> Json:
+        """Play a finished draft."""
+        with self._command(turn, "yours"):
+            if not (draft := self._drafted(picks)).actions:
+                raise AstrozooError(f"{draft.words} Nothing has changed.")
+            return self._play(draft.actions)
 
     def advance(self, hurry: bool) -> Json:
         """Let the opponents play up to the next public event, or in a hurry through many."""
         with self._lock:
-            until = time.monotonic() + _HURRY_SECONDS * hurry
+            if self._current.question:
+                self._lock.wait(_PATIENCE_SECONDS)
+                return self.scene
+            since = time.monotonic()
+            until = since + _HURRY_SECONDS * hurry
             while self._status() == "waiting":
                 told = len(self._env.log())
-                try:
-                    self._step(self.opponents.choose(self._env))
-                except AgentFailure as failure:
-                    self._current.failure = str(failure)
-                if len(self._env.log()) > told and time.monotonic() >= until:
+                if not self._ask(_Question(self._actor(), since)):
+                    return self.scene
+                if len(self._env.log()) > told and (since := time.monotonic()) >= until:
                     break
             return self._publish()
 
-    def hint(self, turn: str) -> Json:
-        """The adviser's move. It is asked once for each decision."""
-        with self._command(turn, "yours"):
-            if self._current.hint is None:
-                self._current.hint = self.opponents.choose(self._env)
-            return {"action": self._current.hint, "turn": turn}
+    def pulse(self) -> Json:
+        """Which game this is, and any opponent whose move is awaited. It never has to wait."""
+        current, thinking = self._current, None
+        if question := current.question:
+            thinking = {"seat": question.seat, "seconds": int(time.monotonic() - question.since)}
+        return {"game": current.id, "thinking": thinking}
 
-    def resume(self, turn: str, relieve: bool) -> Json:
-        """Go on after an opponent has failed: ask it again, or give its seat away."""
-        with self._command(turn, "stalled"):
+    def moment(self, game: str, number: int) -> Json:
+        """The picture and the caption of one of the scene's `moments`."""
+        current = self._current
+        if game != current.id:
+            raise AstrozooError("A new game has begun since then.")
+        return current.moments.show(number)
+
+    def hint(self, turn: str) -> Json:
+        """The adviser's move, and any others that it has weighed. It is asked once a decision."""
+        with self._command(turn, "yours"):
+            if hint := self._current.hint:
+                return hint
+            twin = copy.deepcopy(self._env)
+        moves = best_moves(self.opponents, twin)
+        hint = {"action": moves[0]["action"], "turn": turn, "moves": moves}
+        with self._lock:
+            if turn == self.scene["turn"]:
+                self._current.hint = hint
+        return hint
+
+    def resume(self, turn: str, relieve: bool, seat: int | None = None) -> Json:
+        """Ask an opponent again after a failure, or give its seat away.
+
+        Args:
+            turn: The scene's.
+            relieve: Whether the default bot takes the seat.
+            seat: Names an opponent that has not failed, but is still thinking.
+        """
+        with self._command(turn, "stalled" if seat is None else "waiting"):
+            question = self._current.question
+            if seat is not None and not (relieve and question and question.seat == seat):
+                raise AstrozooError("Only a seat whose move is awaited can be given away.")
             if relieve:
-                self.opponents.relieve(self._env.possible_agents.index(self._env.agent_selection))
-            self._current.failure = None
+                self.opponents.relieve(self._actor())
+            self._current.failure = self._current.question = None
             return self._publish()
 
     def new_game(self, turn: str) -> Json:
@@ -243,14 +201,60 @@ class Session:
             yield
 
     def _deal(self, seed: int | None) -> Json:
-        self._current = _CurrentGame(secrets.randbelow(_SEEDS) if seed is None else seed)
-        self._env.reset(seed=self._current.seed)
+        seed = secrets.randbelow(_SEEDS) if seed is None else seed
+        self.opponents.reinstate()
+        self._env.reset(seed=seed)
+        self._current = _CurrentGame(seed, Moments(self._rules, self.opponents.seat))
         return self._publish()
 
+    def _play(self, actions: list[int]) -> Json:
+        self._current.own_moves += 1
+        self._current.seen, self._current.hint = len(self._env.log()), None
+        for action in actions:
+            self._step(action)
+        return self._publish()
+
+    def _ask(self, question: _Question) -> bool:
+        """Play an opponent's move, unless it is no longer wanted when it comes.
+
+        Other commands run while the agent thinks, so that one that hangs can be replaced.
+        """
+        current, decisions, failure = self._current, self._env.decisions(), None
+        current.question = question
+        self._lock.release()
+        try:
+            action = self.opponents.choose(decisions)
+        except AgentFailure as error:
+            failure = str(error)
+        finally:
+            self._lock.acquire()
+            self._lock.notify_all()
+            if wanted := self._current.question is question:
+                current.question = None
+        if wanted and failure:
+            current.failure = failure
+        elif wanted:
+            self._step(action)
+        return wanted
+
     def _step(self, action: int) -> None:
-        self._env.step(action)
+        self._current.moments.step(self._env, action)
         if self._status() == "over":
             self.opponents.tell_result(self._env)
+
+    def _actor(self) -> int:
+        return self._env.possible_agents.index(self._env.agent_selection)
+
+    def _state(self) -> Any:
+        return payloads.position(self._rules, self._env)
+
+    def _drafted(self, picks: list[int]) -> Draft:
+        if (draft := self._guide.draft(self._state(), self.opponents.seat, picks)) is None:
+            raise AstrozooError("There is nothing to draft now.")
+        most = {part.action: part.most for row in draft.rows.values() for part in row}
+        if any(picks.count(action) > most.get(action, 0) for action in picks):
+            raise AstrozooError("That is more than the draft can hold.")
+        return draft
 
     def _status(self) -> str:
         if self._env.terminations[self._you] or self._env.truncations[self._you]:
@@ -265,18 +269,22 @@ class Session:
         if status == "over":
             record = {"seed": str(self._current.seed), "saved": str(self._current.saved or "")}
             result = payloads.result(opponents.game, env, opponents.seat) | record
+        state, past = self._state(), env.history(self._you)
         self.scene: Json = {
-            "title": self._title,
+            "title": self.spec.title,
             "game": self._current.id,
             "turn": f"{self._current.id}.{self._current.own_moves}",
             "status": status,
             "seats": payloads.seats(opponents.names),
             "adviser": opponents.adviser.name,
             "picture": env.draw(self._you),
+            "recap": self._guide.recap(state, opponents.seat, past, ""),
             "description": env.describe(self._you),
-            "groups": payloads.move_groups(opponents.game, env) if status == "yours" else [],
+            **payloads.choices(self._rules, env, opponents.seat, status == "yours"),
             "log": env.log(),
             "seen": self._current.seen,
+            **payloads.history(self.spec, past),
+            "moments": self._current.moments.outline(),
             "failure": self._current.failure,
             "result": result,
         }

@@ -28,17 +28,23 @@ def settle(page, after=""):
 
 
 def log_of(page, lines="li"):
-    return page.locator(f"#log {lines}").all_text_contents()
+    """The public lines."""
+    return page.locator(f"#log {lines}:not(.private)").all_text_contents()
 
 
 @every_game
 def test_a_game_is_played_to_its_end_saved_and_watched(game, visit, tmp_path):
-    page = visit(play_app(Session(Opponents(game, seat=1, options=SHORT[game]), 1, tmp_path)))
+    opponents = Opponents(game, seat=1, hint="scripted", options=SHORT[game])
+    page = visit(play_app(Session(opponents, 1, tmp_path)))
     page.select_option("#pace", "instant")
     status, turn = settle(page)
     while status == "yours":
         page.keyboard.press("h")
-        page.locator("#moves .hinted").click(force=True)
+        page.click("#advice button")
+        done = f"body:not([data-turn='{turn}'][data-status=yours])"
+        page.wait_for_selector(f"{done}, #question[open], #draft:visible #send:enabled")
+        for confirmation in page.locator("#yes:visible, #send:visible").all():
+            confirmation.click()
         status, turn = settle(page, turn)
     page.click("#save")
     expect(page.locator("#record")).to_contain_text(str(tmp_path))
@@ -71,7 +77,7 @@ def test_no_text_of_a_picture_overlaps_or_is_cut_off(game, browser):
 
 
 def test_a_tile_is_previewed_turned_and_placed_on_the_picture(visit):
-    session = Session(Opponents("galaxy_trucker", options={"players": 2}), seed=2)
+    session = Session(Opponents("galaxy_trucker", hint="scripted", options={"players": 2}), seed=2)
     placements, words = envs.spec("galaxy_trucker").action_blocks["PLACE"], {}
     while not any(action in words and action + 1 in words for action in placements[::4]):
         turn, waiting = session.scene["turn"], session.scene["status"] == "waiting"
@@ -116,13 +122,6 @@ def test_a_reload_keeps_the_game_and_a_stale_page_is_told(visit):
     page.click("#moves [value='0']")
     expect(page.locator("#message")).to_contain_text("The game had moved on")
     assert settle(page, turn)[1] == session.scene["turn"] == elsewhere["turn"]
-
-
-def test_the_rules_open_beside_the_table(visit):
-    page = visit(play_app(Session(Opponents(DICE), seed=0)))
-    with page.expect_popup() as rules:
-        page.click("text=Rules")
-    expect(rules.value.locator("body")).to_have_text(envs.spec(DICE).rules)
 
 
 def test_a_failing_opponent_gets_a_message_and_its_name_stays_text(visit):

@@ -1,6 +1,8 @@
 """The table's commands, and what its scenes give away."""
 
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -29,7 +31,9 @@ def scenes_of(session, hurry=False):
 @every_game
 def test_a_scene_has_the_seats_own_picture_and_all_its_legal_moves(game, tmp_path):
     options = quick(game) | ({"max_turns": 6} if game == "starfarers" else {})
-    session = Session(Opponents(game, seat=1, options=options), seed=3, replays=tmp_path)
+    session = Session(
+        Opponents(game, seat=1, hint="scripted", options=options), seed=3, replays=tmp_path
+    )
     *scenes, last = scenes_of(session, hurry=True)
     replay = arena.load_replay(session.save(last["turn"])["result"]["saved"])
     env, mine = envs.make(game, **options), (each for each in scenes if each["status"] == "yours")
@@ -139,7 +143,7 @@ def test_an_opponent_that_fails_stalls_the_game_until_it_is_relieved(opponent, w
         assert "laser" not in scene["failure"]
         assert "Traceback" in capsys.readouterr().err
         session.resume(scene["turn"], relieve)
-    assert list(scenes_of(session))[-1]["seats"][0]["holder"] == "scripted"
+    assert list(scenes_of(session))[-1]["seats"][0]["holder"].endswith(", then scripted")
 
 
 def test_a_hint_that_fails_leaves_the_move_to_the_person():
@@ -149,6 +153,49 @@ def test_a_hint_that_fails_leaves_the_move_to_the_person():
     with pytest.raises(AstrozooError, match=r"The hint \(secretive\) raised KeyError"):
         session.hint(scene["turn"])
     assert session.move(scene["turn"], scene["groups"][0]["moves"][0]["action"]) != scene
+
+
+def test_a_late_answer_is_dropped_and_the_bot_is_back_in_the_next_game():
+    asked, woken = threading.Event(), threading.Event()
+
+    def dreamer(observation, mask):
+        asked.set()
+        woken.wait(60)
+        return mask.argmax()
+
+    session = Session(Opponents(PRINCE, [dreamer], seat=1, options={"players": 2}), seed=0)
+    turn = session.scene["turn"]
+    with ThreadPoolExecutor() as pool:
+        pool.submit(session.advance, False)
+        assert asked.wait(60)
+        assert session.pulse()["thinking"]["seat"] == 0
+        with pytest.raises(AstrozooError, match="whose move is awaited"):
+            session.resume(turn, True, seat=1)
+        assert session.resume(turn, True, seat=0)["seats"][0]["holder"] == "dreamer, then scripted"
+        assert session.new_game(turn)["seats"][0]["holder"] == "dreamer"
+        before = session._env.game_state.tobytes()
+        woken.set()
+    assert (session._env.game_state.tobytes(), session.pulse()["thinking"]) == (before, None)
+
+
+def test_a_hint_names_a_whole_deal_and_a_draft_refuses_what_it_cannot_hold():
+    session = Session(Opponents("starfarers", hint="scripted"), seed=1)
+    for scene in scenes_of(session, hurry=True):
+        turn = scene["turn"]
+        if scene["status"] == "yours" and (best := session.hint(turn)["moves"][0])["picks"]:
+            break
+    picks = best["picks"]
+    assert (session.draft(turn, picks[::-1])["words"], best["value"]) == (best["words"], None)
+    for wrong, cause in [(picks[:1], "on each side"), (picks * 4, "more than"), ([0], "more than")]:
+        with pytest.raises(AstrozooError, match=cause):
+            session.send(turn, wrong)
+    assert session.scene is scene
+    deal = best["words"].partition(":")[0].removeprefix("offer ").removeprefix("counter with ")
+    assert session.send(turn, picks)["log"][len(scene["log"])].endswith(deal)
+    with pytest.raises(AstrozooError, match="new game"):
+        session.moment("another", 0)
+    with pytest.raises(AstrozooError, match="number must be"):
+        session.moment(scene["game"], -1)
 
 
 def test_an_agent_with_a_memory_hears_of_each_ending():

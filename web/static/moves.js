@@ -1,35 +1,55 @@
 // The legal moves, as buttons and as shapes of the picture. Pointing at either lights up both.
 
+import { partsOf } from "./draft.js";
 import { byId, coloured, element } from "./page.js";
+import { tellMoves, tipLine } from "./tip.js";
 
 const RING_MARGIN = 1;
 const TEXT_MARGIN = 4;
-const TIP_MARGIN = 10;
 const WHEEL_MILLISECONDS = 180;
+const FEW = 3; // buttons that share one row
 
-let words = new Map(); // of each legal action
+let moves = new Map(); // by action
 let owners = []; // each button and shape, with its legal actions
 let hinted = null;
 let pointed = null; // the shape under the pointer: its node, its actions and the one chosen
-let lastClicked = null;
 let lastWheel = 0;
+let left = { titles: "", scroll: 0, focus: null }; // how the last list of moves was left
 
-export const wordsOf = (action) => words.get(action);
+export const moveOf = (action) => moves.get(action);
 
-export function offer(groups, play) {
-  words = new Map(groups.flatMap((group) => group.moves.map((move) => [move.action, move.words])));
+/** Offer a scene's moves. `choose` is given an action, or nothing to open the scene's draft. */
+export function offer({ groups, menu, obstacles, draft }, choose) {
+  moves = new Map(groups.flatMap((group) => group.moves.map((move) => [move.action, move])));
+  const entry = (action) => (moves.has(action) ? button(moves.get(action), choose) : barred(obstacles[action]));
+  const rows = menu.map(({ title, actions }) => ({ title, buttons: actions.map(entry) }));
+  if (draft) rows[0].buttons.push(opener(draft, choose));
+  byId("moves").replaceChildren(...rows.flatMap(group));
+  for (const shape of byId("picture").querySelectorAll("[data-action]")) enable(shape, obstacles, choose);
+  comeBack(menu.map(({ title }) => title).join());
+}
+
+/** Take the moves away, noting where the reader was among them. */
+export function withdraw() {
+  const list = byId("moves");
+  if (list.childElementCount && !list.hidden) {
+    const focus = list.contains(document.activeElement) ? document.activeElement.value : null;
+    left = { ...left, scroll: list.scrollTop, focus };
+  }
+  list.replaceChildren();
   owners = [];
-  const click = (event, action) => {
-    // The second half of a double click must not play whichever move has taken the first's place.
-    if (event.detail > 1 && action !== lastClicked) return;
-    lastClicked = action;
-    play(action);
-  };
-  byId("moves").replaceChildren(...groups.flatMap((group) => buttons(group, click)));
-  byId("moves").scrollTop = 0;
-  for (const shape of byId("picture").querySelectorAll("[data-action]")) enable(shape, click);
+  hinted = null;
   point(null);
-  markHint(null);
+}
+
+/** The focus goes back to the same move, or else to the list, so that Enter plays nothing new. */
+function comeBack(titles) {
+  const list = byId("moves");
+  list.scrollTop = titles === left.titles ? left.scroll : 0;
+  left.titles = titles;
+  if (left.focus === null || document.activeElement !== document.body) return;
+  const same = [...list.querySelectorAll("button:enabled")].find(({ value }) => value === left.focus);
+  (same ?? list).focus({ preventScroll: true });
 }
 
 export function markHint(action) {
@@ -47,24 +67,51 @@ export function cycle(step = 1) {
   point({ ...pointed, chosen: (pointed.chosen + step + count) % count });
 }
 
-function buttons({ title, moves }, click) {
-  const row = element("div", { className: "row" });
-  for (const { action, words } of moves) {
-    const button = element("button", { value: action }, ...coloured(words));
-    button.onclick = (event) => click(event, action);
-    button.onpointerenter = button.onfocus = () => consider(action);
-    button.onpointerleave = button.onblur = () => consider(null);
-    owners.push({ node: button, actions: [action] });
-    row.append(button);
-  }
+function group({ title, buttons }) {
+  const row = element("div", { className: buttons.length > FEW ? "group" : "group few" }, ...buttons);
   return title ? [element("h3", {}, title), row] : [row];
 }
 
-function enable(node, click) {
-  const actions = node.dataset.action.split(" ").map(Number).filter((action) => words.has(action));
+/** Words such as "draw: 1 tick" are a move and then its terms, which are written small. */
+function labelled(words, properties) {
+  const [move, ...terms] = words.split(": ");
+  const small = terms.length ? [" ", element("small", {}, ...coloured(terms.join(": ")))] : [];
+  return element("button", properties, element("span", {}, ...coloured(move)), ...small);
+}
+
+const barred = (words) => labelled(words, { disabled: true });
+
+function button({ action, words, warning }, choose) {
+  const made = labelled(words, { value: action, className: warning ? "harmful" : "" });
+  made.onclick = () => choose(action);
+  made.onpointerenter = () => consider(action);
+  made.onfocus = () => made.matches(":focus-visible") && consider(action);
+  made.onpointerleave = made.onblur = () => consider(null);
+  owners.push({ node: made, actions: [action] });
+  return made;
+}
+
+function opener(draft, choose) {
+  const made = labelled(`${draft.title}…: nothing is said until you send it`, { id: "open", value: "draft" });
+  made.onclick = () => choose();
+  owners.push({ node: made, actions: partsOf(draft).map(({ action }) => action) });
+  for (const { title, parts } of draft.rows) {
+    for (const { action, name, most } of parts) {
+      if (most) moves.set(action, { action, words: `add to a draft: ${title.toLowerCase()} 1 ${name}` });
+    }
+  }
+  return made;
+}
+
+function enable(node, obstacles, choose) {
+  const meant = node.dataset.action.split(" ").map(Number);
+  const actions = meant.filter((action) => moves.has(action));
+  const obstacle = meant.map((action) => obstacles[action]).find(Boolean);
+  if (!actions.length && obstacle) node.dataset.obstacle = obstacle;
   if (!actions.length) return;
   owners.push({ node, actions });
   node.classList.add("legal");
+  node.classList.toggle("harmful", actions.every((action) => moves.get(action).warning));
   node.append(ring(node));
   node.onpointerover = (event) => {
     event.stopPropagation();
@@ -73,7 +120,7 @@ function enable(node, click) {
   node.onpointerleave = (event) => event.pointerType !== "touch" && point(null);
   node.onclick = (event) => {
     event.stopPropagation();
-    click(event, actions[pointed?.node === node ? pointed.chosen : 0]);
+    choose(actions[pointed?.node === node ? pointed.chosen : 0]);
   };
   if (actions.length === 1) return;
   node.oncontextmenu = (event) => {
@@ -112,33 +159,22 @@ function pointAt(node, actions) {
 
 function point(shape) {
   pointed = shape;
-  byId("tip").hidden = !shape;
   consider(shape ? shape.actions[shape.chosen] : null);
-  if (shape) showTip(shape);
+  tellMoves(shape && tipOf(shape));
 }
 
-function showTip({ node, actions, chosen }) {
-  const tip = byId("tip");
-  const line = (action, index) =>
-    element("p", { className: index === chosen ? "chosen" : "" }, ...coloured(words.get(action)));
-  tip.replaceChildren(...actions.map(line));
-  if (actions.length > 1) {
-    tip.append(element("p", { className: "note" }, "R, the wheel or a right click shows the next"));
-  }
+function tipOf({ node, actions, chosen }) {
+  const lines = actions.map((action, index) => tipLine(index === chosen ? "chosen" : "", moves.get(action).words));
+  if (actions.length > 1) lines.push(tipLine("keys", "R, the wheel or a right click shows the next"));
   // A preview is judged against its surroundings, so its words keep to the picture's corner.
   const previewed = byId("picture").querySelector(`[data-preview="${actions[chosen]}"]`);
   const { right, bottom } = byId("picture").getBoundingClientRect();
-  const corner = { left: right - tip.offsetWidth - TIP_MARGIN, top: bottom, bottom };
-  const box = previewed ? corner : node.querySelector(":scope > .ring").getBoundingClientRect();
-  const below = box.bottom + TIP_MARGIN;
-  const fits = below + tip.offsetHeight < innerHeight;
-  const left = Math.min(box.left, innerWidth - tip.offsetWidth - TIP_MARGIN);
-  tip.style.left = `${Math.max(left, 0)}px`;
-  tip.style.top = `${fits ? below : box.top - TIP_MARGIN - tip.offsetHeight}px`;
+  const corner = { left: right, top: bottom, bottom };
+  return { lines, box: previewed ? corner : node.querySelector(":scope > .ring").getBoundingClientRect() };
 }
 
 /** Light up an action and show its preview; with none considered, the hint's. */
-function consider(action) {
+export function consider(action) {
   light("considered", action);
   for (const preview of byId("picture").querySelectorAll("[data-preview]")) {
     const shown = Number(preview.dataset.preview) === (action ?? hinted);

@@ -1,6 +1,8 @@
 // What both pages share. Words from the server are only ever set as text.
 
 const MESSAGE_MILLISECONDS = 6000;
+const NO_SERVER = "The server does not answer. Is astrozoo still running in the terminal?";
+const LINE_PIXELS = 8;
 let colours = new Map();
 let messageTimer;
 
@@ -12,25 +14,27 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
-/** The server's answer to a command. A refusal is shown, and gives null. */
-export async function ask(command, args = {}) {
+/** The server's answer to a command, or null after a refusal, which is shown, or if `signal` aborts. */
+export async function ask(command, args = {}, signal = undefined) {
   let response;
   try {
-    response = await fetch(`/api/${command}`, { method: "POST", body: JSON.stringify(args) });
+    response = await fetch(`/api/${command}`, { method: "POST", body: JSON.stringify(args), signal });
   } catch {
-    say("The server does not answer. Is astrozoo still running in the terminal?");
+    if (!signal?.aborted || signal.reason.name === "TimeoutError") say(NO_SERVER);
     return null;
   }
-  const answer = await response.json().catch(() => ({}));
+  if (byId("message").textContent === NO_SERVER) say("");
+  const answer = await response.json().catch(() => null);
   if (response.ok) return answer;
-  say(answer.message ?? "The server failed. The terminal has the details.");
+  say(answer?.message ?? "The server failed. The terminal has the details.");
   return null;
 }
 
+/** A message fades, but for that of a missing server, which stays until the server answers. */
 function say(message) {
-  Object.assign(byId("message"), { textContent: message, hidden: false });
+  Object.assign(byId("message"), { textContent: message, hidden: !message });
   clearTimeout(messageTimer);
-  messageTimer = setTimeout(() => (byId("message").hidden = true), MESSAGE_MILLISECONDS);
+  if (message && message !== NO_SERVER) messageTimer = setTimeout(say, MESSAGE_MILLISECONDS, "");
 }
 
 /** Text and elements that spell these words, with each seat's name in its colour. */
@@ -55,22 +59,27 @@ export function showPicture({ picture, description }) {
   byId("description").textContent = description;
 }
 
-/** Show the first `count` lines, of which those from `seen` on are new. Shown lines are kept. */
+/**
+ * Show the first `count` lines, of which those from `seen` on are new. Shown lines are kept.
+ * The log follows its end, unless the reader has scrolled away from there.
+ */
 export function showLog(lines, seen, count = lines.length) {
   const log = byId("log");
+  const follows = log.scrollHeight - log.scrollTop - log.clientHeight < LINE_PIXELS;
   for (let shown = log.childElementCount; shown > count; shown--) log.lastChild.remove();
   for (const line of lines.slice(log.childElementCount, count)) {
     log.append(element("li", {}, ...coloured(line)));
   }
   [...log.children].forEach((item, index) => item.classList.toggle("new", index >= seen));
-  log.scrollTop = log.scrollHeight;
+  if (follows) log.scrollTop = log.scrollHeight;
 }
 
-/** Run a handler for each key named. A focused menu keeps its keys, and a button its space bar. */
+/** Run a handler for each key named. A focused menu keeps all but letters, and a button its space bar. */
 export function onKeys(handlers) {
   addEventListener("keydown", (event) => {
     const handler = handlers[event.key.toLowerCase()];
-    const taken = event.target.matches(event.key === " " ? "select, button" : "select");
+    const isLetter = /^[a-z]$/i.test(event.key);
+    const taken = !isLetter && event.target.matches(event.key === " " ? "select, button" : "select");
     if (!handler || taken || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     handler();

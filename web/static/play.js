@@ -1,58 +1,147 @@
-// The table. The server holds the game, and this page shows its latest scene.
+// The table. The server holds the game. This page shows its moments, and then its latest scene.
 
-import { cycle, markHint, offer, wordsOf } from "./moves.js";
+import { addPick, closeDraft, draftPicks, isDrafting, openDraft, partsOf } from "./draft.js";
+import { forgetHint, takeHint } from "./hint.js";
+import { cycle, moveOf, offer, withdraw } from "./moves.js";
 import { ask, byId, coloured, element, onKeys, showLog, showPicture, showSeats } from "./page.js";
+import { ignoreRepeats, isMeant } from "./slips.js";
 
 const HEADLINES = {
   yours: "Your move",
   waiting: "Others are playing",
   stalled: "An opponent has failed",
 };
+// In milliseconds: the pause after an opponent's move, and how long a moment of each weight stays.
+const PACES = {
+  manual: { pause: 1200, holds: [Infinity, Infinity, Infinity] },
+  slow: { pause: 1200, holds: [1800, 4500, Infinity] },
+  brisk: { pause: 400, holds: [800, 2200, Infinity] },
+  instant: { pause: 0, holds: [0, 500, 2000] },
+};
+const SKIPPING = { pause: 0, holds: [0, 0, 0] };
+const PANELS = {
+  yours: ["ask", "lesson", "moves"],
+  waiting: ["skip"],
+  stalled: ["stall"],
+  over: ["result"],
+  moment: ["onward", "skip", "moment"],
+};
+const PULSE_MILLISECONDS = 1000;
+const PATIENCE_MILLISECONDS = 10_000;
+const SLOW_SECONDS = 3;
 
 let scene = null;
-let hint = null;
-let busy = false;
+let at = null; // the number of the moment in view, or null for the scene itself
+let passed = 0; // the moments that have been shown or skipped
+let lookingBack = false;
 let skipping = false;
-let pause;
+let request = null; // the command under way, and a way to abandon it
+let thinker = null; // the seat whose move is overdue
+let timer;
 
-/** Send one command at a time, and show the scene that follows; after a refusal, the true one. */
+const pace = () => (skipping ? SKIPPING : PACES[byId("pace").value]);
+
+/** Send one command at a time. Only an `advance`, which may hang, gives way to another. */
 async function send(command, args = {}) {
-  if (busy) return;
-  busy = true;
-  clearTimeout(pause);
-  const answer = await ask(command, args);
-  const next = answer ?? (await ask("scene"));
-  busy = false;
-  if (!next) return;
-  show(next);
-  if (answer && scene.status === "waiting") pause = setTimeout(advance, hurried() ? 0 : pace());
+  if (request && (request.command !== "advance" || command === "advance")) return;
+  request?.control.abort();
+  const { control } = (request = { command, control: new AbortController() });
+  const answer = await ask(command, args, control.signal);
+  const next = answer ?? (await ask("scene", {}, control.signal));
+  if (control.signal.aborted) return;
+  request = null;
+  if (next) receive(next, answer !== null);
 }
 
-const pace = () => Number(byId("pace").value);
-const hurried = () => skipping || pace() === 0;
-const advance = () => send("advance", { hurry: hurried() });
 const act = (command, args = {}) => send(command, { turn: scene.turn, ...args });
-const play = (action) => act("move", { action });
 
-function show(next) {
-  if (next.game !== scene?.game) byId("log").replaceChildren();
+function receive(next, isAnswer) {
+  const isNewGame = next.game !== scene?.game;
   scene = next;
-  hint = null;
-  const { status, result, log, seen } = scene;
-  skipping &&= status === "waiting";
+  if (isNewGame) {
+    byId("log").replaceChildren();
+    passed = scene.moments.length;
+    lookingBack = skipping = false;
+  }
   document.title = `${scene.title} · astrozoo`;
-  Object.assign(document.body.dataset, { status, turn: scene.turn });
   showSeats(scene.seats);
-  showPicture(scene);
-  offer(scene.groups, play);
+  showThinker(null);
+  if (!lookingBack) goOn(isAnswer ? 0 : PATIENCE_MILLISECONDS);
+}
+
+/** Show the next moment that this pace has time for, or else the scene. */
+function goOn(delay = 0) {
+  if (lookingBack) byId("log").scrollTop = byId("log").scrollHeight;
+  lookingBack = false;
+  const { moments } = scene;
+  while (passed < moments.length && !pace().holds[moments[passed].weight]) passed++;
+  if (passed < moments.length) showMoment(passed++);
+  else showScene(delay);
+}
+
+function showPanels(name) {
+  for (const id of Object.values(PANELS).flat()) byId(id).hidden = !PANELS[name].includes(id);
+}
+
+function clearTurn() {
+  clearTimeout(timer);
+  withdraw();
+  closeDraft();
+  forgetHint();
+}
+
+async function showMoment(number) {
+  clearTurn();
+  at = number;
+  document.body.dataset.status = "waiting";
+  const moment = await ask("moment", { game: scene.game, number });
+  if (at !== number) return;
+  if (!moment) return send("scene");
+  const { weight, lines } = scene.moments[number];
+  const hold = lookingBack ? Infinity : pace().holds[weight];
+  document.body.dataset.moment = number;
+  showPicture({ picture: moment.picture, description: moment.caption });
+  showPanels("moment");
+  byId("status").textContent = lookingBack ? "Looking back" : "Just now";
+  byId("caption").replaceChildren(...coloured(moment.caption));
+  byId("detail").replaceChildren(...coloured(moment.detail));
+  byId("held").textContent = hold === Infinity ? "The game waits until you go on." : "";
+  showHistory(Math.max(lines, byId("log").childElementCount), lines);
+  if (lookingBack) byId("log").querySelector(".current").scrollIntoView({ block: "nearest" });
+  if (hold < Infinity) timer = setTimeout(goOn, hold);
+}
+
+function showScene(delay) {
+  clearTurn();
+  at = null;
+  const { status, result } = scene;
+  skipping &&= status === "waiting";
+  delete document.body.dataset.moment;
+  Object.assign(document.body.dataset, { status, turn: scene.turn });
+  showPicture({ picture: scene.recap ?? scene.picture, description: scene.description });
+  showPanels(status);
   byId("status").replaceChildren(...coloured(result?.headline ?? HEADLINES[status]));
+  byId("lesson").textContent = scene.lesson;
   byId("failure").textContent = scene.failure;
-  byId("news").textContent = log.length > seen ? `${log.length - seen} new` : "";
-  const shownIn = { moves: "yours", ask: "yours", skip: "waiting", stall: "stalled", result: "over" };
-  for (const [id, when] of Object.entries(shownIn)) byId(id).hidden = status !== when;
-  byId("hint").hidden = true;
+  if (status === "yours") offer(scene, choose);
   if (result) showResult(result);
-  showLog(log, seen);
+  showHistory(scene.history.length, null);
+  const advance = () => send("advance", { hurry: !pace().pause });
+  if (status === "waiting") timer = setTimeout(advance, delay || pace().pause);
+}
+
+/** The first `count` lines of the log. One that has a moment leads back to it. */
+function showHistory(count, current) {
+  const { history, known, moments } = scene;
+  const drawn = new Set(moments.map(({ lines }) => lines));
+  showLog(history.map(({ text }) => text), known, count);
+  [...byId("log").children].forEach(({ classList }, index) => {
+    classList.toggle("private", history[index].private);
+    classList.toggle("drawn", drawn.has(index + 1));
+    classList.toggle("current", index + 1 === current);
+  });
+  byId("news").textContent = count > known ? `${count - known} new` : "";
+  byId("earlier").disabled = (at ?? passed) === 0;
 }
 
 function showResult({ standings, seed, saved }) {
@@ -66,38 +155,95 @@ function showResult({ standings, seed, saved }) {
   byId("record").textContent = `The seed was ${seed}.${saved && ` Saved as ${saved}`}`;
 }
 
-/** The first call shows the hint, and the second plays it. */
-async function takeHint() {
-  if (hint) return play(hint.action);
-  if (scene?.status !== "yours" || byId("ask").disabled) return;
-  byId("ask").disabled = true;
-  const answer = await ask("hint", { turn: scene.turn });
-  byId("ask").disabled = false;
-  if (!answer) return send("scene");
-  if (answer.turn !== scene.turn) return;
-  hint = answer;
-  byId("advice").replaceChildren(`${scene.adviser} suggests: `, ...coloured(wordsOf(hint.action)));
-  byId("hint").hidden = false;
-  byId("ask").hidden = true;
-  markHint(hint.action);
+function showThinker(thinking) {
+  thinker = thinking?.seconds >= SLOW_SECONDS ? thinking.seat : null;
+  byId("thinking").hidden = thinker === null;
+  if (thinker === null) return;
+  const { name, holder } = scene.seats[thinker];
+  byId("delay").textContent = `${name} (${holder}) has not answered for ${thinking.seconds} seconds.`;
+}
+
+/** Watch for an opponent that hangs, and for a server that stops or comes back. */
+async function takePulse(wasAlive) {
+  const pulse = await ask("pulse", {}, AbortSignal.timeout(PATIENCE_MILLISECONDS));
+  document.body.dataset.server = pulse ? "up" : "down";
+  if (scene) showThinker(pulse?.thinking);
+  if (pulse && (!wasAlive || pulse.game !== scene?.game)) send("scene");
+  setTimeout(takePulse, PULSE_MILLISECONDS, pulse !== null);
+}
+
+/** Play an action, or put it in the draft if it belongs there. With no action, open the draft. */
+async function choose(action) {
+  const { draft, turn } = scene;
+  if (action === undefined) return openDraft(scene);
+  if (draft && partsOf(draft).some((part) => part.action === action)) {
+    return isDrafting() ? addPick(action) : openDraft(scene, [action]);
+  }
+  const { words, warning } = moveOf(action);
+  if (!warning || (await isMeant(words.split(": ")[0], warning))) send("move", { turn, action });
+}
+
+function dropDraft() {
+  if (!isDrafting()) return;
+  closeDraft();
+  byId("moves").hidden = false;
+  byId("open").focus();
+}
+
+function hint() {
+  if (at !== null || scene?.status !== "yours") return;
+  takeHint(scene, ({ action, picks }) => (picks ? openDraft(scene, picks) : choose(action)));
+}
+
+function lookBack(number) {
+  if (number < 0) return;
+  lookingBack = true;
+  showMoment(number);
+}
+
+const earlier = () => lookBack((at ?? passed) - 1);
+
+function onward() {
+  if (at === null) return;
+  if (at + 1 < passed) lookBack(at + 1);
+  else goOn();
 }
 
 function skip() {
-  if (scene?.status !== "waiting") return;
-  skipping = true;
-  advance();
+  if (at === null && scene?.status !== "waiting") return;
+  skipping = !lookingBack;
+  goOn();
 }
 
-function newGame() {
-  if (scene.status === "over" || confirm("Leave this game unfinished?")) act("new");
+async function newGame() {
+  if (scene.status === "over" || (await isMeant("start a new game", "This one would be lost."))) act("new");
 }
 
-byId("ask").onclick = byId("hint").onclick = takeHint;
-byId("new").onclick = byId("again").onclick = newGame;
-byId("skip").onclick = skip;
-byId("save").onclick = () => act("save");
-byId("retry").onclick = () => act("resume", { relieve: false });
-byId("relieve").onclick = () => act("resume", { relieve: true });
-byId("pace").onchange = ({ target }) => target.blur();
-onKeys({ h: takeHint, r: cycle, s: skip });
-send("scene");
+const clicks = {
+  ask: hint,
+  new: newGame,
+  again: newGame,
+  skip,
+  onward,
+  earlier,
+  drop: dropDraft,
+  send: () => act("send", { picks: draftPicks() }),
+  save: () => act("save"),
+  retry: () => act("resume", { relieve: false }),
+  relieve: () => act("resume", { relieve: true }),
+  replace: () => act("resume", { relieve: true, seat: thinker }),
+  log: ({ target }) => {
+    const line = [...byId("log").children].indexOf(target.closest("li")) + 1;
+    lookBack(scene.moments.findIndex(({ lines }) => lines === line));
+  },
+};
+for (const [id, handler] of Object.entries(clicks)) byId(id).onclick = handler;
+ignoreRepeats();
+onKeys({ h: hint, r: cycle, s: skip, escape: dropDraft, arrowleft: earlier, arrowright: onward });
+if (localStorage.pace in PACES) byId("pace").value = localStorage.pace;
+byId("pace").onchange = ({ target }) => {
+  localStorage.pace = target.value;
+  if (at !== null && !lookingBack) showMoment(at);
+};
+await send("scene");
+takePulse(true);

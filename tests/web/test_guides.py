@@ -1,0 +1,266 @@
+"""What the table says and draws, over whole games: it agrees with the state, and keeps secrets."""
+
+import copy
+import functools
+import re
+from collections import Counter
+from typing import Any, NamedTuple
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from astrozoo import envs
+from astrozoo.envs.drawing.guide import guide_of
+from astrozoo.envs.engine import find_game
+from astrozoo.envs.galaxy_trucker.boards import SQUARE_NAMES
+from astrozoo.web import payloads
+from astrozoo.web.moments import Moments
+from support import DICE, Mixed, case_of, env_at, every_game, is_over, quick, scrambled
+
+PRINCE, TRUCKER, STARFARERS = "merchant_prince", "galaxy_trucker", "starfarers"
+TABLES = {
+    DICE: {"players": 5, "target_wins": 4},
+    PRINCE: {"players": 4, "max_turns": 25},
+    TRUCKER: {"players": 3, "rounds": 2, "timer_ticks": 12},
+    STARFARERS: {"players": 3, "max_turns": 60},
+}
+YOU = 0
+
+
+class Shown(NamedTuple):
+    """A picture of the table, with its state and the history up to it."""
+
+    state: Any
+    past: list
+    picture: str
+    caption: str
+
+    @property
+    def texts(self):
+        return [shape.text or "" for shape in self.shapes if shape.tag.endswith("text")]
+
+    @property
+    def shapes(self):
+        return ElementTree.fromstring(self.picture).iter()
+
+    def figures(self, pattern):
+        """The numbers in each text that matches a pattern, in the order of drawing."""
+        found = (re.fullmatch(pattern, text) for text in self.texts)
+        return [int(each[1]) for each in found if each]
+
+    def events(self, kind, seat=None):
+        mine = (event for event in self.past if seat in (None, event.seat))
+        return [event for event in mine if event.kind == kind]
+
+    def total(self, kind, fact, seat):
+        return sum(event.facts[fact] for event in self.events(kind, seat))
+
+
+@functools.cache
+def pictures(game, seed=1):
+    """Of one game: every moment, some of the person's decisions, and the end."""
+    rules, env, player = find_game(game), envs.make(game, **TABLES[game]), Mixed(game, seed)
+    guide, moments, shown, steps = guide_of(rules), Moments(rules, YOU), [], 0
+    env.reset(seed=seed)
+    while not is_over(env):
+        kept, steps = len(moments.outline()), steps + 1
+        moments.step(env, player.choose(env))
+        past, state = env.history(YOU), payloads.position(rules, env)
+        for number, (moment, then, events, _) in enumerate(moments._kept[kept:], kept):
+            picture = moments.show(number)["picture"]
+            shown.append(Shown(then, past[:events], picture, moment.caption))
+        if is_over(env) or (env.agent_selection == f"player_{YOU}" and steps % 4 == 0):
+            picture = guide.recap(state, YOU, past, "") or env.draw(YOU)
+            shown.append(Shown(state, past, picture, ""))
+    return shown
+
+
+def moments_of(game, kind):
+    found = [each for each in pictures(game) if each.caption and each.past[-1].kind == kind]
+    assert found
+    return found
+
+
+def test_the_dice_log_and_picture_agree_with_the_state():
+    for shown in pictures(DICE):
+        players = list(shown.state.players)[: shown.state.seats]
+        won = Counter(n for event in shown.events("round_won") for n in event.facts["winners"])
+        totals = [player.total for player in players]
+        assert shown.figures(r"wins (\d+)") == totals == [won[n] for n in range(len(players))]
+        faces = shown.events("roll")[-1].facts["faces"]
+        assert faces == tuple(shown.state.turn.faces)
+        pips = [shape for shape in shown.shapes if shape.get("r") == "6.5"]
+        assert len(pips) == sum(face % 6 for face in faces)
+    for shown in moments_of(DICE, "stop"):
+        stop = shown.past[-1]
+        (line,) = re.findall(rf"player_{stop.seat}[^<]*</text>(?:<text[^>]*>[^<]*</text>){{2}}"
+                             r"<text[^>]*>([^<]*)</text></g>", shown.picture)  # fmt: skip
+        if "qualify" in stop.text or "Zuul" in stop.text:
+            assert line == ("wiped out by the Zuul" if "Zuul" in stop.text else "did not qualify")
+        else:
+            assert line.startswith(f"scores {stop.facts['points']}:")
+
+
+def test_the_dice_show_each_rounds_scores_during_the_next():
+    final, checked = None, 0
+    for shown in pictures(DICE):
+        if shown.past[-1].kind in ("round_won", "round_drawn"):
+            standings = [text for text in shown.texts if re.match("scores|did not|wiped out", text)]
+            final = [int((re.findall(r"^scores (\d+)", text) or [0])[0]) for text in standings]
+        elif final and shown.past[-1].kind != "end":
+            assert shown.figures(r"last round (\d+)") == final
+            checked += bool(shown.events("theft"))
+    assert checked
+
+
+def test_the_merchants_log_and_picture_agree_with_the_state():
+    saved = 0
+    for shown in (each for each in pictures(PRINCE) if not each.caption):
+        seats = range(shown.state.seats)
+        gains = ("local_trade", "charter_trade", "sale")
+        logged = [
+            sum(shown.total(kind, "points", seat) for kind in gains)
+            - sum(shown.total(kind, "points", seat) for kind in ("pay", "repairs"))
+            for seat in seats
+        ]
+        scores = [find_game(PRINCE).score(shown.state, seat) for seat in seats]
+        assert shown.figures(r"wealth (-?\d+)") == scores == logged
+        turns = [n for n, event in enumerate(shown.past) if event.kind in ("turn", "end")]
+        last = shown._replace(past=shown.past[turns[-2] : turns[-1]] if len(turns) > 1 else [])
+        lines = [text for text in shown.texts if text.startswith("Last turn")]
+        in_play = [n for n in seats if last.past and not shown.state.players[n].ruined_on]
+        for seat, line in zip(in_play, lines, strict=True):
+            told = Counter({name: int(n) for name, n in re.findall(r", (\w+) (-?\d+)", line)})
+            assert told["income"] == sum(last.total(kind, "points", seat) for kind in gains)
+            assert told["fee"] == -last.total("pay", "fee", seat)
+            assert told["fee"] + told["purchases"] == -last.total("pay", "points", seat)
+            assert told["repairs"] == -last.total("repairs", "points", seat)
+            saved += "engineers saved" in line
+    assert saved
+
+
+def test_the_truckers_log_and_picture_agree_with_the_state():
+    for shown in pictures(TRUCKER):
+        players = list(shown.state.players)[: shown.state.seats]
+        assert shown.figures(r"(\d+) credits?") == [player.credits for player in players]
+        starts = [n for n, event in enumerate(shown.past) if event.kind == "round"]
+        flight, texts = shown._replace(past=shown.past[starts[-1] :]), shown.texts
+        lost = [int(texts[n + 1]) for n, text in enumerate(texts) if text == "lost"]
+        for seat, player in enumerate(players):
+            gone = flight.events("lose_tile", seat)
+            assert lost[seat] == player.lost == len(gone + flight.events("unused_tile", seat))
+            squares = {event.facts["square"] for event in flight.events("place", seat)} | {"E7"}
+            squares -= {event.facts["square"] for event in gone}
+            assert player.ship.filled == sum(1 << SQUARE_NAMES.index(name) for name in squares)
+            if moves := flight.events("days", seat):
+                assert moves[-1].facts["position"] == player.position
+        cards = [n for n, event in enumerate(flight.past) if event.kind == "card"]
+        since_card = flight._replace(past=flight.past[cards[-1] :] if cards else [])
+        marks = [shape.get("data-mark") for shape in shown.shapes if shape.get("data-mark")]
+        losses = [
+            ("hit", "broke off")[e.facts["broke_off"]] for e in since_card.events("lose_tile")
+        ]
+        assert Counter(marks) == Counter(losses)
+
+
+def test_a_payout_adds_up_in_the_picture_and_in_the_log():
+    for shown in [*moments_of(TRUCKER, "payout"), pictures(TRUCKER)[-1]]:
+        texts, seats = shown.texts, shown.state.seats
+        table = texts[texts.index("credits before") : texts.index("credits now") + 1 + seats]
+        for seat, event in enumerate(shown.events("payout")[-seats:]):
+            *terms, now = map(int, table[1 + seat :: 1 + seats])
+            assert sum(terms) == now == shown.state.players[seat].credits
+            arrival, looks, sales, losses, net, credits = map(
+                int, re.findall(r" \+?(-?\d+)", event.text)
+            )
+            assert (terms[1:5], credits) == ([arrival, looks, sales, -losses], now)
+            assert net == sum(terms[1:5])
+
+
+def test_the_starfarers_log_and_picture_agree_with_the_state():
+    rules, names = find_game(STARFARERS), ("ore", "fuel", "carbon", "food", "goods")
+    costs = {"colony ship": "11110", "trade ship": "11002", "spaceport": "00320"}
+    costs |= {"drive": "02000", "cannon": "00200", "cargo ring": "20000"}
+    for shown in pictures(STARFARERS):
+        scores = [rules.score(shown.state, seat) for seat in range(shown.state.seats)]
+        sources = [re.sub(r"\(.*", "", text) for text in shown.texts if text.startswith("Points:")]
+        sums = [sum(map(int, re.findall(r"\d+", text))) for text in sources]
+        assert shown.figures(r"(\d+) points") == scores == sums
+        hand = np.zeros(len(names), int)
+        for _, seat, kind, facts, _ in shown.past:
+            card = np.array([name == facts.get("resource") for name in names]) * facts.get(
+                "count", 1
+            )
+            if kind == "deal" and YOU in (seat, facts["partner"]):
+                hand += np.subtract(facts["gets"], facts["gives"]) * (1 if seat == YOU else -1)
+            elif kind == "stolen_card":
+                hand += card if seat == YOU else -card
+            elif seat == YOU and kind == "buy":
+                hand -= [*map(int, costs[facts["item"]])]
+            elif seat == YOU:
+                hand[-1] -= kind == "buy_fame"
+                hand += card * (kind in ("gain", "drawn_card"))
+                hand -= card * (kind in ("bank", "discard", "pay"))
+        drawn = shown.figures(rf"(\d+) (?:{'|'.join(names)})")[: len(names)]
+        assert drawn == list(shown.state.players[YOU].hand) == hand.tolist()
+
+
+@every_game
+def test_no_picture_of_a_moment_depends_on_a_secret(game):
+    rules, rng = find_game(game), np.random.default_rng(0)
+    for shown in [each for each in pictures(game) if each.caption][::5]:
+        twin = copy.copy(shown.state)
+        if game == PRINCE:  # halfway through a turn, there are no plans for `scramble` to make
+            for secrets in list(twin.secrets)[1:]:
+                secrets.hand[:] = secrets.deck[:] = secrets.discards[:] = secrets.charters[:] = 1
+        else:
+            states = scrambled(game, np.frombuffer(bytes(twin), rules.State.dtype), YOU, rng)
+            twin = rules.State.over(states)
+        assert bytes(twin) != bytes(shown.state)
+        assert guide_of(rules).recap(twin, YOU, shown.past, shown.caption) == shown.picture
+
+
+@every_game
+def test_every_phase_has_a_lesson_and_reasons_that_keep_secrets(game):
+    rules, rng = find_game(game), np.random.default_rng(0)
+    for state in case_of(game).samples[:, None]:
+        seat = rules.to_act(rules.State.over(state))
+        env, twin = (
+            env_at(game, each, **quick(game)) for each in (state, scrambled(game, state, seat, rng))
+        )
+        offered = payloads.choices(rules, env, seat, True)
+        assert offered == payloads.choices(rules, twin, seat, True)
+        assert offered["lesson"]
+        for words in offered["obstacles"].values():
+            assert re.fullmatch(r".+: (?!you lack nothing).+", words)
+        buttons = {action for group in offered["menu"] for action in group["actions"]}
+        rows = offered["draft"]["rows"] if offered["draft"] else []
+        drafted = {part["action"] for row in rows for part in row["parts"]}
+        assert env.legal_moves().keys() <= buttons | drafted
+        assert any(not move["warning"] for group in offered["groups"] for move in group["moves"])
+
+
+def test_a_building_move_takes_the_ticks_that_it_names():
+    rules, named = find_game(TRUCKER), set()
+    for state in case_of(TRUCKER).samples[:, None]:
+        before = rules.State.over(state)
+        moves = env_at(TRUCKER, state, **quick(TRUCKER)).legal_moves()
+        for action, words in moves.items() if before.phase <= rules.Phase.WELD else ():
+            after, seat = copy.copy(before), before.current
+            (rules.rules.building.weld if before.phase else rules.rules.building.reach)(
+                after, seat, action
+            )
+            ticks = after.players[seat].clock - before.players[seat].clock
+            assert f": {ticks} tick" in words
+            named.add(ticks)
+    assert named == {0, 1, 2, 3}
+
+
+@pytest.mark.parametrize("game", [DICE, PRINCE])
+def test_a_step_with_moments_plays_the_same_game(game):
+    env, player = envs.make(game, **TABLES[game]), Mixed(game, 1)
+    env.reset(seed=1)
+    while not is_over(env):
+        env.step(player.choose(env))
+    assert env.history(YOU) == pictures(game)[-1].past
