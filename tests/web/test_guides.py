@@ -109,7 +109,7 @@ def test_the_dice_show_each_rounds_scores_during_the_next():
             standings = [text for text in shown.texts if re.match("scores|did not|wiped out", text)]
             final = [int((re.findall(r"^scores (\d+)", text) or [0])[0]) for text in standings]
         elif final and shown.past[-1].kind != "end":
-            assert shown.figures(r"last round (\d+)") == final
+            assert shown.figures(r"round \d+: (\d+)") == final
             checked += bool(shown.events("theft"))
     assert checked
 
@@ -255,6 +255,20 @@ def test_a_building_move_takes_the_ticks_that_it_names():
             assert f": {ticks} tick" in words
             named.add(ticks)
     assert named == {0, 1, 2, 3}
+
+
+@every_game
+def test_every_variant_can_be_played_at_the_table(game):
+    rules, player = find_game(game), Mixed(game)
+    for variant in case_of(game).variants:
+        env, moments = envs.make(game, **quick(game, **variant)), Moments(rules, YOU)
+        env.reset(seed=0)
+        for _ in range(40):
+            if not is_over(env):
+                seat = int(env.decisions().seat[0])
+                assert payloads.choices(rules, env, seat, True)["menu"]
+                moments.step(env, player.choose(env))
+        assert all(moments.show(n)["caption"] for n in range(0, len(moments.outline()), 4))
 
 
 @pytest.mark.parametrize("game", [DICE, PRINCE])

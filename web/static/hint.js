@@ -16,7 +16,7 @@ export async function takeHint(scene, choose) {
   if (best) return choose(best);
   if (turn) return;
   turn = scene.turn;
-  byId("adviser").textContent = `${scene.adviser} is thinking. Its first hint may take a minute to compile.`;
+  byId("adviser").textContent = `${scene.adviser} is thinking. A first hint can take a while.`;
   byId("advice").replaceChildren();
   byId("hint").hidden = false;
   const answer = await ask("hint", { turn });

@@ -105,5 +105,6 @@ def _draw_player(
     canvas.text(14, 25, name, 14, SEAT_COLOURS[seat], bold=True)
     total = f"{UNITS[state.options.mode]} {state.players[seat].total}"
     canvas.text(152, 25 if last_round is None else 19, total)
-    canvas.text(152, 34, "" if last_round is None else f"last round {last_round}", 11, DIM)
+    before = "" if last_round is None else f"round {state.round_number - 1}: {last_round}"
+    canvas.text(152, 34, before, 11, DIM)
     canvas.text(262, 25, standing(state, seat), 13, DIM)

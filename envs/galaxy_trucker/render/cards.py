@@ -102,7 +102,7 @@ def draw_payouts(canvas: Canvas, payouts: Sequence[Payout]) -> None:
     rows = {
         "credits before": [each.before for each in payouts],
         "arriving": [each.arrival for each in payouts],
-        "best looks": [each.looks for each in payouts],
+        "looks": [each.looks for each in payouts],
         "goods sold": [each.sales for each in payouts],
         "lost tiles": [-each.losses for each in payouts],
     }

@@ -4,7 +4,16 @@ from ...core import count_bits, counted, has, seat_name
 from ...drawing.guide import Guide, Menu, Moment, Past, Weight
 from ..actions import BLOCK, Actions
 from ..boards import SQUARE_NAMES
-from ..cards import ADVENTURE, CREW_LOST, CREW_NEEDED, PLANET_COUNT, Adventure, Task
+from ..cards import (
+    ADVENTURE,
+    CREW_LOST,
+    CREW_NEEDED,
+    PLANET_COUNT,
+    STRENGTH,
+    Adventure,
+    Measure,
+    Task,
+)
 from ..components import ARRIVAL, DIRECTIONS, NONE, OPEN_PILES, SLOTS, members_of
 from ..connectors import fit
 from ..rules.adventures import task_in_hand
@@ -12,7 +21,7 @@ from ..rules.building import is_building
 from ..rules.goods import dearest, holds_with_room
 from ..rules.launch import halves_so_far
 from ..rules.payout import last_round
-from ..rules.ship import add_load, best_fit, first_piece, humans, remove_tile
+from ..rules.ship import add_load, best_fit, first_piece, humans, most_halves, remove_tile
 from ..rules.track import flyers_ahead
 from ..state import Phase, State
 from .explanations import humans_on, ticks
@@ -65,11 +74,20 @@ def lesson(state: State, seat: int) -> str:
 
 
 def menu(state: State, seat: int) -> Menu:
-    """Tiles and squares come best fit first. Giving up stands apart from the usual answers."""
+    """Tiles and squares come best fit first. A refusal comes after what it refuses."""
     player = state.players[seat]
     if not is_building(state):
-        answers = [Actions.FLY_ON, Actions.ACCEPT, *Actions.POWER.actions, Actions.DECLINE]
-        return {"": answers, "Choose": Actions.SQUARE.actions, "Or leave": [Actions.GIVE_UP]}
+        is_answer = state.phase in (Phase.OFFER, Phase.POWER)
+        return {
+            "": [
+                Actions.FLY_ON,
+                Actions.ACCEPT,
+                *Actions.POWER.actions,
+                *[Actions.DECLINE] * is_answer,
+            ],
+            "Choose": [*Actions.LAND.actions, *Actions.KEEP.actions, *Actions.SQUARE.actions],
+            "Or": [Actions.GIVE_UP, *[Actions.DECLINE] * (not is_answer)],
+        }
 
     def grade(action: int) -> int:
         square, rotation = divmod(action - Actions.PLACE, DIRECTIONS)
@@ -129,17 +147,30 @@ def warning(state: State, seat: int, action: int) -> str:
         case Actions.ACCEPT, _ if ADVENTURE[card] == Adventure.ABANDONED_SHIP:
             return _NO_HUMAN if ship.crew <= CREW_LOST[card] else ""
         case Actions.KEEP, _:
-            crews = [humans_on(ship, squares) for squares in pieces(state)]
-            return _NO_HUMAN if any(crews) and not crews[action - kind] else ""
+            return _piece_warning(state, seat, action - kind)
         case Actions.SQUARE, Phase.LOSE_CREW:
             return _NO_HUMAN if humans(ship) == 1 == humans_on(ship, 1 << action - kind) else ""
         case Actions.DECLINE, Phase.POWER if task_in_hand(state) == Task.SPEED:
             return "With no engine strength, you must give up." if not halves_so_far(state) else ""
+        case Actions.DECLINE, Phase.POWER if not state.encounter.powered.sum():
+            could_hold = (
+                halves_so_far(state) < 2 * STRENGTH[card] <= most_halves(ship, Measure.CANNONS)
+            )
+            return "Powering your doubles would avoid this defeat." if could_hold else ""
         case Actions.DECLINE, Phase.STOW if holds_with_room(ship, dearest(state.encounter.tray)):
             return "A hold has room for this good."
         case Actions.DECLINE, Phase.DEFEND:
             return "One charge would save the tile."
     return ""
+
+
+def _piece_warning(state: State, seat: int, index: int) -> str:
+    options = pieces(state)
+    crewed = [squares for squares in options if humans_on(state.players[seat].ship, squares)]
+    if crewed and options[index] not in crewed:
+        return _NO_HUMAN
+    largest = max(map(count_bits, crewed or options))
+    return f"Another piece has {largest} tiles." if count_bits(options[index]) < largest else ""
 
 
 def _building_warning(state: State, seat: int, action: int) -> str:

@@ -15,9 +15,9 @@ from .words import CARD_EFFECTS, ITEM_EFFECTS, cards_words, deal_words, point_wo
 
 
 def _terms(state: State, item: int) -> str:
-    """The price, unless it is free now, and what it is good for."""
-    price = f" for {cards_words(cost_of(item))}" if state.phase == Phase.MAIN else ""
-    return f"{price}: {ITEM_EFFECTS[item]}"
+    """The price, or if it is free, what it is good for."""
+    is_free = state.phase != Phase.MAIN
+    return f": {ITEM_EFFECTS[item]}" if is_free else f" for {cards_words(cost_of(item))}"
 
 
 def _where(point: int) -> str:

@@ -2,7 +2,7 @@
 
 from ...drawing.guide import Guide, Menu
 from ..actions import BANK_GETS, BANK_PAYS, BANK_TRADES, Actions
-from ..board import LANDMARK_POINT, distance
+from ..board import FACE_PIPS, HOME_SITES, LANDMARK_POINT, SITE_PLANETS, distance
 from ..components import Item
 from ..rules.flight import GOALS, endings, flying_ship, is_aloft, landmark_of
 from ..rules.trade import bank_rate
@@ -64,10 +64,20 @@ def menu(state: State, seat: int) -> Menu:
         ]
         groups["Friends"] = [Actions.BUY_FAME, *Actions.AID.actions]
         groups["Bank, nearest to a purchase first"] = [Actions.BANK + pair for pair in pairs]
+    elif state.phase == Phase.CLOSE:
+        groups = {"": Actions.CONFIRM.actions, "Or": [Actions.DECLINE]}
+    elif state.phase == Phase.PLACE:
+        sites = sorted(range(HOME_SITES), key=lambda site: -_pips(state, site))
+        for name, block in (("Colony", Actions.COLONY), ("Spaceport", Actions.SPACEPORT)):
+            groups[f"{name}, most productive first"] = [block + site for site in sites]
     elif is_aloft(state):
         goals = sorted(range(GOALS), key=lambda goal: _remoteness(state, seat, goal))
         groups["Places, nearest useful first"] = [Actions.TO_SITE + goal for goal in goals]
     return groups
+
+
+def _pips(state: State, site: int) -> int:
+    return sum(FACE_PIPS[state.chits[SITE_PLANETS[site, side]]] for side in range(2))
 
 
 def _still_lacking(state: State, seat: int, pair: int) -> int:
@@ -91,6 +101,8 @@ def _remoteness(state: State, seat: int, goal: int) -> tuple[int, int]:
 
 
 def warning(state: State, seat: int, action: int) -> str:
+    if action == Actions.DECLINE and state.phase == Phase.JUMP:
+        return "The jump would be lost."
     if action != Actions.STOP:
         return ""
     if endings(state)[1]:

@@ -4,12 +4,14 @@ from ...core import seat_name
 from ...drawing.guide import Moment, Past, Weight, Witnessed, since
 from ..board import FACE_NAMES
 from ..components import BEAD_NAMES
-from ..programs import Op
 from ..state import Phase, State
 from .picture import draw
+from .text import matters
 from .words import face_words, hazard_words, planet_words
 
-_TOLD_AS_LOGGED = ("encounter_line", "contest", "clear", "scrap", "fame", "chip", "deal", "no_deal")
+# These lines of an encounter are in view while their decision is pending.
+_ASKING = ("gift", "ask", "pay", "take", "take_other", "upgrade", "jump")
+_TOLD_AS_LOGGED = ("contest", "clear", "scrap", "fame", "chip", "deal", "no_deal")
 
 
 def _tell(event: Witnessed, seat: int) -> str:
@@ -30,6 +32,8 @@ def _tell(event: Witnessed, seat: int) -> str:
             face = FACE_NAMES.index(facts["chit"])
             chit = face_words(face) if hazard_words(face) else f"the number {face_words(face)}"
             return f"Your ship finds {chit} on {planet_words(facts['planet'])}"
+        case "encounter_line":
+            return f"Encounter: {event.text}"
         case "shake":
             beads = [f"{bead} ({BEAD_NAMES.index(bead)})" for bead in facts.values()]
             return f"You shake {' and '.join(beads)}"
@@ -52,8 +56,9 @@ def moment(state: State, seat: int, past: Past) -> Moment | None:
             return Moment(_tell(event, seat), Weight(bool(hazard)), rule * bool(hazard))
         case "clear":
             return Moment(event.text, Weight(event.seat == seat), "That earns 1 point.")
-        case "encounter_line" if event.seat == seat and Op[event.facts["effect"].upper()] > Op.ASK:
-            return Moment(event.text, Weight.MAJOR, _in_vain(state, seat, event.facts["effect"]))
+        case "encounter_line" if event.seat == seat and event.facts["effect"] not in _ASKING:
+            detail = _in_vain(state, seat, event.facts["effect"])
+            return Moment(_tell(event, seat), Weight.MAJOR, detail)
         case "drawn_card" | "shake" | "stolen_card" | "contest" if told := _tell(event, seat):
             return Moment(told, Weight(event.kind in ("stolen_card", "contest")))
     return None
@@ -68,6 +73,6 @@ def _in_vain(state: State, seat: int, effect: str) -> str:
 def recap(state: State, seat: int, past: Past, caption: str) -> str | None:
     """The picture, with the seat's news since its last move."""
     news = [told for event in since(past, "move") or past if (told := _tell(event, seat))]
-    # The question of an encounter, like a caption, is in the picture already.
-    news = [each for each in news if each != caption and not each.endswith("?")]
+    shown = [caption] if caption else matters(state)
+    news = [each for each in news if each not in shown]
     return draw(state, seat, caption, news) if caption or news else None

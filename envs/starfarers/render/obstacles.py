@@ -8,6 +8,7 @@ from ..board import DOCK_AT, DOCKS_PER_BASE, NONE, PORT_OF, SITE_AT, SITE_PLANET
 from ..components import (
     COST,
     ITEM_NAMES,
+    RESOURCE_NAMES,
     RESOURCES,
     SPACEPORTS,
     TRANSPORTS,
@@ -46,6 +47,16 @@ def obstacles(state: State, seat: int) -> dict[int, str]:
                 + n: f"deal with {seat_name(rival)}: {_lack(player, deals[rival].gets)}"
                 for n, rival in enumerate(rivals)
                 if total(deals[rival].gives)
+            }
+        case Phase.DISCARD | Phase.PAY | Phase.COLLECT:
+            return {
+                Actions.PAY + n: f"{name}: you have none" for n, name in enumerate(RESOURCE_NAMES)
+            }
+        case Phase.TAKE | Phase.RELIEF:
+            return {
+                Actions.TAKE
+                + n: f"{name}: {'you paid with it' if state.bank[n] else 'none is left'}"
+                for n, name in enumerate(RESOURCE_NAMES)
             }
         case Phase.QUESTION:
             return {Actions.ANSWER: f"yes: needs {counted(AMOUNT[state.encounter.node], 'card')}"}
