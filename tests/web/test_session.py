@@ -155,6 +155,14 @@ def test_a_hint_that_fails_leaves_the_move_to_the_person():
     assert session.move(scene["turn"], scene["groups"][0]["moves"][0]["action"]) != scene
 
 
+def test_a_game_without_a_guide_lists_its_moves_by_block(monkeypatch):
+    monkeypatch.delattr(envs.engine.find_game(PRINCE), "GUIDE")
+    session = Session(Opponents(PRINCE, hint="scripted", options={"max_turns": 3}), seed=0)
+    scenes = list(scenes_of(session))
+    assert {group["title"] for scene in scenes for group in scene["menu"]} >= {"", "Buy"}
+    assert not any(scene["moments"] or scene["obstacles"] or scene["recap"] for scene in scenes)
+
+
 def test_a_late_answer_is_dropped_and_the_bot_is_back_in_the_next_game():
     asked, woken = threading.Event(), threading.Event()
 

@@ -55,7 +55,6 @@ function comeBack(titles) {
 export function markHint(action) {
   hinted = action;
   light("hinted", action);
-  byId("moves").querySelector(".hinted")?.scrollIntoView({ block: "nearest" });
   if (pointed) pointAt(pointed.node, pointed.actions);
   else consider(null);
 }

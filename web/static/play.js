@@ -166,7 +166,6 @@ function showThinker(thinking) {
 /** Watch for an opponent that hangs, and for a server that stops or comes back. */
 async function takePulse(wasAlive) {
   const pulse = await ask("pulse", {}, AbortSignal.timeout(PATIENCE_MILLISECONDS));
-  document.body.dataset.server = pulse ? "up" : "down";
   if (scene) showThinker(pulse?.thinking);
   if (pulse && (!wasAlive || pulse.game !== scene?.game)) send("scene");
   setTimeout(takePulse, PULSE_MILLISECONDS, pulse !== null);
