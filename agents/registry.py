@@ -62,8 +62,13 @@ def warm(game: str | None = None) -> None:
         envs.warm(name)
         config = EnvConfig.parse(name)
         optional = {"scripted": script_of(name), "pretrained": shipped(name)}
-        for agent in ("random", "search", "expert", *filter(optional.get, optional)):
+        for agent in ("random", "search", *filter(optional.get, optional)):
             warm_agent(make(agent, name), config)
+        # Hints and reviews need the expert's win chances too, which a match does not.
+        pool = GamePool(config, 1)
+        pool.reset(0)
+        expert_agent(name).warm()
+        expert_agent(name).win_chances(Decisions(pool, pool.all))
 
 
 def warm_agent(agent: Agent, config: EnvConfig) -> None:

@@ -2,7 +2,9 @@
 
     PYTHONPATH=PARENT_OF_THE_CHECKOUT:tests python -m release.record
 
-Never run it against later code: a pin that fails means that the release's users would notice.
+Never run it against later code: a pin that fails means that the release's users would notice. The
+one exception is the digests of logs, in games.json. They follow a correction of a log's wording,
+which the golden playthroughs show line by line.
 """
 
 import contextlib
