@@ -6,7 +6,8 @@ INSTALLED := $(VENV)/.installed
 LINKS := $(abspath $(VENV))/links
 FOLDERS := agents arena benchmarks cli conformance docs envs training web
 
-.PHONY: bench chromium demo docs install lint notebooks test test-interop test-quick test-slow types
+.PHONY: bench chromium demo docs install lint notebooks test test-interop test-quick test-slow \
+	test-lowest test-newest test-versions types
 
 install: $(INSTALLED)
 
@@ -43,6 +44,23 @@ $(INTEROP)/.installed: pyproject.toml constraints.txt tests/interop/requirements
 test-interop: $(INTEROP)/.installed
 	$(INTEROP)/bin/python -m pip check
 	$(INTEROP)/bin/pytest -m interop tests/interop
+
+# Both ends of the supported range. The newest Python goes without torch, to spare its download.
+NEWEST ?= python3.14
+VERSION_TESTS := -o filterwarnings=default -m 'versions or not slow' tests/versions \
+	tests/conformance/test_golden.py
+test-versions: test-lowest test-newest
+
+test-lowest:
+	$(PYTHON) -m venv .venv-lowest
+	$(PYTHON) tests/versions/lowest.py > .venv-lowest/constraints.txt
+	.venv-lowest/bin/pip install --quiet -c .venv-lowest/constraints.txt -e ".[train,web]" pytest
+	.venv-lowest/bin/pytest $(VERSION_TESTS)
+
+test-newest:
+	$(NEWEST) -m venv .venv-newest
+	.venv-newest/bin/pip install --quiet -c constraints.txt -e ".[web]" pytest
+	.venv-newest/bin/pytest $(VERSION_TESTS)
 
 docs: $(INSTALLED)
 	$(BIN)/python docs/reference.py
