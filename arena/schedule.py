@@ -39,9 +39,9 @@ class Schedule:
     def seeds(self, deals: range) -> list[int]:
         """Each game's seed, as `reset` takes it. Data to learn from never shares a test's deals."""
         first = derive_seed(self.seed, "collection" if self.kind == "collection" else "arena")
-        return [
-            (first + game // self.games_per_seed) % 2**64 for game in self.games(deals).tolist()
-        ]
+        offsets = (self.games(deals) // self.games_per_seed).astype(np.uint64)
+        seeds: list[int] = (offsets + np.uint64(first)).tolist()
+        return seeds
 
     def lineups(self, deals: range) -> Ints:
         """[games, players]: the entrant in each seat. A table is shuffled, then rotated."""

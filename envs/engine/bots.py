@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.compiler import Kernel, array_of, row_of, rule
+from ..core.compiler import Kernel, array_of, on_stack, row_of, rule
 from ..core.game import Outcome
-from ..core.helpers import clear, has
+from ..core.helpers import has
 from ..core.records import States
 from ..core.rng import Stream, count_legal, mix, nth_legal
 from ..utils.validation import Ints
@@ -37,11 +37,9 @@ _MOVES_AT_ONCE = 64
 _UNDECIDED = -(2**62)
 
 
-class _Workspace(NamedTuple):
-    """What a bot decides with: room for a view and a generator, its weights and its seed."""
+class _Traits(NamedTuple):
+    """What tells two bots with one rule apart."""
 
-    views: Any
-    luck: Any
     weights: Any
     seed: Any
 
@@ -62,7 +60,7 @@ class Bot:
         actions, positions = np.zeros(len(decisions), np.int64), positions_behind(decisions)
         compiled = positions.compiled
         kernel = _choose_kernel(compiled, self.name, self.choose, self.weights.dtype)
-        positions.call(kernel.run, decisions.action_mask, self._workspace(compiled), actions)
+        positions.call(kernel.run, decisions.action_mask, self._traits, actions)
         return actions
 
     def _act_carefully(self, decisions: Decisions, masks: NDArray[np.int8]) -> Ints:
@@ -73,7 +71,7 @@ class Bot:
         while (waiting := actions == _UNDECIDED).any():
             masks[~waiting] = 0
             try:
-                positions.call(kernel.run, masks, self._workspace(compiled), actions)
+                positions.call(kernel.run, masks, self._traits, actions)
             except IndexError:
                 actions[(actions == _UNDECIDED).argmax()] = FORFEIT
         return actions
@@ -83,15 +81,20 @@ class Bot:
 
         With `forced`, also move for any other seat that has only one legal action.
         """
-        kernel = _play_kernel(pool.compiled, self.name, self.choose, self.weights.dtype).run
+        kernel = _play_kernel(pool.compiled, self.name, self.choose, self.weights.dtype).run_trusted
         most = _MOVES_AT_ONCE if pool.keeps_log else 2**62
-        rest = self._workspace(pool.compiled), indices, seats, forced, most
-        while pool.update(lambda *games: kernel(*games, *rest), indices, _MOVES_AT_ONCE):
-            pass
-        offenders = pool.infos["offender"].take(indices)
-        if offenders.max(initial=NOBODY) != NOBODY and any(
-            seat != NOBODY and has(held, seat) for held, seat in zip(seats, offenders, strict=True)
-        ):
+        indices, seats = (
+            np.ascontiguousarray(indices, np.int64),
+            np.ascontiguousarray(seats, np.int64),
+        )
+        rest = self._traits, indices, seats, forced, most
+        unfinished, forfeits = True, 0
+        while unfinished:
+            unfinished, more = pool.update(
+                lambda *games: kernel(*games, *rest), indices, _MOVES_AT_ONCE
+            )
+            forfeits += more
+        if forfeits:
             warnings.warn(
                 f"The {self.name} bot of {pool.compiled.game.NAME} chose an illegal action, and "
                 "forfeits. If you changed its weights, they are too extreme for it.",
@@ -103,28 +106,22 @@ class Bot:
         for kernel in (_choose_kernel, _play_kernel):
             _ = kernel(get_compiled_game(game), self.name, self.choose, self.weights.dtype).run
 
-    def _workspace(self, compiled: CompiledGame) -> _Workspace:
-        view, luck = np.empty(1, compiled.game.View.dtype), np.empty(1, Stream.dtype)
-        return _Workspace(view, luck, self.weights, self.seed)
-
-
-def _workspace_types(compiled: CompiledGame, weights: np.dtype[Any]) -> _Workspace:
-    view = compiled.game.View.dtype
-    return _Workspace(array_of(view), array_of(Stream.dtype), array_of(weights), int)
+    @property
+    def _traits(self) -> _Traits:
+        return _Traits(self.weights, self.seed)
 
 
 @functools.cache
 def _decide_rule(compiled: CompiledGame, choose: Choose) -> Callable[..., int]:
-    observe = compiled.game.observe
+    observe, view_type, luck_type = compiled.game.observe, compiled.game.View.dtype, Stream.dtype
 
     @rule
-    def decide(state: Any, info: Any, mask: Any, workspace: _Workspace) -> int:
-        view, luck = workspace.views[0], workspace.luck[0]
-        clear(view)
+    def decide(state: Any, info: Any, mask: Any, traits: _Traits) -> int:
+        view, luck = on_stack(view_type), on_stack(luck_type)
         observe(state, info.seat, view)
-        luck.key = mix(mix(workspace.seed, info.deal), info.seat)
+        luck.key = mix(mix(traits.seed, info.deal), info.seat)
         luck.count = np.int64(info.moves[info.seat]) << 24
-        return choose(view, mask, workspace.weights[0], luck)
+        return choose(view, mask, traits.weights[0], luck)
 
     return decide
 
@@ -135,13 +132,13 @@ def _choose_kernel(
 ) -> Kernel:
     decide, pool = _decide_rule(compiled, choose), PoolArrays.types(compiled.game)
 
-    def choose_all(states: Any, infos: Any, masks: Any, workspace: Any, actions: Any) -> None:
+    def choose_all(states: Any, infos: Any, masks: Any, traits: Any, actions: Any) -> None:
         for index in range(len(states)):
             if count_legal(masks[index]):
-                actions[index] = decide(states[index], infos[index], masks[index], workspace)
+                actions[index] = decide(states[index], infos[index], masks[index], traits)
 
-    workspace = _workspace_types(compiled, weights)
-    arguments = (pool.states, pool.infos, pool.masks, workspace, array_of(np.int64))
+    traits = _Traits(array_of(weights), int)
+    arguments = (pool.states, pool.infos, pool.masks, traits, array_of(np.int64))
     notice = f"the {name} bot of {compiled.game.NAME}"
     return Kernel(choose_all, arguments, notice, checked=compiled.checked)
 
@@ -156,20 +153,21 @@ def _play_kernel(
     def play_all(
         pool: PoolArrays,
         limits: Limits,
-        workspace: Any,
+        traits: Any,
         indices: Any,
         seats: Any,
         forced: bool,
         most: int,
-    ) -> bool:
-        unfinished = False
+    ) -> tuple[bool, int]:
+        """Returns whether any game needs more than `most` moves, and how many were forfeited."""
+        unfinished, forfeits = False, 0
         for number in range(len(indices)):
             index, moves = indices[number], 0
             state, info = pool.states[index], pool.infos[index]
             mask = row_of(pool.masks, index, size)
             while info.outcome == Outcome.PLAYING:
                 if has(seats[number], info.seat):
-                    action = decide(state, info, mask, workspace)
+                    action = decide(state, info, mask, traits)
                 elif forced and count_legal(mask) == 1:
                     action = nth_legal(mask, 0)
                 else:
@@ -181,9 +179,10 @@ def _play_kernel(
                 move(state, info, mask, *books, action, limits)
                 write_mask(state, info, mask)
                 moves += 1
-        return unfinished
+                forfeits += info.offender != NOBODY
+        return unfinished, forfeits
 
-    ints, workspace = array_of(np.int64), _workspace_types(compiled, weights)
-    arguments = (PoolArrays.types(compiled.game), LIMITS_TYPE, workspace, ints, ints, bool, int)
+    ints, traits = array_of(np.int64), _Traits(array_of(weights), int)
+    arguments = (PoolArrays.types(compiled.game), LIMITS_TYPE, traits, ints, ints, bool, int)
     notice = f"play by the {name} bot of {compiled.game.NAME}"
     return Kernel(play_all, arguments, notice, checked=compiled.checked)

@@ -56,6 +56,8 @@ def env_seeds(seed: Any, rows: int) -> Ints:
         return np.arange(rows, dtype=np.int64) + np.int64(seed_bits(seed))
     if len(seed) != rows:
         raise AstrozooError(f"Give one seed, or one for each of the {rows} rows, not {len(seed)}.")
+    if set(map(type, seed)) == {int} and 0 <= min(seed) <= max(seed) < MAX_SEED:
+        return np.array(seed, np.uint64).view(np.int64)
     return np.array([seed_bits(each) for each in seed], np.int64)
 
 
