@@ -188,7 +188,7 @@ def test_render_modes(env):
         assert env.render() == expected
     env.render_mode = "rgb_array"
     pixels = env.render()
-    assert (pixels.shape, pixels.dtype) == ((414, 800, 3), np.uint8)
+    assert (pixels.shape, pixels.dtype) == ((476, 860, 3), np.uint8)
     assert pixels[16:34, 20:280].max() > 200  # the title was drawn, so the font was found
 
 

@@ -10,6 +10,7 @@ from astrozoo import agents, envs
 from astrozoo.envs import merchant_prince as game
 from astrozoo.envs.core import Stream
 from astrozoo.envs.core.log import listening
+from astrozoo.envs.core.records import as_array
 from games.merchant_prince.positions import NAME, A, B, C, act, legal, table
 
 RICH = {"pile": [3, 3], "hand": ["laser", "navigator"]}
@@ -118,7 +119,7 @@ def test_any_interleaving_gives_the_same_game(options):
 def test_in_parallel_the_sealed_and_the_ruined_wait():
     state = table({"debt": 9}, RICH, RICH)
     env = envs.make_parallel(NAME, players=3)
-    env.reset(seed=0, options={"game_state": support.as_array(state)})
+    env.reset(seed=0, options={"game_state": as_array(state)})
 
     def step(*names):
         seen, *_ = env.step(dict(zip(env.agents, map(env.action_id, names), strict=True)))
