@@ -5,6 +5,7 @@
     python benchmarks/expert.py calibration GAME [--games N]
     python benchmarks/expert.py page
 
+The rival `styles` stands for each style of the scripted bot in turn, the held-out ones too.
 Each measurement replaces its own entry of expert_results.json, from which `page` works.
 """
 
@@ -12,6 +13,7 @@ import argparse
 import json
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +26,7 @@ from scipy.special import softmax
 from astrozoo import agents, arena, envs
 from astrozoo.agents.expert import expert_agent
 from astrozoo.agents.registry import warm_agent
+from astrozoo.agents.scripted import held_out, styles
 from astrozoo.envs.drawing.markdown import fill_in, markdown_table
 from astrozoo.envs.engine import EnvConfig
 
@@ -126,16 +129,8 @@ def write_page() -> None:
             [(*_cells(each), f"{each['seconds']:.2g}") for each in ladder],
         ),
         "rivals": markdown_table(
-            ("game", "rivals", "par", "budget", "games", "win share"),
-            [
-                (
-                    _cells(each)[0],
-                    _rivals(each),
-                    *_cells(each)[1:],
-                )
-                for each in matches
-                if each not in ladder
-            ],
+            ("game", "rivals", "par", "games", "win share"),
+            [row for game in SEARCH for row in _rival_rows(game, matches, ladder)],
         ),
         "calibration": markdown_table(
             ("game", "games", "Brier score", "softmax over scores", "worst tenth, in points"),
@@ -154,6 +149,18 @@ def write_page() -> None:
     PAGE.write_text(fill_in(PAGE.read_text("utf-8"), tables.get), "utf-8")
     _plot_strength(ladder).savefig(PAGE.with_name("expert_strength.png"))
     _plot_calibration(calibrations).savefig(PAGE.with_name("expert_calibration.png"))
+
+
+def _rival_rows(game: str, matches: list[Any], ladder: list[Any]) -> Iterator[tuple[str, ...]]:
+    """A row for each rival, but only one for all the styles."""
+    own = [each for each in matches if each["game"] == game and each not in ladder]
+    styled = [each for each in own if each["rival"].startswith("scripted:")]
+    named = [(_rivals(each), each) for each in own if each not in styled]
+    if hardest := min(styled, key=lambda each: each["interval"][0], default=None):
+        named.append((f"{_rivals(hardest)}, the hardest of {len(styled)} styles", hardest))
+    for name, each in named:
+        title, par, _, games, share = _cells(each)
+        yield title, name, par, games, share
 
 
 def _rivals(each: dict[str, Any]) -> str:
@@ -224,11 +231,11 @@ def main() -> None:
     elif given.job == "calibration":
         store("calibration", given.game, calibrate(given.game, given.games))
     else:
-        entry = play(
-            given.game, given.budget, given.rival, given.games, given.option, given.resident
-        )
-        key = [given.game, str(entry["budget"]), given.rival, *given.option]
-        store("matches", " ".join(key), entry)
+        every_style = [f"scripted:{each}" for each in (*styles(given.game), *held_out(given.game))]
+        for rival in every_style if given.rival == "styles" else [given.rival]:
+            entry = play(given.game, given.budget, rival, given.games, given.option, given.resident)
+            key = [given.game, str(entry["budget"]), rival, *given.option]
+            store("matches", " ".join(key), entry)
 
 
 if __name__ == "__main__":
