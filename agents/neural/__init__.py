@@ -96,12 +96,19 @@ def _normalizer_of(model: Any) -> Any:
     if normalizer is None and last_seen is not None and np.abs(last_seen - 0.5).max() > 0.501:
         raise AstrozooError(f"This model was trained on transformed observations. {remedy}")
     lost_normalizer = normalizer is None and getattr(model, "_last_original_obs", None) is not None
-    if lost_normalizer or (env and any(env.env_is_wrapped(gymnasium.ObservationWrapper))):
+    if lost_normalizer or _has_observation_wrapper(env):
         warnings.warn(
             f"This model was trained behind a wrapper, and will play without it. {remedy}",
             stacklevel=2,
         )
     return normalizer
+
+
+def _has_observation_wrapper(env: Any) -> bool:
+    try:
+        return env is not None and any(env.env_is_wrapped(gymnasium.ObservationWrapper))
+    except (OSError, EOFError):  # a `SubprocVecEnv` that was closed after training cannot be asked
+        return False
 
 
 def policy_logits(

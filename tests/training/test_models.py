@@ -6,7 +6,7 @@ import pytest
 import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
-from stable_baselines3.common.vec_env import VecNormalize
+from stable_baselines3.common.vec_env import SubprocVecEnv, VecNormalize
 
 from astrozoo import agents, arena, envs, training
 from astrozoo.envs import AstrozooError
@@ -77,6 +77,15 @@ def test_a_version_names_its_weights_everywhere(decisions):
         agents.make("pretrained:v99", DICE)
 
 
+def test_a_model_plays_after_its_subprocesses_are_closed(decisions):
+    name = f"astrozoo.envs:{env_id(DICE)}"
+    env = SubprocVecEnv([lambda: gymnasium.make(name)])
+    model = trained(env)
+    before = top_actions(model, decisions)
+    env.close()
+    assert (top_actions(model, decisions) == before).all()
+
+
 def test_a_model_of_narrow_observations_plays_as_it_predicts(decisions):
     env = training.make_vec_env(DICE, 8, narrow=True)
     model, step = trained(env), envs.make_batch(DICE, 4000, narrow=True).reset(seed=0)
@@ -140,7 +149,7 @@ def test_a_model_in_training_mode_plays_as_it_predicts(decisions):
 SAVED_BOT = """
 import pathlib
 from sb3_contrib import MaskablePPO
-from stable_baselines3.common.vec_env import VecNormalize
+from stable_baselines3.common.vec_env import SubprocVecEnv, VecNormalize
 from astrozoo import agents, training
 
 here, game = pathlib.Path(__file__).parent, "empire_admiral_fleet"
