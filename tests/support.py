@@ -5,6 +5,7 @@ import functools
 import importlib
 import os
 import sys
+import urllib.request
 from pathlib import Path
 
 import numpy as np
@@ -133,3 +134,14 @@ def decisions_at(game, states, seed=0, seats=None):
     if seats is not None:  # in a simultaneous game, whose turn it is to plan is a secret too
         batch._pool.select_seats(batch._pool.all, seats)
     return batch.decisions()
+
+
+def served_page(server):
+    """The page at the address that a command's process prints first. The process is then ended."""
+    try:
+        (address,) = [word for word in server.stdout.readline().split() if "http://" in word]
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(address, timeout=60) as page:
+            return page.read()
+    finally:
+        server.terminate()

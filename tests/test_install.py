@@ -5,13 +5,12 @@ import os
 import shutil
 import subprocess
 import sys
-import urllib.request
 from pathlib import Path
 
 import pytest
 
 from astrozoo import envs
-from support import DICE
+from support import DICE, served_page
 
 ROOT = Path(__file__).parents[1]
 EXTRAS = ("torch", "stable_baselines3", "sb3_contrib", "tensorboard", "ray", "starlette", "uvicorn")
@@ -95,10 +94,4 @@ def test_a_missing_extra_is_named(site, line, extra):
 
 def test_the_table_is_served(site):
     with python(site, "-m", "astrozoo.cli", "play", DICE, "--no-browser") as server:
-        try:
-            (address,) = [word for word in server.stdout.readline().split() if "http://" in word]
-            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-            with direct.open(address, timeout=60) as page:
-                assert b"<html" in page.read()
-        finally:
-            server.terminate()
+        assert b"<html" in served_page(server)

@@ -3,13 +3,12 @@
 import importlib.util
 import subprocess
 import sys
-import urllib.request
 
 import pytest
 import typer
 
 from astrozoo import cli
-from support import DICE
+from support import DICE, served_page
 
 pytestmark = pytest.mark.versions
 COMMAND = [sys.executable, "-m", "astrozoo.cli"]
@@ -55,10 +54,4 @@ def test_a_page_is_served(line, tmp_path):
     run(f"match {DICE} scripted --games 2 --record games", tmp_path)
     command = [*COMMAND, *line.split(), "--no-browser"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            (address,) = [word for word in server.stdout.readline().split() if "http://" in word]
-            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-            with direct.open(address, timeout=60) as page:
-                assert b"<html" in page.read()
-        finally:
-            server.terminate()
+        assert b"<html" in served_page(server)
