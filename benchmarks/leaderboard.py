@@ -1,6 +1,6 @@
-"""Measure an agent on a suite, store the result, and rewrite the tables of docs/leaderboard.md.
+"""Measure an agent on a suite, store the result, and rewrite the leaderboard and the README.
 
-python benchmarks/leaderboard.py                           # only rewrite the page
+python benchmarks/leaderboard.py                           # only rewrite the tables
 python benchmarks/leaderboard.py expert starfarers --quick
 python benchmarks/leaderboard.py scripted --seed 1         # every game, with a second seed
 """
@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from astrozoo import agents, arena
+from astrozoo import agents, arena, envs
 from astrozoo.agents.registry import warm_agent
 from astrozoo.arena.report.tables import share
 from astrozoo.arena.suites import SUITES, Suite, suite_of
@@ -20,7 +20,8 @@ from astrozoo.envs.drawing.markdown import fill_in, markdown_table
 from astrozoo.envs.engine import EnvConfig
 
 ROOT = Path(__file__).parents[1]
-PAGE, RESULTS = ROOT / "docs" / "leaderboard.md", ROOT / "benchmarks" / "results"
+PAGES = ROOT / "docs" / "leaderboard.md", ROOT / "README.md"
+RESULTS = ROOT / "benchmarks" / "results"
 UNFINISHED = ROOT / "runs" / "leaderboard"
 AGENTS = ("random", "scripted", "search", "pretrained", "expert")
 _TIMED_SECONDS = 2.0
@@ -51,11 +52,12 @@ def cpu_seconds(game: str, agent: str) -> float:
         games *= 4
 
 
-def refreshed() -> str:
-    """The page, with its tables made from the stored results."""
+def refreshed(page: Path) -> str:
+    """A page, with its tables made from the stored results."""
     tables = {suite.game: _ranking(suite) for suite in SUITES.values()}
     tables |= {f"{suite.game}_scenarios": _scenarios(suite) for suite in SUITES.values()}
-    return fill_in(PAGE.read_text("utf-8"), (tables | {"second_seed": _second_seed()}).__getitem__)
+    tables |= {"second_seed": _second_seed(), "headline": _headline()}
+    return fill_in(page.read_text("utf-8"), tables.__getitem__)
 
 
 def _file(suite: Suite, agent: str, seed: int) -> Path:
@@ -79,6 +81,16 @@ def _label(result: Result) -> str:
 
 def _score(result: Result) -> str:
     return share(result["score"], result["score_interval"]) + _mark(result)
+
+
+def _headline() -> str:
+    names, rows = ("scripted", "pretrained", "search", "expert"), []
+    for suite in SUITES.values():
+        stored = _stored(suite)
+        pars = [each.par for each in suite.scenarios if each.role == "visitor"]
+        scores = (f"{stored[name]['score']:.0%}" if name in stored else "" for name in names)
+        rows.append((envs.spec(suite.game).title, f"{sum(pars) / len(pars):.0%}", *scores))
+    return markdown_table(("game", "par", *(f"`{name}`" for name in names)), rows)
 
 
 def _ranking(suite: Suite) -> str:
@@ -137,7 +149,8 @@ def main() -> None:
     given = parser.parse_args()
     for game in given.games or SUITES if given.agent else ():
         measure(suite_of(game), given.agent, given.quick, given.seed, given.workers)
-    PAGE.write_text(refreshed(), "utf-8")
+    for page in PAGES:
+        page.write_text(refreshed(page), "utf-8")
 
 
 if __name__ == "__main__":

@@ -169,7 +169,8 @@ def test_bad_arguments_are_refused():
 
 def test_the_leaderboard_shows_the_stored_results():
     script = runpy.run_path(str(ROOT / "benchmarks" / "leaderboard.py"))
-    assert script["refreshed"]() == script["PAGE"].read_text("utf-8")
+    for page in script["PAGES"]:
+        assert script["refreshed"](page) == page.read_text("utf-8")
 
 
 @pytest.mark.slow
