@@ -22,7 +22,7 @@ from ..envs.utils.text import find, plain
 from ..envs.utils.validation import MAX_SEED
 
 MAX_BYTES = 2**20
-CURRENT, SNAPSHOTS, BOT = "current", "snapshots", "bot"
+BOT, WILD, CURRENT, SNAPSHOTS, EXPLOITER = "bot", "wild", "current", "snapshots", "exploiter"
 _RECIPES = Path(__file__).with_name("configs")
 _Amount = Annotated[float, Field(ge=0, le=1000)]
 Schedule = tuple[_Amount, _Amount]
@@ -39,7 +39,7 @@ class Stage(Section):
     share: float = Field(default=1.0, ge=1e-6, le=1e12, description="its part of the steps")
     opponents: dict[str, _Amount] = Field(
         default={BOT: 2, CURRENT: 1, SNAPSHOTS: 1},
-        description="the league: agents, `bot`, `current` and `snapshots`, each with its share",
+        description="the league: agents or the names above, each with its share",
     )
     learning_rate: Schedule = Field(default=(0.002, 0.0), description="a schedule")
     entropy: Schedule = Field(
@@ -50,7 +50,7 @@ class Stage(Section):
         description="a schedule: the reward for a point gained on the rivals' mean",
     )
     imitation: Schedule = Field(
-        default=(0.0, 0.0), description="a schedule: the weight of the cross-entropy to the teacher"
+        default=(0.0, 0.0), description="a schedule: the weight of the imitation loss"
     )
     smoothing: Schedule = Field(
         default=(0.0, 0.0),
@@ -136,6 +136,15 @@ class Config(RunConfig):
     teacher: tuple[str, ...] = Field(
         default=(BOT,), min_length=1, description="agents; a table takes the first that can play it"
     )
+    teacher_temperature: float = Field(
+        default=0.0,
+        ge=0,
+        le=1000,
+        description="above 0, learn from a searching teacher's move values, on this scale",
+    )
+    policy_exponent: float = Field(
+        default=1.0, ge=0, le=1, description="how far the target of that follows the policy"
+    )
     envs: int = Field(default=512, ge=1, le=2**16, description="parallel envs, each one game")
     head_start: int = Field(
         default=0, ge=0, le=10**5, description="the most moves by `bot` that open a segment's games"
@@ -146,6 +155,9 @@ class Config(RunConfig):
     )
     snapshots: int = Field(
         default=3, ge=1, le=32, description="how many past segments' policies stay"
+    )
+    exploiter_games: int = Field(
+        default=2000, ge=1, le=10**6, description="the search for an `exploiter`, per million steps"
     )
     leg_steps: int = Field(
         default=250_000, ge=1, le=10**12, description="steps in a segment, between checkpoints"
@@ -159,7 +171,7 @@ class Config(RunConfig):
         default="adam", description="`muon` costs more a gradient, and learns more from it"
     )
     bfloat16: bool = Field(default=True, description="train in it, if the device has it")
-    threads: int = Field(default=1, ge=1, le=1024, description="for torch")
+    threads: int = Field(default=1, ge=1, le=1024, description="for torch and the teacher")
     network: NetworkConfig = Field(default=NetworkConfig(), description="see below")
     policy: str | None = Field(
         default=None, description="a record of `train`'s `policy`, which replaces `network`"

@@ -13,7 +13,6 @@ from .config import Config
 from .league import League, OptionSet
 
 _GAMES_AT_ONCE = 4096
-_NOT_RULES = ("reward", "on_illegal", "observation")
 
 
 class TableResult(Section):
@@ -64,12 +63,16 @@ def evaluate(agent: Agent, league: League, config: Config) -> tuple[float, tuple
 def _evaluate_table(agent: Agent, table: OptionSet, league: League, config: Config) -> TableResult:
     players = table.env_config.options.players
     games = max(round(config.eval_games * table.share), 2 * players)
-    rules = {key: value for key, value in table.settings.items() if key not in _NOT_RULES}
     seed = derive_seed(config.seed, "selection")
     # Left to itself the arena would ask a live policy about a few games at a time.
     execution: dict[str, Any] = {"workers": 1, "chunk": _GAMES_AT_ONCE // players}
     report = arena.match(
-        league.game, [agent, league.eval_opponent][:players], games, seed, **execution, **rules
+        league.game,
+        [agent, league.eval_opponent][:players],
+        games,
+        seed,
+        **execution,
+        **table.rules,
     )
     own = report.agents[0]
     if own.first_error:

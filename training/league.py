@@ -1,15 +1,23 @@
 """The opponents and teachers of a training run, and the game options that it trains on."""
 
+import functools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from .. import agents, envs
-from ..agents.scripted import script_of
-from ..envs.engine import EnvConfig
+from .. import agents, arena, envs
+from ..agents.scripted import CompiledAgent, habits_of, random_agent, script_of, scripted_agent
+from ..envs.core import Mask, Stream, pick_legal, rule
+from ..envs.core.rng import mix
+from ..envs.engine import Choose, EnvConfig
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.text import find, plain
-from .config import BOT, CURRENT, SNAPSHOTS, Config
+from .config import BOT, CURRENT, EXPLOITER, SNAPSHOTS, WILD, Config, Segment
+
+_NOT_RULES = ("reward", "on_illegal", "observation")
+# `wild` plays at random for one spell in five. A spell is long enough to draft a whole offer.
+_SPELL_MOVES, _SPELLS = 8, 5
+_DRAWS_A_MOVE = 2**24  # of a bot's generator
 
 
 @dataclass(frozen=True)
@@ -22,6 +30,11 @@ class OptionSet:
     share: float
     teacher: agents.Agent | None
 
+    @property
+    def rules(self) -> dict[str, Any]:
+        """The settings that a match takes."""
+        return {key: value for key, value in self.settings.items() if key not in _NOT_RULES}
+
 
 class League:
     """Makes every agent that a config names, so that a mistake shows before the run starts.
@@ -29,19 +42,21 @@ class League:
     Attributes:
         bot: The game's scripted bot, or `random` if it has none.
         eval_opponent: The agent that evaluations are played against.
-        opponents: The stages' opponents by name, but for the learner's own copies.
+        opponents: The stages' opponents by name, but for the learner's copies and exploiter.
         tables: The distinct sets of options.
     """
 
     def __init__(self, game: str, config: Config) -> None:
         self.game, self._config = game, config
         self.bot, self.eval_opponent = self._make(BOT), self._make(config.eval_opponent)
+        names = dict.fromkeys(name for stage in config.stages for name in stage.opponents)
         self.opponents = {
             name: self._make(name)
-            for stage in config.stages
-            for name in stage.opponents
-            if plain(name) not in (CURRENT, SNAPSHOTS)
+            for name in names
+            if plain(name) not in (CURRENT, SNAPSHOTS, EXPLOITER)
         }
+        if EXPLOITER in map(plain, names) and not script_of(game):
+            raise AstrozooError(f"An exploiter is a tuned scripted bot, and {game} has none.")
         listed = config.table_options()
         distinct = [each for index, each in enumerate(listed) if each not in listed[:index]]
         self.tables = [self._table(each, listed.count(each) / len(listed)) for each in distinct]
@@ -57,10 +72,26 @@ class League:
         found = {find(name, self._phases, "phase"): number for name, number in named.items()}
         return [found.get(name, 0.0) for name in self._phases]
 
+    def exploiter(self, target: agents.Agent, segment: Segment) -> agents.Agent:
+        """The scripted bot, with the weights and habits that CMA-ES finds best against `target`."""
+        tables = [each for each in self.tables if each.env_config.options.players > 1]
+        if not tables:
+            return self.bot
+        rules = max(tables, key=lambda each: each.share).rules
+        games = max(self._config.exploiter_games * segment.steps // 10**6, 1)
+        habits = bool(habits_of(self.game))
+        return arena.tune(self.game, target, games, segment.seed, habits=habits, **rules)
+
     def _make(self, name: str) -> agents.Agent:
+        if plain(name) not in (BOT, WILD):
+            return agents.make(name, self.game)
+        if not script_of(self.game):
+            return random_agent(self.game)
+        agent = scripted_agent(self.game)
         if plain(name) == BOT:
-            name = "scripted" if script_of(self.game) else "random"
-        return agents.make(name, self.game)
+            return agent
+        wild = replace(agent.bot, name=WILD, choose=_with_wild_spells(agent.bot.choose))
+        return CompiledAgent(WILD, self.game, wild)
 
     def _table(self, settings: dict[str, Any], share: float) -> OptionSet:
         env_config = EnvConfig.parse(self.game, **settings)
@@ -81,3 +112,15 @@ class League:
                 raise
             return self._teacher(names[1:], env_config)
         return teacher
+
+
+@functools.cache
+def _with_wild_spells(choose: Choose) -> Choose:
+    @rule
+    def choose_wildly(view: Any, mask: Mask, weights: Any, luck: Stream) -> int:
+        spell = luck.count // (_DRAWS_A_MOVE * _SPELL_MOVES)
+        if mix(luck.key, spell) % _SPELLS == 0:
+            return pick_legal(luck, mask)
+        return choose(view, mask, weights, luck)
+
+    return choose_wildly

@@ -204,7 +204,7 @@ class Learner(GamePPO):
         self.ent_coef = schedule_value(stage.entropy, progress)
         self._bc_coef = schedule_value(stage.imitation, progress) if stage.kind == "ppo" else 1.0
         self._smoothing = schedule_value(stage.smoothing, progress)
-        env.taught, env.labels = stage.needs_teacher, []
+        env.taught = stage.needs_teacher
         env.lead_reward = schedule_value(stage.shaping, progress)
         env.teacher_plays = schedule_value(stage.teacher_plays, progress)
 
@@ -231,12 +231,14 @@ class Learner(GamePPO):
         self._follow_schedules()
 
     def _rollout(self) -> Minibatch:
-        """The buffer's tensors, the teacher's actions, and the weight of each copied phase."""
-        stage, league = self._segment.stage, self._teacher_env.league
-        rollout = self.rollout_buffer.tensors()
+        """The buffer's tensors, the teacher's labels, and the weight of each copied phase."""
+        stage, env = self._segment.stage, self._teacher_env
+        rollout, league = self.rollout_buffer.tensors(), env.league
         if stage.needs_teacher:
-            labels = np.concatenate(self._teacher_env.labels)
-            rollout["labels"] = torch.as_tensor(labels, device=self.device)[:, None]
+            labels = env.take_labels()
+            rollout["labels"] = torch.as_tensor(labels.actions, device=self.device)[:, None]
+            if labels.log_weights.size:
+                rollout["log_weights"] = torch.as_tensor(labels.log_weights, device=self.device)
         phases = rollout["observations"][:, league.phase_columns].float()
         rollout["copied"] = phases @ phases.new_tensor(league.by_phase(stage.copied))[:, None]
         return rollout
@@ -272,7 +274,15 @@ class Learner(GamePPO):
 
     def _imitation_loss(self, batch: Minibatch, log_probs: Tensor) -> Tensor:
         labels, legal, copied = batch["labels"], batch["action_masks"], batch["copied"]
-        cross_entropy = self._logged("imitation_loss", -log_probs.gather(1, labels))
+        if "log_weights" in batch:
+            # The target is the policy's own, reweighted by the teacher's values, as in MPO.
+            exponent = self._teacher_env.config.policy_exponent
+            logits = batch["log_weights"].add(log_probs.detach(), alpha=exponent)
+            target = logits.softmax(dim=1)
+            cross_entropy = -(target * log_probs).sum(dim=1, keepdim=True)
+        else:
+            cross_entropy = -log_probs.gather(1, labels)
+        self._logged("imitation_loss", cross_entropy)
         self._logged("agreement", (log_probs.argmax(dim=1, keepdim=True) == labels).float())
         smoothed = cross_entropy
         if self._smoothing:

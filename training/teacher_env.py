@@ -1,9 +1,16 @@
 """The vector env in which a run trains."""
 
+from concurrent.futures import Executor, Future
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
+from ..agents import Agent
+from ..agents.search.agent import AnalysingAgent
+from ..agents.search.kernel import Analysis
 from ..agents.single_seat import make_single_seat_games
+from ..agents.wrappers import runs_user_code
 from ..envs.adapters.single_seat import SingleSeatGames
 from ..envs.engine import Decisions, tell_result
 from ..envs.utils.validation import Ints
@@ -12,14 +19,24 @@ from .league import League
 from .vec_env import GameVecEnv
 
 _SAMPLES, _SAMPLE_STRIDE = 40, 3
+# The log weight of a move that a search passed over. With none at all, the policy would spend its
+# capacity on which moves get tried.
+_UNTRIED = np.float32(-2.5)
+
+
+class Labels(NamedTuple):
+    """The teacher's actions, [N], and if its values are wanted, every move's log weight, [N, A]."""
+
+    actions: Ints
+    log_weights: NDArray[np.float32]
 
 
 class TeacherVecEnv(GameVecEnv):
-    """A `GameVecEnv` that also asks a teacher for its moves, and rewards a lead in points.
+    """A `GameVecEnv` that also asks a teacher about each decision, and rewards a lead in points.
 
     Attributes:
         taught: Whether the teacher is asked at each step.
-        labels: The teacher's actions, in the order of the steps and the env indices.
+        threads: Where a searching teacher works while the games go on, or None.
         teacher_plays: The chance that the teacher's action is played instead of the learner's.
         lead_reward: The reward for each point gained on the opponents' mean score.
     """
@@ -35,16 +52,22 @@ class TeacherVecEnv(GameVecEnv):
             for table in league.tables
         ]
         super().__init__(game_sets, seed)
-        self.league, self._config, self._rng = league, config, np.random.default_rng(seed)
+        self.league, self.config, self._rng = league, config, np.random.default_rng(seed)
         self._teachers = dict(zip(game_sets, (each.teacher for each in league.tables), strict=True))
         self.lead_reward, self.teacher_plays, self.taught = 0.0, 0.0, False
-        self.labels: list[Ints] = []
+        self.threads: Executor | None = None
+        self._labels: list[Future[Labels]] = []
+
+    def take_labels(self) -> Labels:
+        """The labels since the last call, in the order of the steps and the env indices."""
+        labels, self._labels = self._labels, []
+        return _joined(labels)
 
     def start_games(self) -> None:
         """Deal, and let the bot play on, so that the envs stand at all stages of a game."""
         super().reset()
         for games, _ in self.tables:
-            moves = self._rng.integers(self._config.head_start + 1, size=games.pool.count)
+            moves = self._rng.integers(self.config.head_start + 1, size=games.pool.count)
             for move in range(int(moves.max())):
                 self._let_bot_move(games, np.flatnonzero(moves > move))
 
@@ -70,9 +93,10 @@ class TeacherVecEnv(GameVecEnv):
     def _play(self, games: SingleSeatGames, actions: Ints) -> NDArray[np.float32]:
         pool, teacher = games.pool, self._teachers[games]
         if self.taught and teacher is not None:
-            self.labels.append(teacher.act(Decisions(pool, pool.all)))
-            theirs = self._rng.random(pool.count) < self.teacher_plays
-            actions = np.where(theirs, self.labels[-1], actions)
+            labels = self._ask(teacher, Decisions(pool, pool.all))
+            self._labels += labels
+            if (theirs := self._rng.random(pool.count) < self.teacher_plays).any():
+                actions = np.where(theirs, _joined(labels).actions, actions)
         before = _lead(games)
         rewards = games.step(pool.all, actions)
         if teacher is not None and teacher.remembers:
@@ -82,8 +106,38 @@ class TeacherVecEnv(GameVecEnv):
             ):
                 tell_result(teacher, game_id, seat, games.returns[index, seat])
         if pool.config.by_score:
-            return rewards * np.float32(self._config.score_scale)
+            return rewards * np.float32(self.config.score_scale)
         return rewards + np.float32(self.lead_reward) * (_lead(games) - before)
+
+    def _ask(self, teacher: Agent, decisions: Decisions) -> list[Future[Labels]]:
+        if self.threads and isinstance(teacher, AnalysingAgent) and not runs_user_code(teacher):
+            count = min(self.config.threads, len(decisions))
+            parts = np.array_split(np.arange(len(decisions)), count)
+            return [self.threads.submit(self._label, teacher, decisions[rows]) for rows in parts]
+        done: Future[Labels] = Future()
+        done.set_result(self._label(teacher, decisions))
+        return [done]
+
+    def _label(self, teacher: Agent, decisions: Decisions) -> Labels:
+        temperature = self.config.teacher_temperature
+        if not temperature:
+            return Labels(teacher.act(decisions), np.empty((len(decisions), 0), np.float32))
+        if isinstance(teacher, AnalysingAgent):
+            found = teacher.advantages(decisions)
+        else:
+            found = Analysis.blank(*decisions.action_mask.shape)
+            found.action[:] = teacher.act(decisions)
+            found.values[np.arange(len(decisions)), found.action] = 0
+        is_tried = ~np.isnan(found.values)
+        others = np.where(is_tried.sum(axis=1, keepdims=True) > 1, _UNTRIED, -np.float32(np.inf))
+        weights = np.minimum(found.values / np.float32(temperature), 0)
+        weights = np.where(is_tried, weights, others)
+        weights[decisions.action_mask == 0] = -np.inf
+        return Labels(found.action, weights)
+
+
+def _joined(parts: list[Future[Labels]]) -> Labels:
+    return Labels(*map(np.concatenate, zip(*(each.result() for each in parts), strict=True)))
 
 
 def _lead(games: SingleSeatGames) -> NDArray[np.float32]:

@@ -4,8 +4,9 @@ import contextlib
 import io
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,8 @@ from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 from .. import envs
 from ..agents import Agent
 from ..agents.neural import policy_logits
-from ..agents.neural.agent import NeuralAgent
+from ..agents.neural.agent import Logits, NeuralAgent
+from ..agents.neural.network import Floats, Network
 from ..agents.neural.weights import Arrays, Label, Weights, layout_digest
 from ..envs.core.rng import derive_seed
 from ..envs.engine import find_game
@@ -25,7 +27,7 @@ from ..envs.utils.errors import AstrozooError
 from ..envs.utils.files import write_whole
 from ..envs.utils.text import plain
 from .callbacks import RunCallback
-from .config import CURRENT, SNAPSHOTS, Config, Segment, next_segment
+from .config import CURRENT, EXPLOITER, SNAPSHOTS, Config, Segment, next_segment
 from .custom_policy import PolicySpec
 from .evaluation import Evaluation, evaluate
 from .league import League
@@ -117,7 +119,12 @@ class Trainer:
         env.start_games()
         env.set_opponents(*self._opponents(segment))
         self.progress.describe(segment.stage.kind)
-        self.learner.learn_segment(segment, env, callback)
+        with ThreadPoolExecutor(self.config.threads) as threads:
+            env.threads = threads if self.config.threads > 1 else None
+            try:
+                self.learner.learn_segment(segment, env, callback)
+            finally:
+                threads.shutdown(cancel_futures=True)
         snapshots = [*self.state.snapshots, arrays_of(self.policy)]
         self.state.snapshots = snapshots[-self.config.snapshots :]
         self._record(self._evaluate(segment.stage_number), segment.stage.kind)
@@ -152,6 +159,10 @@ class Trainer:
                 policies = [self._frozen(arrays) for arrays in self.state.snapshots]
             elif plain(name) in (CURRENT, SNAPSHOTS):
                 policies = [self.policy]
+            elif plain(name) == EXPLOITER:
+                target = self._agent(self.policy, self.config.temperature)
+                members.append((self.league.exploiter(target, segment), share))
+                continue
             else:
                 members.append((self.league.opponents[name], share))
                 continue
@@ -163,13 +174,12 @@ class Trainer:
         arguments = learner.observation_space, learner.action_space, learner.lr_schedule
         policy = type(self.policy)(*arguments, **learner.policy_kwargs).to(learner.device)
         load_arrays(policy, arrays)
-        if isinstance(policy, GamePolicy) and isinstance(self.policy, GamePolicy):
-            policy.network.precision = self.policy.network.precision
         return policy
 
     def _agent(self, policy: Any, temperature: float) -> Agent:
-        is_ours = type(policy) is GamePolicy
-        logits = policy.network.play if is_ours else torch.no_grad()(partial(policy_logits, policy))
+        logits: Logits = torch.no_grad()(partial(policy_logits, policy))
+        if type(policy) is GamePolicy:
+            logits = _compiled_logits(policy, self.learner)
         agent = NeuralAgent("learner", self.game, logits, temperature, self.config.seed)
         agent.full = self.league.tables[0].env_config.full
         return agent
@@ -222,6 +232,19 @@ class Trainer:
         with contextlib.closing(Logger(folder, [output])) as logger:
             self.learner.set_logger(logger)
             yield
+
+
+def _compiled_logits(policy: GamePolicy, learner: Learner) -> Logits:
+    """A rival is asked about few games at a time, where torch is slow. This follows each update."""
+
+    @lru_cache(maxsize=1)
+    def network(updates: int) -> Network:
+        return Network(policy.layout, policy.export())
+
+    def logits(observation: Floats, mask: Any) -> Floats:
+        return network(learner._n_updates).logits(observation, mask)
+
+    return logits
 
 
 @contextlib.contextmanager

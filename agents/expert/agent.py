@@ -1,12 +1,13 @@
 """The agent that plays by look-ahead and a value network, and its kernels."""
 
 import functools
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...envs.core import assign, rule, seat_after
+from ...envs.core import assign, rule, scratch, seat_after
 from ...envs.core.compiler import Kernel, array_of
 from ...envs.core.records import States
 from ...envs.core.rng import mix
@@ -25,7 +26,7 @@ from ..scripted import random_agent, script_of, scripted_agent
 from ..search.agent import AnalysingAgent
 from ..search.kernel import Analysis, SearchRules, run_search, search_kernel
 from ..search.rollouts import LONGEST_ROLLOUT
-from .lookahead import Tools, lookahead, new_tools, tool_types
+from .lookahead import Tools, lookahead, new_tools, state_hash, tool_types
 from .network import Arrays, Role, layout_of
 from .profile import Profile, profile_of
 
@@ -103,6 +104,21 @@ class ExpertAgent(Picklable, AnalysingAgent):
             np.clip(found.values, 0, 1, out=found.values)
         return found
 
+    def advantages(self, decisions: Decisions) -> Analysis:
+        """As `analyse`, with each move's value less that of the move played, which has 0.
+
+        Args:
+            decisions: N pending decisions.
+
+        Returns:
+            The analysis. An untried move has the value of a tried one with the same result.
+        """
+        found = super().advantages(decisions)
+        roots = decisions.resample(seed=self.seed % MAX_SEED, recall=False)
+        kernel = _transpositions_kernel(compiled_game_of(decisions))
+        kernel.run(roots, decisions.seat, decisions.action_mask, roots[:1].copy(), found.values)
+        return found
+
     def _search(self, decisions: Decisions, out: Analysis) -> None:
         roots = decisions.resample(seed=self.seed % MAX_SEED, recall=False)
         kernel = self._kernel(_search_kernel, compiled_game_of(decisions))
@@ -165,3 +181,29 @@ def _chances_kernel(
     arguments = array_of(game.State.dtype), array_of(np.int64), tool_types(game, profile, weights)
     notice = f"the expert's win chances for {game.NAME}"
     return Kernel(add_up, (*arguments, array_of(np.float64, 2)), notice, checked=compiled.checked)
+
+
+@functools.cache
+def _transpositions_kernel(compiled: CompiledGame) -> Kernel:
+    step, size = compiled.game.step, compiled.action_count
+
+    def share_values(roots: Any, seats: Any, masks: Any, trials: Any, values: Any) -> None:
+        results, trial = scratch(size), trials[0]
+        for row in range(len(roots)):
+            mask, known, untried = masks[row], values[row], False
+            for action in range(size):
+                untried |= mask[action] != 0 and math.isnan(known[action])
+            for action in range(size if untried else 0):
+                if mask[action]:
+                    assign(trial, roots[row])
+                    step(trial, seats[row], action)
+                    results[action] = state_hash(trial)
+            for action in range(size if untried else 0):
+                for other in range(size if mask[action] and math.isnan(known[action]) else 0):
+                    if results[other] == results[action] and not math.isnan(known[other]):
+                        known[action] = known[other]
+
+    states = array_of(compiled.game.State.dtype)
+    arguments = states, array_of(np.int64), array_of(np.int8, 2), states, array_of(np.float32, 2)
+    notice = f"the expert's transpositions for {compiled.game.NAME}"
+    return Kernel(share_values, arguments, notice, checked=compiled.checked)

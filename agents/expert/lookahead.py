@@ -92,7 +92,8 @@ class Lookahead(NamedTuple):
 
 
 @rule
-def _hash(state: Any) -> int:
+def state_hash(state: Any) -> int:
+    """A 64-bit hash of all of a state's bytes."""
     words, tail = raw(state, np.int64), raw(state, np.int8)
     key = 0
     for index in range(len(words)):
@@ -218,7 +219,7 @@ def _roll_out_rule(game: Game, profile: Profile, choose: Choose) -> Callable[...
                     break
             simplify(state)
             if length < _LONGEST_PATH:
-                path[length] = _hash(state)
+                path[length] = state_hash(state)
                 slot = path[length] % _TRANSPOSITIONS
                 if workspace.keys[slot] == path[length] ^ workspace.searches:
                     found = workspace.values[slot]

@@ -49,6 +49,19 @@ class AnalysingAgent(Agent):
         self._check(decisions)
         return self._analyse(decisions, decisions.action_mask.shape[1])
 
+    def advantages(self, decisions: Decisions) -> Analysis:
+        """As `analyse`, with each move's value less that of the move played, which has 0.
+
+        Args:
+            decisions: N pending decisions.
+        """
+        self._check(decisions)
+        found = self._analyse(decisions, decisions.action_mask.shape[1])
+        played = np.arange(len(decisions)), found.action
+        found.values[:] -= found.values[played][:, None]
+        found.values[played] = 0
+        return found
+
     def _act(self, decisions: Decisions) -> Ints:
         return self._analyse(decisions, 0).action
 

@@ -233,7 +233,7 @@ def test_shaping_pays_the_lead_and_the_teacher_labels_every_step():
         actions = envs.sample_actions(masks, rng)
         _, rewards, dones, _ = shaped.step(actions)
         extra, playing = extra + rewards - plain.step(actions)[1], playing & ~dones
-        assert masks[np.arange(16), shaped.labels[-1]].all()
+        assert masks[np.arange(16), shaped.take_labels().actions].all()
     games = shaped.tables[0][0]
     own = games.pool.scores[np.arange(16), games.seats]
     lead = own - (games.pool.scores.sum(axis=1) - own) / 2
