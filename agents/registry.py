@@ -8,7 +8,7 @@ from .. import envs
 from ..envs.engine import Decisions, EnvConfig, GamePool, compiled_bot, find_game
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.text import plain, suggestion
-from ..envs.utils.validation import seed_bits
+from ..envs.utils.validation import unsigned_seed
 from .base import Agent
 from .expert import expert_agent, holds_expert
 from .importing import InFolder, activated, folder_of, import_attribute, is_import_path
@@ -44,7 +44,7 @@ def make(agent: Any, game: str, seed: int | None = 0, temperature: float | None 
     """
     if temperature is not None:
         return _at_temperature(make(agent, game, seed), temperature)
-    game, seed = find_game(game).NAME, seed_bits(seed) % 2**64
+    game, seed = find_game(game).NAME, unsigned_seed(seed)
     if isinstance(agent, os.PathLike):
         return _from_path(Path(agent), game, seed)
     if isinstance(agent, str):
@@ -65,16 +65,21 @@ def warm(game: str | None = None) -> None:
         for agent in ("random", "search", *filter(optional.get, optional)):
             warm_agent(make(agent, name), config)
         # Hints and reviews need the expert's win chances too, which a match does not.
-        pool = GamePool(config, 1)
-        pool.reset(0)
-        expert_agent(name).warm()
-        expert_agent(name).win_chances(Decisions(pool, pool.all))
+        expert, pool = expert_agent(name), warm_up_pool(config)
+        expert.warm()
+        expert.win_chances(Decisions(pool, pool.all))
+
+
+def warm_up_pool(config: EnvConfig) -> GamePool:
+    """One game at its first decision, on which kernels are run so that they compile."""
+    pool = GamePool(config, 1)
+    pool.reset(0)
+    return pool
 
 
 def warm_agent(agent: Agent, config: EnvConfig) -> None:
     """Compile all that an agent needs to play under these settings. No user's code is called."""
-    pool = GamePool(config, 1)
-    pool.reset(0)
+    pool = warm_up_pool(config)
     if runs_user_code(agent) or agent.remembers:
         pool.observe()
         return

@@ -13,7 +13,7 @@ from ..envs.core.rng import derive_seed
 from ..envs.engine import GAMES, EnvConfig, find_game
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.text import find, printable
-from ..envs.utils.validation import seed_bits, whole_number
+from ..envs.utils.validation import unsigned_seed, whole_number
 from .schedule import Schedule
 
 MAX_ENTRANTS = 256
@@ -120,7 +120,7 @@ class MatchConfig:
             )
         if not isinstance(fresh_deals, bool):
             raise AstrozooError(f"fresh_deals must be True or False, not {fresh_deals!r}.")
-        schedule = Schedule(kind, len(entrants), players, seed_bits(seed) % 2**64, fresh_deals)
+        schedule = Schedule(kind, len(entrants), players, unsigned_seed(seed), fresh_deals)
         deals = -(-whole_number(games, "games", 1, MAX_GAMES) // schedule.games_per_deal)
         if deals < (fewest := schedule.fewest_deals()):
             raise AstrozooError(

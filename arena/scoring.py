@@ -7,7 +7,7 @@ from typing import Any
 from ..envs.core.rng import derive_seed
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.files import make_folder
-from ..envs.utils.validation import seed_bits
+from ..envs.utils.validation import unsigned_seed
 from .config import MatchConfig, read_entrants
 from .executors import ExecutorConfig, RayPool
 from .matches import Folder, Progress, match
@@ -49,7 +49,7 @@ def benchmark(
     """
     if not isinstance(quick, bool):
         raise AstrozooError(f"quick must be True or False, not {quick!r}.")
-    suite, seed, name = suite_of(game), seed_bits(seed) % 2**64, read_entrants([agent])[0].label
+    suite, seed, name = suite_of(game), unsigned_seed(seed), read_entrants([agent])[0].label
     folder = None if out is None else make_folder(out, "out")
     counts = [suite.games_of(scenario, quick) for scenario in suite.scenarios]
     reports = {}

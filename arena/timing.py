@@ -7,9 +7,10 @@ from typing import Any
 
 from ..agents import Agent
 from ..agents.calls import MoveTimeoutError, call_in_thread
+from ..agents.registry import warm_up_pool
 from ..agents.text import TextAgent
 from ..agents.wrappers import FunctionAgent, runs_user_code
-from ..envs.engine import Decisions, EnvConfig, GamePool
+from ..envs.engine import Decisions, EnvConfig
 from ..envs.utils.answers import Answer, answers, attempt, checked_act
 
 
@@ -94,8 +95,7 @@ def _measured(seconds: float, agent: Agent, decisions: Decisions) -> Any:
 
 def warm_decisions(config: EnvConfig, timed: bool) -> None:
     """Load the kernels behind `Decisions`: all of them, if a bot's clock would run meanwhile."""
-    pool = GamePool(config, 1)
-    pool.reset(0)
+    pool = warm_up_pool(config)
     decisions = Decisions(pool, pool.all)
     _ = decisions.observation
     if timed:

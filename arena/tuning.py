@@ -13,7 +13,7 @@ from ..envs.engine import NOBODY, EnvConfig, Failure, GamePool, Runner
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.files import as_path, make_folder
 from ..envs.utils.text import plain
-from ..envs.utils.validation import seed_bits, whole_number
+from ..envs.utils.validation import unsigned_seed, whole_number
 from .config import MAX_GAMES, parse_env_config
 from .matches import Folder, Progress
 from .results import Floats, by_seat
@@ -58,7 +58,7 @@ def tune(
     """
     from cmaes import SepCMA
 
-    config, seed = parse_env_config(game, options), seed_bits(seed) % 2**64
+    config, seed = parse_env_config(game, options), unsigned_seed(seed)
     game, games = config.compiled.game.NAME, whole_number(games, "games", 1, MAX_GAMES)
     space = _SearchSpace(agents.make(start, game), habits, derive_seed(seed, "tuned bot"))
     path = None if out is None else as_path(out, "out")
@@ -145,10 +145,8 @@ def _play(config: EnvConfig, players: list[agents.Agent], deals: range, seed: in
     runner.tell_results(pool.all, pool.rewards)
     if failures and sum(len(each.indices) for each in failures) >= pool.count:
         raise AstrozooError(f"{players[-1].name} failed in every game: {failures[0].error!r}")
-    winners, offender = (
-        by_seat(pool.infos["winners"].astype(np.uint8), pool.players),
-        pool.infos["offender"],
-    )
+    winners = by_seat(pool.infos["winners"].astype(np.uint8), pool.players)
+    offender = pool.infos["offender"]
     wins = winners[pool.all, seat] / np.maximum(winners.sum(axis=1), 1) * (pool.players > 1)
     wins[(offender != NOBODY) & (offender != seat)] = 1
     own = pool.scores[pool.all, seat]

@@ -23,7 +23,7 @@ from ..envs.engine import (
     pack_replay,
 )
 from ..envs.utils.errors import AstrozooError
-from ..envs.utils.text import printable
+from ..envs.utils.text import printable_lines
 from .config import MatchConfig
 from .fingerprint import fingerprint
 from .fork_server import CAN_FORK, ForkServer
@@ -189,7 +189,7 @@ class _ChunkGames:
 
 
 def _stopped(config: MatchConfig, fault: Fault) -> AstrozooError:
-    text = "\n".join(map(printable, fault.text.splitlines()))
+    text = printable_lines(fault.text)
     return AstrozooError(
         f"The run has stopped, because {config.entrants[fault.entrant].label} failed in game "
         f"{fault.game}. {text}\nThat is not counted. If the run has a folder `out`, the same "

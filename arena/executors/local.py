@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from typing import Generic
 
-from .pool import Job, Pool, Result  # noqa: F401
+from .pool import Job, Result
 
 # Each worker has one core, so libraries must not start a thread for every core.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")

@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -26,8 +26,7 @@ def new_figure(width: float, height: float, title: str) -> "Figure":
         """Shows as a cell's value even where pyplot was never imported."""
 
         def _repr_png_(self) -> bytes:
-            save(self, picture := io.BytesIO())
-            return picture.getvalue()
+            return as_png(self)
 
     figure = NotebookFigure((width, height), dpi=110, layout="constrained")
     figure.suptitle(title, fontsize="medium", parse_math=False)
@@ -55,10 +54,12 @@ def as_figure(report: Summary) -> "Figure":
     return figure
 
 
-def save(figure: "Figure", file: BinaryIO) -> None:
+def as_png(figure: "Figure") -> bytes:
+    picture = io.BytesIO()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure.savefig(file, format="png")
+        figure.savefig(picture, format="png")
+    return picture.getvalue()
 
 
 def _intervals(axes: Any, report: Summary, agents: list[Standing]) -> None:

@@ -42,7 +42,7 @@ class Duels:
 
     def matrix(self) -> Floats:
         """Of the games that the row or the column won against the other, the row's share."""
-        wins = self._totals(np.ones(self._blocks))
+        wins = self._totals()
         decided = wins + wins.T
         shares: Floats = np.divide(wins, decided, np.full_like(wins, np.nan), where=decided > 0)
         return shares
@@ -77,7 +77,7 @@ class Duels:
         """
         from scipy.sparse.csgraph import shortest_path
 
-        beat = self._totals(np.ones(self._blocks)) > 0
+        beat = self._totals() > 0
         chained, centre = np.isfinite(shortest_path(beat)), self._information().argmax()
 
         def bound(agent: int) -> Bound | None:
@@ -103,18 +103,20 @@ class Duels:
 
     def _shares(self) -> Floats:
         """Each agent's share of its duels."""
-        wins = self._totals(np.ones(self._blocks))
+        wins = self._totals()
         shares: Floats = wins.sum(axis=1) / np.maximum((wins + wins.T).sum(axis=1), 1)
         return shares
 
     def _information(self) -> Floats:
         """Fisher's information on each rating: many duels, and close ones. It is never quite 0."""
-        wins, best = self._totals(np.ones(self._blocks)), self._fits[0]
+        wins, best = self._totals(), self._fits[0]
         closeness = np.cosh((best[:, None] - best) / (2 * ELO)) ** -2
         information: Floats = ((wins + wins.T) * closeness).sum(axis=1) / 4 + 1e-9
         return information
 
-    def _totals(self, weights: Any) -> Floats:
+    def _totals(self, weights: Any = None) -> Floats:
+        """[winner, loser]: the wins in all blocks, each counted once or by its weight."""
+        weights = np.ones(self._blocks) if weights is None else weights
         totals: Floats = (self._wins @ weights).reshape(self._agents, self._agents)
         return totals
 

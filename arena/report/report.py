@@ -2,7 +2,6 @@
 
 import dataclasses
 import importlib.metadata
-import io
 import json
 import math
 import platform
@@ -217,8 +216,7 @@ class Report:
 
     def save(self, folder: str | Path) -> None:
         """Write report.json, games.csv and report.png into `folder`."""
-        folder, picture = make_folder(folder, "folder"), io.BytesIO()
+        folder = make_folder(folder, "folder")
         write_whole(folder / "report.json", json.dumps(self.to_dict(True), indent=2).encode())
         self.to_csv(folder / "games.csv")
-        plots.save(self.plot(), picture)
-        write_whole(folder / "report.png", picture.getvalue())
+        write_whole(folder / "report.png", plots.as_png(self.plot()))

@@ -1,14 +1,13 @@
 """The result of the benchmark, as figures, tables, a plot and a line to quote."""
 
 import dataclasses
-import io
 import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...envs.utils.files import make_folder, write_whole
-from ...envs.utils.text import printable
+from ...envs.utils.text import printable_lines
 from . import plots, tables
 from .stats import Interval
 
@@ -109,7 +108,7 @@ class Scorecard:
         count = sum(each.illegal + each.errors for each in self.scenarios)
         return [
             f"{self.agent} failed {count:,} times, first at {each.name}. "
-            + "\n".join(map(printable, each.first_fault.splitlines()))
+            + printable_lines(each.first_fault)
             for each in self.scenarios
             if each.first_fault
         ][:1]
@@ -138,10 +137,9 @@ class Scorecard:
 
     def save(self, folder: str | Path) -> None:
         """Write benchmark.json and benchmark.png into `folder`."""
-        folder, picture = make_folder(folder, "folder"), io.BytesIO()
+        folder = make_folder(folder, "folder")
         write_whole(folder / "benchmark.json", json.dumps(self.to_dict(), indent=2).encode())
-        plots.save(self.plot(), picture)
-        write_whole(folder / "benchmark.png", picture.getvalue())
+        write_whole(folder / "benchmark.png", plots.as_png(self.plot()))
 
     @property
     def _heading(self) -> str:

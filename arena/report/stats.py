@@ -210,10 +210,8 @@ class Standing:
     first_illegal: str | None
     first_error: str | None
     rating_bound: Bound | None = None
-    # Of the `errors`, those from overrunning `move_seconds`, and those from a dead process.
     timeouts: int = 0
     crashes: int = 0
-    # What a text agent has used.
     calls: int = 0
     prompt_characters: int = 0
     reply_characters: int = 0

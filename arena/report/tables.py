@@ -7,7 +7,7 @@ import math
 from typing import NamedTuple
 
 from ...envs.engine import find_game
-from ...envs.utils.text import printable, seat_name
+from ...envs.utils.text import printable_lines, seat_name
 from ..results import FAILURE_COUNTS, TEXT_COUNTS
 from .stats import Bound, Interval, Standing, Summary
 
@@ -75,7 +75,7 @@ def heading(report: Summary) -> str:
 def fault_notes(report: Summary) -> list[str]:
     """Each agent's first illegal move and first traceback."""
     return [
-        f"{agent.label} {what}. " + "\n".join(map(printable, text.splitlines()))
+        f"{agent.label} {what}. {printable_lines(text)}"
         for agent in report.agents
         for what, text in (
             ("moved illegally", agent.first_illegal),

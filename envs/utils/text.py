@@ -54,6 +54,11 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
+def printable_lines(text: str) -> str:
+    """`printable` for a text such as a traceback, whose line breaks are kept."""
+    return "\n".join(map(printable, text.splitlines()))
+
+
 def one_line(text: str) -> str:
     """A reason that may quote a file, as one short line."""
     return printable(text[:_LONGEST_LINE]) + ("..." if len(text) > _LONGEST_LINE else "")

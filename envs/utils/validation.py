@@ -44,10 +44,15 @@ def whole_number(value: Any, name: str, low: int, high: int | None = None) -> in
     return number
 
 
+def unsigned_seed(seed: Any) -> int:
+    """A seed from 0 to 2**64 as 64 unsigned bits; random for None."""
+    number = secrets.randbits(64) if seed is None else whole_number(seed, "seed", 0, MAX_SEED)
+    return number % 2**64
+
+
 def seed_bits(seed: Any) -> int:
     """A seed from 0 to 2**64 as the signed 64 bits that a state stores; random for None."""
-    number = secrets.randbits(64) if seed is None else whole_number(seed, "seed", 0, MAX_SEED)
-    return (number + 2**63) % 2**64 - 2**63
+    return (unsigned_seed(seed) + 2**63) % 2**64 - 2**63
 
 
 def env_seeds(seed: Any, rows: int) -> Ints:
