@@ -55,6 +55,11 @@ def count(text: str | int, flag: str, low: int = 1, high: int | None = None) -> 
     return whole_number(read_number(text) if isinstance(text, str) else text, flag, low, high)
 
 
+def optional_count(text: str | None, flag: str) -> int | None:
+    """`count` for a flag that may be left out."""
+    return None if text is None else count(text, flag)
+
+
 def seed_of(text: str | int) -> int:
     """The value of `--seed`."""
     return count(text, "--seed", 0, MAX_SEED)

@@ -16,7 +16,7 @@ from ..arena.config import parse_env_config
 from ..arena.matches import Progress
 from ..arena.report import fault_notes
 from ..envs.utils.validation import read_number
-from .app import Game, Options, Seed, app, console, count, game_options, seed_of
+from .app import Game, Options, Seed, app, console, count, game_options, optional_count, seed_of
 
 Agents = Annotated[
     list[str],
@@ -79,20 +79,18 @@ def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
         stats: Stats = False,
         as_json: Json = False,
     ) -> None:
-        settings = game_options(options)
-        # Checked here, or `-o seed=1` would be taken for an argument of the call.
-        parse_env_config(game, settings)
+        settings = match_options(game, options)
         with output_to_stderr(), progress_bar(out) as progress:
             report = contest(
                 game,
                 [unpickled(each, game) for each in agents] if allow_pickle else agents,
                 count(games, "--games"),
                 seed_of(seed),
-                workers=None if workers is None else count(workers, "--workers"),
+                workers=optional_count(workers, "--workers"),
                 record=record,
                 out=out,
                 cluster=cluster,
-                chunk=None if chunk is None else count(chunk, "--chunk"),
+                chunk=optional_count(chunk, "--chunk"),
                 progress=progress,
                 fresh_deals=fresh_deals,
                 move_seconds=None if move_seconds is None else read_number(move_seconds),
@@ -119,6 +117,13 @@ def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
 
 _add_command(arena.match, "Play agents at one table; the last one named fills the other seats.")
 _add_command(arena.tournament, "Rate any number of agents against each other.")
+
+
+def match_options(game: str, pairs: list[str] | None) -> dict[str, Any]:
+    """The `-o` flags, checked so that `-o seed=1` is not taken for an argument of the call."""
+    options = game_options(pairs)
+    parse_env_config(game, options)
+    return options
 
 
 def unpickled(agent: str, game: str) -> Any:

@@ -7,9 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from .. import arena
-from ..arena.config import parse_env_config
 from ..envs.utils.validation import read_number
-from .app import Game, Options, Seed, app, count, game_options, seed_of
+from .app import Game, Options, Seed, app, count, optional_count, seed_of
 from .arena import (
     AllowPickle,
     Cluster,
@@ -17,6 +16,7 @@ from .arena import (
     MoveSeconds,
     OnError,
     Workers,
+    match_options,
     output_to_stderr,
     progress_bar,
     show,
@@ -54,7 +54,7 @@ def benchmark(
             unpickled(agent, game) if allow_pickle else agent,
             quick,
             seed_of(seed),
-            workers=None if workers is None else count(workers, "--workers"),
+            workers=optional_count(workers, "--workers"),
             cluster=cluster,
             out=out,
             progress=progress,
@@ -86,9 +86,7 @@ def tune(
     options: Options = None,
 ) -> None:
     """Tune the scripted bot's weights by CMA-ES, and save them as an agent."""
-    settings = game_options(options)
-    # Checked here, or `-o seed=1` would be taken for an argument of the call.
-    parse_env_config(game, settings)
+    settings = match_options(game, options)
     with output_to_stderr(), progress_bar(None) as progress:
         arena.tune(
             game,

@@ -13,7 +13,7 @@ from .. import arena
 from ..arena.report.tables import share
 from ..envs.engine import find_game
 from ..envs.utils.text import find
-from .app import Game, Options, Seed, app, console, count, game_options, seed_of
+from .app import Game, Options, Seed, app, console, count, game_options, optional_count, seed_of
 from .arena import AllowPickle, Cluster, Json, output_to_stderr
 
 Steps = Annotated[str | None, typer.Option(metavar="N", help="Decisions to learn from, as in 1e6.")]
@@ -53,18 +53,18 @@ def train(
     """Train an agent by the game's recipe, and leave a run folder."""
     from .. import training
 
-    settings = _rules(game, options)
+    settings = _training_options(game, options)
     with _resumable(out):
         path = training.train(
             game,
             out,
-            _count(steps, "--steps"),
+            optional_count(steps, "--steps"),
             None if seed is None else seed_of(seed),
             agent=agent,
             config=config,
             start=start,
             resume=resume,
-            seeds=_count(seeds, "--seeds"),
+            seeds=optional_count(seeds, "--seeds"),
             cluster=cluster,
             device=device,
             allow_pickle=allow_pickle,
@@ -101,19 +101,19 @@ def exploit(
     """Attack a frozen agent in several ways, and report the best attack's gain over par."""
     from .. import training
 
-    settings = _rules(game, options)
+    settings = _training_options(game, options)
     with _resumable(out), output_to_stderr():
         found = training.exploit(
             game,
             agent,
-            _count(steps, "--steps"),
+            optional_count(steps, "--steps"),
             None if seed is None else seed_of(seed),
             games=count(games, "--games"),
             start=start,
             out=out,
             resume=resume,
             attacks=attacks,
-            search_games=_count(search_games, "--search-games"),
+            search_games=optional_count(search_games, "--search-games"),
             **settings,
         )
     if as_json:
@@ -164,11 +164,7 @@ def demo(
     console().print(table)
 
 
-def _count(text: str | None, flag: str) -> int | None:
-    return None if text is None else count(text, flag)
-
-
-def _rules(game: str, pairs: list[str] | None) -> dict[str, Any]:
+def _training_options(game: str, pairs: list[str] | None) -> dict[str, Any]:
     """The `-o` flags, none of which may be taken for an argument of `train`."""
     options = game_options(pairs)
     for name in options:

@@ -44,8 +44,9 @@ def play(
 ) -> None:
     """Play a game against agents, in your browser."""
     require_extra("web", "astrozoo play", "starlette", "uvicorn")
+    from ..web.opponents import Opponents
     from ..web.routes import play_app
-    from ..web.session import Opponents, Session
+    from ..web.session import Session
 
     number, first_seed = _port(port), None if seed is None else seed_of(seed)
     others = Opponents(game, opponents or [], _seat(seat), hint, game_options(options))

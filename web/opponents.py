@@ -11,7 +11,8 @@ from ..agents import Agent
 from ..agents.registry import warm_agent
 from ..agents.search.kernel import Analysis
 from ..agents.single_seat import make_opponents
-from ..envs.engine import AGENT_ERRORS, EnvConfig, find_game, tell_result
+from ..envs.engine import EnvConfig, find_game, tell_result
+from ..envs.utils.answers import AGENT_ERRORS
 from ..envs.utils.errors import AstrozooError, IllegalActionError
 from ..envs.utils.text import plain, seat_name
 from ..envs.utils.validation import one_action, seat_number

@@ -24,8 +24,6 @@ from .moments import Moments
 from .opponents import AgentFailure, Opponents
 from .payloads import Json
 
-__all__ = ["Opponents", "Session"]
-
 # Short enough to type, and too many to try against the dice that have been seen.
 _SEEDS = 10**15
 _HURRY_SECONDS = 0.5
@@ -72,10 +70,8 @@ class Session:
     def __init__(
         self, opponents: Opponents, seed: int | None = None, replays: Path = Path()
     ) -> None:
-        self.opponents, self.replays = (
-            opponents,
-            as_path(replays, "The folder for replays").absolute(),
-        )
+        self.opponents = opponents
+        self.replays = as_path(replays, "The folder for replays").absolute()
         self._env = envs.make(opponents.game, **opponents.options)
         self.spec = envs.spec(opponents.game, **opponents.options)
         self._rules = find_game(opponents.game)

@@ -7,8 +7,9 @@ from playwright.sync_api import expect
 
 from astrozoo import agents, arena, envs
 from astrozoo.envs.engine import find_game
+from astrozoo.web.opponents import Opponents
 from astrozoo.web.routes import play_app, replay_app
-from astrozoo.web.session import Opponents, Session
+from astrozoo.web.session import Session
 from support import DICE, every_game, play_on, positions
 
 PRINCE = "merchant_prince"

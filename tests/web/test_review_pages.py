@@ -8,12 +8,13 @@ import pytest
 from playwright.sync_api import expect
 
 from astrozoo import agents, envs
+from astrozoo.web.opponents import Opponents
 from astrozoo.web.replay_viewer import GONE, fingerprint
 from astrozoo.web.review import Stretch, review
 from astrozoo.web.reviewer import Reviewer
 from astrozoo.web.routes import folder_app, play_app, replay_app
 from astrozoo.web.server import serving
-from astrozoo.web.session import Opponents, Session
+from astrozoo.web.session import Session
 from support import DICE, play_on, recorded
 
 MARKUP = "<img src=x onerror=alert(1)><b>"

@@ -6,9 +6,10 @@ import urllib.request
 import pytest
 
 from astrozoo.envs import AstrozooError
+from astrozoo.web.opponents import Opponents
 from astrozoo.web.routes import play_app
 from astrozoo.web.server import serving
-from astrozoo.web.session import Opponents, Session
+from astrozoo.web.session import Session
 
 STAY, WAIT = 0, 35
 

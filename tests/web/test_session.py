@@ -9,7 +9,8 @@ import pytest
 
 from astrozoo import agents, arena, envs
 from astrozoo.envs import AstrozooError
-from astrozoo.web.session import Opponents, Session
+from astrozoo.web.opponents import Opponents
+from astrozoo.web.session import Session
 from support import DICE, every_game, quick
 
 PRINCE = "merchant_prince"

@@ -14,9 +14,10 @@ from astrozoo.envs.galaxy_trucker.cards import BETWEEN_CARDS, CARD_DATA
 from astrozoo.envs.galaxy_trucker.components import members_of
 from astrozoo.envs.galaxy_trucker.render.words import card_words
 from astrozoo.envs.starfarers.board import PLANET_GROUP, SITE_PLANETS, SITE_POINT, Group
+from astrozoo.web.opponents import Opponents
 from astrozoo.web.routes import play_app
 from astrozoo.web.server import serving
-from astrozoo.web.session import Opponents, Session
+from astrozoo.web.session import Session
 from games.galaxy_trucker import dock
 from games.merchant_prince import positions as prince
 from games.starfarers.table import COLONY_SHIP, Table

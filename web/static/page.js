@@ -1,4 +1,4 @@
-// What both pages share. Words from the server are only ever set as text.
+// What the pages share. Words from the server are only ever set as text.
 
 const MESSAGE_MILLISECONDS = 6000;
 const NO_SERVER = "The server does not answer. Is astrozoo still running in the terminal?";
