@@ -23,10 +23,8 @@ def knowledge(env: envs.AECGame, seat: int) -> tuple[Any, str]:
 def log_is_public(case: Case, options: Options) -> None:
     """The log is the text of the public events, and a private event goes to its witnesses alone."""
     env = played(case.game, **options)
-    public, secret = (
-        env.history(),
-        {kind for kind, each in case.spec.events.items() if each.private},
-    )
+    public = env.history()
+    secret = {kind for kind, each in case.spec.events.items() if each.private}
     assert [event.text for event in public] == env.log()
     for seat in range(env.options.players):
         seen = env.history(seat)

@@ -20,6 +20,8 @@ from .base import RENDER_MODES, SingleGameEnv, render_position
 from .single_seat import SingleSeatGames, make_opponents
 
 Observation = NDArray[np.float32]
+# The render modes that return a frame. "human" prints it instead.
+_FRAME_MODES = RENDER_MODES[1:]
 
 
 class SingleSeatEnv(SingleGameEnv, gymnasium.Env[Observation, Any]):
@@ -31,7 +33,7 @@ class SingleSeatEnv(SingleGameEnv, gymnasium.Env[Observation, Any]):
         SingleGameEnv.__init__(self, games.pool, render_mode)
         self._games = games
         self.observation_space = games.pool.config.observation_space()
-        self.action_space = gymnasium.spaces.Discrete(self._compiled.action_count)
+        self.action_space = spaces.Discrete(self._compiled.action_count)
 
     def _save(self) -> Saved:
         return self._games.save()
@@ -115,12 +117,12 @@ def _reset(env: Any, games: SingleSeatGames, seed: Any, options: Any) -> int | N
 def split_render_mode(mode: Any) -> tuple[Any, bool]:
     """The mode without Gymnasium's suffix "_list", and whether it had that."""
     if isinstance(mode, str) and plain(mode).endswith("_list"):
-        return find(plain(mode).removesuffix("_list"), RENDER_MODES[1:], "render_mode"), True
+        return find(plain(mode).removesuffix("_list"), _FRAME_MODES, "render_mode"), True
     return mode, False
 
 
 Array = NDArray[Any]
-_MODES = {mode.name.lower(): mode for mode in AutoresetMode}
+_AUTORESET_MODES = {mode.name.lower(): mode for mode in AutoresetMode}
 
 
 class VectorGame(Picklable, VectorEnv[Array, Array, Array]):
@@ -138,7 +140,7 @@ class VectorGame(Picklable, VectorEnv[Array, Array, Array]):
         self._games, self._pool = games, games.pool
         self.num_envs = self._pool.count
         mode, collects = split_render_mode(render_mode)
-        self.render_mode = mode and find(mode, RENDER_MODES[1:], "render_mode") + "_list" * collects
+        self.render_mode = mode and find(mode, _FRAME_MODES, "render_mode") + "_list" * collects
         self.max_episode_steps = None
         if max_episode_steps is not None and as_integer(max_episode_steps) != -1:
             self.max_episode_steps = whole_number(max_episode_steps, "max_episode_steps", 1)
@@ -147,9 +149,7 @@ class VectorGame(Picklable, VectorEnv[Array, Array, Array]):
         self._frames: list[list[Any]] = [[] for _ in range(self.num_envs)]
         self.metadata = {
             "autoreset_mode": _autoreset_mode(autoreset_mode),
-            "render_modes": [
-                each + suffix for suffix in ("", "_list") for each in RENDER_MODES[1:]
-            ],
+            "render_modes": [each + suffix for suffix in ("", "_list") for each in _FRAME_MODES],
             "render_fps": 2,
         }
         self.single_observation_space = self._pool.config.observation_space()
@@ -294,5 +294,6 @@ def _reset_mask(given: Any, count: int) -> NDArray[np.bool_]:
 def _autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:
     if isinstance(mode, AutoresetMode):
         mode = mode.name
-    spelt = {known.value.lower(): name for name, known in _MODES.items()}
-    return _MODES[find(spelt.get(str(mode).lower(), mode), _MODES, "autoreset_mode")]
+    spelt = {known.value.lower(): name for name, known in _AUTORESET_MODES.items()}
+    name = find(spelt.get(str(mode).lower(), mode), _AUTORESET_MODES, "autoreset_mode")
+    return _AUTORESET_MODES[name]
