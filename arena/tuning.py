@@ -60,7 +60,7 @@ def tune(
 
     config, seed = parse_env_config(game, options), unsigned_seed(seed)
     game, games = config.compiled.game.NAME, whole_number(games, "games", 1, MAX_GAMES)
-    space = _SearchSpace(agents.make(start, game), habits, derive_seed(seed, "tuned bot"))
+    space = SearchSpace(agents.make(start, game), habits, derive_seed(seed, "tuned bot"))
     path = None if out is None else as_path(out, "out")
     if path:
         if path.suffix.lower() != ".json" or path.is_dir():
@@ -71,7 +71,8 @@ def tune(
         rival = agents.make(against, game, derive_seed(seed, "tuning rival"))
         rival.vet(config.options)
     generations, deals = schedule_of(games)
-    search = SepCMA(np.zeros(space.size), 1.0, seed=seed % 2**32, population_size=POPULATION)
+    origin = np.zeros(max(space.size, 2))  # the library needs two dimensions
+    search = SepCMA(origin, 1.0, seed=seed % 2**32, population_size=POPULATION)
     for generation in range(generations):
         points = [search.ask() for _ in range(POPULATION)]
         players = [*map(space.agent, points), rival or space.agent(search.mean)]
@@ -91,7 +92,7 @@ def schedule_of(games: int) -> tuple[int, int]:
     return generations, math.ceil(games / (generations * POPULATION))
 
 
-class _SearchSpace:
+class SearchSpace:
     """Maps points, whose origin is the starting bot, to bots. A weight keeps its sign."""
 
     def __init__(self, start: Any, habits: bool, seed: int) -> None:
@@ -103,12 +104,14 @@ class _SearchSpace:
         self._start = {name: weights[name][0] for name in weights.dtype.names or ()}
         declared = habits_of(self._game).Habits if habits else script_of(self._game).Weights
         self._fields = {name: each for name, each in declared.fields.items() if each.kind is float}
+        if not self._fields:
+            raise AstrozooError(f"The scripted bot of {start.game} has no float weight to tune.")
         self._ends = np.cumsum([math.prod(each.shape) for each in self._fields.values()])
         self.size = int(self._ends[-1])
 
     def agent(self, point: Floats) -> CompiledAgent:
         values, (off, full) = dict(self._start), _HABIT_RANGE
-        parts = np.split(point, self._ends[:-1])
+        parts = np.split(point[: self.size], self._ends[:-1])
         for (name, field), part in zip(self._fields.items(), parts, strict=True):
             start, steps = self._start.get(name, 0.0), part.reshape(field.shape)
             if math.isinf(field.high):

@@ -1,8 +1,8 @@
 """The learner's speed on one core: `python -m benchmarks.learner [GAME ...]`.
 
-For each game it fine-tunes `pretrained` in the recipe's last stage, and times `learn` alone, with
-the games and without the evaluations. A second run counts the operations in its matrix products,
-which are compared with the rate of one large product on the same core.
+For each game it fine-tunes `pretrained:v0` with PPO, and times `learn` alone, with the games and
+without the evaluations. A second run counts the operations in its matrix products, which are
+compared with the rate of one large product on the same core.
 """
 
 import contextlib
@@ -17,10 +17,19 @@ from sb3_contrib import MaskablePPO
 from torch.utils.flop_counter import FlopCounterMode
 
 from astrozoo import training
+from astrozoo.agents.neural.weights import pretrained_weights
 
 GAMES = ("galaxy_trucker", "starfarers")
 STEPS = 40_960
 _PEAK_SIZE, _PEAK_TRIES = 1536, 5
+
+
+def fine_tune(game: str, steps: int, **changes: Any) -> None:
+    """Train in the last stage of `pretrained:v0`'s recipe, which has one thread and no search."""
+    keys = pretrained_weights(game, "v0").label.config | changes
+    keys |= {"stages": keys["stages"][-1:], "eval_games": 2}
+    with tempfile.TemporaryDirectory() as out:
+        training.train(game, out, steps, config=keys, start="pretrained:v0", progress=False)
 
 
 def learning_seconds(game: str, during: Any = None) -> float:
@@ -33,9 +42,8 @@ def learning_seconds(game: str, during: Any = None) -> float:
             learn(*arguments, **settings)
         seconds.append(time.process_time() - began)
 
-    keys = {"eval_games": 2, "bfloat16": False}
-    with tempfile.TemporaryDirectory() as out, mock.patch.object(MaskablePPO, "learn", timed):
-        training.train(game, out, STEPS, config=keys, start="pretrained", progress=False)
+    with mock.patch.object(MaskablePPO, "learn", timed):
+        fine_tune(game, STEPS, bfloat16=False)
     return sum(seconds)
 
 

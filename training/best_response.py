@@ -38,6 +38,8 @@ _DEALS_AT_ONCE = 1000
 _TRIAL_SHARE, _LEAST_TRIAL = 1 / 8, 24
 # Look-ahead asks the target about hundreds of imagined moves for each real one.
 _LOOKAHEAD_SHARE = 1 / 10
+# A recipe's last stage stays near its teacher, where a responder has to explore.
+_RESPONDER = {"imitation": 0, "entropy": (0.01, 0), "epochs": 1}
 
 # A run's config holds its opponents by name, so a live one is lent a name here while it trains.
 live = SimpleNamespace()
@@ -273,5 +275,5 @@ def _named(agent: Any) -> Iterator[str]:
 def _keys(recipe: Config, agent: str, from_scratch: bool) -> Mapping[str, Any]:
     stages = [stage.model_dump() | {"opponents": {agent: 1}} for stage in recipe.stages]
     if not from_scratch:
-        stages = [stages[-1] | {"imitation": 0}]
+        stages = [stages[-1] | _RESPONDER]
     return {"steps": DEFAULT_STEPS, "tables": [{}], "stages": stages, "eval_opponent": agent}

@@ -22,7 +22,9 @@ from ..envs.utils.text import find, plain
 from ..envs.utils.validation import MAX_SEED
 
 MAX_BYTES = 2**20
-BOT, WILD, CURRENT, SNAPSHOTS, EXPLOITER = "bot", "wild", "current", "snapshots", "exploiter"
+CURRENT, SNAPSHOTS, BOT = "current", "snapshots", "bot"
+# A bare word could be the folder of a run.
+WILD, EXPLOITER = "scripted:wild", "scripted:exploiter"
 _RECIPES = Path(__file__).with_name("configs")
 _Amount = Annotated[float, Field(ge=0, le=1000)]
 Schedule = tuple[_Amount, _Amount]
@@ -157,7 +159,7 @@ class Config(RunConfig):
         default=3, ge=1, le=32, description="how many past segments' policies stay"
     )
     exploiter_games: int = Field(
-        default=2000, ge=1, le=10**6, description="the search for an `exploiter`, per million steps"
+        default=2000, ge=1, le=10**6, description="the search for an exploiter, per million steps"
     )
     leg_steps: int = Field(
         default=250_000, ge=1, le=10**12, description="steps in a segment, between checkpoints"

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from .. import agents, arena, envs
-from ..agents.scripted import CompiledAgent, habits_of, random_agent, script_of, scripted_agent
+from ..agents.scripted import CompiledAgent, habits_of, script_of, scripted_agent
+from ..agents.search.agent import AnalysingAgent
+from ..arena.tuning import SearchSpace
 from ..envs.core import Mask, Stream, pick_legal, rule
 from ..envs.core.rng import mix
 from ..envs.engine import Choose, EnvConfig
@@ -15,7 +17,7 @@ from ..envs.utils.text import find, plain
 from .config import BOT, CURRENT, EXPLOITER, SNAPSHOTS, WILD, Config, Segment
 
 _NOT_RULES = ("reward", "on_illegal", "observation")
-# `wild` plays at random for one spell in five. A spell is long enough to draft a whole offer.
+# The wild bot plays at random for one spell in five. A spell is long enough to draft a whole offer.
 _SPELL_MOVES, _SPELLS = 8, 5
 _DRAWS_A_MOVE = 2**24  # of a bot's generator
 
@@ -55,8 +57,15 @@ class League:
             for name in names
             if plain(name) not in (CURRENT, SNAPSHOTS, EXPLOITER)
         }
-        if EXPLOITER in map(plain, names) and not script_of(game):
-            raise AstrozooError(f"An exploiter is a tuned scripted bot, and {game} has none.")
+        if EXPLOITER in map(plain, names):
+            SearchSpace(scripted_agent(game), habits=False, seed=0)  # refuses a bot with no weights
+        if config.teacher_temperature:
+            if not any(isinstance(self._make(each), AnalysingAgent) for each in config.teacher):
+                raise AstrozooError(
+                    "teacher_temperature needs a teacher that searches, as expert does."
+                )
+        elif config.policy_exponent != 1:
+            raise AstrozooError("policy_exponent needs a teacher_temperature above 0.")
         listed = config.table_options()
         distinct = [each for index, each in enumerate(listed) if each not in listed[:index]]
         self.tables = [self._table(each, listed.count(each) / len(listed)) for each in distinct]
@@ -83,15 +92,13 @@ class League:
         return arena.tune(self.game, target, games, segment.seed, habits=habits, **rules)
 
     def _make(self, name: str) -> agents.Agent:
-        if plain(name) not in (BOT, WILD):
-            return agents.make(name, self.game)
-        if not script_of(self.game):
-            return random_agent(self.game)
-        agent = scripted_agent(self.game)
+        if plain(name) == WILD:
+            bot = scripted_agent(self.game).bot
+            wild = replace(bot, name="wild", choose=_with_wild_spells(bot.choose))
+            return CompiledAgent(WILD, self.game, wild)
         if plain(name) == BOT:
-            return agent
-        wild = replace(agent.bot, name=WILD, choose=_with_wild_spells(agent.bot.choose))
-        return CompiledAgent(WILD, self.game, wild)
+            name = "scripted" if script_of(self.game) else "random"
+        return agents.make(name, self.game)
 
     def _table(self, settings: dict[str, Any], share: float) -> OptionSet:
         env_config = EnvConfig.parse(self.game, **settings)

@@ -16,7 +16,7 @@ from ..envs.engine import find_game
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.files import as_path
 from ..envs.utils.text import plain
-from .config import default_config
+from .config import Config
 from .policy import GamePolicy
 from .ppo import Device, GamePPO, find_device
 from .run_dir import RunDir
@@ -47,7 +47,9 @@ def load(
     own = {"network": label.network.model_dump(), "temperature": label.temperature}
     if env.observation_space.shape != weights.arrays["input_mean"].shape:
         raise AstrozooError(f"env is not an environment of {game}.")
-    model = GamePPO.of(game, default_config(game).changed(own), env, device=device)
+    model = GamePPO.of(
+        game, Config.parse(label.config, "config key").changed(own), env, device=device
+    )
     model.policy.adopt(weights.arrays)
     return cast(MaskablePPO, model)
 

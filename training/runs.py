@@ -143,6 +143,9 @@ def _resolve(
     """The recipe, or the resumed run's config, with the user's keys and options."""
     game = find_game(game).NAME
     base = run_dir.stored_config() if resume else default_config(game)
+    if not resume and ("teacher" in keys or keys.get("teacher_temperature") == 0):
+        # The recipe's way to use its teacher's values suits that teacher alone.
+        keys = {name: Config()[name] for name in ("teacher_temperature", "policy_exponent")} | keys
     chosen = _changed(game, base, keys, options)
     if not resume:
         return chosen if chosen.start is None else _fine_tuning(game, chosen, chosen.start, keys)

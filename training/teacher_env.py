@@ -110,7 +110,9 @@ class TeacherVecEnv(GameVecEnv):
         return rewards + np.float32(self.lead_reward) * (_lead(games) - before)
 
     def _ask(self, teacher: Agent, decisions: Decisions) -> list[Future[Labels]]:
-        if self.threads and isinstance(teacher, AnalysingAgent) and not runs_user_code(teacher):
+        is_ours = isinstance(teacher, AnalysingAgent) and not runs_user_code(teacher)
+        # The first search may have to compile, and only this thread hears Ctrl-C.
+        if self.threads and is_ours and self._labels:
             count = min(self.config.threads, len(decisions))
             parts = np.array_split(np.arange(len(decisions)), count)
             return [self.threads.submit(self._label, teacher, decisions[rows]) for rows in parts]
@@ -122,17 +124,19 @@ class TeacherVecEnv(GameVecEnv):
         temperature = self.config.teacher_temperature
         if not temperature:
             return Labels(teacher.act(decisions), np.empty((len(decisions), 0), np.float32))
+        rows = np.arange(len(decisions))
         if isinstance(teacher, AnalysingAgent):
             found = teacher.advantages(decisions)
         else:
             found = Analysis.blank(*decisions.action_mask.shape)
             found.action[:] = teacher.act(decisions)
-            found.values[np.arange(len(decisions)), found.action] = 0
+            found.values[rows, found.action] = 0
         is_tried = ~np.isnan(found.values)
         others = np.where(is_tried.sum(axis=1, keepdims=True) > 1, _UNTRIED, -np.float32(np.inf))
         weights = np.minimum(found.values / np.float32(temperature), 0)
         weights = np.where(is_tried, weights, others)
         weights[decisions.action_mask == 0] = -np.inf
+        weights[rows, found.action] = 0  # even if it is illegal, so that no row is empty
         return Labels(found.action, weights)
 
 

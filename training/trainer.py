@@ -124,6 +124,7 @@ class Trainer:
             try:
                 self.learner.learn_segment(segment, env, callback)
             finally:
+                env.threads = None
                 threads.shutdown(cancel_futures=True)
         snapshots = [*self.state.snapshots, arrays_of(self.policy)]
         self.state.snapshots = snapshots[-self.config.snapshots :]

@@ -100,9 +100,10 @@ def stock_share(game: str) -> float:
 
 
 def recipe_share(game: str) -> float:
-    """For one segment of `astrozoo train`, in the recipe's last stage, from `pretrained`."""
-    from astrozoo import training
+    """For one segment of `astrozoo train`, with no searching teacher."""
     from astrozoo.training.ppo import Learner
+
+    from ..learner import fine_tune
 
     games, segment, learn_segment = _Stopwatch(), _Stopwatch(), Learner.learn_segment
 
@@ -111,10 +112,8 @@ def recipe_share(game: str) -> float:
             learn_segment(*arguments)
 
     with (
-        tempfile.TemporaryDirectory() as out,
         mock.patch.object(Learner, "learn_segment", timed_segment),
         segment.timing(Learner, "learn_segment"),
     ):
-        keys = {"eval_games": 2}
-        training.train(game, out, _SEGMENT_STEPS, config=keys, start="pretrained", progress=False)
+        fine_tune(game, _SEGMENT_STEPS)
     return games.seconds / segment.seconds

@@ -72,7 +72,7 @@ class SingleSeatGames:
     def restore(cls, saved: Saved) -> "SingleSeatGames":
         """The reverse of `save`."""
         pool, opponents = saved["pool"], saved["opponents"]
-        config = EnvConfig.parse(**pool["settings"]).narrowed(pool.get("narrow", False))
+        config = GamePool.saved_config(pool)
         settings = {name: saved[name] for name in ("seat", "phases", "autopilot", "skip_forced")}
         games = cls(config, len(saved["seats"]), opponents[:1], **settings)
         games.pool.restore(pool)

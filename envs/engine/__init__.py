@@ -25,11 +25,10 @@ from .replay_format import (
     replay_start,
     winners_of,
 )
-from .runner import AGENT_ERRORS, LEARNER, Autopilot, Failure, Runner, compiled_bot, tell_result
+from .runner import LEARNER, Autopilot, Failure, Runner, compiled_bot, tell_result
 from .step_kernels import FORFEIT, NOBODY, SEAT_BITS
 
 __all__ = [
-    "AGENT_ERRORS",
     "EVERYONE",
     "FORFEIT",
     "GAMES",

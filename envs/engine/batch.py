@@ -90,7 +90,7 @@ class Batch(Picklable):
 
     def _restore(self, saved: Saved) -> None:
         pool = saved["pool"]
-        config = EnvConfig.parse(**pool["settings"]).narrowed(pool.get("narrow", False))
+        config = GamePool.saved_config(pool)
         Batch.__init__(self, config, len(pool["states"]), keep_log=pool["keep_log"])
         self._pool.restore(pool)
 

@@ -197,6 +197,11 @@ class GamePool(Positions):
         self._arrays = PoolArrays(*map(_writable, self._arrays))
         self._attach()
 
+    @staticmethod
+    def saved_config(saved: Saved) -> EnvConfig:
+        """The config of a pool that was saved. Release 0.1.0 had no narrow observations."""
+        return EnvConfig.parse(**saved["settings"]).narrowed(saved.get("narrow", False))
+
     @_locked
     def save(self) -> Saved:
         """The settings and the games in plain containers, for a pickle."""

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..utils.answers import AGENT_ERRORS as AGENT_ERRORS
-from ..utils.answers import answers
+from ..utils.answers import AGENT_ERRORS, answers
 from ..utils.errors import IllegalActionError
 from ..utils.text import seat_name
 from ..utils.validation import Ints, action_array, one_action

@@ -15,6 +15,8 @@ def tiny():
         "eval_games": 8,
         "snapshots": 2,
         "optimizer": "muon",
+        "teacher": "bot",
+        "threads": 1,
         "tables": [{"players": 3}],
         "options": {"target_wins": 1},
         "network": {

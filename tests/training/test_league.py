@@ -1,5 +1,6 @@
 """What a run learns from: a teacher's move values, wild rivals and exploiters."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -63,7 +64,7 @@ def test_the_policy_learns_the_teachers_values(tmp_path, exponent, odds):
 
 
 def labels_of(teacher, threads=None):
-    keys = {"teacher": teacher, "teacher_temperature": TEMPERATURE, "threads": 3}
+    keys = {"teacher": [teacher, "expert"], "teacher_temperature": TEMPERATURE, "threads": 3}
     config = config_of(**keys, stages=[{"imitation": 1}])
     env = TeacherVecEnv(League(DICE, config), config, 16, seed=0)
     env.taught, env.threads = True, threads
@@ -91,6 +92,16 @@ def test_a_teacher_without_values_gives_weight_to_its_own_move_alone():
     assert (np.exp(weights) == (actions[:, None] == np.arange(weights.shape[1]))).all()
 
 
+def test_a_teacher_of_ones_own_inherits_no_temperature_and_may_err(tmp_path):
+    (tmp_path / "bad.py").write_text("def act(seen, mask):\n    return 0\n")
+    keys = {"teacher": f"{tmp_path / 'bad.py'}:act", "eval_games": 2, "tables": [{}]}
+    keys["stages"] = [{"imitation": 1, "opponents": {"bot": 1}}]
+    run = training.train(DICE, tmp_path / "run", 64, config=keys, progress=False)
+    stored = json.loads((run / "config.json").read_text())
+    assert (stored["teacher_temperature"], stored["policy_exponent"]) == (0, 1)
+    assert (labels_of(keys["teacher"])[1].max(axis=1) == 0).all()
+
+
 def test_flights_that_end_on_one_point_share_a_value():
     decisions, expert = decisions_of("starfarers", 150), agents.make("expert:20", "starfarers")
     flying = decisions[decisions.view.phase[:, envs.spec("starfarers").Phase.FLY] > 0]
@@ -103,12 +114,12 @@ def test_flights_that_end_on_one_point_share_a_value():
 
 
 def test_the_wild_rival_plays_a_fifth_of_its_moves_at_random():
-    league = League(DICE, config_of(stages=[{"opponents": {"wild": 1}}]))
+    league = League(DICE, config_of(stages=[{"opponents": {"scripted:wild": 1}}]))
     decisions = decisions_of(DICE, 20, 4000)
     usual = league.bot.act(decisions)
     wild, random = (
         (agent.act(decisions) != usual).mean()
-        for agent in (league.opponents["wild"], agents.make("random", DICE))
+        for agent in (league.opponents["scripted:wild"], agents.make("random", DICE))
     )
     assert wild / random == pytest.approx(0.2, abs=0.04)
 
@@ -122,7 +133,7 @@ def test_an_exploiter_is_tuned_against_the_policy_within_its_budget(monkeypatch)
 
 
 def test_a_run_with_every_kind_of_rival_and_two_threads_is_repeatable(tiny, tmp_path):
-    rivals = dict.fromkeys(("wild", "exploiter", "current", "snapshots"), 1)
+    rivals = dict.fromkeys(("scripted:wild", "scripted:exploiter", "current", "snapshots"), 1)
     keys = {"teacher": "expert:8", "teacher_temperature": 0.1, "threads": 2, "steps": 1024}
     config = tiny | keys | {"stages": [{"opponents": rivals, "imitation": 1}]}
     met = set()
@@ -135,7 +146,7 @@ def test_a_run_with_every_kind_of_rival_and_two_threads_is_repeatable(tiny, tmp_
         training.train(DICE, tmp_path / name, config=config, progress=False, callback=note_rivals)
         for name in "ab"
     )
-    assert met == {"wild", "tuned", "learner"}
+    assert met == {"scripted:wild", "tuned", "learner"}
     name = "weights.safetensors"
     assert (first / name).read_bytes() == (second / name).read_bytes()
 
@@ -144,5 +155,5 @@ def test_a_run_with_every_kind_of_rival_and_two_threads_is_repeatable(tiny, tmp_
 def test_no_recipe_meets_a_held_out_rival(game):
     config = training.default_config(game)
     met = {name for stage in config.stages for name in stage.opponents} | {config.eval_opponent}
-    assert {"wild", "exploiter", "current", "snapshots"} <= met
+    assert {"scripted:wild", "scripted:exploiter", "current", "snapshots"} <= met
     assert not met & {f"scripted:{style}" for style in held_out(game)}

@@ -123,6 +123,8 @@ def test_nothing_is_overwritten(run, tiny, tmp_path):
     [
         ({"options": {"player": 2}}, "Did you mean 'players'"),
         ({"teacher": "optimal"}, "only solitaire"),
+        ({"teacher": "bot", "teacher_temperature": 0.1}, "a teacher that searches"),
+        ({"teacher": "expert", "policy_exponent": 0.5}, "needs a teacher_temperature"),
         ({"stages": [{"opponents": {"scriptd": 1}}]}, "Did you mean 'scripted'"),
         ({"network": {"levels": ["nothing"]}}, "view field 'nothing'"),
         ({"stages": [{"copied": {"roling": 1}}]}, "Did you mean 'ROLLING'"),

@@ -47,6 +47,7 @@ def matches():
     few = arena.match(GAME, names[:2], games=4)
     assert len(few.history("sends")) == few.stats().moves.sum()
     assert reports[0].difference("scripted", "random")[1][0] > 0, reports[0]
+    assert arena.tune(GAME, games=48).bot.weights["thrift"] != 1
 
 
 def a_training_run():
