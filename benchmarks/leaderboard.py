@@ -1,8 +1,9 @@
 """Measure an agent on a suite, store the result, and rewrite the leaderboard and the README.
 
-python benchmarks/leaderboard.py                           # only rewrite the tables
-python benchmarks/leaderboard.py expert starfarers --quick
-python benchmarks/leaderboard.py scripted --seed 1         # every game, with a second seed
+python -m benchmarks.leaderboard                           # only rewrite the tables
+python -m benchmarks.leaderboard expert starfarers --quick
+python -m benchmarks.leaderboard scripted --seed 1         # every game, with a second seed
+python -m benchmarks.leaderboard stock-0                   # trains it first, for ten CPU-minutes
 """
 
 import argparse
@@ -23,23 +24,35 @@ ROOT = Path(__file__).parents[1]
 PAGES = ROOT / "docs" / "leaderboard.md", ROOT / "README.md"
 RESULTS = ROOT / "benchmarks" / "results"
 UNFINISHED = ROOT / "runs" / "leaderboard"
-AGENTS = ("random", "scripted", "search", "pretrained", "expert")
+MODELS = ROOT / "runs" / "stock"
+# Stock MaskablePPO, by its training seed.
+STOCK = {f"stock-{seed}": seed for seed in range(3)}
+AGENTS = ("random", "scripted", "search", "pretrained:v0", "pretrained", "expert", *STOCK)
 _TIMED_SECONDS = 2.0
 Result = dict[str, Any]
 
 
 def measure(suite: Suite, agent: str, quick: bool, seed: int, workers: int) -> None:
     """An interrupted run resumes. A finished one leaves only its result, so it can be redone."""
-    folder = UNFINISHED / f"{suite.name}-{agent}-{seed}"
-    card = arena.benchmark(suite.game, agent, quick, seed, workers=workers, out=folder)
+    file, game = _file(suite, agent, seed), suite.game
+    folder = UNFINISHED / f"{suite.name}-{file.stem}"
+    player: Any = agent
+    notes: Result = {"agent": agent}
+    if agent in STOCK:
+        from .stock import stock_model
+
+        player = stock_model(game, STOCK[agent], MODELS / f"{game}-{STOCK[agent]}.zip")
+        notes["steps"] = player.num_timesteps
+    card = arena.benchmark(game, player, quick, seed, workers=workers, out=folder)
     print(card, flush=True)
-    result = card.to_dict() | ({"cpu_seconds": cpu_seconds(suite.game, agent)} if seed == 0 else {})
-    (RESULTS / suite.name).mkdir(parents=True, exist_ok=True)
-    _file(suite, agent, seed).write_text(json.dumps(result, indent=1) + "\n", "utf-8")
+    if seed == 0:
+        notes["cpu_seconds"] = cpu_seconds(game, player)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(json.dumps(card.to_dict() | notes, indent=1) + "\n", "utf-8")
     shutil.rmtree(folder)
 
 
-def cpu_seconds(game: str, agent: str) -> float:
+def cpu_seconds(game: str, agent: Any) -> float:
     """The CPU time of one game among scripted bots, in a batch that takes a few seconds."""
     players, games = [agents.make(each, game) for each in (agent, "scripted")], 4
     for player in players:
@@ -56,12 +69,12 @@ def refreshed(page: Path) -> str:
     """A page, with its tables made from the stored results."""
     tables = {suite.game: _ranking(suite) for suite in SUITES.values()}
     tables |= {f"{suite.game}_scenarios": _scenarios(suite) for suite in SUITES.values()}
-    tables |= {"second_seed": _second_seed(), "headline": _headline()}
+    tables |= {"second_seed": _second_seed(), "headline": _headline(), "stock": _stock()}
     return fill_in(page.read_text("utf-8"), tables.__getitem__)
 
 
 def _file(suite: Suite, agent: str, seed: int) -> Path:
-    return RESULTS / suite.name / f"{agent}-seed{seed}.json"
+    return RESULTS / suite.name / f"{agent.replace(':', '-')}-seed{seed}.json"
 
 
 def _stored(suite: Suite, seed: int = 0) -> dict[str, Result]:
@@ -109,7 +122,7 @@ def _ranking(suite: Suite) -> str:
 
 
 def _scenarios(suite: Suite) -> str:
-    results = list(_stored(suite).values())
+    results = [result for agent, result in _stored(suite).items() if agent not in STOCK]
     rows = [
         (
             scenario.name + " *" * suite.is_held_out(scenario),
@@ -120,6 +133,20 @@ def _scenarios(suite: Suite) -> str:
         for row, scenario in enumerate(suite.scenarios)
     ]
     return markdown_table(("rivals", "role", "par", *map(_label, results)), rows)
+
+
+def _stock() -> str:
+    rows = []
+    for suite in SUITES.values():
+        stored = _stored(suite)
+        if runs := [stored[agent] for agent in STOCK if agent in stored]:
+            steps = ", ".join(f"{each['steps'] / 1e6:.1f}" for each in runs)
+            scores = ", ".join(f"{100 * each['score']:.1f}" for each in runs)
+            mean = 100 * sum(each["score"] for each in runs) / len(runs)
+            scripted = f"{100 * stored['scripted']['score']:.1f}"
+            rows.append((envs.spec(suite.game).title, steps, scores, f"{mean:.1f}", scripted))
+    header = "game", "million steps", "scores, %", "their mean", "`scripted`'s score"
+    return markdown_table(header, rows)
 
 
 def _second_seed() -> str:
