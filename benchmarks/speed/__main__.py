@@ -3,55 +3,13 @@
 PYTHON is the interpreter of the environment that holds the peers.
 """
 
-import contextlib
-import json
-import os
-import statistics
-import subprocess
 import sys
-from collections.abc import Iterator
-from typing import Any
 
 from astrozoo import agents, envs
 
 from . import costs
-from .report import BATCH, NEAREST_PEER, PEERS, SIZES, THREADED_SIZES, Figures, write_report
-
-ROUNDS = 15  # on a shared host, one burst can run at half the speed of the next
-
-
-class Worker:
-    """A process that measures bursts on request; see `worker.serve`."""
-
-    def __init__(self, process: "subprocess.Popen[str]") -> None:
-        self._process = process
-
-    def start(self, workload: str, *arguments: Any) -> None:
-        print(json.dumps([workload, arguments]), file=self._process.stdin, flush=True)
-
-    def finish(self, clock: str) -> float:
-        answer = self._process.stdout.readline() if self._process.stdout else ""
-        if not answer:
-            raise SystemExit("A measuring process failed; its error is above.")
-        return float(json.loads(answer)[clock])
-
-    def rate(self, workload: str, *arguments: Any, clock: str = "cpu") -> float:
-        self.start(workload, *arguments)
-        return self.finish(clock)
-
-
-@contextlib.contextmanager
-def worker(python: str, module: str, one_core: bool = True) -> Iterator[Worker]:
-    """On one core, no library is charged for threads that only wait."""
-    command = [python, "-m", f"{__package__}.{module}"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
-        if one_core and hasattr(os, "sched_setaffinity"):
-            os.sched_setaffinity(run.pid, {max(os.sched_getaffinity(0))})
-        yield Worker(run)
-
-
-def medians(rounds: list[Figures]) -> Figures:
-    return {key: statistics.median(each[key] for each in rounds) for key in rounds[0]}
+from .driver import ROUNDS, Figures, Worker, medians, worker
+from .report import BATCH, NEAREST_PEER, PEERS, SIZES, THREADED_SIZES, write_report
 
 
 def beside_peers(ours: Worker, peers: Worker) -> Figures:

@@ -12,7 +12,8 @@ from pathlib import Path
 from astrozoo import envs
 from astrozoo.envs.drawing.markdown import fill_in, markdown_table
 
-Figures = dict[tuple[str, str], float]
+from .driver import Figures
+
 PAGE = Path(__file__).parents[2] / "docs" / "performance.md"
 BATCH = 1024
 SIZES = (1024, 10_000, 100_000)

@@ -19,11 +19,13 @@ def serve(workloads: Mapping[str, Callable[..., Burst]]) -> None:
     """Answer requests until the driver closes the pipe. A workload is set up at its first use."""
     answers, sys.stdout = sys.stdout, sys.stderr
     ready: dict[str, Burst] = {}
+    setup_seconds: dict[str, float] = {}
     for request in sys.stdin:
         if request not in ready:
-            name, arguments = json.loads(request)
+            (name, arguments), cpu = json.loads(request), time.process_time()
             ready[request] = workloads[name](*arguments)
             ready[request]()
+            setup_seconds[request] = time.process_time() - cpu
         decisions, began, cpu = 0, time.perf_counter(), time.process_time()
         # By both clocks, so that two threads play as many steps as two processes do.
         while min(time.process_time() - cpu, time.perf_counter() - began) < BURST_SECONDS:
@@ -32,7 +34,7 @@ def serve(workloads: Mapping[str, Callable[..., Burst]]) -> None:
             "cpu": decisions / (time.process_time() - cpu),
             "wall": decisions / (time.perf_counter() - began),
         }
-        print(json.dumps(rates), file=answers, flush=True)
+        print(json.dumps(rates | {"setup": setup_seconds[request]}), file=answers, flush=True)
 
 
 def aec_loop(env: Any) -> Burst:
