@@ -82,9 +82,11 @@ chromium:
 		echo "On Debian, run: sudo apt-get install chromium"; \
 	fi
 
+# EnvPool joins the peers if this is Python 3.12 or later.
+PEERS_PYTHON ?= $(PYTHON)
 PEERS := .venv-bench
 $(PEERS)/.installed: benchmarks/speed/peers.txt
-	$(PYTHON) -m venv $(PEERS)
+	$(PEERS_PYTHON) -m venv $(PEERS)
 	$(PEERS)/bin/python -m pip install --quiet -r $<
 	touch $@
 

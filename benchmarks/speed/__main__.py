@@ -8,20 +8,27 @@ import sys
 from astrozoo import agents, envs
 
 from . import costs
-from .driver import ROUNDS, Figures, Worker, medians, worker
-from .report import BATCH, NEAREST_PEER, PEERS, SIZES, THREADED_SIZES, write_report
+from .driver import Figures, Worker, medians, worker
+from .release import beside_release
+from .report import BATCH, NEAREST_PEER, PEERS, SIZES, THREADED_SIZES, versions, write_report
+
+RUNS, ROUNDS = 3, 5  # on a shared host, one burst can run at half the speed of the next
 
 
-def beside_peers(ours: Worker, peers: Worker) -> Figures:
+def beside_peers(ours: Worker, peers: Worker, names: list[str]) -> Figures:
     """One round. A ratio is of neighbouring bursts, which meet the same load on the host."""
-    figures: Figures = {(peer, "rate"): peers.rate(peer) for peer in PEERS}
+    figures: Figures = {(peer, "rate"): peers.rate(peer) for peer in names}
     for game in envs.games():
+        narrow = ours.rate("random_play", game, BATCH, True, 1, True)
         figures[game, "reused"] = ours.rate("random_play", game, BATCH)
+        figures[game, "narrow gain"] = narrow / figures[game, "reused"]
         figures[game, "lead"] = figures[game, "reused"] / peers.rate(NEAREST_PEER[game])
         figures[game, "fresh"] = ours.rate("random_play", game, BATCH, False)
         figures[game, "scripted"] = ours.rate("scripted_positions", game, BATCH)
         figures[game, "limit"] = ours.rate("memory_limit", game, BATCH)
+        open_spiel = peers.rate("open_spiel_connect_four")
         figures[game, "aec"] = ours.rate("aec", game)
+        figures[game, "aec share"] = figures[game, "aec"] / open_spiel
         figures[game, "aec lead"] = figures[game, "aec"] / peers.rate("tictactoe")
     return figures
 
@@ -46,9 +53,11 @@ def with_threads(one: Worker, other: Worker, game: str) -> Figures:
 
 
 def measure(peer_python: str) -> Figures:
-    agents.warm()
+    """One whole run."""
+    installed = versions(peer_python)
+    names = [peer for peer in PEERS if "envpool" in installed or "envpool" not in peer]
     with worker(sys.executable, "ours") as ours, worker(peer_python, "peers") as peers:
-        figures = medians([beside_peers(ours, peers) for _ in range(ROUNDS)])
+        figures = medians([beside_peers(ours, peers, names) for _ in range(ROUNDS)])
     for game in envs.games():
         print(f"measuring {game} at other sizes, with threads and from a cold start", flush=True)
         with (
@@ -62,8 +71,10 @@ def measure(peer_python: str) -> Figures:
         figures[game, "stock"] = costs.stock_share(game)
         figures[game, "recipe"] = costs.recipe_share(game)
         figures |= {(game, f"bytes {size}"): costs.bytes_per_game(game, size) for size in SIZES}
+        figures |= beside_release(game)
     return figures
 
 
 if __name__ == "__main__":
-    print(write_report(measure(sys.argv[1]), sys.argv[1]))
+    agents.warm()
+    print(write_report(medians([measure(sys.argv[1]) for _ in range(RUNS)]), sys.argv[1]))

@@ -18,16 +18,15 @@ from astrozoo import envs
 from astrozoo.envs.core.compiler import indexing, linking, rules
 from astrozoo.envs.drawing.markdown import fill_in, markdown_table
 
-from .driver import ROUNDS, Figures, medians, worker
+from .driver import Figures, medians, worker
 from .report import BATCH, PAGE
 from .worker import Burst, serve
 
 GAMES = ("merchant_prince", "starfarers")
-_BURN_IN = 500
+_BURN_IN, _ROUNDS = 500, 15
 WITHOUT: dict[str, tuple[Any, str, Any]] = {
     "rules that are only translated": (rules, "RuleLibrary", JITCodeLibrary),
     "unsigned indices": (indexing.UnsignedIndices, "run_pass", lambda *_: False),
-    "arguments that cannot overlap": (rules, "_cannot_overlap", lambda _: False),
     "one round of optimisation, with vectors": (
         linking.KernelLibrary,
         "_optimize_final_module",
@@ -65,7 +64,7 @@ def ratios(game: str) -> Figures:
             return theirs / ours
 
         figures = {(name, "setup"): ratio(name, "setup") for name in WITHOUT}
-        rounds = [{(name, "cpu"): ratio(name, "cpu") for name in WITHOUT} for _ in range(ROUNDS)]
+        rounds = [{(name, "cpu"): ratio(name, "cpu") for name in WITHOUT} for _ in range(_ROUNDS)]
         return figures | medians(rounds)
 
 

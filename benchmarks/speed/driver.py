@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from typing import Any
 
 Figures = dict[tuple[str, str], float]
-ROUNDS = 15  # on a shared host, one burst can run at half the speed of the next
 
 
 class Worker:

@@ -1,6 +1,7 @@
 """Our workloads. Each includes the observation, the mask and the sampling of an action."""
 
 import functools
+from typing import Any
 
 import numpy as np
 
@@ -26,8 +27,8 @@ def _positions(game: str, agent: str) -> States:
     return np.concatenate(states)
 
 
-def _mixed_batch(game: str, agent: str, size: int, threads: int = 1) -> envs.Batch:
-    pool, batch = _positions(game, agent), envs.make_batch(game, size, threads=threads)
+def _mixed_batch(game: str, agent: str, size: int, **settings: Any) -> envs.Batch:
+    pool, batch = _positions(game, agent), envs.make_batch(game, size, **settings)
     batch.reset(seed=0)
     batch.load(
         take(pool, np.random.default_rng(0).permutation(max(size, len(pool)))[:size] % len(pool))
@@ -35,9 +36,11 @@ def _mixed_batch(game: str, agent: str, size: int, threads: int = 1) -> envs.Bat
     return batch
 
 
-def random_play(game: str, size: int, reuse: bool = True, threads: int = 1) -> Burst:
-    batch, rng = _mixed_batch(game, "random", size, threads), np.random.default_rng(0)
-    step = batch.observe()
+def random_play(
+    game: str, size: int, reuse: bool = True, threads: int = 1, narrow: bool = False
+) -> Burst:
+    batch = _mixed_batch(game, "random", size, threads=threads, narrow=narrow)
+    step, rng = batch.observe(), np.random.default_rng(0)
 
     def burst() -> int:
         nonlocal step

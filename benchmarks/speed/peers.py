@@ -36,6 +36,23 @@ def pgx_connect_four() -> Burst:
     return burst
 
 
+def envpool_connect_four() -> Burst:
+    """EnvPool's C++ game on one thread. Its step that restarts a game is no decision."""
+    import envpool
+    import numpy as np
+
+    env = envpool.make("ConnectFour-v1", "gymnasium", num_envs=_BATCH, num_threads=1, seed=0)
+    rng, info = np.random.default_rng(0), env.reset()[1]
+
+    def burst() -> int:
+        nonlocal info
+        mask = info["legal_action_mask"]
+        *_, info = env.step((rng.random(mask.shape, np.float32) + mask).argmax(axis=1))
+        return int(np.count_nonzero(info["elapsed_step"]))
+
+    return burst
+
+
 def catanatron() -> Burst:
     """Four random players, and no observations."""
     from catanatron import Color, Game, RandomPlayer
@@ -77,6 +94,5 @@ def tictactoe() -> Burst:
 
 
 if __name__ == "__main__":
-    serve(
-        {f.__name__: f for f in (pgx_connect_four, catanatron, open_spiel_connect_four, tictactoe)}
-    )
+    batched = pgx_connect_four, envpool_connect_four
+    serve({f.__name__: f for f in (*batched, catanatron, open_spiel_connect_four, tictactoe)})

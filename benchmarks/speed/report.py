@@ -1,6 +1,7 @@
 """The tables and the chart of docs/performance.md."""
 
 import contextlib
+import json
 import os
 import platform
 import re
@@ -20,6 +21,7 @@ SIZES = (1024, 10_000, 100_000)
 THREADED_SIZES = (1024, 16_384)
 PEERS = {
     "pgx_connect_four": "pgx Connect Four, batched",
+    "envpool_connect_four": "EnvPool Connect Four, batched",
     "catanatron": "Catanatron, no observations",
     "open_spiel_connect_four": "OpenSpiel Connect Four",
     "tictactoe": "PettingZoo tic-tac-toe, AEC",
@@ -34,17 +36,24 @@ NEAREST_PEER = {
 
 def write_report(figures: Figures, peer_python: str) -> str:
     """Rewrite the page's generated parts and its chart, and return those parts."""
-    peers = [(title, _rate(figures[peer, "rate"])) for peer, title in PEERS.items()]
+    peers = [(title, _rate(rate)) for title, rate in _peer_rates(figures).items()]
     parts = {
         "rates": _by_game(_rates, figures),
         "peers": markdown_table(("peer", "decisions a second"), peers),
         "sizes": _by_game(_sizes, figures),
         "costs": _by_game(_costs, figures),
+        "waits": _by_game(_waits, figures),
         "machine": _machine(peer_python),
     }
     PAGE.write_text(fill_in(PAGE.read_text("utf-8"), parts.__getitem__), "utf-8")
     _chart(figures, PAGE.with_suffix(".png"))
     return "\n".join(parts.values())
+
+
+def _peer_rates(figures: Figures) -> dict[str, float]:
+    return {
+        name: figures[peer, "rate"] for peer, name in PEERS.items() if (peer, "rate") in figures
+    }
 
 
 def _by_game(column: Callable[[Figures, str], dict[str, str]], figures: Figures) -> str:
@@ -63,9 +72,11 @@ def _rates(figures: Figures, game: str) -> dict[str, str]:
         "`Batch`, reused arrays": _rate(reused),
         "times its nearest peer": f"{figures[game, 'lead']:.1f} ({peer.split('_')[0]})",
         "share of the memory limit": f"{reused / figures[game, 'limit']:.0%}",
+        "narrow observations, times float32": f"{figures[game, 'narrow gain']:.2f}",
         "`Batch`, fresh arrays": _rate(figures[game, "fresh"]),
         "`Batch`, positions of scripted games": _rate(figures[game, "scripted"]),
         "AEC loop": _rate(aec),
+        "times OpenSpiel's loop": f"{figures[game, 'aec share']:.2f}",
         "times PettingZoo tic-tac-toe": f"{figures[game, 'aec lead']:.1f}",
     }
 
@@ -92,22 +103,37 @@ def _costs(figures: Figures, game: str) -> dict[str, str]:
     }
 
 
+def _waits(figures: Figures, game: str) -> dict[str, str]:
+    return {
+        "a move of `pretrained:v0`": f"{figures[game, 'move'] * 1e6:.1f} µs",
+        "times faster than in 0.1.0": f"{figures[game, 'move gain']:.1f}",
+        "compiling the game, its bots and `search`": f"{figures[game, 'warm']:.0f} s",
+        "times faster than 0.1.0's `warm`": f"{figures[game, 'warm gain']:.2f}",
+    }
+
+
 def _machine(peer_python: str) -> str:
     processor = platform.processor() or platform.machine()
     with contextlib.suppress(OSError, IndexError):
         processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[0]
-    ours = _versions(sys.executable, ("numba", "numpy"))
-    theirs = _versions(peer_python, ("pgx", "jax", "catanatron", "open_spiel", "pettingzoo"))
+    ours = _listed(sys.executable, ("numba", "numpy"))
+    peers = "pgx", "jax", "envpool", "catanatron", "open_spiel", "pettingzoo"
+    theirs = _listed(peer_python, peers)
     return (
         f"{os.cpu_count()} virtual cores of an {processor}, {platform.system()}, "
         f"Python {platform.python_version()}, {ours}.\nPeers: {theirs}.\n"
     )
 
 
-def _versions(python: str, packages: Sequence[str]) -> str:
-    program = f"from importlib.metadata import version as v; print(*map(v, {packages!r}))"
-    numbers = subprocess.check_output([python, "-c", program], text=True).split()
-    return ", ".join(map(" ".join, zip(packages, numbers, strict=True)))
+def versions(python: str) -> dict[str, str]:
+    """The packages of an interpreter's environment, by name."""
+    listing = json.loads(subprocess.check_output([python, "-m", "pip", "list", "--format=json"]))
+    return {each["name"].lower().replace("-", "_"): each["version"] for each in listing}
+
+
+def _listed(python: str, packages: Sequence[str]) -> str:
+    installed = versions(python)
+    return ", ".join(f"{name} {installed[name]}" for name in packages if name in installed)
 
 
 def _chart(figures: Figures, path: Path) -> None:
@@ -118,7 +144,7 @@ def _chart(figures: Figures, path: Path) -> None:
             (figures[g, measure], f"{envs.spec(g).title}, {form}", colour) for g in envs.games()
         )
 
-    peers = ((figures[peer, "rate"], title, "#9aa0a6") for peer, title in PEERS.items())
+    peers = ((rate, title, "#9aa0a6") for title, rate in _peer_rates(figures).items())
     bars = sorted([*ours("reused", "Batch", "#1f6fb4"), *ours("aec", "AEC", "#8fc1e8"), *peers])
     rates, titles, colours = zip(*bars, strict=True)
     figure = Figure(figsize=(8, 4.4), dpi=110, layout="constrained")
