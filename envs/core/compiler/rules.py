@@ -1,7 +1,6 @@
 """`@rule`: a plain Python function that compiled code can call too."""
 
 import inspect
-import itertools
 from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any, TypeVar
@@ -80,28 +79,12 @@ def _widen(kind: Any) -> Any:
     return types.unliteral(kind)
 
 
-def _cannot_overlap(arguments: tuple[Any, ...]) -> bool:
-    """Whether all are numbers or unrelated records, so that a write to one leaves the others."""
-    held = [kind for kind in arguments if not isinstance(kind, types.Number | types.Boolean)]
-    return all(isinstance(kind, types.Record) for kind in held) and not any(
-        _contains(outer, inner) for outer, inner in itertools.permutations(held, 2)
-    )
-
-
-def _contains(outer: Any, inner: Any) -> bool:
-    if isinstance(outer, types.NestedArray):
-        return _contains(outer.dtype, inner)
-    members = outer.members if isinstance(outer, types.Record) else []
-    return outer == inner or any(_contains(member, inner) for _, member in members)
-
-
 def _translate(function: Callable[..., Any], arguments: tuple[Any, ...], checked: bool) -> Any:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt = False
     flags.error_model = "numpy"
     flags.boundscheck = checked
-    flags.noalias = _cannot_overlap(arguments)
     typing, target = cpu_target.typing_context, cpu_target.target_context
     library = RuleLibrary(target.codegen(), function.__name__)
     try:
