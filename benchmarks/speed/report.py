@@ -118,7 +118,8 @@ def _machine(peer_python: str) -> str:
         processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[0]
     ours = _listed(sys.executable, ("numba", "numpy"))
     peers = "pgx", "jax", "envpool", "catanatron", "open_spiel", "pettingzoo"
-    theirs = _listed(peer_python, peers)
+    python = subprocess.check_output([peer_python, "--version"], text=True).strip()
+    theirs = f"{python}, {_listed(peer_python, peers)}"
     return (
         f"{os.cpu_count()} virtual cores of an {processor}, {platform.system()}, "
         f"Python {platform.python_version()}, {ours}.\nPeers: {theirs}.\n"
