@@ -6,7 +6,7 @@ from .options import Mode
 from .rules.powers import is_exposed, round_score, turn_score
 from .rules.turn import in_force, loose_dice, roll_limit
 from .state import ALL_CREDITS, State
-from .view import _LEAD, View
+from .view import LEAD, View
 
 
 @rule
@@ -48,7 +48,7 @@ def _observe_seats(state: State, viewer: int, view: View) -> None:
         result = player.result
         shown.waiting, shown.to_act = result.playing > result.finished, seat == state.current
         shown.total = min(player.total, ALL_CREDITS)
-        shown.lead = max(-_LEAD, min(player.total - state.players[viewer].total, _LEAD))
+        shown.lead = max(-LEAD, min(player.total - state.players[viewer].total, LEAD))
         if not result.qualified:
             continue
         shown.score, shown.doubled = round_score(result), has(result.powers, Empire.MORRIGI)

@@ -7,14 +7,14 @@ from .state import ALL_CREDITS, Phase
 
 _PHASES = len(Phase)
 _MODES = len(Mode)
-_LEAD = 10
+LEAD = 10
 
 
 class SeatView(ViewRecord):
     waiting: int = field("is in this round and has yet to finish a turn")
     to_act: int = field("holds the dice")
     total: int = field("round wins, credits or solitaire points", 0, ALL_CREDITS)
-    lead: int = field("that total less the viewer's, within 10", -_LEAD, _LEAD)
+    lead: int = field("that total less the viewer's, within 10", -LEAD, LEAD)
     score: int = field("points in this round so far", 0, BEST_SCORE)
     doubled: int = field("finished with Morrigi")
     loot: Array[int] = field("the worth of each colony die open to theft", 0, 5, COLONY_DICE)

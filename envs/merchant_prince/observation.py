@@ -16,19 +16,13 @@ from .rules.planning import budget, may_swap, phase_of
 from .rules.profit import cargo, profit_deck, wealth, worth
 from .rules.trade import charter_income
 from .state import Phase, Player, State
-from .view import (
-    _FEW,
-    _MANY,
-    _ONES,
-    SeatView,
-    View,
-)
+from .view import FEW, MANY, ONES, SeatView, View
 
 
 @rule
 def observe(state: State, seat: int, view: View) -> None:
     options = state.options
-    view.turn, view.turns_left = state.turn, min(options.max_turns - state.turn, _MANY)
+    view.turn, view.turns_left = state.turn, min(options.max_turns - state.turn, MANY)
     _observe_own(state, seat, view)
     _observe_seats(state, seat, view)
     view.players, view.target = state.seats, options.target
@@ -49,13 +43,13 @@ def _observe_own(state: State, seat: int, view: View) -> None:
     plan, phase = secrets.plan, phase_of(state, seat)
     view.phase[phase] = view.order[plan.order] = 1
     view.may_swap = phase == Phase.PLANNING and may_swap(state, seat)
-    view.bound_for, view.spent = plan.zone, min(plan.spent, _MANY)
-    view.budget = min(budget(state, seat), _FEW)
+    view.bound_for, view.spent = plan.zone, min(plan.spent, MANY)
+    view.budget = min(budget(state, seat), FEW)
     view.to_go = _to_go(state, wealth(player) - plan.spent)
     view.sale = worth(player.hold) + markup(cargo(player), player.zone, plan.ship[Card.BROKER])
     deck = profit_deck(state, seat).cards
     for kind in range(VALUES):
-        view.profit_deck[kind] = min(deck[kind], _ONES)
+        view.profit_deck[kind] = min(deck[kind], ONES)
     for card in range(CATEGORIES):
         view.ship[card] = plan.ship[card]
         view.cards[card].hand, view.cards[card].deck = secrets.hand[card], secrets.deck[card]
@@ -88,10 +82,10 @@ def _observe_player(state: State, player: Player, shown: SeatView) -> None:
     for card in range(CATEGORIES):
         shown.ship[card] = player.ship[card]
     shown.raider, shown.deck_size = player.raider, player.deck_size
-    shown.cash, shown.debt = min(worth(player.pile), MAX_TARGET), min(player.debt, _MANY)
-    shown.leeway = min(state.options.ruin_debt + wealth(player), _MANY)
+    shown.cash, shown.debt = min(worth(player.pile), MAX_TARGET), min(player.debt, MANY)
+    shown.leeway = min(state.options.ruin_debt + wealth(player), MANY)
     shown.cargo, shown.hold = cargo(player), worth(player.hold)
-    shown.voyages, shown.raids = min(player.voyages, _MANY), min(player.raids, _MANY)
+    shown.voyages, shown.raids = min(player.voyages, MANY), min(player.raids, MANY)
 
 
 @rule

@@ -17,12 +17,12 @@ from .rules.homecoming import markup
 from .state import Order, Phase
 
 _PHASES, _ORDERS = len(Phase), len(Order)
-_ONES = int(PROFIT_CARDS[0])
+ONES = int(PROFIT_CARDS[0])
 _BEST_HOLD = COPIES * VALUES
 _BEST_SALE = _BEST_HOLD + markup(COPIES, ZONES, COPIES)
 _RETURN_FIRE = MOST_HITS // 2
 # Figures are clamped at these bounds, past which more makes little difference.
-_FEW, _MANY = 8, 20
+FEW, MANY = 8, 20
 
 
 class CardView(ViewRecord):
@@ -44,14 +44,14 @@ class SeatView(ViewRecord):
     zone: Array[int] = field("home, then zones 1 to 3, one-hot", shape=ZONES + 1)
     raider: int = field("is there as a raider")
     cash: int = field("the pile's worth, up to 90", 0, MAX_TARGET)
-    debt: int = field("points owed, up to 20", 0, _MANY)
-    leeway: int = field("the repairs that would ruin it, up to 20", 0, _MANY)
+    debt: int = field("points owed, up to 20", 0, MANY)
+    leeway: int = field("the repairs that would ruin it, up to 20", 0, MANY)
     cargo: int = field("cards in the hold", 0, COPIES)
     hold: int = field("their worth", 0, _BEST_HOLD)
     dock: int = field("its place in the dock order, from 0", 0, SEATS - 1)
     deck_size: int = field("cards in its ship deck", 0, SHIP_CARDS - HAND)
-    voyages: int = field("its TRADE orders so far, up to 20", 0, _MANY)
-    raids: int = field("its RAID orders so far, up to 20", 0, _MANY)
+    voyages: int = field("its TRADE orders so far, up to 20", 0, MANY)
+    raids: int = field("its RAID orders so far, up to 20", 0, MANY)
     raid_hits: int = field("the viewer's hits in attacking it", 0, MOST_HITS)
     raid_damage: int = field("its hits in reply", 0, _RETURN_FIRE)
     threat: int = field("its hits in attacking the viewer", 0, MOST_HITS)
@@ -61,16 +61,16 @@ class SeatView(ViewRecord):
 class View(ViewRecord):
     phase: Array[int] = field("the viewer's own Phase, one-hot", shape=_PHASES)
     turn: int = field("counted from 1", 1, MAX_TURNS)
-    turns_left: int = field("turns that may follow this one, up to 20", 0, _MANY)
+    turns_left: int = field("turns that may follow this one, up to 20", 0, MANY)
     may_swap: int = field("the plan may still begin with a swap")
     order: Array[int] = field("the viewer's sealed Order, one-hot", shape=_ORDERS)
     bound_for: int = field("the zone of a sealed TRADE or RAID", 0, ZONES)
-    spent: int = field("cards bought this turn, up to 20", 0, _MANY)
-    budget: int = field("cash less those purchases, up to 8", 0, _FEW)
+    spent: int = field("cards bought this turn, up to 20", 0, MANY)
+    budget: int = field("cash less those purchases, up to 8", 0, FEW)
     to_go: int = field("the target less the viewer's wealth after them", 0, MAX_TARGET)
     rival_to_go: int = field("the target less the richest rival's wealth", 0, MAX_TARGET)
     sale: int = field("what the hold would sell for without competition", 0, _BEST_SALE)
-    profit_deck: Array[int] = field("its cards worth 1, 2 and 3, up to 27", 0, _ONES, VALUES)
+    profit_deck: Array[int] = field("its cards worth 1, 2 and 3, up to 27", 0, ONES, VALUES)
     ship: Array[int] = field("the viewer's ship with this turn's purchases", 0, COPIES, CATEGORIES)
     cards: Array[CardView] = field("by category", shape=CATEGORIES)
     zones: Array[ZoneView] = field("zones 1 to 3", shape=ZONES)

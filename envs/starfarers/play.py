@@ -15,7 +15,7 @@ from .components import NOBODY
 from .events import Events
 from .programs import NO_ENCOUNTER
 from .rules import building, encounters, flight, friendship, production, setup, trade
-from .rules.choices import _simple_choice, forced_action, unflown
+from .rules.choices import forced_action, simple_choice, unflown
 from .rules.players import as_offsets, ask, fleet, has_won, points, receive, steal
 from .state import Next, Phase, State
 
@@ -216,5 +216,5 @@ def legal(state: State, seat: int, mask: Mask) -> None:
         mark(mask, Actions.COLONY, colonies)
         mark(mask, Actions.SPACEPORT, spaceports)
     else:
-        first, members = _simple_choice(state)
+        first, members = simple_choice(state)
         mark(mask, first, members)

@@ -47,7 +47,7 @@ from ....envs.galaxy_trucker.rules.goods import worth
 from ....envs.galaxy_trucker.rules.payout import last_round
 from ....envs.galaxy_trucker.rules.ship import EFFECT, best_fit, joined_to, most_halves, squares_of
 from ....envs.galaxy_trucker.state import Figure, Player, Ship
-from ...scripted.galaxy_trucker.builder import _bar
+from ...scripted.galaxy_trucker.builder import merit_bar
 from ...scripted.galaxy_trucker.layout import EASE, rotation_merit, square_merit
 from ...scripted.galaxy_trucker.needs import price_needs, usefulness
 from ...scripted.galaxy_trucker.weights import NEEDS, Weights
@@ -380,7 +380,7 @@ def prior(state: State, seat: int, view: View, weights: Weights, mask: Mask, out
     if player.hand == NONE:
         return
     price_needs(view, weights, prices)
-    base = usefulness(view, weights, prices, player.hand) - _bar(view, weights)
+    base = usefulness(view, weights, prices, player.hand) - merit_bar(view, weights)
     squares, best = player.ship.frontier, -np.inf
     while squares:
         square = lowest_bit(squares)

@@ -57,7 +57,7 @@ def _spare_ticks(view: View) -> float:
 
 
 @rule
-def _bar(view: View, weights: Weights) -> float:
+def merit_bar(view: View, weights: Weights) -> float:
     """The merit that a held tile needs to be worth its square."""
     tiles = min(view.face_down / (view.players * max(view.own.free, 1)), _AMPLE)
     bar = weights.picky[view.round_number - 1] + weights.leisure * _spare_ticks(view)
@@ -82,7 +82,7 @@ def weld(view: View, mask: Mask, weights: Weights) -> int:
     prices, tile = scratch(NEEDS, np.float64), view.hand.tile - 1
     price_needs(view, weights, prices)
     merit, action = _best_placement(view, weights, prices, tile, _frontier(view))
-    if action != NONE and (merit > _bar(view, weights) or not mask[Actions.RETURN]):
+    if action != NONE and (merit > merit_bar(view, weights) or not mask[Actions.RETURN]):
         return action
     if (
         mask[Actions.SET_ASIDE]
@@ -95,7 +95,7 @@ def weld(view: View, mask: Mask, weights: Weights) -> int:
 
 @rule
 def reach(view: View, mask: Mask, weights: Weights) -> int:
-    prices, frontier, bar = scratch(NEEDS, np.float64), _frontier(view), _bar(view, weights)
+    prices, frontier, bar = scratch(NEEDS, np.float64), _frontier(view), merit_bar(view, weights)
     price_needs(view, weights, prices)
     ticks = view.seats[0].ticks_left
     drawing = mask[Actions.DRAW] and ticks > DRAW_TICKS and _worth_going_on(view, weights, frontier)

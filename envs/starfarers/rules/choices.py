@@ -16,7 +16,7 @@ def unflown(state: State) -> int:
 
 
 @rule
-def _simple_choice(state: State) -> tuple[int, int]:
+def simple_choice(state: State) -> tuple[int, int]:
     """For a decision within one block of actions: the block, and the set of its legal members."""
     phase, player = state.phase, state.players[state.current]
     if phase == Phase.NEXT_SHIP:
@@ -56,7 +56,7 @@ def forced_action(state: State) -> int:
         if SITE_AT[point] != NONE:
             return NONE
         return Actions.STOP if DOCK_AT[point] == NONE else Actions.FOUND
-    first, members = _simple_choice(state)
+    first, members = simple_choice(state)
     player = state.players[state.current]
     if count_bits(members) != 1 or (
         first == Actions.PAY and total(player.known) < total(player.hand)
