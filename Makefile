@@ -67,9 +67,11 @@ docs: $(INSTALLED)
 	$(BIN)/mkdocs build
 	@echo "To read and search it, run: $(PYTHON) -m http.server --bind 127.0.0.1 -d site"
 
-# Saves new outputs. If they tell of compiling, run it again.
+# Saves new outputs, without the cells' timestamps. If they tell of compiling, run it again.
 notebooks: $(INSTALLED)
 	$(BIN)/pytest --nbmake --nbmake-timeout=1200 --overwrite notebooks
+	$(BIN)/jupyter nbconvert --inplace --ClearMetadataPreprocessor.enabled=True \
+		--ClearMetadataPreprocessor.clear_notebook_metadata=False notebooks/*.ipynb
 
 # The tests of web/ drive a real browser.
 chromium:
