@@ -1,0 +1,2 @@
+def act(observation, action_mask):
+    return action_mask.nonzero()[0][-1]
