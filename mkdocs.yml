@@ -60,4 +60,4 @@ nav:
       - reference/authoring.md
       - reference/games.md
       - glossary.md
-  - Extending: [adding_a_game.md, architecture.md, contributing.md]
+  - Extending: [adding_a_game.md, architecture.md, contributing.md, changelog.md]

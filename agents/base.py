@@ -1,12 +1,17 @@
 """The base class of all agents."""
 
+import hashlib
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from typing import Any
+
+import numpy as np
 
 from ..envs.adapters.parallel import ParallelGame
 from ..envs.engine import Decisions, narrowed_mask, within_mask
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.validation import Ints
+from .sources import source_of
 
 
 class Agent(ABC):
@@ -78,6 +83,25 @@ class Agent(ABC):
             reward: The seat's reward over the whole game.
         """
 
+    def _contents(self) -> Iterator[object]:
+        """All that decides its moves, but for its `seed`: bytes, arrays, and values with a `repr`.
+
+        Of a user's code only the source can be known.
+        """
+        yield from source_of(self)
+
     @abstractmethod
     def _act(self, decisions: Decisions) -> Ints:
         """Actions for decisions of this agent's game. An empty mask may get any action."""
+
+
+def fingerprint(agent: Agent, *more: object) -> str:
+    """Hash an agent's code, weights and settings, and anything `more`, to 16 hexadecimal digits.
+
+    Journals store these, so no kind of agent may change what it gives.
+    """
+    digest = hashlib.sha256()
+    for part in (*agent._contents(), *more):
+        is_raw = isinstance(part, bytes | np.ndarray)
+        digest.update(np.asarray(part).tobytes() if is_raw else repr(part).encode())
+    return digest.hexdigest()[:16]

@@ -1,30 +1,35 @@
-"""Imports users' bots, and keeps the modules of one bot's folder apart from another's."""
+"""Imports users' bots as their files now stand, and keeps one bot's folder apart from another's."""
 
 import contextlib
 import hashlib
 import importlib
 import importlib.util
 import os
-import site
 import sys
-import sysconfig
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.text import suggestion
 from .calls import resolved
+from .sources import LIBRARIES, NEVER_USERS, Digests, digests_of, modules_of, weights_opened
 
-_NEVER_HIDDEN = sys.stdlib_module_names | {"__main__", "astrozoo"}
-_LIBRARIES = {
-    *map(sysconfig.get_path, ("stdlib", "platstdlib", "purelib", "platlib")),
-    *site.getsitepackages(),
-    site.getusersitepackages(),
-}
+
+class _Import(NamedTuple):
+    """A module that a bot uses. A reload gives it another `spec`."""
+
+    spec: object
+    digests: Digests
+    by_program: bool
+
+
 _folders: dict[Path, "BotFolder"] = {}
-_imported_for_bots: set[str] = set()
+_imports: dict[str, _Import] = {}
+# By the name of a bot's module, its files as they were when it was loaded.
+_files: defaultdict[str, Digests] = defaultdict(dict)
 
 
 def is_import_path(name: str) -> bool:
@@ -33,10 +38,93 @@ def is_import_path(name: str) -> bool:
     return bool(colon) and attribute.replace(".", "_").isidentifier()
 
 
-def imported_by_caller(name: str) -> bool:
-    """Whether the module of an import path is one that the program has imported for itself."""
-    module = name.rpartition(":")[0]
-    return module in sys.modules and module not in _imported_for_bots
+def is_imported(name: str) -> bool:
+    """Whether "module:attribute" uses a module that is already imported, and so may be set up."""
+    where = name.rpartition(":")[0]
+    if where.endswith(".py"):
+        return False
+    return where in sys.modules or not sys.modules.keys().isdisjoint(modules_of(where, None))
+
+
+def files_of(name: str) -> Digests:
+    """The files from which the bot with this import path was last made."""
+    return _files[_module_name(name.rpartition(":")[0])]
+
+
+@contextlib.contextmanager
+def loading(name: str) -> Iterator[None]:
+    """The context in which a bot is made. Modules whose files have changed are imported afresh."""
+    where = name.rpartition(":")[0]
+    key, modules = _module_name(where), _modules(where)
+    for file in modules.values():
+        _drop_old_bytecode(file)
+    if where.endswith(".py"):
+        _folder(_path(where)).refresh()
+    else:
+        _forget_edited(modules)
+    programs = modules.keys() & sys.modules.keys()
+    if key not in sys.modules:
+        _files.pop(key, None)
+    with weights_opened() as weights:
+        yield
+    modules = _modules(where)  # a bot may add to the path
+    _files[key] |= digests_of([*modules.values(), *weights])
+    if folder := folder_of(name):
+        folder.bots.add(key)
+        return
+    for each in modules.keys() & sys.modules.keys():
+        if not _is_noted(each):
+            files = digests_of([modules[each]]) if each in programs else _files[key]
+            _imports[each] = _Import(sys.modules[each].__spec__, files, each in programs)
+
+
+def _forget_edited(modules: dict[str, Path]) -> None:
+    """Drop a bot's modules if any has changed. One that the program imported is its to reload."""
+    noted = {name: _imports[name] for name in modules if _is_noted(name)}
+    edited = [
+        name
+        for name, (_, files, by_program) in noted.items()
+        if files != digests_of(files) or not (by_program or modules[name] in files)
+    ]
+    for name in edited:
+        if noted[name].by_program:
+            raise AstrozooError(
+                f"{modules[name]} has changed since this program imported it, so its old code "
+                f"would play. Call importlib.reload({name}), or start Python again."
+            )
+    for name in noted if edited else ():
+        if not noted[name].by_program:
+            del sys.modules[name]
+
+
+def _is_noted(name: str) -> bool:
+    spec = getattr(sys.modules.get(name), "__spec__", False)
+    return name in _imports and _imports[name].spec is spec
+
+
+def _drop_old_bytecode(file: Path) -> None:
+    """Python itself misses an edit within the same second that leaves the size as it was."""
+    with contextlib.suppress(OSError):
+        cached = Path(importlib.util.cache_from_source(file))
+        if cached.stat().st_mtime_ns <= file.stat().st_mtime_ns:
+            cached.unlink()
+
+
+def _modules(where: str) -> dict[str, Path]:
+    if not where.endswith(".py"):
+        return modules_of(where, None)
+    return modules_of(_module_name(where), _path(where), _folder(_path(where)).paths)
+
+
+def _path(file: str) -> Path:
+    return Path(os.path.realpath(os.path.expanduser(file)))  # noqa: PTH111 - Path's own forms raise
+
+
+def _module_name(where: str) -> str:
+    """A file's module is named after its path, so that two files called bot.py stay apart."""
+    if not where.endswith(".py"):
+        return where
+    return f"astrozoo_bot_{hashlib.sha256(bytes(_path(where))).hexdigest()[:12]}"
 
 
 def import_attribute(name: str) -> Any:
@@ -58,7 +146,7 @@ def import_attribute(name: str) -> Any:
 def folder_of(name: str) -> "BotFolder | None":
     """The folder of "file.py:attribute", or None for "module:attribute"."""
     where = name.rpartition(":")[0]
-    return _folder(Path(where).expanduser().resolve()) if where.endswith(".py") else None
+    return _folder(_path(where)) if where.endswith(".py") else None
 
 
 class BotFolder:
@@ -71,16 +159,24 @@ class BotFolder:
     _active: ClassVar["BotFolder | None"] = None
 
     def __init__(self, path: Path) -> None:
-        self._paths = [str(path)]
+        self.paths = [str(path)]
+        self.bots: set[str] = set()  # the modules of the files that were named as bots
         self._modules: dict[str, ModuleType] = {}
         self._names: set[str] = set()
         self.scan()
 
+    def refresh(self) -> None:
+        """Give way to a new folder if a file has changed. Bots that are in use keep this one."""
+        if any(_files[bot] != digests_of(_files[bot]) for bot in self.bots):
+            for bot in self.bots:
+                sys.modules.pop(bot, None)
+            del _folders[next(path for path in _folders if _folders[path] is self)]
+
     def scan(self) -> None:
         """Note the names in the folder, which hide the program's own modules of those names."""
         with contextlib.suppress(OSError):
-            entries = Path(self._paths[0]).iterdir()
-            self._names |= {each.name.removesuffix(".py") for each in entries} - _NEVER_HIDDEN
+            entries = Path(self.paths[0]).iterdir()
+            self._names |= {each.name.removesuffix(".py") for each in entries} - NEVER_USERS
 
     @contextlib.contextmanager
     def active(self) -> Iterator[None]:
@@ -109,12 +205,12 @@ class BotFolder:
         self._hidden |= {name: sys.modules[name] for name in self._modules if name in sys.modules}
         sys.modules.update(self._modules)
         self._outer_path, self._count = sys.path[:], len(sys.modules)
-        sys.path[:0] = [each for each in sys.path if each in _LIBRARIES] + self._paths
+        sys.path[:0] = [each for each in sys.path if each in LIBRARIES] + self.paths
         self._inner_path = sys.path[:]
 
     def _leave(self) -> None:
         if sys.path != self._inner_path:
-            self._paths[:0] = [str(each) for each in sys.path if each not in self._inner_path]
+            self.paths[:0] = [str(each) for each in sys.path if each not in self._inner_path]
         if len(sys.modules) != self._count:
             new = [*self._modules, *list(sys.modules)[self._count :]]
             own = {name for name in new if "." not in name and self._holds(name)}
@@ -126,19 +222,20 @@ class BotFolder:
 
     def _holds(self, name: str) -> bool:
         """Whether a top-level module was found on one of this folder's paths."""
-        roots = {os.path.realpath(each) for each in self._paths if each not in _LIBRARIES}
+        roots = {os.path.realpath(each) for each in self.paths if each not in LIBRARIES}
         return not name.startswith("astrozoo") and _root_of(name, os.path.realpath) in roots
 
     def _is_foreign(self, name: str) -> bool:
         root = _root_of(name, str)
-        return root not in _LIBRARIES and root != self._paths[0]
+        return root not in LIBRARIES and root != self.paths[0]
 
 
 class InFolder:
     """A bot from a file. Its calls run with its folder active, so that it may import late."""
 
-    def __init__(self, wrapped: Any, name: str) -> None:
-        self.__wrapped__, self._name, self._folder = wrapped, name, folder_of(name)
+    def __init__(self, wrapped: Any, name: str, folder: BotFolder | None) -> None:
+        self.__wrapped__, self._name, self._folder = wrapped, name, folder
+        self.files = dict(files_of(name))
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         with activated(self._folder):
@@ -146,9 +243,9 @@ class InFolder:
 
     def __getattr__(self, name: str) -> Any:
         member = getattr(self.__wrapped__, name)
-        if name not in ("act", "end") or not callable(member):
+        if name not in ("act", "end", "probabilities") or not callable(member):
             return member
-        method = vars(self)[name] = InFolder(member, self._name)
+        method = vars(self)[name] = InFolder(member, self._name, self._folder)
         return method
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -166,9 +263,10 @@ def activated(folder: BotFolder | None) -> contextlib.AbstractContextManager[Non
 def _load_in_folder(name: str, data: bytes) -> InFolder:
     import cloudpickle
 
-    import_attribute(name)
-    with activated(folder_of(name)):
-        return InFolder(cloudpickle.loads(data), name)
+    with loading(name):
+        import_attribute(name)
+    with activated(folder := folder_of(name)):
+        return InFolder(cloudpickle.loads(data), name, folder)
 
 
 def _folder(file: Path) -> BotFolder:
@@ -192,8 +290,6 @@ def _families(names: set[str]) -> list[str]:
 
 def _from_module(module: str) -> ModuleType:
     """The current folder is searched last, so that its files cannot hide an installed package."""
-    if module not in sys.modules:
-        _imported_for_bots.add(module)
     sys.path.append(folder := str(Path.cwd()))
     importlib.invalidate_caches()
     try:
@@ -203,9 +299,7 @@ def _from_module(module: str) -> ModuleType:
 
 
 def _from_file(file: str) -> ModuleType:
-    path = Path(file).expanduser().resolve(strict=True)
-    # Named after its path, so that two files called bot.py stay apart.
-    name = f"astrozoo_bot_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
+    path, name = _path(file).resolve(strict=True), _module_name(file)
     if name not in sys.modules:
         spec = importlib.util.spec_from_file_location(name, path)
         if spec is None or spec.loader is None:

@@ -17,6 +17,7 @@ from .base import Agent
 from .scripted import random_agent, script_of, scripted_agent
 from .search.candidates import advisers_of
 from .search.settings import settings_of
+from .wrappers import runs_user_code
 
 _CANDIDATES, _ADVISERS = 4, 8
 _TARGET_DECISIONS, _SCRIPTED_DECISIONS = 16, 300
@@ -37,6 +38,7 @@ class LookaheadAgent(Agent):
     def __init__(self, target: Agent, seed: int = 0, worlds: int = 16) -> None:
         super().__init__("lookahead", target.game)
         self.target, self.worlds, self._imagined = target, worlds, 0
+        self.user_code = runs_user_code(target)
         self._settings = settings_of(self.game, {})
         self._own = (scripted_agent if script_of(self.game) else random_agent)(self.game, seed)
         bot, shaken = self._own.bot, advisers_of(self._own.bot, _ADVISERS)

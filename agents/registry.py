@@ -11,7 +11,7 @@ from ..envs.utils.text import plain, suggestion
 from ..envs.utils.validation import unsigned_seed
 from .base import Agent
 from .expert import expert_agent, holds_expert
-from .importing import InFolder, activated, folder_of, import_attribute, is_import_path
+from .importing import InFolder, activated, folder_of, import_attribute, is_import_path, loading
 from .neural import load_agent, model_agent, pretrained_agent
 from .neural.weights import shipped
 from .scripted import random_agent, script_of, scripted_agent
@@ -97,6 +97,20 @@ def names_user_code(agent: Any) -> bool:
     return not is_path and plain(name.partition(":")[0]) not in _NAMES_WITH_DETAIL
 
 
+def is_user_code(agent: Any) -> bool:
+    """Whether an agent, as `make` takes it, runs a user's code, and so could remember its games."""
+    if isinstance(agent, Agent):
+        return runs_user_code(agent)
+    if isinstance(agent, str | os.PathLike):
+        return names_user_code(agent)
+    return not _is_model(agent)
+
+
+def _is_model(thing: Any) -> bool:
+    has_act = callable(getattr(thing, "act", None))
+    return not has_act and hasattr(thing, "predict") and hasattr(thing, "policy")
+
+
 def _from_name(name: str, game: str, seed: int) -> Agent:
     kind, colon, detail = name.partition(":")
     match plain(kind), detail if colon else None:
@@ -145,13 +159,14 @@ def _from_path(path: Path, game: str, seed: int) -> Agent:
 
 
 def _imported(name: str, game: str, seed: int) -> Agent:
-    thing, folder = import_attribute(name), folder_of(name)
-    with activated(folder):
-        agent = _from_object(thing, game, seed, name)
+    with loading(name):
+        thing, folder = import_attribute(name), folder_of(name)
+        with activated(folder):
+            agent = _from_object(thing, game, seed, name)
     if folder and isinstance(agent, FunctionAgent):
-        return FunctionAgent(name, game, InFolder(agent.function, name))
+        return FunctionAgent(name, game, InFolder(agent.function, name, folder))
     if folder and isinstance(agent, ObjectAgent):
-        return ObjectAgent(name, game, InFolder(agent.player, name))
+        return ObjectAgent(name, game, InFolder(agent.player, name, folder))
     return agent
 
 
@@ -167,7 +182,7 @@ def _from_object(thing: Any, game: str, seed: int, name: str) -> Agent:
             raise AstrozooError(f"Cannot make {name}() with no arguments: {error!r}.") from error
     if callable(getattr(thing, "act", None)):
         return ObjectAgent(name, game, thing)
-    if hasattr(thing, "predict") and hasattr(thing, "policy"):
+    if _is_model(thing):
         return model_agent(thing, game, seed)
     if callable(thing):
         return FunctionAgent(name, game, thing)

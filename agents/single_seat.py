@@ -10,7 +10,7 @@ from ..envs.adapters.single_seat import SingleSeatGames
 from ..envs.engine import EnvConfig
 from .base import Agent
 from .registry import make
-from .scripted import script_of
+from .scripted import refuse_held_out, script_of
 
 
 def make_opponents(opponents: Any, game: str) -> list[Agent]:
@@ -19,6 +19,14 @@ def make_opponents(opponents: Any, game: str) -> list[Agent]:
         opponents = "scripted" if script_of(game) else "random"
     given = opponents if isinstance(opponents, list | tuple) else [opponents]
     return [make(each, game) for each in given]
+
+
+def training_opponents(opponents: Any, game: str) -> list[Agent]:
+    """`make_opponents` for a learner, which may not meet the benchmark's held-out rivals."""
+    made = make_opponents(opponents, game)
+    for agent in made:
+        refuse_held_out(agent)
+    return made
 
 
 def make_single_seat_games(
@@ -32,15 +40,15 @@ def make_single_seat_games(
     autopilot: Any = None,
     skip_forced: bool = False,
     narrow: bool = False,
-    on_illegal: str = "forfeit",
+    on_illegal: str | None = None,
     **settings: Any,
 ) -> SingleSeatGames:
     """Games with one seat left to a learner. `phases` without `autopilot` uses the scripted bot."""
     config = EnvConfig.parse(game, on_illegal=on_illegal, **settings).narrowed(narrow)
     game = config.compiled.game.NAME
-    pilot = None if phases is None and autopilot is None else make_opponents(autopilot, game)[0]
+    pilot = None if phases is None and autopilot is None else training_opponents(autopilot, game)[0]
     return games_class(
-        config, count, make_opponents(opponents, game), seat, phases, pilot, skip_forced
+        config, count, training_opponents(opponents, game), seat, phases, pilot, skip_forced
     )
 
 
@@ -54,7 +62,7 @@ def make_env(
     autopilot: Any = None,
     skip_forced: bool = False,
     reward: str = "win",
-    on_illegal: str = "forfeit",
+    on_illegal: str | None = None,
     max_steps: int | None = None,
     checked: bool = False,
     **options: Any,
@@ -71,7 +79,9 @@ def make_env(
         phases: The phases in which the learner decides. By default it decides in all.
         autopilot: The agent that plays the learner's other phases, by default the scripted bot.
         skip_forced: Whether to play for the learner where only one action is legal.
-        reward, on_illegal, max_steps, checked, **options: As for `envs.make`.
+        on_illegal: "raise" or "forfeit". By default an illegal action forfeits, which Gymnasium's
+            checker needs, but a long row of forfeits raises.
+        reward, max_steps, checked, **options: As for `envs.make`.
     """
     games = make_single_seat_games(
         game,
@@ -106,7 +116,7 @@ def make_vector_env(
     autopilot: Any = None,
     skip_forced: bool = False,
     reward: str = "win",
-    on_illegal: str = "forfeit",
+    on_illegal: str | None = None,
     max_steps: int | None = None,
     checked: bool = False,
     **options: Any,
@@ -119,8 +129,9 @@ def make_vector_env(
             name.
         max_episode_steps: The learner's steps after which a game is truncated, as by `TimeLimit`.
         narrow: As for `envs.make_batch`.
-        game, render_mode, opponents, seat, phases, autopilot, skip_forced: As for `make_env`.
-        reward, on_illegal, max_steps, checked, **options: As for `envs.make`.
+        game, render_mode, opponents, seat, phases, autopilot, skip_forced, on_illegal: As for
+            `make_env`.
+        reward, max_steps, checked, **options: As for `envs.make`.
     """
     games = make_single_seat_games(
         game,

@@ -12,6 +12,8 @@ from ..envs.utils.pickling import Picklable, Saved
 from ..envs.utils.validation import Ints, action_array, one_action
 from .base import Agent
 from .calls import resolved
+from .importing import InFolder
+from .sources import source_of
 
 
 class FunctionAgent(Picklable, Agent):
@@ -29,6 +31,9 @@ class FunctionAgent(Picklable, Agent):
 
     def _restore(self, saved: Saved) -> None:
         FunctionAgent.__init__(self, saved["name"], saved["game"], saved["function"])
+
+    def _contents(self) -> Iterator[object]:
+        return _code(self.function)
 
     def act_in(self, decisions: Decisions, index: int) -> int:
         """The action for one of the decisions."""
@@ -68,6 +73,9 @@ class ObjectAgent(Picklable, Agent):
     def _restore(self, saved: Saved) -> None:
         ObjectAgent.__init__(self, saved["name"], saved["game"], saved["player"])
 
+    def _contents(self) -> Iterator[object]:
+        return _code(self.player)
+
     def _act(self, decisions: Decisions) -> Ints:
         actions = action_array(resolved(self.player.act(decisions)))
         if len(actions) != len(decisions):
@@ -79,6 +87,10 @@ class ObjectAgent(Picklable, Agent):
     def end(self, game_id: int, seat: int, reward: float) -> None:
         if self.remembers:
             resolved(self.player.end(game_id, seat, reward))
+
+
+def _code(code: Any) -> Iterator[bytes]:
+    return iter(sorted(code.files.values())) if isinstance(code, InFolder) else source_of(code)
 
 
 def runs_user_code(agent: Agent) -> bool:

@@ -1,20 +1,24 @@
 """What a match plays: the game and its options, the agents, and the schedule of deals."""
 
+import math
 import os
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
 from .. import agents
-from ..agents.importing import imported_by_caller
-from ..agents.registry import names_user_code
+from ..agents.importing import is_imported
+from ..agents.registry import is_user_code, names_user_code
+from ..agents.scripted import script_of
 from ..envs.core.rng import derive_seed
 from ..envs.engine import GAMES, EnvConfig, find_game
 from ..envs.utils.errors import AstrozooError
-from ..envs.utils.text import find, printable
-from ..envs.utils.validation import unsigned_seed, whole_number
-from .schedule import Schedule
+from ..envs.utils.text import find, plain, printable
+from ..envs.utils.validation import flag, unsigned_seed, whole_number
+from .fingerprint import Fingerprint
+from .schedule import ASYMMETRIC, FILLED, FRESH, Schedule
 
 MAX_ENTRANTS = 256
 MAX_GAMES = 10**8
@@ -25,27 +29,31 @@ _MIN_MOVE_SECONDS, _MAX_MOVE_SECONDS = 0.001, 10**6
 class Entrant:
     """An agent as the user gave it.
 
-    `source` is anything that `agents.make` takes. Names may repeat; labels never do.
+    Attributes:
+        name, label: Names may repeat; labels never do.
+        source: Anything that `agents.make` takes.
+        live: Whether only the calling process has it: an object, or a module that is imported.
+        fingerprint: What it was when the run began, once that is known.
     """
 
     name: str
     label: str
     source: Any
-
-    @property
-    def portable(self) -> bool:
-        """Whether another process can make the same agent from `source`."""
-        if isinstance(self.source, str):
-            return not self.source.strip().startswith("__main__:")
-        return isinstance(self.source, os.PathLike)
+    live: bool
+    fingerprint: Fingerprint | None = None
 
     @property
     def can_play_apart(self) -> bool:
-        """Whether it is a user's bot that a process of its own can import.
+        """Whether it is a user's bot that a process of its own can import."""
+        return names_user_code(self.source) and not self.live
 
-        A module that the program has imported itself may have been set up, or be read afterwards.
-        """
-        return names_user_code(self.source) and not imported_by_caller(self.source.strip())
+    def require_unchanged(self, found: Fingerprint) -> None:
+        """Refuse an agent that was made again from `source`, and is not the one that began."""
+        if self.fingerprint not in (None, found):
+            raise AstrozooError(
+                f"The code or weights of {self.label} changed during the run, whose results would "
+                "be of two agents. Measure a copy that nothing writes to."
+            )
 
     def make(self, game: str, seed: int, index: int) -> agents.Agent:
         """Make the agent, with a seed derived from the match's and its own position."""
@@ -63,7 +71,49 @@ def read_entrants(given: Any) -> tuple[Entrant, ...]:
         names = [_name_of(source) for source in sources]
     if not 1 <= len(sources) <= MAX_ENTRANTS:
         raise AstrozooError(f"Give 1 to {MAX_ENTRANTS} agents, not {len(sources)}.")
-    return tuple(map(Entrant, names, labels_of(list(map(printable, names))), sources))
+    return _entrants(names, sources)
+
+
+def _entrants(names: list[str], sources: list[Any]) -> tuple[Entrant, ...]:
+    labels = labels_of(list(map(printable, names)))
+    return tuple(map(Entrant, names, labels, sources, map(_is_live, sources)))
+
+
+def _is_live(source: Any) -> bool:
+    if names_user_code(source):
+        return is_imported(source.strip())
+    return not isinstance(source, str | os.PathLike)
+
+
+def _identity(source: Any) -> object:
+    """What is equal for two mentions of one agent."""
+    return plain(os.fsdecode(source)) if isinstance(source, str | os.PathLike) else id(source)
+
+
+def _with_filler(game: str, entrants: tuple[Entrant, ...]) -> tuple[tuple[Entrant, ...], int]:
+    """The entrants with the game's default bot among them, and its position."""
+    bot, named = (
+        "scripted" if script_of(game) else "random",
+        [_identity(e.source) for e in entrants],
+    )
+    if bot in named:
+        return entrants, named.index(bot)
+    names, sources = [each.name for each in entrants], [each.source for each in entrants]
+    return _entrants([*names, bot], [*sources, bot]), len(entrants)
+
+
+def _needs_fresh_deals(kind: str, entrants: tuple[Entrant, ...], players: int) -> bool:
+    """Whether a shared deal would meet an agent that could remember twice, or repeat a game."""
+    named = [_identity(each.source) for each in entrants]
+    # Each `random` has luck of its own.
+    named = [place if each == "random" else each for place, each in enumerate(named)]
+    if any(is_user_code(each.source) for each in entrants):
+        return players > 1 or len(set(named)) < len(named)
+    if players == 1:
+        return kind == "collection" and len(set(named)) < len(named)
+    if kind == "tournament":
+        return len(named) == 1 or len(set(named)) < len(named)
+    return math.gcd(*Counter(named + named[-1:] * (players - len(named))).values()) > 1
 
 
 def labels_of(names: Sequence[str]) -> list[str]:
@@ -96,7 +146,7 @@ class MatchConfig:
     deals: int
     records: bool = False
     move_seconds: float | None = None
-    stops_on_error: bool = False
+    stops_on_error: bool = True
 
     @classmethod
     def parse(
@@ -108,9 +158,18 @@ class MatchConfig:
         seed: Any,
         options: Mapping[str, Any],
         records: bool = False,
-        fresh_deals: bool = False,
+        fresh_deals: bool | None = None,
+        begun: str | None = None,
     ) -> "MatchConfig":
-        """Check a caller's arguments. `kind` is that of the `Schedule`."""
+        """Check a caller's arguments. `kind` is that of the `Schedule`.
+
+        `begun` is the schedule's name in a journal that is resumed. Its run keeps the deals and the
+        seating with which it began, even if they are no longer the default.
+        """
+
+        def allows(feature: str) -> bool:
+            return begun is None or feature in begun
+
         env_config, entrants = parse_env_config(game, options), read_entrants(agents)
         players = env_config.options.players
         if kind != "tournament" and 1 < players < len(entrants):
@@ -118,9 +177,17 @@ class MatchConfig:
                 f"{len(entrants)} agents do not fit at a table of {players}. "
                 "Raise the option players, or hold a tournament."
             )
-        if not isinstance(fresh_deals, bool):
-            raise AstrozooError(f"fresh_deals must be True or False, not {fresh_deals!r}.")
-        schedule = Schedule(kind, len(entrants), players, unsigned_seed(seed), fresh_deals)
+        if fresh_deals is None:
+            fresh_deals = allows(FRESH) and _needs_fresh_deals(kind, entrants, players)
+        fresh_deals, filler, asymmetric = flag(fresh_deals, "fresh_deals"), None, False
+        if kind == "tournament" and len(entrants) < players:
+            # Two seats of one user's agent could help each other.
+            if allows(FILLED) and any(is_user_code(each.source) for each in entrants):
+                entrants, filler = _with_filler(env_config.compiled.game.NAME, entrants)
+            elif allows(ASYMMETRIC) and not fresh_deals:
+                asymmetric = players % len(entrants) == 0
+        seed = unsigned_seed(seed)
+        schedule = Schedule(kind, len(entrants), players, seed, fresh_deals, filler, asymmetric)
         deals = -(-whole_number(games, "games", 1, MAX_GAMES) // schedule.games_per_deal)
         if deals < (fewest := schedule.fewest_deals()):
             raise AstrozooError(
@@ -139,8 +206,13 @@ class MatchConfig:
                     f"{_MAX_MOVE_SECONDS:,}, not {move_seconds!r}."
                 )
             move_seconds = float(move_seconds)
-        stops = find(on_error, ("forfeit", "stop"), "on_error") == "stop"
-        return replace(self, move_seconds=move_seconds, stops_on_error=stops)
+        return replace(self, move_seconds=move_seconds, stops_on_error=stops(on_error))
+
+    @property
+    def user_code(self) -> str | None:
+        """The first agent that runs a user's code, or else the game if it is a user's."""
+        agents = (f"the agent {each.label}" for each in self.entrants if is_user_code(each.source))
+        return next(agents, None if self.game in GAMES else f"the game {self.game}")
 
     @property
     def game(self) -> str:
@@ -162,8 +234,13 @@ class MatchConfig:
         """What keeps the run in the calling process, if anything does."""
         if self.game not in GAMES:
             return f"the game {self.game} is registered in this process only"
-        live = [entrant.label for entrant in self.entrants if not entrant.portable]
-        return f"the agent {live[0]} is a live object of this process" if live else None
+        live = [entrant.label for entrant in self.entrants if entrant.live]
+        return f"the agent {live[0]} is a live object or module of this process" if live else None
+
+
+def stops(on_error: Any) -> bool:
+    """Whether a caller's `on_error` asks to stop at an agent's error, and not to forfeit."""
+    return find(on_error, ("forfeit", "stop"), "on_error") == "stop"
 
 
 def parse_env_config(game: str, options: Mapping[str, Any]) -> EnvConfig:

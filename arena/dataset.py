@@ -14,17 +14,20 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
+from ..agents.scripted import refuse_held_out
 from ..envs.engine import memory_size
 from ..envs.utils.errors import AstrozooError, FileInUseError
-from ..envs.utils.files import locked, make_folder, naming, rename, write_whole
+from ..envs.utils.files import DRAFTS, locked, make_folder, naming, rename, require_new, write_whole
 from .config import MatchConfig
 from .executors import ExecutorConfig, play_chunks
 from .matches import Progress
+from .recorder import ARRAYS
 from .report import describe_run
 from .results import Chunk
 from .worker import MatchWorker
 
 FORMAT, MANIFEST = 1, "collection.json"
+_FILES = (MANIFEST, *(f"{name}.npy" for name in ARRAYS))
 # Windows cannot replace a file that is mapped, so there a collection up to this size is read in.
 _MAPS_FROM = 2**30 if sys.platform == "win32" else 0
 Arrays = dict[str, NDArray[Any]]
@@ -41,6 +44,8 @@ def collect(
     cluster: str | None = None,
     chunk: int | None = None,
     progress: Progress | None = None,
+    fresh_deals: bool | None = None,
+    overwrite: bool = False,
     **options: Any,
 ) -> Arrays:
     """Play as `match` does, on other deals, and return a row for each decision, in order.
@@ -48,9 +53,10 @@ def collect(
     An agent's failure stops the collection, since its games would teach the wrong thing.
 
     Args:
-        game, agents, games, seed, workers, cluster, chunk, progress: As for `match`.
+        game, agents, games, seed, workers, cluster, chunk, progress, fresh_deals: As for `match`.
         out: A folder to which the arrays are written as .npy files, and from which they are
-            returned memory-mapped. They replace any collection that it holds.
+            returned memory-mapped.
+        overwrite: Whether to replace a collection, or other files of its names, in that folder.
         **options: The game's options, `max_steps`, `reward` and `observation`.
 
     Returns:
@@ -59,17 +65,19 @@ def collect(
         no next), `probabilities` (of each action under the agent's policy; zeros if the agent gives
         none), `game_id`, `seat`, `agent` (its position in `agents`) and `truncated`.
     """
-    config = MatchConfig.parse("collection", game, agents, games, seed, options)
+    config = MatchConfig.parse("collection", game, agents, games, seed, options, False, fresh_deals)
     executor = ExecutorConfig.parse(config, workers, cluster, chunk)
-    with (
-        contextlib.closing(MatchWorker(config)) as worker,
-        contextlib.closing(play_chunks(worker, [range(config.deals)], executor)) as chunks,
-    ):
-        folder = None if out is None else make_folder(out, "out")
-        parts = _in_order(config, chunks, progress)
+    with contextlib.ExitStack() as stack:
+        if folder := None if out is None else make_folder(out, "out"):
+            stack.enter_context(locked(folder))
+        require_new([folder / name for name in _FILES] if folder else (), overwrite)
+        worker = stack.enter_context(contextlib.closing(MatchWorker(config)))
+        for agent in worker.agents:
+            refuse_held_out(agent)
+        chunks = play_chunks(worker, [range(config.deals)], executor)
+        parts = _in_order(config, stack.enter_context(contextlib.closing(chunks)), progress)
         if folder:
-            with locked(folder):
-                return _write(folder, config, parts)
+            return _write(folder, config, parts)
         kept = list(_within_memory(config, parts))
     return {name: np.concatenate([part.pop(name) for part in kept]) for name in list(kept[0])}
 
@@ -106,7 +114,7 @@ def _within_memory(config: MatchConfig, parts: Iterator[Arrays]) -> Iterator[Arr
 
 def _write(folder: Path, config: MatchConfig, parts: Iterator[Arrays]) -> Arrays:
     """The files are moved in at the end, so a run that is cut short spoils no earlier one."""
-    drafts = folder / ".new"
+    drafts = folder / DRAFTS.replace("*", "collection")
     shutil.rmtree(drafts, ignore_errors=True)
     drafts.mkdir()
     try:

@@ -1,4 +1,4 @@
-"""Results saved as they come, so that the same command resumes.
+"""Results saved as they come, so that a run can resume.
 
 The file has a line of JSON for the run and one for each chunk, each behind its CRC. It is only
 appended to. A line that a kill or the disk has damaged fails its CRC, and is played again.
@@ -7,6 +7,7 @@ appended to. A line that a kill or the disk has damaged fails its CRC, and is pl
 import base64
 import contextlib
 import hashlib
+import itertools
 import json
 import os
 import zlib
@@ -18,13 +19,13 @@ from typing import Annotated, Any, BinaryIO, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from ..envs.engine import NOBODY
+from ..agents.sources import source_of
+from ..envs.engine import GAMES, NOBODY
 from ..envs.utils.errors import AstrozooError
-from ..envs.utils.files import locked, naming, write_whole
+from ..envs.utils.files import naming, write_whole
 from ..envs.utils.text import one_line
 from .config import MatchConfig
 from .results import COUNTS, Chunk, Fault, Results, result_dtype
-from .worker import MatchWorker
 
 FILE, FORMAT = "results.journal", 1
 LONGEST_LINE = 2**26
@@ -76,27 +77,42 @@ class Journal:
         os.fsync(self._file.fileno())
 
 
+def stored_heading(folder: Path) -> dict[str, Any] | None:
+    """What a folder's journal says of its run, or None if it has no journal with games in it."""
+    if not (path := folder / FILE).exists():
+        return None
+    with _resuming(path), path.open("rb") as file:
+        heading = _read_heading(file)
+        return heading if file.read(1) else None
+
+
 @contextlib.contextmanager
 def open_journal(
-    folder: Path, config: MatchConfig, identity: dict[str, Any], results: Results
+    folder: Path, config: MatchConfig, stored: dict[str, Any] | None, results: Results
 ) -> Iterator[Journal]:
-    """Take the folder for one run, and add to `results` what it holds of that run already."""
+    """Begin a journal, or add to `results` the games of the one with the `stored` heading."""
     path = folder / FILE
-    with locked(folder):
-        if not path.exists():
-            write_whole(path, _MAGIC + b"%d\n" % FORMAT + _line(identity))
-        file = path.open("r+b")
-        try:
-            try:
-                _read(file, config, identity, results)
-            except AstrozooError as error:
-                raise AstrozooError(
-                    f"Cannot resume from {path}: {one_line(str(error))} Choose another folder."
-                ) from None
-            yield Journal(file, config)
-        finally:
-            with naming(path):  # closing tries a failed write again
-                file.close()
+    if stored is None:
+        write_whole(path, _MAGIC + b"%d\n" % FORMAT + _line(heading_of(config)))
+    file = path.open("r+b")
+    try:
+        with _resuming(path):
+            _read(file, config, results)
+        yield Journal(file, config)
+    finally:
+        with naming(path):  # closing tries a failed write again
+            file.close()
+
+
+@contextlib.contextmanager
+def _resuming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except AstrozooError as error:
+        raise AstrozooError(
+            f"Cannot resume from {path}: {one_line(str(error))} Choose another folder, or start "
+            "afresh with overwrite=True or --overwrite."
+        ) from None
 
 
 def _line(value: Any) -> bytes:
@@ -112,14 +128,22 @@ def _checked_text(line: bytes) -> bytes | None:
     return text if text and crc == b"%08x" % zlib.crc32(text) else None
 
 
-def _read(file: BinaryIO, config: MatchConfig, identity: dict[str, Any], results: Results) -> None:
+def _read_heading(file: BinaryIO) -> dict[str, Any]:
     number = (first := file.readline(len(_MAGIC) + 10)).removeprefix(_MAGIC).strip()
     if not first.startswith(_MAGIC) or not number.isdigit():
         raise AstrozooError("it is not a file of astrozoo's results.")
     if int(number) != FORMAT:
         raise AstrozooError(f"it has the format {int(number)}, and this astrozoo reads {FORMAT}.")
-    line = file.readline(LONGEST_LINE + 1)
-    _require_same_run(_checked_text(line), identity)
+    text = _checked_text(line := file.readline(LONGEST_LINE + 1))
+    with contextlib.suppress(ValueError, TypeError, RecursionError):
+        if line.endswith(b"\n"):
+            return dict(json.loads(text or b""))
+    raise AstrozooError("its heading is damaged.")
+
+
+def _read(file: BinaryIO, config: MatchConfig, results: Results) -> None:
+    _read_heading(file)
+    line = b"\n"
     while following := file.readline(LONGEST_LINE + 1):
         if text := _checked_text(line := following):
             chunk = _chunk(text, config)
@@ -129,19 +153,36 @@ def _read(file: BinaryIO, config: MatchConfig, identity: dict[str, Any], results
         file.write(b"\n")
 
 
-def _require_same_run(text: bytes | None, identity: dict[str, Any]) -> None:
-    try:
-        saved = dict(json.loads(text or b""))
-    except (ValueError, TypeError, RecursionError):
-        raise AstrozooError("its heading is damaged.") from None
-    expected: dict[str, Any] = {"move_seconds": None} | identity
+def require_same_run(
+    folder: Path, stored: dict[str, Any], config: MatchConfig, resume: bool
+) -> None:
+    """Refuse to reuse a folder's games, unless they are known or said to be this run's."""
+    with _resuming(folder / FILE):
+        _require_same_heading(stored, config, resume)
+    if config.user_code and not resume:
+        raise AstrozooError(
+            f"{folder} holds games of this run. But {config.user_code} is your own code, and "
+            "astrozoo cannot see all that it depends on. If it still plays the same, reuse them "
+            "with resume=True or --resume. To start afresh, give overwrite=True or --overwrite."
+        )
+
+
+def _require_same_heading(saved: dict[str, Any], config: MatchConfig, resume: bool) -> None:
+    expected: dict[str, Any] = {"move_seconds": None} | heading_of(config)
     for key, value in expected.items():
-        if (theirs := saved.get(key)) == value:
+        if (theirs := saved.get(key)) == value or (key == "rules" and theirs is None):
             continue
+        if key == "rules":
+            raise AstrozooError(f"the code of {config.game} has changed since.")
         if key == "fingerprints" and isinstance(theirs, list):
-            for name, now, then in zip(identity["agents"], value, theirs, strict=False):
-                if now != then:
-                    raise AstrozooError(f"the code or weights of {name!r} have changed since.")
+            for entrant, then in itertools.zip_longest(config.entrants, theirs[: len(value)]):
+                whole, coarse = entrant.fingerprint or ("", "")
+                # An older journal's hash says enough only of an agent that was given by its name.
+                if then != whole and not (then == coarse and (resume or not entrant.live)):
+                    raise AstrozooError(
+                        f"the code, weights or settings of {entrant.name!r} have changed since."
+                    )
+            continue
         if key == "options" and isinstance(theirs, dict):
             key = next((k for k in value | theirs if theirs.get(k) != value.get(k)), key)
             theirs, value = theirs.get(key), value.get(key)
@@ -178,23 +219,26 @@ def _chunk(text: bytes, config: MatchConfig) -> Chunk:
     return Chunk(deals, games, np.array(entry.seconds), faults, counts, moves=moves)
 
 
-def identity_of(worker: MatchWorker) -> dict[str, Any]:
-    """What must be equal for one run to resume from another.
+def heading_of(config: MatchConfig) -> dict[str, Any]:
+    """What must be equal for one run to resume from another. Each entrant has its fingerprint.
 
     It leaves out the number of games, since a longer run begins with a shorter one.
     """
-    config = worker.config
-    return {
-        "kind": config.schedule.kind + " with fresh deals" * config.schedule.fresh_deals,
+    game = config.env_config.compiled.game
+    heading = {
+        "kind": config.schedule.name,
         "game": config.game,
-        "version": config.env_config.compiled.game.VERSION,
+        "version": game.VERSION,
         "options": config.options,
         "seed": config.schedule.seed,
         "agents": [entrant.name for entrant in config.entrants],
-        "fingerprints": worker.fingerprints(),
-    } | ({} if config.move_seconds is None else {"move_seconds": config.move_seconds})
+        "fingerprints": [each.fingerprint and each.fingerprint.whole for each in config.entrants],
+    }
+    if config.game not in GAMES:
+        heading["rules"] = hashlib.sha256(b"".join(source_of(game))).hexdigest()[:16]
+    return heading | ({} if config.move_seconds is None else {"move_seconds": config.move_seconds})
 
 
-def tag_of(identity: dict[str, Any]) -> str:
+def tag_of(heading: dict[str, Any]) -> str:
     """A short name for a run, which keeps its replays apart from others in one folder."""
-    return hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:8]
+    return hashlib.sha256(json.dumps(heading).encode()).hexdigest()[:8]

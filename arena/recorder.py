@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..agents.wrappers import ObjectAgent
 from ..envs.core.game import Outcome
 from ..envs.engine import Decisions, GamePool, compiled_bot
-from ..envs.utils.errors import AstrozooError
 from ..envs.utils.validation import Ints
+
+ARRAYS = (
+    *("observation", "action_mask", "action", "outcome", "game_id", "seat", "agent", "truncated"),
+    *("reward", "last", "probabilities"),
+)
 
 
 class DecisionRecorder:
@@ -18,7 +21,7 @@ class DecisionRecorder:
 
     Args:
         pool: The games.
-        agents: The run's agents.
+        agents: The run's players.
         ids: Each game's number in the run.
         lineups: [games, players], the position in `agents` of each seat's player.
     """
@@ -37,7 +40,7 @@ class DecisionRecorder:
         self._moves.append((indices, *shown, actions, earned, _probabilities(agent, seen, actions)))
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        """Once the games are over: game by game, and within a game move by move."""
+        """The `ARRAYS`, once the games are over: game by game, and within a game move by move."""
         columns = [np.concatenate(column) for column in zip(*self._moves, strict=True)]
         self._moves.clear()
         order = columns[0].argsort(kind="stable")
@@ -74,17 +77,11 @@ def _step_rewards(episode: Ints, earned: Any, outcome: Any) -> tuple[Any, Any]:
 
 def _probabilities(agent: Any, decisions: Decisions, actions: Ints) -> NDArray[np.float32]:
     """The distribution from which an agent drew its actions, or zeros if it does not say."""
-    masks, bot = decisions.action_mask.astype(np.float32), compiled_bot(agent)
-    policy = agent.player if isinstance(agent, ObjectAgent) else agent
-    if bot and agent.name == "random":
-        return masks / masks.sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
-    if not callable(getattr(policy, "probabilities", None)):
-        return np.zeros_like(masks)
-    if getattr(policy, "temperature", None) == 0:
-        return np.array(np.arange(masks.shape[1]) == actions[:, None], np.float32)
-    chances = np.array(policy.probabilities(decisions), np.float32)
-    if chances.shape != masks.shape:
-        raise AstrozooError(
-            f"{agent.name}.probabilities gave the shape {chances.shape}, not {masks.shape}."
-        )
-    return chances
+    masks = decisions.action_mask.astype(np.float32)
+    if bot := compiled_bot(agent):
+        chances = masks / masks.sum(axis=1, keepdims=True) if bot.name == "random" else None
+    elif agent.is_greedy:
+        chances = np.arange(masks.shape[1]) == actions[:, None]
+    else:
+        chances = agent.probabilities(decisions)
+    return np.zeros_like(masks) if chances is None else np.asarray(chances, np.float32)

@@ -23,7 +23,7 @@ from ..envs.engine import Decisions, GamePool, compiled_bot
 from ..envs.utils.answers import Answer, attempt
 from ..envs.utils.errors import AstrozooError, IllegalActionError
 from .config import MatchConfig
-from .fingerprint import fingerprint
+from .fingerprint import Fingerprint, fingerprint_of
 from .fork_server import Child, ForkServer
 from .mirror import Mirror
 from .timing import TimedAgent
@@ -45,11 +45,13 @@ class RemoteError(Exception):
 class Traits(NamedTuple):
     """What a bot's process finds out once it has made the bot."""
 
-    fingerprint: str
+    fingerprint: Fingerprint
     remembers: bool
     one_at_a_time: bool
     is_compiled: bool
     concurrency: int
+    has_probabilities: bool
+    is_greedy: bool
 
 
 class RemoteAgent:
@@ -63,8 +65,9 @@ class RemoteAgent:
         self._starts, self._is_busy = 0, False
         self.usage: Counter[str] = Counter()
         self.traits = self._start()
+        self._entrant = replace(config.entrants[index], fingerprint=self.traits.fingerprint)
         self.remembers, self.one_at_a_time = self.traits.remembers, self.traits.one_at_a_time
-        self.concurrency = self.traits.concurrency
+        self.concurrency, self.is_greedy = self.traits.concurrency, self.traits.is_greedy
 
     def follow(self, pool: GamePool, first_game: int) -> None:
         """Name the pool that the next decisions come from, and the `game_id` of its first game."""
@@ -90,11 +93,19 @@ class RemoteAgent:
                     yield slice(row, row + 1), error
 
     def end(self, game_id: int, seat: int, reward: float) -> None:
-        self._request("end", (game_id, seat, reward))
-        error = self._receive(self._config.move_seconds)
+        self._call("end", (game_id, seat, reward))
+
+    def probabilities(self, decisions: Decisions) -> Any:
+        """As `TimedAgent.probabilities`."""
+        return self._call("probabilities", decisions) if self.traits.has_probabilities else None
+
+    def _call(self, kind: str, content: Any) -> Any:
+        self._request(kind, content)
+        answer = self._receive(self._config.move_seconds)
         self._is_busy = False
-        if error is not None:
-            raise error
+        if isinstance(answer, BaseException):
+            raise answer
+        return answer
 
     def close(self) -> None:
         """Let the bot's process end as programs do, unless it is in the middle of a call."""
@@ -127,13 +138,18 @@ class RemoteAgent:
     def _request(self, kind: str, content: Any) -> None:
         if self._child is None:
             try:
-                self._start()
+                traits = self._start()
             except AstrozooError as error:
                 raise CrashError(f"It could not be started again. {error}") from None
+            try:
+                self._entrant.require_unchanged(traits.fingerprint)
+            except AstrozooError:
+                self.close()
+                raise
         assert self._child is not None
         self._is_busy = True
         try:
-            message = kind, self._mirror.pack(content, *self._source) if kind == "act" else content
+            message = kind, content if kind == "end" else self._mirror.pack(content, *self._source)
             self._child.connection.send_bytes(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
         except ConnectionError:
             raise self._crash() from None
@@ -179,6 +195,7 @@ def _serve(config: MatchConfig, index: int, seed: int, connection: Connection) -
     try:
         BotFolder.switch_to(folder_of(entrant.source.strip()))
         agent = entrant.make(config.game, config.schedule.seed, index)
+        fingerprint = fingerprint_of(entrant.source, agent)
         agent.vet(config.env_config.options)
         warm_agent(agent, config.env_config)
     except AstrozooError as error:
@@ -189,22 +206,26 @@ def _serve(config: MatchConfig, index: int, seed: int, connection: Connection) -
     timed = TimedAgent(agent, config.move_seconds, call_with_alarm)
     connection.send(
         Traits(
-            fingerprint(entrant, agent),
+            fingerprint,
             agent.remembers,
             timed.one_at_a_time,
             compiled_bot(agent) is not None,
             timed.concurrency,
+            timed.has_probabilities,
+            timed.is_greedy,
         )
     )
     while True:
         kind, content = connection.recv()
         if kind == "end":
             connection.send(_sendable(attempt(timed.end, *content)))
-            continue
-        for rows, answer in timed.act_each(mirror.unpack(content)):
-            message = rows.start, rows.stop, _sendable(answer), timed.usage or None
-            connection.send_bytes(pickle.dumps(message))
-            timed.usage.clear()
+        elif kind == "probabilities":
+            connection.send(_sendable(attempt(timed.probabilities, mirror.unpack(content))))
+        else:
+            for rows, answer in timed.act_each(mirror.unpack(content)):
+                message = rows.start, rows.stop, _sendable(answer), timed.usage or None
+                connection.send_bytes(pickle.dumps(message))
+                timed.usage.clear()
 
 
 def _sendable(answer: Any) -> Any:

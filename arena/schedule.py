@@ -9,19 +9,39 @@ from ..envs.core.game import MAX_SEATS
 from ..envs.core.rng import derive_seed
 from ..envs.utils.validation import Ints
 
+FILLED, ASYMMETRIC, FRESH = " with a filler", " with no symmetric seating", " with fresh deals"
 _WORDS_PER_COUNT = 4  # of the Philox generator
 _GOLDEN_STRIDE = 0.618
 
 
 @dataclass(frozen=True)
 class Schedule:
-    """`kind` is "match", "tournament" or "collection". In solitaire all entrants play each deal."""
+    """Who plays which deal. In solitaire all entrants play each deal.
+
+    Attributes:
+        kind: "match", "tournament" or "collection".
+        fresh_deals: Whether each game has a seed of its own.
+        filler: In a tournament, the entrant that takes all the seats that are left over.
+        asymmetric: Whether to avoid seatings such as A B A B, two of whose rotations are equal.
+    """
 
     kind: str
     entrants: int
     players: int
     seed: int
     fresh_deals: bool = False
+    filler: int | None = None
+    asymmetric: bool = False
+
+    @property
+    def name(self) -> str:
+        """The kind and what sets it apart, as a journal stores them."""
+        return (
+            self.kind
+            + FILLED * (self.filler is not None)
+            + ASYMMETRIC * self.asymmetric
+            + FRESH * self.fresh_deals
+        )
 
     @property
     def games_per_deal(self) -> int:
@@ -53,6 +73,9 @@ class Schedule:
         )
         order = bits.random_raw((len(deals), MAX_SEATS))[:, : self.players].argsort(axis=1)
         tables = np.take_along_axis(self._tables(deals), order, axis=1)
+        for turn in range(1, self.players if self.asymmetric else 0):
+            symmetric = (tables == np.roll(tables, turn, axis=1)).all(axis=1)
+            tables[symmetric] = np.sort(tables[symmetric])
         seats = np.arange(self.players)
         return tables[:, (seats - seats[:, None]) % self.players].reshape(-1, self.players)
 
@@ -65,9 +88,13 @@ class Schedule:
         return deals
 
     def _tables(self, deals: range) -> Ints:
-        """In a tournament all get equally many seats, and each group in turn gets those left."""
+        """With no filler, a tournament gives all as many seats, and each group in turn the rest."""
         if self.kind != "tournament":
             return np.minimum(np.arange(self.players), self.entrants - 1)[None]
+        if self.filler is not None:
+            return np.array(
+                [[*range(self.entrants), *[self.filler] * (self.players - self.entrants)]]
+            )
         each, left = divmod(self.players, self.entrants)
         groups = math.comb(self.entrants, left)
         # A stride through the groups keeps a part of a cycle from favouring the first entrants.

@@ -1,18 +1,27 @@
 """The benchmark: an agent's matches at every table of its game's suite."""
 
 import contextlib
-from functools import partial
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from ..envs.core.rng import derive_seed
-from ..envs.utils.errors import AstrozooError
-from ..envs.utils.files import make_folder
-from ..envs.utils.validation import unsigned_seed
-from .config import MatchConfig, read_entrants
+from ..envs.utils.files import make_folder, require_new
+from ..envs.utils.validation import flag, unsigned_seed
+from .config import Entrant, MatchConfig
 from .executors import ExecutorConfig, RayPool
-from .matches import Folder, Progress, match
-from .report import Report, ScenarioResult, Scorecard, Tally, largest_gain, pooled_share
+from .matches import Folder, Progress, Storage, play_match, tell_reused
+from .report import (
+    SCORECARD_FILES,
+    Report,
+    ScenarioResult,
+    Scorecard,
+    Tally,
+    largest_gain,
+    pooled_share,
+)
 from .suites import Scenario, Suite, suite_of
+from .worker import MatchWorker
 
 
 def benchmark(
@@ -26,8 +35,10 @@ def benchmark(
     out: Folder = None,
     progress: Progress | None = None,
     move_seconds: float | None = None,
-    on_error: str = "forfeit",
+    on_error: str = "stop",
     observation: str = "default",
+    resume: bool = False,
+    overwrite: bool = False,
 ) -> Scorecard:
     """Measure an agent on a game's suite, with a fresh deal for every game.
 
@@ -36,58 +47,82 @@ def benchmark(
         agent: Anything that `agents.make` takes.
         quick: Whether to play only the first few games of each scenario.
         seed: Decides the deals and the built-in agents' choices. None picks one at random.
-        workers: How many processes play. By default all cores, if the job turns out to be long.
+        workers: The most processes that play. By default all cores, if the job is a long one.
         cluster: "local", "auto" or the address of a Ray cluster.
-        out: A folder for the scorecard and for each scenario's match. The same call resumes.
+        out: A folder for the scorecard and for each scenario's match.
         progress: Called with the games done and the games in all.
-        move_seconds: The time for one decision, as in `match`.
-        on_error: "forfeit", or "stop" to end the run when the agent fails, as in `match`.
+        move_seconds, on_error, resume, overwrite: As for `match`.
         observation: "full" to show the agent the full observation. The rivals play the same.
 
     Returns:
         The score as a visitor, the most that an exploiter gained, and each scenario's result.
     """
-    if not isinstance(quick, bool):
-        raise AstrozooError(f"quick must be True or False, not {quick!r}.")
-    suite, seed, name = suite_of(game), unsigned_seed(seed), read_entrants([agent])[0].label
-    folder = None if out is None else make_folder(out, "out")
-    counts = [suite.games_of(scenario, quick) for scenario in suite.scenarios]
-    reports = {}
+    suite, seed, quick = suite_of(game), unsigned_seed(seed), flag(quick, "quick")
+    whole = Storage.parse(out, None, resume, overwrite)
+    parts = {
+        each: replace(whole, out=whole.out and whole.out / f"{each.role}-{each.name}")
+        for each in suite.scenarios
+    }
+    stored = [storage.stored() for storage in parts.values()]
+    if whole.out and not any(stored):
+        require_new([whole.out / name for name in SCORECARD_FILES], overwrite)
+    alone = MatchConfig.parse("match", suite.game, [agent], 1, 0, {"observation": observation})
+    executor = ExecutorConfig.parse(alone, workers, cluster, None)
+    total, entrant = sum(suite.games_of(each, quick) for each in suite.scenarios), alone.entrants[0]
+    reports: dict[Scenario, Report] = {}
 
-    def on_progress(before: int, done: int, _: int) -> None:
+    def on_progress(done: int, _: int) -> None:
         if progress:
-            progress(before + done, sum(counts))
+            progress(sum(each.games for each in reports.values()) + done, total)
 
-    with _connected(suite.game, agent, workers, cluster):
-        for number, scenario in enumerate(suite.scenarios):
-            visits = scenario.role == "visitor"
-            reports[scenario] = match(
-                suite.game,
-                [agent, *scenario.rivals] if visits else [*scenario.rivals, agent],
-                counts[number],
-                derive_seed(seed, f"{suite.name} {scenario.role} {scenario.name}"),
-                workers=workers,
-                cluster=cluster,
-                out=folder and folder / f"{scenario.role}-{scenario.name}",
-                progress=partial(on_progress, sum(counts[:number])),
-                fresh_deals=True,
-                move_seconds=move_seconds,
-                on_error=on_error,
-                observation=observation,
-                players=scenario.players,
-            )
-    card = _scorecard(suite, name, quick, seed, reports)
-    if folder:
-        card.save(folder)
+    with _connected(executor):
+        for scenario, storage in parts.items():
+            config = _match_of(suite, scenario, entrant, quick, seed, observation)
+            config = config.with_failure_rules(move_seconds, on_error)
+            with contextlib.closing(MatchWorker(config, of_all=True)) as worker:
+                if not reports:
+                    _clear(whole, parts.values())
+                reports[scenario] = play_match(worker, executor, storage, on_progress)
+            # Every later scenario is held to the agent's fingerprint.
+            entrant = worker.config.entrants[0 if scenario.role == "visitor" else -1]
+    card = _scorecard(suite, alone.entrants[0].label, quick, seed, reports)
+    if whole.out:
+        card.save(whole.out, overwrite=True)
+    tell_reused(card.reused, card.games, whole.out)
     return card
 
 
-def _connected(
-    game: str, agent: Any, workers: int | None, cluster: str | None
-) -> contextlib.AbstractContextManager[object]:
+def _match_of(
+    suite: Suite, scenario: Scenario, agent: Entrant, quick: bool, seed: int, observation: str
+) -> MatchConfig:
+    sources, place = list[Any](scenario.rivals), 0 if scenario.role == "visitor" else 1
+    sources.insert(place, agent.source)
+    config = MatchConfig.parse(
+        "match",
+        suite.game,
+        sources,
+        suite.games_of(scenario, quick),
+        derive_seed(seed, f"{suite.name} {scenario.role} {scenario.name}"),
+        {"observation": observation, "players": scenario.players},
+        fresh_deals=True,
+    )
+    entrants = list(config.entrants)
+    entrants[place] = replace(agent, label=entrants[place].label)
+    return replace(config, entrants=tuple(entrants))
+
+
+def _clear(whole: Storage, parts: Iterable[Storage]) -> None:
+    """Remove all of a benchmark that is replaced now, so that no resumed run finds some of it."""
+    if whole.out:
+        make_folder(whole.out, "out")
+        for storage in parts:
+            storage.clear()
+        for name in SCORECARD_FILES if whole.overwrite else ():
+            (whole.out / name).unlink(missing_ok=True)
+
+
+def _connected(executor: ExecutorConfig) -> contextlib.AbstractContextManager[object]:
     """An idle pool holds Ray open, or else every match would start and stop it."""
-    config = MatchConfig.parse("match", game, [agent], 1, 0, {})
-    executor = ExecutorConfig.parse(config, workers, cluster, None)
     if executor.cluster is None:
         return contextlib.nullcontext()
     return contextlib.closing(RayPool(str, executor.cluster, executor.workers))
@@ -112,6 +147,7 @@ def _scorecard(
         *largest_gain([wins[each] for each in attacks], [each.par for each in attacks]),
         scenarios=[_result(suite, each, reports[each], wins[each]) for each in reports],
         versions=reports[visits[0]].versions,
+        reused=sum(each.reused for each in reports.values()),
     )
 
 

@@ -5,13 +5,17 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..agents import Agent
 from ..agents.calls import MoveTimeoutError, call_in_thread
 from ..agents.registry import warm_up_pool
 from ..agents.text import TextAgent
-from ..agents.wrappers import FunctionAgent, runs_user_code
+from ..agents.wrappers import FunctionAgent, ObjectAgent, runs_user_code
 from ..envs.engine import Decisions, EnvConfig
 from ..envs.utils.answers import Answer, answers, attempt, checked_act
+from ..envs.utils.errors import AstrozooError
 
 
 class TimedAgent:
@@ -31,6 +35,10 @@ class TimedAgent:
         self.usage: Counter[str] = Counter()
         self._seconds, self._limit = seconds, limit
         self._is_slow = False
+        self._policy: Any = agent.player if isinstance(agent, ObjectAgent) else agent
+        self.has_probabilities = callable(getattr(self._policy, "probabilities", None))
+        # At temperature 0 it plays the likeliest action of them, and draws nothing.
+        self.is_greedy = self.has_probabilities and getattr(self._policy, "temperature", 1) == 0
 
     @property
     def one_at_a_time(self) -> bool:
@@ -66,6 +74,18 @@ class TimedAgent:
             self.agent.end(game_id, seat, reward)
         else:
             self._limit(self._seconds, self.agent.end, game_id, seat, reward)
+
+    def probabilities(self, decisions: Decisions) -> NDArray[np.float32] | None:
+        """The distribution from which the agent draws each action, or None if it does not say."""
+        if not self.has_probabilities:
+            return None
+        shape = decisions.action_mask.shape
+        chances = np.array(self._policy.probabilities(decisions), np.float32)
+        if chances.shape != shape:
+            raise AstrozooError(
+                f"{self.agent.name}.probabilities gave the shape {chances.shape}, not {shape}."
+            )
+        return chances
 
     def _ask_text(self, agent: TextAgent, decisions: Decisions) -> Iterator[Answer]:
         counted = agent.usage.copy()

@@ -1,9 +1,10 @@
-"""Plays chunks of deals. An agent that fails forfeits, and the other games go on."""
+"""Plays chunks of deals. An illegal move forfeits; an error stops the run, or forfeits too."""
 
 import contextlib
 import time
 import traceback
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -24,8 +25,8 @@ from ..envs.engine import (
 )
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.text import printable_lines
-from .config import MatchConfig
-from .fingerprint import fingerprint
+from .config import Entrant, MatchConfig
+from .fingerprint import Fingerprint, fingerprint_of
 from .fork_server import CAN_FORK, ForkServer
 from .moves import pack_moves
 from .recorder import DecisionRecorder
@@ -38,13 +39,24 @@ _COUNTED_AS = {MoveTimeoutError: "timeouts", CrashError: "crashes"}
 
 
 class MatchWorker:
-    """A match's agents, made once in each process. Close it, since some may have processes."""
+    """A match's agents, made once in each process. Close it, since some may have processes.
 
-    def __init__(self, config: MatchConfig) -> None:
+    Its `config` has the fingerprints of the agents that are made from files, or with `of_all` of
+    every agent. A worker that is given that config refuses an agent that has changed since.
+    """
+
+    def __init__(self, config: MatchConfig, of_all: bool = False) -> None:
         self.config = config
         self._server: ForkServer | None = None
         with contextlib.ExitStack() as self._cleanup:
-            self.agents = [self._make(index) for index in range(len(config.entrants))]
+            self.agents: list[Agent | RemoteAgent] = []
+            entrants = []
+            for index, entrant in enumerate(config.entrants):
+                self.agents.append(agent := self._make(index))
+                if of_all or not entrant.live:
+                    entrant = replace(entrant, fingerprint=_fingerprint(entrant, agent))
+                entrants.append(entrant)
+            self.config = replace(config, entrants=tuple(entrants))
             here = [agent for agent in self.agents if isinstance(agent, Agent)]
             for agent in here:
                 agent.vet(config.env_config.options)
@@ -90,13 +102,6 @@ class MatchWorker:
         """The most games that any text agent asks about at once, or 0 if there is none."""
         return max(each.concurrency if not isinstance(each, Agent) else 0 for each in self.players)
 
-    def fingerprints(self) -> list[str]:
-        """Each agent's `fingerprint`."""
-        return [
-            each.traits.fingerprint if isinstance(each, RemoteAgent) else fingerprint(entrant, each)
-            for entrant, each in zip(self.config.entrants, self.agents, strict=True)
-        ]
-
     def close(self) -> None:
         """End the agents' processes."""
         self._cleanup.close()
@@ -107,6 +112,17 @@ class MatchWorker:
         chunk = _ChunkGames(self, deals).play()
         chunk.elapsed = time.perf_counter() - started
         return chunk
+
+
+def _fingerprint(entrant: Entrant, agent: Agent | RemoteAgent) -> Fingerprint:
+    if isinstance(agent, RemoteAgent):
+        found = agent.traits.fingerprint
+    elif entrant.fingerprint and runs_user_code(agent) and not isinstance(entrant.source, str):
+        found = entrant.fingerprint  # an edit to its file does not change an object in memory
+    else:
+        found = fingerprint_of(entrant.source, agent)
+    entrant.require_unchanged(found)
+    return found
 
 
 class _ChunkGames:
@@ -127,7 +143,7 @@ class _ChunkGames:
                 agent.follow(self.pool, int(self.ids[0]))
         self.recorder = None
         if schedule.kind == "collection":
-            self.recorder = DecisionRecorder(self.pool, worker.agents, self.ids, self.lineups)
+            self.recorder = DecisionRecorder(self.pool, worker.players, self.ids, self.lineups)
         self.runner = Runner(
             self.pool,
             worker.players,
@@ -189,9 +205,13 @@ class _ChunkGames:
 
 
 def _stopped(config: MatchConfig, fault: Fault) -> AstrozooError:
-    text = printable_lines(fault.text)
+    advice = (
+        ""
+        if config.schedule.kind == "collection"
+        else "\nThat is not counted. A run that has a folder `out` resumes from it with "
+        'resume=True or --resume. To count a failure as a loss, give on_error="forfeit".'
+    )
     return AstrozooError(
         f"The run has stopped, because {config.entrants[fault.entrant].label} failed in game "
-        f"{fault.game}. {text}\nThat is not counted. If the run has a folder `out`, the same "
-        "command resumes from it."
+        f"{fault.game}. {printable_lines(fault.text)}{advice}"
     )

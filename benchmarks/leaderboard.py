@@ -111,10 +111,12 @@ def _ranking(suite: Suite) -> str:
     for each in _stored(suite).values():
         attacks = [one for one in each["scenarios"] if one["role"] == "resident"]
         worst = max(attacks, key=lambda one: one["win_share"] - one["par"])
+        low, high = (f"{100 * end:+.1f}" for end in each["exploited_interval"])
+        gain = share(each["exploited"], each["exploited_interval"], "+")
         figures = (
             share(each["score"], each["score_interval"]),
             share(each["held_out_score"], each["held_out_interval"]),
-            share(each["exploited"], each["exploited_interval"], "+"),
+            f"{low} to {high}" if each["quick"] else gain,
         )
         rows.append((_label(each), *figures, worst["name"], f"{1000 * each['cpu_seconds']:,.2f}"))
     header = "agent", "score, %", "held out, %", "exploited, points", "by", "CPU ms a game"

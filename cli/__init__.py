@@ -36,15 +36,6 @@ def _start_up() -> Any:
 
 
 def _load() -> Any:
-    # Importing a module adds its commands.
-    from . import arena, benchmark, games, training, web  # noqa: F401
-    from .app import app
+    from .commands import app
 
-    globals()["app"] = app
     return app
-
-
-def __getattr__(name: str) -> Any:
-    if name != "app":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return _load()

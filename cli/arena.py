@@ -33,8 +33,12 @@ Games = Annotated[str, typer.Option(metavar="N", help="In all; rounded up to who
 Workers = Annotated[str | None, typer.Option(metavar="N", help="Processes; by default all cores.")]
 Record = Annotated[str | None, typer.Option(metavar="DIR", help="Keep a replay of each game.")]
 Out = Annotated[
-    str | None, typer.Option(metavar="DIR", help="Save results as they come, and resume from them.")
+    str | None, typer.Option(metavar="DIR", help="Save results as they come, to resume from.")
 ]
+Resume = Annotated[
+    bool, typer.Option("--resume", help="Reuse the games in --out although a bot is your own code.")
+]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace files that are there.")]
 Cluster = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on Ray: local, auto or HOST:PORT.")
 ]
@@ -42,15 +46,19 @@ Chunk = Annotated[
     str | None, typer.Option(metavar="N", help="Deals played at once; by default it adapts.")
 ]
 FreshDeals = Annotated[
-    bool, typer.Option("--fresh-deals", help="Deal each game afresh: fair to bots with memory.")
+    bool | None,
+    typer.Option(
+        "--fresh-deals/--paired-deals",
+        help="A deal for each game, or for all rotations. By default only built-ins share one.",
+    ),
 ]
 MoveSeconds = Annotated[
-    str | None, typer.Option(metavar="S", help="A bot that takes longer over a move forfeits.")
+    str | None, typer.Option(metavar="S", help="To take longer over a move is a bot's error.")
 ]
 OnError = Annotated[
     str,
     typer.Option(
-        metavar="forfeit|stop", help="If a bot raises, overruns or dies. A stopped run can resume."
+        metavar="stop|forfeit", help="If a bot raises, overruns or dies. A stopped run can resume."
     ),
 ]
 Stats = Annotated[
@@ -73,9 +81,11 @@ def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
         out: Out = None,
         cluster: Cluster = None,
         chunk: Chunk = None,
-        fresh_deals: FreshDeals = False,
+        fresh_deals: FreshDeals = None,
         move_seconds: MoveSeconds = None,
-        on_error: OnError = "forfeit",
+        on_error: OnError = "stop",
+        resume: Resume = False,
+        overwrite: Overwrite = False,
         stats: Stats = False,
         as_json: Json = False,
     ) -> None:
@@ -95,6 +105,8 @@ def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
                 fresh_deals=fresh_deals,
                 move_seconds=None if move_seconds is None else read_number(move_seconds),
                 on_error=on_error,
+                resume=resume,
+                overwrite=overwrite,
                 **settings,
             )
         means = report.mean_stats() if stats else None
@@ -179,6 +191,6 @@ def progress_bar(out: str | None) -> Iterator[Progress]:
         with bar:
             yield lambda done, total: bar.update(task, completed=done, total=total)
     except KeyboardInterrupt:
-        advice = f"The same command resumes from {out}." if out else "With --out, a run can resume."
+        advice = f"Add --resume to carry on from {out}." if out else "With --out, a run can resume."
         print(f"astrozoo: interrupted. {advice}", file=sys.stderr)
         raise

@@ -15,6 +15,8 @@ from .arena import (
     Json,
     MoveSeconds,
     OnError,
+    Overwrite,
+    Resume,
     Workers,
     match_options,
     output_to_stderr,
@@ -34,12 +36,12 @@ def benchmark(
     cluster: Cluster = None,
     out: Annotated[
         str | None,
-        typer.Option(
-            metavar="DIR", help="Save the plot, the JSON and the games; resume from them."
-        ),
+        typer.Option(metavar="DIR", help="Save the plot, the JSON and the games, to resume from."),
     ] = None,
     move_seconds: MoveSeconds = None,
-    on_error: OnError = "forfeit",
+    on_error: OnError = "stop",
+    resume: Resume = False,
+    overwrite: Overwrite = False,
     observation: Annotated[
         str, typer.Option(metavar="default|full", help="What the agent is shown.")
     ] = "default",
@@ -61,6 +63,8 @@ def benchmark(
             move_seconds=seconds,
             on_error=on_error,
             observation=observation,
+            resume=resume,
+            overwrite=overwrite,
         )
     if as_json:
         for note in card.faults:
@@ -82,8 +86,10 @@ def tune(
     start: Annotated[
         str, typer.Option(metavar="AGENT", help="scripted:STYLE, or scripted:FILE.json.")
     ] = "scripted",
-    habits: Annotated[bool, typer.Option("--habits", help="Search the habits too.")] = False,
+    habits: Annotated[bool, typer.Option("--habits", help="Search the open habits too.")] = False,
     options: Options = None,
+    on_error: OnError = "stop",
+    overwrite: Overwrite = False,
 ) -> None:
     """Tune the scripted bot's weights by CMA-ES, and save them as an agent."""
     settings = match_options(game, options)
@@ -97,6 +103,8 @@ def tune(
             habits=habits,
             out=out,
             progress=progress,
+            on_error=on_error,
+            overwrite=overwrite,
             **settings,
         )
     print(f"Done. To measure the result: astrozoo match {game} scripted:{out} scripted")

@@ -14,11 +14,12 @@ from ..arena.report.tables import share
 from ..envs.engine import find_game
 from ..envs.utils.text import find
 from .app import Game, Options, Seed, app, console, count, game_options, optional_count, seed_of
-from .arena import AllowPickle, Cluster, Json, output_to_stderr
+from .arena import AllowPickle, Cluster, Json, OnError, Overwrite, output_to_stderr
 
 Steps = Annotated[str | None, typer.Option(metavar="N", help="Decisions to learn from, as in 1e6.")]
 RunSeed = Annotated[
-    str | None, typer.Option("--seed", metavar="S", help="The same seed gives the same weights.")
+    str | None,
+    typer.Option("--seed", metavar="S", help="On one CPU, a seed gives the same weights."),
 ]
 Resume = Annotated[bool, typer.Option("--resume", help="Continue the run in --out.")]
 _DEMO_GAME, _DEMO_GAMES = "empire_admiral_fleet", 100_000
@@ -96,6 +97,8 @@ def exploit(
     search_games: Annotated[
         str | None, typer.Option(metavar="N", help="The budget of cma; by default --games.")
     ] = None,
+    on_error: OnError = "stop",
+    overwrite: Overwrite = False,
     as_json: Json = False,
 ) -> None:
     """Attack a frozen agent in several ways, and report the best attack's gain over par."""
@@ -114,6 +117,8 @@ def exploit(
             resume=resume,
             attacks=attacks,
             search_games=optional_count(search_games, "--search-games"),
+            on_error=on_error,
+            overwrite=overwrite,
             **settings,
         )
     if as_json:

@@ -1,5 +1,6 @@
 """`astrozoo play` and `astrozoo replay`."""
 
+import contextlib
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -92,11 +93,10 @@ def _seat(text: str) -> int | str:
 
 
 def _serve(site: "Starlette", port: int, no_browser: bool) -> None:
-    from ..web.server import open_browser, serving
+    from ..web.server import browser_at, serving
 
     with serving(site, port) as address:
         print(f"Open {address} in your browser. Ctrl-C stops the server.", flush=True)
-        if not no_browser:
-            open_browser(address)
-        while True:
-            time.sleep(1)
+        with contextlib.nullcontext() if no_browser else browser_at(address):
+            while True:
+                time.sleep(1)

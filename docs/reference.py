@@ -15,7 +15,8 @@ import docstring_parser
 import pydantic
 import typer
 
-from astrozoo import cli, envs
+from astrozoo import envs
+from astrozoo.cli.commands import app
 from astrozoo.envs.drawing.markdown import markdown_table
 
 FOLDER = Path(__file__).parent / "reference"
@@ -219,7 +220,7 @@ def _call(name: str, thing: Any) -> str:
 
 
 def commands() -> dict[str, Any]:
-    root: Any = typer.main.get_command(cli.app)
+    root: Any = typer.main.get_command(app)
     return dict(sorted(root.commands.items()))
 
 

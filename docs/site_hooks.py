@@ -15,7 +15,11 @@ from nbconvert import MarkdownExporter
 
 DOCS = Path(__file__).resolve().parent
 ROOT = DOCS.parent
-_NAMED = {ROOT / "README.md": "index.md", ROOT / "CONTRIBUTING.md": "contributing.md"}
+_NAMED = {
+    ROOT / "README.md": "index.md",
+    ROOT / "CHANGELOG.md": "changelog.md",
+    ROOT / "CONTRIBUTING.md": "contributing.md",
+}
 # Code is matched too, so that nothing inside it is taken for a link.
 _CODE_OR_LINK = re.compile(r"^```.*?^```|`[^`\n]*`|\]\((?!https?:|#)([^)#]+)", re.M | re.S)
 # GitHub lets a list follow a paragraph at once, and MkDocs wants a blank line between them.

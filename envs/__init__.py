@@ -1,7 +1,8 @@
 """The games, and every way to play them."""
 
 from pathlib import Path
-from typing import Any
+from types import ModuleType
+from typing import Any, cast
 
 from .adapters.aec import AECGame
 from .adapters.parallel import ParallelGame
@@ -129,7 +130,7 @@ def make_parallel(
     *,
     render_mode: str | None = None,
     reward: str = "win",
-    on_illegal: str = "forfeit",
+    on_illegal: str | None = None,
     max_steps: int | None = None,
     max_cycles: int | None = None,
     checked: bool = False,
@@ -140,7 +141,8 @@ def make_parallel(
 
     Args:
         game: The name of a simultaneous game, such as "merchant_prince".
-        on_illegal: As for `make`, but an illegal action forfeits by default.
+        on_illegal: "raise" or "forfeit". By default an illegal action forfeits, which PettingZoo's
+            checkers need, but a long row of forfeits raises.
         max_cycles: The number of calls of `step` after which a game is truncated.
         render_mode, reward, max_steps, checked, observation, **options: As for `make`.
     """
@@ -214,12 +216,16 @@ def register(game: Game) -> None:
     """Add a game from outside the package, so that every interface knows it by its `NAME`.
 
     Args:
-        game: A module with the members of `core.Game`.
+        game: A module with the members of `core.Game`. They are read now, so register it again
+            after an edit.
     """
     validate_game(game)
     if game.NAME in GAMES:
         raise AstrozooError(f"{game.NAME} is a built-in game. Give yours another NAME.")
-    enter(game.NAME, game.VERSION, game.SIMULTANEOUS, game)
+    # Kernels are kept for each game, and a module that was reloaded is still the same object.
+    copy = ModuleType(getattr(game, "__name__", game.NAME))
+    vars(copy).update({name: getattr(game, name) for name in dir(game) if name != "__class__"})
+    enter(game.NAME, game.VERSION, game.SIMULTANEOUS, cast(Game, copy))
 
 
 for _name, _version in GAMES.items():

@@ -99,7 +99,7 @@ def recorded(folder, game, holders, seed=0, **options):
     bots = [agents.make(name, game) for name in holders]
     while not is_over(env):
         env.step(bots[env.decisions().seat[0]].choose(env))
-    env.save_replay(folder / f"{seed}.replay", holders)
+    env.save_replay(folder / f"{seed}.replay", holders, overwrite=True)
     return arena.load_replay(folder / f"{seed}.replay")
 
 
@@ -145,3 +145,8 @@ def served_page(server):
             return page.read()
     finally:
         server.terminate()
+
+
+def log_of(scene):
+    """The public lines of the log that a table's page shows."""
+    return [line["text"] for line in scene["history"] if not line["private"]]

@@ -15,15 +15,18 @@ from typing import Any, NamedTuple
 from .. import agents, arena
 from ..agents.lookahead import LookaheadAgent
 from ..agents.neural.weights import shipped
-from ..agents.scripted import habits_of, script_of
+from ..agents.scripted import habits_of, script_of, scripted_agent
 from ..agents.scripted.style_file import write_style
-from ..arena.config import MAX_GAMES, parse_env_config, read_entrants
+from ..agents.wrappers import runs_user_code
+from ..arena.config import MAX_GAMES, parse_env_config, read_entrants, stops
+from ..arena.fingerprint import fingerprint_of
 from ..arena.report import Interval, pooled_share
 from ..arena.suites import SUITES
-from ..arena.tuning import POPULATION, schedule_of
+from ..arena.tuning import POPULATION, SearchSpace, schedule_of, search_weights
 from ..envs.core.rng import derive_seed
+from ..envs.engine import EnvConfig
 from ..envs.utils.errors import AstrozooError
-from ..envs.utils.files import make_folder, write_whole
+from ..envs.utils.files import make_folder, require_new, write_whole
 from ..envs.utils.text import find, plain
 from ..envs.utils.validation import MAX_SEED, whole_number
 from .config import CURRENT, SNAPSHOTS, Config, default_config
@@ -33,7 +36,7 @@ from .runs import train
 
 ATTACKS = ("ppo", "exploiters", "cma", "lookahead")
 DEFAULT_STEPS = 1_000_000
-FORMAT, _RESULT = 1, "exploit.json"
+FORMAT, _RESULT, _STYLE = 1, "exploit.json", "cma.json"
 _DEALS_AT_ONCE = 1000
 _TRIAL_SHARE, _LEAST_TRIAL = 1 / 8, 24
 # Look-ahead asks the target about hundreds of imagined moves for each real one.
@@ -85,10 +88,10 @@ class Response:
     win_interval: Interval
     gain: float
     gain_interval: Interval
-    attack: str = "ppo"
-    budget: str = ""
-    forfeits: int = 0
-    trials: tuple[Trial, ...] = ()
+    attack: str
+    budget: str
+    forfeits: int
+    trials: tuple[Trial, ...]
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -115,6 +118,8 @@ def exploit(
     progress: bool = True,
     attacks: str | Sequence[str] | None = None,
     search_games: int | None = None,
+    on_error: str = "stop",
+    overwrite: bool = False,
     **options: Any,
 ) -> Response:
     """Attack an agent that holds all other seats, pick the best attack, and measure it afresh.
@@ -132,6 +137,8 @@ def exploit(
         progress: Whether to report each stage on standard error.
         attacks: Some of "ppo", "exploiters", "cma" and "lookahead"; by default all that apply.
         search_games: The budget of CMA-ES; by default `games`.
+        on_error: What follows when the agent raises: "stop", or "forfeit", which the attack wins.
+        overwrite: Whether to replace `cma.json` and `exploit.json`. A run is never replaced.
         **options: The game's options, `max_steps` and `reward`.
 
     Returns:
@@ -151,11 +158,18 @@ def exploit(
         games if search_games is None else search_games, "search_games", 1, MAX_GAMES
     )
     number = 0 if seed is None else whole_number(seed, "seed", 0, MAX_SEED)
-    target, name = agents.make(agent, game), read_entrants([agent])[0].label
+    entrant, stop = read_entrants([agent])[0], stops(on_error)
+    target, name = agents.make(agent, game), entrant.label
     target.vet(config.options)
+    if not entrant.live:
+        entrant = dataclasses.replace(entrant, fingerprint=fingerprint_of(agent, target))
     folder = None if out is None else make_folder(out, "out")
-    if folder and not resume and (folder / _RESULT).exists():
-        raise AstrozooError(f"{folder} already holds a result. Choose another folder.")
+    results = [folder / _RESULT, *[folder / _STYLE] * ("cma" in chosen)] if folder else []
+    require_new(() if resume else results, overwrite)
+    if folder and "ppo" in chosen and not resume:
+        RunDir(folder).require_unused(*results)
+        for path in results:
+            path.unlink(missing_ok=True)
 
     def say(text: str) -> None:
         if progress:
@@ -165,9 +179,13 @@ def exploit(
         count = max(round(count * attack.share_of_games), 1)
         say(f"Playing {attack.name} for the {purpose}.")
         how: dict[str, Any] = {"workers": 1, "chunk": _DEALS_AT_ONCE, "fresh_deals": True}
-        deals = derive_seed(number, f"exploit {purpose}")
-        report = arena.match(game, [attack.agent, agent], count, deals, **how, **options)
-        if report[0].first_error:
+        # The attacks share their deals, unless the agent could remember them.
+        deals = derive_seed(number, f"exploit {purpose}" + attack.name * runs_user_code(target))
+        players = [attack.agent, agent]
+        report = arena.match(game, players, count, deals, on_error=on_error, **how, **options)
+        if entrant.fingerprint:
+            entrant.require_unchanged(fingerprint_of(agent, agents.make(agent, game)))
+        if report[0].errors:
             raise AstrozooError(f"The attack {attack.name} failed. {report[0].first_error}")
         result = pooled_share([report.wins(0, forfeits=True)])
         return Trial(*attack[:2], report.games, *result), report[1].illegal + report[1].errors
@@ -184,7 +202,7 @@ def exploit(
             found += [_Attack(each, "a fixed bot", each) for each in SUITES[game].exploiters]
         if "cma" in chosen:
             say("Searching the scripted bot's weights and habits.")
-            found.append(_search(game, target, search_games, number, folder, options))
+            found.append(_search(config, target, search_games, number, folder, stop))
         if "lookahead" in chosen:
             ahead = LookaheadAgent(target, number)
             found.append(
@@ -228,11 +246,14 @@ def _chosen(game: str, attacks: Any, **arguments: tuple[Any, ...]) -> set[str]:
 
 
 def _search(
-    game: str, target: agents.Agent, games: int, seed: int, folder: Path | None, options: Any
+    config: EnvConfig, target: agents.Agent, games: int, seed: int, folder: Path | None, stop: bool
 ) -> _Attack:
-    tuned = arena.tune(game, target, games, seed, habits=bool(habits_of(game)), **options)
+    """An attack only measures, so unlike `tune` it may use the held-out rivals' habits."""
+    game = target.game
+    space = SearchSpace(scripted_agent(game), bool(habits_of(game)), seed)
+    tuned, _ = search_weights(config, space, target, games, seed, stop)
     if folder:
-        write_style(folder / "cma.json", game, tuned.bot.weights)
+        write_style(folder / _STYLE, game, tuned.bot.weights)
     generations, deals = schedule_of(games)
     return _Attack("cma", f"a bot tuned for {generations * deals * POPULATION:,} games", tuned)
 

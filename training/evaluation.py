@@ -6,8 +6,8 @@ from pydantic import Field
 
 from .. import arena
 from ..agents import Agent
+from ..agents.wrappers import runs_user_code
 from ..envs.core.rng import derive_seed
-from ..envs.utils.errors import AstrozooError
 from ..envs.utils.settings import Section
 from .config import Config
 from .league import League, OptionSet
@@ -46,9 +46,18 @@ class Evaluation(Section):
     marks: tuple[TableResult, ...] = Field(min_length=1)
 
 
-def evaluate(agent: Agent, league: League, config: Config) -> tuple[float, tuple[TableResult, ...]]:
-    """Play the evaluation games. Returns the mean reward, and each set of options' result."""
-    results = tuple(_evaluate_table(agent, table, league, config) for table in league.tables)
+def evaluate(
+    agent: Agent, league: League, config: Config, steps: int
+) -> tuple[float, tuple[TableResult, ...]]:
+    """Play the evaluation games. Returns the mean reward, and each set of options' result.
+
+    All evaluations share their deals, unless the opponent could remember them.
+    """
+    results = []
+    for table in league.tables:
+        own = f" {steps} {table.name}" * runs_user_code(league.eval_opponent)
+        seed = derive_seed(config.seed, f"selection{own}")
+        results.append(_evaluate_table(agent, table, league, config, seed))
     rewards = [
         result.mean * config.score_scale
         if result.par is None
@@ -57,13 +66,14 @@ def evaluate(agent: Agent, league: League, config: Config) -> tuple[float, tuple
     ]
     return sum(
         each * table.share for each, table in zip(rewards, league.tables, strict=True)
-    ), results
+    ), tuple(results)
 
 
-def _evaluate_table(agent: Agent, table: OptionSet, league: League, config: Config) -> TableResult:
+def _evaluate_table(
+    agent: Agent, table: OptionSet, league: League, config: Config, seed: int
+) -> TableResult:
     players = table.env_config.options.players
     games = max(round(config.eval_games * table.share), 2 * players)
-    seed = derive_seed(config.seed, "selection")
     # Left to itself the arena would ask a live policy about a few games at a time.
     execution: dict[str, Any] = {"workers": 1, "chunk": _GAMES_AT_ONCE // players}
     report = arena.match(
@@ -75,8 +85,6 @@ def _evaluate_table(agent: Agent, table: OptionSet, league: League, config: Conf
         **table.rules,
     )
     own = report.agents[0]
-    if own.first_error:
-        raise AstrozooError(f"The policy failed in its evaluation. {own.first_error}")
     if table.env_config.by_score or own.win_share is None:
         par, mean, interval = None, own.mean_score, own.score_interval
     else:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from .. import agents, arena, envs
-from ..agents.scripted import CompiledAgent, habits_of, script_of, scripted_agent
+from ..agents.scripted import CompiledAgent, habits_of, refuse_held_out, script_of, scripted_agent
 from ..agents.search.agent import AnalysingAgent
 from ..arena.tuning import SearchSpace
 from ..envs.core import Mask, Stream, pick_legal, rule
@@ -98,7 +98,8 @@ class League:
             return CompiledAgent(WILD, self.game, wild)
         if plain(name) == BOT:
             name = "scripted" if script_of(self.game) else "random"
-        return agents.make(name, self.game)
+        refuse_held_out(agent := agents.make(name, self.game))
+        return agent
 
     def _table(self, settings: dict[str, Any], share: float) -> OptionSet:
         env_config = EnvConfig.parse(self.game, **settings)

@@ -11,6 +11,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.policies import BasePolicy
 
 from ..agents.neural import require_spaces
+from ..agents.neural.live import is_narrow
 from ..agents.neural.weights import Weights, pretrained_weights
 from ..envs.engine import find_game
 from ..envs.utils.errors import AstrozooError
@@ -106,5 +107,7 @@ def _load_zip(source: Source, game: str, env: Any, device: Device) -> MaskablePP
     except Exception as error:
         raise AstrozooError(f"Cannot load {source} as a MaskablePPO zip: {error!r}.") from error
     observation = "full" if require_spaces(model, game, allow_full=True) else "default"
-    model.set_env(make_vec_env(game, observation=observation) if env is None else env)
+    if env is None:
+        env = make_vec_env(game, observation=observation, narrow=is_narrow(model))
+    model.set_env(env)
     return model

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from ..agents.neural.architecture import NO_ITEM, Items, Levels, NetworkLayout
-from ..agents.neural.network import NORM_EPSILON, Floats
+from ..agents.neural.network import NORM_EPSILON
 
 _MIN_ROWS = 16
 _MIN_RUN = 8
@@ -28,14 +28,6 @@ class TorchNetwork:
 
     def __init__(self, layout: NetworkLayout, arrays: Mapping[str, Tensor]) -> None:
         self.layout, self.arrays = layout, arrays
-
-    def play(self, observation: Floats, mask: Any) -> Floats:
-        """Logits for an agent, from arrays and as an array."""
-        rows = self._padded(np.arange(len(mask)))
-        with torch.no_grad():
-            logits, _ = self.logits_and_summary(self._tensor(observation[rows]), mask[rows])
-        result: Floats = logits[: len(mask)].cpu().numpy()
-        return result
 
     def logits_and_summary(self, observation: Tensor, mask: Any) -> tuple[Tensor, Tensor]:
         """The logits, [N, A], of which only the legal ones count, and the trunk's output."""

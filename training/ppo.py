@@ -34,14 +34,15 @@ _DEFAULT_POLICY = PolicySpec()
 def find_device(device: Device) -> torch.device:
     """The device that a name such as "auto", "cpu" or "cuda:1" gives.
 
-    One that cannot be used is refused, where Stable-Baselines3 would fall back to the CPU.
+    "auto" is a GPU only if torch can compute on it. Any other device that cannot be used is
+    refused, where Stable-Baselines3 would fall back to the CPU.
     """
-    if device == "auto":
-        return get_device(device)
     try:
-        found = torch.device(device)
-        torch.zeros(1, device=found).cpu()
+        found = get_device(device) if device == "auto" else torch.device(device)
+        torch.ones(1, device=found).exp().cpu()
     except Exception as error:
+        if device == "auto":
+            return torch.device("cpu")
         reason = str(error).partition("\n")[0].partition(". ")[0].rstrip(".")
         raise AstrozooError(f"Cannot use the device {device!r}: {reason}.") from None
     return found

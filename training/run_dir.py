@@ -179,14 +179,14 @@ class RunDir:
         """Whether the best policy is a user's own, and so is kept in `model.zip` alone."""
         return self.model.is_file() and not self.weights.exists()
 
-    def require_unused(self) -> None:
-        """Refuse a path that holds anything."""
+    def require_unused(self, *replaced: Path) -> None:
+        """Refuse a path that holds anything but the files that are to be `replaced`."""
         if self.config.exists():
             raise AstrozooError(
                 f"{self.path} already holds a run. Continue it with --resume, or choose another "
                 "folder."
             )
-        leftovers = {self.path / _LOCK, *self.path.glob(DRAFTS)}
+        leftovers = {self.path / _LOCK, *self.path.glob(DRAFTS), *replaced}
         if self.path.exists() and (not self.path.is_dir() or set(self.path.iterdir()) - leftovers):
             raise AstrozooError(
                 f"{self.path} is not an empty folder. Choose a new one for the run."

@@ -61,7 +61,7 @@ def train(
         seeds: The number of runs to train in subfolders, from `seed` up.
         cluster: "local", "auto" or the address of a Ray cluster on which to train them.
         progress: Whether to print each evaluation and show a bar.
-        device: A torch device, or "auto" for a GPU if there is one. Games always run on the CPU.
+        device: A torch device, or "auto" for a GPU if torch can use one. Games run on the CPU.
         callback: Stable-Baselines3 callbacks, as `learn` takes them. They see the whole run as one
             call of `learn`. If one stops it, the policy is evaluated and saved as it then stands.
         policy: "MlpPolicy" or any MaskablePPO policy class, in place of the config's `network`.

@@ -17,8 +17,8 @@ from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
 from .. import envs
 from ..agents import Agent
-from ..agents.neural import policy_logits
 from ..agents.neural.agent import Logits, NeuralAgent
+from ..agents.neural.live import policy_logits
 from ..agents.neural.network import Floats, Network
 from ..agents.neural.weights import Arrays, Label, Weights, layout_digest
 from ..envs.core.rng import derive_seed
@@ -187,10 +187,10 @@ class Trainer:
 
     def _evaluate(self, stage: int) -> Evaluation:
         agent = self._agent(self.policy, self.config.temperature)
-        merit, marks = evaluate(agent, self.league, self.config)
+        steps = self.learner.num_timesteps
+        merit, marks = evaluate(agent, self.league, self.config, steps)
         before, self._clock = self._clock, time.process_time()
         seconds = self._clock - before + sum(each.seconds for each in self.state.history[-1:])
-        steps = self.learner.num_timesteps
         return Evaluation(steps=steps, stage=stage, seconds=seconds, merit=merit, marks=marks)
 
     def _input_scaling(self, policy: GamePolicy) -> Arrays:

@@ -1,6 +1,7 @@
 """Stable-Baselines3's vector interface, natively batched: against opponents, or in self-play."""
 
 import copy
+import inspect
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, ClassVar
@@ -8,10 +9,10 @@ from typing import Any, ClassVar
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
-from stable_baselines3.common.vec_env import VecEnv
+from stable_baselines3.common.vec_env import VecEnv, VecNormalize
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
-from ..agents.single_seat import make_opponents, make_single_seat_games
+from ..agents.single_seat import make_single_seat_games, training_opponents
 from ..envs.adapters.base import RENDER_MODES, render_position
 from ..envs.adapters.single_seat import SingleSeatGames
 from ..envs.core.records import States
@@ -118,7 +119,7 @@ class GameVecEnv(Picklable, VecEnv):
                 'Self-play needs an env of its own: make_vec_env(..., opponents="self"). To face '
                 "the model in this one, give the model itself."
             )
-        agents, chosen = make_opponents(opponents, self.game), self._env_indices(indices)
+        agents, chosen = training_opponents(opponents, self.game), self._env_indices(indices)
         for games, envs in self.tables:
             own = chosen[(chosen >= envs.start) & (chosen < envs.stop)] - envs.start
             games.set_opponents(agents, shares, None if indices is None else own)
@@ -131,6 +132,8 @@ class GameVecEnv(Picklable, VecEnv):
 
     def reset(self) -> Floats:
         """Start all games. Each of `reset_infos` holds the learner's `seat`."""
+        if self.tables[0][0].pool.config.narrow:
+            _refuse_normalizer()
         for games, envs in self.tables:
             seed = None if self._next_seed is None else (self._next_seed + envs.start) % 2**64
             games.reset(seed, self._options[0] or None)
@@ -267,6 +270,11 @@ class GameVecEnv(Picklable, VecEnv):
         self._require_all(self._env_indices(indices), "set_attr")
         if attr_name == "opponents":
             raise AstrozooError('To change the opponents, call env_method("set_opponents", ...).')
+        fixed = inspect.signature(make_vec_env).parameters.keys() - {"shaping", "render_mode"}
+        if plain(attr_name) in {*fixed, *self.tables[0][0].pool.config.settings()}:
+            raise AstrozooError(
+                f"{attr_name} is fixed once an env is made. Give it to make_vec_env."
+            )
         setattr(self, attr_name, value)
 
     def env_is_wrapped(self, wrapper_class: Any, indices: VecEnvIndices = None) -> list[bool]:
@@ -278,7 +286,9 @@ class GameVecEnv(Picklable, VecEnv):
         return [wrapper_class.__name__ == "Monitor"] * len(self._env_indices(indices))
 
     def close(self) -> None:
-        """There is nothing to release."""
+        """Tell opponents with memory that the games in progress are given up."""
+        for games, _ in self.tables:
+            games.end(games.pool.all)
 
     def _env_indices(self, indices: VecEnvIndices) -> Ints:
         given: Any = list(indices) if isinstance(indices, Iterable) else indices
@@ -358,7 +368,7 @@ def make_vec_env(
     narrow: bool = False,
     observation: str = "default",
     reward: str = "win",
-    on_illegal: str = "forfeit",
+    on_illegal: str = "raise",
     max_steps: int | None = None,
     checked: bool = False,
     **options: Any,
@@ -380,6 +390,7 @@ def make_vec_env(
         autopilot: The agent that plays the learner's other phases, by default the scripted bot.
         skip_forced: Whether to play for the learner where only one action is legal.
         narrow: As for `envs.make_batch`. The policy should then apply `spec.observation_scale`.
+            A `VecNormalize` of these observations is refused.
         observation, reward, on_illegal, max_steps, checked, **options: As for `envs.make`.
     """
     settings: dict[str, Any] = options | {
@@ -407,6 +418,21 @@ def make_vec_env(
     # The random bot is never seated, but its compiled loop makes the forced moves.
     games = make_single_seat_games(game, count, _AllSeatsGames, opponents="random", **settings)
     return SelfPlayVecEnv([games], seed, shaping, render_mode)
+
+
+def _refuse_normalizer() -> None:
+    """Refuse to be reset by a `VecNormalize`, whose fractions would go into an integer buffer.
+
+    It keeps its env's observation space, and never tells the env that it is there.
+    """
+    frame = inspect.currentframe()
+    while frame := frame and frame.f_back:
+        caller = frame.f_locals.get("self") if frame.f_code.co_name == "reset" else None
+        if isinstance(caller, VecNormalize) and caller.norm_obs:
+            raise AstrozooError(
+                "Under VecNormalize, Stable-Baselines3 would cut narrow observations to whole "
+                "numbers once they are normalised. Leave out narrow=True, or give norm_obs=False."
+            )
 
 
 def _is_self(opponents: Any) -> bool:

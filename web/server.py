@@ -1,9 +1,11 @@
-"""Serves pages to this computer's own browser, and to no other site that is open in it."""
+"""Serves pages to whoever has the printed address, and to no other site in their browser."""
 
 import errno
 import os
+import secrets
 import socket
 import sys
+import tempfile
 import threading
 import webbrowser
 from collections.abc import Awaitable, Callable, Iterator, Sequence
@@ -33,18 +35,19 @@ _CLOSING_SECONDS = 1
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
     "Cache-Control": "no-store",
+    "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
 
 
 def make_app(routes: Sequence[BaseRoute], close: Callable[[], None]) -> Starlette:
-    """An app with these routes and the static files, which refuses requests from other sites.
+    """An app with these routes and the static files, which refuses strangers and other sites.
 
     `serving` calls `close` at its end. A lifespan would wait for every request to be answered.
     """
     static = Mount("/static", StaticFiles(directory=_STATIC))
     app = Starlette(routes=[*routes, static], middleware=[Middleware(BaseHTTPMiddleware, _guard)])
-    app.state.close = close
+    app.state.close, app.state.token = close, secrets.token_hex(24)
     return app
 
 
@@ -86,19 +89,37 @@ async def _guard(request: Request, handle: Callable[[Request], Awaitable[Respons
         response = _refusal(403, f"This page is served only as {_LOOPBACK} or localhost.")
     elif request.headers.get("origin", f"http://{host}") != f"http://{host}":
         response = _refusal(403, "Requests from other sites are refused.")
+    elif not _has_token(request):
+        response = _refusal(403, "Open the address that the terminal printed, with its token.")
     elif request.method == "POST" and not (length.isdecimal() and int(length) <= _LARGEST_REQUEST):
         response = _refusal(413, f"A request must state a length of {_LARGEST_REQUEST} or less.")
     else:
         response = await handle(request)
         if response.status_code < 300 and (kind := _MEDIA_TYPES.get(Path(request.url.path).suffix)):
             response.headers["Content-Type"] = f"{kind}; charset=utf-8"
+        if "token" in request.query_params:
+            response.set_cookie(
+                _cookie_name(request), request.app.state.token, httponly=True, samesite="lax"
+            )
     response.headers.update(_HEADERS)
     return response
 
 
+def _has_token(request: Request) -> bool:
+    """The address holds the token, and a cookie keeps it for the page's further requests."""
+    given = request.query_params.get("token"), request.cookies.get(_cookie_name(request))
+    token = request.app.state.token.encode()
+    return any(secrets.compare_digest(each.encode(), token) for each in given if each)
+
+
+def _cookie_name(request: Request) -> str:
+    """A browser shares a host's cookies among its ports, and two tables may be open."""
+    return f"astrozoo-{request.scope['server'][1]}"
+
+
 @contextmanager
 def serving(app: Starlette, port: int = 0) -> Iterator[str]:
-    """Serve on loopback, on a free port for 0, and yield the address.
+    """Serve on loopback, on a free port for 0, and yield the address with its token.
 
     The server has a daemon thread, so that Ctrl-C need not wait for an agent that is thinking.
     """
@@ -113,7 +134,7 @@ def serving(app: Starlette, port: int = 0) -> Iterator[str]:
         ) from None
     server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off", ws="none"))
     thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-    address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
+    address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/?token={app.state.token}"
     thread.start()
     try:
         yield address
@@ -123,9 +144,17 @@ def serving(app: Starlette, port: int = 0) -> Iterator[str]:
         app.state.close()
 
 
-def open_browser(address: str) -> None:
-    """Open the address in the user's browser, if there is a display."""
-    # With no display, `webbrowser` would start a text browser that takes over the terminal.
-    wanted = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
-    if wanted or sys.platform in ("darwin", "win32"):
-        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+@contextmanager
+def browser_at(address: str) -> Iterator[None]:
+    """Open the address in the user's browser, if there is a display.
+
+    Other users can read a browser's command line, so that names a private file which leads there.
+    """
+    with tempfile.TemporaryDirectory() as folder:
+        # With no display, `webbrowser` would start a text browser that takes over the terminal.
+        wanted = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+        if wanted or sys.platform in ("darwin", "win32"):
+            page = Path(folder, "astrozoo.html")
+            page.write_text(f'<meta http-equiv="refresh" content="0; url={address}">', "utf-8")
+            threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
+        yield

@@ -46,7 +46,6 @@ class _CurrentGame:
     moments: Moments
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     own_moves: int = 0
-    seen: int = 0  # lines of the log before the person's last move
     hint: Json | None = None
     question: _Question | None = None
     failure: str | None = None
@@ -135,7 +134,7 @@ class Session:
                 return hint
             twin = copy.deepcopy(self._env)
         moves = best_moves(self.opponents, twin)
-        hint = {"action": moves[0]["action"], "turn": turn, "moves": moves}
+        hint = {"moves": moves}
         with self._lock:
             if turn == self.scene["turn"]:
                 self._current.hint = hint
@@ -205,7 +204,7 @@ class Session:
 
     def _play(self, actions: list[int]) -> Json:
         self._current.own_moves += 1
-        self._current.seen, self._current.hint = len(self._env.log()), None
+        self._current.hint = None
         for action in actions:
             self._step(action)
         return self._publish()
@@ -277,8 +276,6 @@ class Session:
             "recap": self._guide.recap(state, opponents.seat, past, ""),
             "description": env.describe(self._you),
             **payloads.choices(self._rules, env, opponents.seat, status == "yours"),
-            "log": env.log(),
-            "seen": self._current.seen,
             **payloads.history(self.spec, past),
             "moments": self._current.moments.outline(),
             "failure": self._current.failure,

@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -56,6 +57,10 @@ class ExpertAgent(Picklable, AnalysingAgent):
 
     def _restore(self, saved: Saved) -> None:
         ExpertAgent.__init__(self, **saved)
+
+    def _contents(self) -> Iterator[object]:
+        yield self.budget
+        yield from (array for _, array in sorted((self.arrays or {}).items()))
 
     def warm(self) -> None:
         """Compile the look-ahead, or read it from the cache."""

@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 from ...envs import spec
 from ...envs.core.compiler import Kernel, array_of
 from ...envs.core.rng import mix
-from ...envs.engine import Decisions
+from ...envs.engine import Decisions, deal_keys
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.pickling import Picklable, Saved
 from ...envs.utils.validation import Ints, seed_bits
 from ..base import Agent
+from ..sources import source_of
 from .architecture import NetworkConfig, NetworkLayout
+from .live import model_contents
 from .network import Floats, Network
 
 Logits = Callable[[Floats, NDArray[np.int8]], Floats]
@@ -63,6 +65,19 @@ class NeuralAgent(Picklable, Agent):
             logits = Network(NetworkLayout(config, spec(game)), saved["arrays"]).logits
         NeuralAgent.__init__(self, name, game, logits, saved["temperature"], saved["seed"])
 
+    @property
+    def seed(self) -> int:
+        """What fixes its draws."""
+        return self._seed
+
+    def _contents(self) -> Iterator[object]:
+        yield self.temperature, self.full
+        if isinstance(network := getattr(self.logits, "__self__", None), Network):
+            yield from (array for _, array in sorted(network.arrays.items()))
+            yield network.layout and network.layout.config.model_dump_json()
+        else:
+            yield from (*model_contents(self.logits), *source_of(self.logits))
+
     def with_temperature(self, temperature: float) -> Self:
         """A copy of this agent that plays at another `temperature`, and says so in its name."""
         is_number = isinstance(temperature, Real) and not isinstance(temperature, bool)
@@ -94,7 +109,7 @@ class NeuralAgent(Picklable, Agent):
 
     def _act(self, decisions: Decisions) -> Ints:
         actions: Ints = decisions.action_mask.argmax(axis=1)
-        moments = decisions.deal, decisions.seat, decisions.move
+        moments = deal_keys(decisions), decisions.seat, decisions.move
         for rows, mask, logits in self._choices(decisions):
             _PICK.run(logits, mask, rows, *moments, self._seed, self.temperature, actions)
         return actions

@@ -19,6 +19,7 @@ from ...envs.utils.errors import AstrozooError
 from ...envs.utils.settings import Section
 from ...envs.utils.text import find
 from ...envs.utils.validation import MAX_SEED
+from ..sources import note_opened
 from .agent import MAX_TEMPERATURE
 from .architecture import NetworkConfig, NetworkLayout, Shapes
 
@@ -174,6 +175,7 @@ def unpack(
         raise AstrozooError(f"{refusal}: there is no such file.")
     if path.stat().st_size > MAX_BYTES:
         raise AstrozooError(f"{refusal}: it is larger than {MAX_BYTES // 2**20:,} MiB.")
+    note_opened(path)
     try:
         with safetensors.safe_open(path, "np") as file:
             described = json.loads((file.metadata() or {}).get(_KEY, "null"))

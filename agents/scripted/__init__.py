@@ -8,7 +8,7 @@ registered from outside. It has `choose`, a `Weights` record and `STYLES`, named
 import contextlib
 import importlib
 import importlib.util
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -19,9 +19,10 @@ from ...envs.engine import GAMES, Bot, Decisions, find_game
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.files import as_path
 from ...envs.utils.pickling import Picklable, Saved
-from ...envs.utils.text import find
+from ...envs.utils.text import find, listing, printable
 from ...envs.utils.validation import Ints, seed_bits
 from ..base import Agent
+from ..sources import source_of
 from .style_file import read_style
 
 
@@ -40,6 +41,14 @@ class CompiledAgent(Picklable, Agent):
     def _restore(self, saved: Saved) -> None:
         game = saved["game"]
         CompiledAgent.__init__(self, saved["name"], game, restore_bot(saved["bot"], game))
+
+    @property
+    def seed(self) -> int:
+        """What fixes its luck."""
+        return self.bot.seed
+
+    def _contents(self) -> Iterator[object]:
+        yield from (self.bot.weights, *source_of(self.bot.choose))
 
     def _act(self, decisions: Decisions) -> Ints:
         return self.bot.act(decisions)
@@ -90,8 +99,35 @@ def styles(game: str) -> list[str]:
 
 
 def held_out(game: str) -> list[str]:
-    """The styles of a `game` that are kept for the benchmark. Do not train or tune against them."""
+    """The styles of a `game` that are kept for the benchmark. Training and tuning refuse them."""
     return list(getattr(habits_of(find_game(game).NAME), "HELD_OUT", ()))
+
+
+def held_out_habits(game: str) -> set[str]:
+    """The habits of a `game` that held-out styles have, and no open one."""
+    if (habits := habits_of(game)) is None:
+        return set()
+    held, open_ = (set().union(*styles.values()) for styles in (habits.HELD_OUT, habits.OPEN))
+    return set(held - open_ - script_of(game).Weights.fields.keys())
+
+
+def refuse_held_out(agent: object) -> None:
+    """Refuse, as an agent to learn from or against, one that plays as a held-out style does."""
+    if not isinstance(agent, CompiledAgent) or agent.bot.name == "random":
+        return
+    game, own = agent.game, agent.bot.weights
+    names = own.dtype.names or ()
+    found = [f"the habit {n}" for n in sorted(held_out_habits(game)) if n in names and own[n].any()]
+    for style in held_out(game):
+        theirs = scripted_agent(game, style=style).bot.weights
+        if own.tobytes().rstrip(b"\0") == theirs.tobytes().rstrip(b"\0"):  # habits that are off
+            found = [f"the style {style}"]
+    if found:
+        raise AstrozooError(
+            f"{printable(agent.name)} has {found[0]}, which is held out for the benchmark: "
+            f"learning against it would spoil the score. These styles are open: "
+            f"{listing(styles(game))}."
+        )
 
 
 def random_agent(game: str, seed: int = 0) -> CompiledAgent:

@@ -4,16 +4,19 @@ import json
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, FiniteFloat, ValidationError
+from pydantic import BaseModel, ConfigDict, FiniteFloat, ValidationError
 
 from ...envs.core.records import States
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.files import write_whole
+from ...envs.utils.text import one_line
 
 _MAX_BYTES = 2**20
 
 
 class _Stored(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
     format: Literal[1]
     game: str
     weights: dict[str, FiniteFloat | list[FiniteFloat]]
@@ -39,6 +42,8 @@ def read_style(path: Path, game: str) -> dict[str, Any]:
     except ValidationError as error:
         fault = error.errors()[0]
         reason = f"{'.'.join(map(str, fault['loc'][:2])) or 'the file'}: {fault['msg']}"
+        if fault["type"] == "extra_forbidden":
+            reason = f"it has the unknown key {fault['loc'][0]!r}. Weights go under 'weights'"
     except (OSError, RecursionError, ValueError) as error:
         reason = getattr(error, "strerror", str(error))
-    raise AstrozooError(f"Cannot read the style {path}: {reason}.")
+    raise AstrozooError(one_line(f"Cannot read the style {path}: {reason}."))

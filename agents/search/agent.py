@@ -6,7 +6,7 @@ a hash of the agent's seed and the seat's view, and keys all the luck of the sea
 
 import functools
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,6 +27,7 @@ from ...envs.utils.pickling import Picklable, Saved
 from ...envs.utils.validation import MAX_SEED, Ints
 from ..base import Agent
 from ..scripted import random_agent, restore_bot, save_bot, script_of, scripted_agent
+from ..sources import source_of
 from .candidates import advisers_of, nominate_rule
 from .halving import SuccessiveHalving, begin, credit, end_world
 from .kernel import Analysis, SearchRules, itself, run_search, search_kernel
@@ -92,8 +93,10 @@ class SearchAgent(Picklable, AnalysingAgent):
         self.settings = settings
         self.rollout_bot = (scripted_agent if script_of(game) else random_agent)(game, seed).bot
         self._advisers = advisers_of(self.rollout_bot, settings.advisers)
+        usual = settings_of(game, {})
+        self.user_code = any(callable(each) and each is not usual[n] for n, each in settings)
 
-    _restored = ("name", "game", "settings", "rollout_bot", "_advisers")
+    _restored = ("name", "game", "settings", "rollout_bot", "_advisers", "user_code")
 
     def _save(self) -> Saved:
         # The game's own clock and effort are left out, since they are inner functions.
@@ -106,6 +109,16 @@ class SearchAgent(Picklable, AnalysingAgent):
         game = saved["game"]
         SearchAgent.__init__(self, saved["name"], game, 0, settings_of(game, saved["settings"]))
         self.rollout_bot = restore_bot(saved["bot"], game)
+
+    @property
+    def seed(self) -> int:
+        """What fixes its luck."""
+        return self.rollout_bot.seed
+
+    def _contents(self) -> Iterator[object]:
+        yield from ("search", self.rollout_bot.weights)
+        for _, value in self.settings:
+            yield from source_of(value) if callable(value) else [value]
 
     def warm(self) -> None:
         """Compile the search, or read it from the cache."""

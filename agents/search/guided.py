@@ -1,6 +1,6 @@
 """Search guided by a user's own networks, which are called on batches of positions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,8 @@ from ...envs.core.records import States, take
 from ...envs.engine import LEARNER, Decisions, EnvConfig, GamePool, Runner
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.validation import MAX_SEED, Ints, action_array
-from ..base import Agent
+from ..base import Agent, fingerprint
+from ..sources import source_of
 from ..wrappers import runs_user_code
 from .agent import AnalysingAgent
 from .halving import (
@@ -48,6 +49,12 @@ class GuidedSearchAgent(AnalysingAgent):
 
     def vet(self, options: Any) -> None:
         self.policy.vet(options)
+
+    def _contents(self) -> Iterator[object]:
+        settings, policy = self.settings, self.policy
+        yield "guided search", settings.budget, settings.breadth, settings.margin
+        yield fingerprint(policy, getattr(policy, "seed", None))
+        yield from () if self.value is None else source_of(self.value)
 
     def _search(self, decisions: Decisions, out: Analysis) -> None:
         config = EnvConfig.parse(self.game, max_steps=_LONGEST_GAME, **decisions.options)

@@ -20,6 +20,7 @@ from ...envs.utils.text import counted, one_line, seat_name
 from ...envs.utils.validation import Ints, whole_number
 from ..base import Agent
 from ..calls import MoveTimeoutError, ThreadCall, resolved
+from ..sources import source_of
 from . import prompts
 from .replies import UnreadableReplyError, read_move, split_moves
 
@@ -111,6 +112,9 @@ class TextAgent(Agent):
 
     def end(self, game_id: int, seat: int, reward: float) -> None:
         self._notes.pop((game_id, seat), None)
+
+    def _contents(self) -> Iterator[object]:
+        yield from (self.retries, *source_of(self.ask))
 
     def _act(self, decisions: Decisions) -> Ints:
         actions = np.zeros(len(decisions), np.int64)

@@ -1,20 +1,26 @@
-"""Finds the move in a free-text reply. A reply that could mean two moves is refused."""
+"""Finds the answer in a reply, and the move that it names. Prose never decides."""
 
+import contextlib
+import json
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 
 from ...envs.utils.text import listing
 
-_THINKING = re.compile(r"\A.*</think(?:ing)?>", re.S)
-_LABEL = re.compile(r"\b(?:move|answer|action|choice)\b[\"'*_ ]*[:=][\s\"'*_`]*(.+)")
-_NUMBER_FIRST = re.compile(r"[\W_]*(?<!-)(\d{1,9})(?:[\W_]*$|[*_`]*(?:[:)\]]|\.\s|\s+[-\u2013(]))")
-_NUMBER_NAMED = re.compile(
-    r"(?:#|\b(?:move|option|action|number|choose|pick|play|select|go with|is)\b)[ :*_`\"'(\[]*"
-    r"(\d{1,9})\b(?![.,/]?\d| +(?!because|since|as\b|to\b)[a-z])"
+_KEYS = ("move", "answer", "action", "choice")
+_THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>(?!.*</think).*", re.S)
+_OBJECT = re.compile(r"\{\s*\"")
+_ANSWER = re.compile(
+    rf"(?:^|[.!?] )[^\w\n]*(?:my )?(?:final )?(?:{'|'.join(_KEYS)})[*_ ]*[:=][\s*_]*+"
+    r"(?![$\\(\[]*\\boxed)(.+)|\\boxed\{(?:\\text\{)?([^{}]*)|<answer>\s*([^<]*?)\s*</answer>",
+    re.M,
 )
-_REFUSED = re.compile(r" (?:not|t|never|than|instead of|avoid)(?: to)? $")
-_OR_ANOTHER = re.compile(r"\d or (?:\w+ )?\d")
+_LEAD_IN = re.compile(r"\A(?:i(?: will|'ll)? )?(?:(?:choose|pick|play|select|go with) )?")
+_REASON = re.compile(r",? (?:because|since|as it)\b.*| now\W*$")
+_NUMBER = re.compile(r"[^\w-]*(?:(?:move|action|option) #?)?(\d{1,9})\b(?![.,/]\d)(.*)")
+_CLAUSE_END = re.compile(r"[:,.!(\u2013\u2014]| - |$")
+_ALTERNATIVE = re.compile(r"\W*(?:or|and|then|\d+\W*$)\b")
 
 
 class UnreadableReplyError(Exception):
@@ -22,75 +28,85 @@ class UnreadableReplyError(Exception):
 
 
 def split_moves(reply: str, moves: Mapping[int, str]) -> list[str]:
-    """The part of a reply that holds the answer, cut into moves at its semicolons.
+    """A reply's answer, cut into moves at its semicolons.
 
-    That part is the last line labelled "Move:", or else all of it. Prose is not cut.
+    That is the last labelled line, JSON object, `\\boxed{}` or `<answer>`, or else a reply that is
+    nothing but a move.
     """
     text = _THINKING.sub("", unicodedata.normalize("NFKC", reply).casefold()).strip()
-    if labelled := _LABEL.findall(text):
-        text = labelled[-1]
-    elif "\n" in text:
-        # A last line that is only a number is the conclusion of the lines above it.
-        last = text.rpartition("\n")[2]
-        return [last if _words(last).strip().isdigit() else text]
-    verbs = {*map(str, moves), *(_words(words).split()[0] for words in moves.values())}
-    is_list = labelled or verbs.intersection(_words(text).split()[:1])
-    return ([part for part in text.split(";") if part.strip()] if is_list else []) or [text]
+    if answers := _ANSWER.findall(_objects_as_labels(text)):
+        text = "".join(answers[-1])
+    elif not _is_bare(text, moves):
+        raise UnreadableReplyError('It has no line that begins with "Move:".')
+    return [part for part in _REASON.sub("", text).split(";") if part.strip()] or [""]
+
+
+def _objects_as_labels(text: str) -> str:
+    """The text with each JSON object replaced by a line for its move, if it has one."""
+    parts, done = list[str](), 0
+    for opening in _OBJECT.finditer(text):
+        if opening.start() >= done:
+            with contextlib.suppress(ValueError, RecursionError):
+                found, end = json.JSONDecoder().raw_decode(text, opening.start())
+                moves = [f"\nmove: {found[key]}\n" for key in _KEYS if key in found]
+                parts, done = [*parts, text[done : opening.start()], *moves[:1]], end
+    return "".join([*parts, text[done:]])
+
+
+def _is_bare(text: str, moves: Mapping[int, str]) -> bool:
+    """Whether a text is one clause, or repeats a listed move."""
+    first = re.sub(r"^\W*\d+:", "", _REASON.sub("", text).partition(";")[0])
+    is_listed = any(_words(words).startswith(_words(first)) for words in moves.values())
+    is_sentence = not re.search(r"\n|[.!?] |\?$", text)
+    return is_sentence and (is_listed or not re.search(r"[:(]|,(?! ?\d)| - ", first))
 
 
 def read_move(text: str, moves: Mapping[int, str], names: Sequence[str]) -> int:
-    """The legal action that a text names, by its number, its words or its name.
+    """The legal action with which an answer begins: its number, its words or its name.
 
     Args:
         text: One of the parts from `split_moves`.
         moves: The legal actions and their words.
         names: The name of every action of the game.
     """
-    said = _words(text)
-    if not said.strip():
+    if not _words(text).strip():
         raise UnreadableReplyError("It is empty.")
-    for phrases in (moves, {action: names[action] for action in moves}):
-        if exact := [action for action, phrase in phrases.items() if _words(phrase) == said]:
-            return exact[0]
-    quoted = _quoted(said, moves, names)
-    # In "finish, to launch as number 1", the number is part of the move's words.
-    own_words = "".join(_words(moves[action]) for action in quoted & moves.keys())
-    named = [each for each in _NUMBER_NAMED.finditer(text) if _words(each[0]) not in own_words]
-    leading = [each for line in text.splitlines() if (each := _NUMBER_FIRST.match(line))]
-    numbers = {int(each[1]) for each in named + leading}
-    begun = {action for action, phrase in moves.items() if _words(phrase).startswith(said)}
-    found = (numbers | (quoted & moves.keys())) or begun
-    if len(found) > 1 or (numbers and _OR_ANOTHER.search(said)):
+    found = _named(text, moves, names) or _named(_LEAD_IN.sub("", text.strip()), moves, names)
+    if number := _NUMBER.match(_LEAD_IN.sub("", text.strip())):
+        action, rest = int(number[1]), number[2]
+        words = _named(rest, moves, names)
+        if not _ALTERNATIVE.match(rest) and (words or not re.match(r" *[a-z]", rest)):
+            found = {action} if action in words else {action} | words
+    if len(found) > 1:
         which = listing(map(str, sorted(found)))
         raise UnreadableReplyError(f"It could mean more than one move ({which}). Name just one.")
-    if not found and quoted:
-        raise UnreadableReplyError(f"The move {names[min(quoted)]!r} is not legal now.")
     if not found:
-        raise UnreadableReplyError("It names none of the listed moves.")
+        raise UnreadableReplyError("It names none of the listed moves. Name just one of them.")
     if (action := found.pop()) not in moves:
-        raise UnreadableReplyError(f"{action} is not the number of a listed move.")
+        raise UnreadableReplyError(
+            f"{action} is not the number of a listed move."
+            if number
+            else f"The move {names[action]!r} is not legal now."
+        )
     return action
+
+
+def _named(text: str, moves: Mapping[int, str], names: Sequence[str]) -> set[int]:
+    """The actions whose words or name the text's opening clauses are, as many as fit."""
+    listed = {action: _words(words) for action, words in moves.items()}
+    fixed = {_words(name): action for action, name in enumerate(names)}
+    for end in reversed([each.start() for each in _CLAUSE_END.finditer(text[:1000])]):
+        said = _words(text[:end])
+        if not said.strip() or said.strip().isdigit() or _ALTERNATIVE.match(text, end):
+            continue
+        exact = {action for action in listed if listed[action] == said}
+        named = {fixed[said]} if said in fixed else set()
+        begun = {action for action in listed if listed[action].startswith(said)}
+        if found := exact or named & listed.keys() or begun or named:
+            return found
+    return set()
 
 
 def _words(text: str) -> str:
     """The words and numbers of a text, with a space before and after each."""
     return f" {' '.join(re.findall(r'[+]?[a-z0-9]+', text.casefold()))} "
-
-
-def _quoted(said: str, moves: Mapping[int, str], names: Sequence[str]) -> set[int]:
-    """The actions, legal or not, whose words stand in a text and not within another's."""
-    openings = [(action, re.split(r"[:,(]", phrase)[0]) for action, phrase in moves.items()]
-    spans = [
-        (match.start(), match.end(), action)
-        for action, phrase in [*moves.items(), *openings, *enumerate(names)]
-        if (words := _words(phrase)) in said
-        for match in re.finditer(re.escape(words[:-1]) + "(?= )", said)
-        if not _REFUSED.search(said[max(match.start() - 20, 0) : match.start() + 1])
-    ]
-    places = {(start, end) for start, end, _ in spans}
-    longest = dict(sorted(places))
-    outermost, reached = set(), -1
-    for start, end in longest.items():
-        if end > reached:
-            outermost.add((start, reached := end))
-    return {action for start, end, action in spans if (start, end) in outermost}

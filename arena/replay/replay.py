@@ -20,7 +20,7 @@ from ...envs.engine import (
     get_compiled_game,
 )
 from ...envs.utils.errors import AstrozooError
-from ...envs.utils.files import as_path, make_folder, write_whole
+from ...envs.utils.files import as_path, new_file, write_whole
 from ...envs.utils.text import one_line, printable, seat_name
 from ...envs.utils.validation import seat_number, whole_number
 from .check import first_difference
@@ -53,6 +53,10 @@ class ReplayFolder(NamedTuple):
 
     def path(self, game_id: int) -> Path:
         return self.folder / f"{self.tag}-{game_id:06d}{REPLAY_SUFFIX}"
+
+    def paths(self) -> list[Path]:
+        """The run's replays that are there."""
+        return sorted(self.folder.glob(f"{self.tag}-*{REPLAY_SUFFIX}"))
 
 
 def load_replay(path: str | Path) -> "Replay":
@@ -155,7 +159,13 @@ class Replay:
         return first_difference(self._stored)
 
     def to_gif(
-        self, path: str | Path, viewer: Viewer = None, fps: int = 2, frames: int = 200
+        self,
+        path: str | Path,
+        viewer: Viewer = None,
+        fps: int = 2,
+        frames: int = 200,
+        *,
+        overwrite: bool = False,
     ) -> Path:
         """Write an animation.
 
@@ -164,13 +174,14 @@ class Replay:
             viewer: The seat whose view is shown, or None for a spectator's.
             fps: Frames a second.
             frames: The most frames. A longer game is sampled evenly.
+            overwrite: Whether to replace a file that is there.
         """
         from PIL import Image
 
-        file, pause = as_path(path, "path"), 1000 // whole_number(fps, "fps", 1, 50)
+        pause = 1000 // whole_number(fps, "fps", 1, 50)
         count = min(whole_number(frames, "frames", 2), len(self))
         steps = np.linspace(0, len(self) - 1, count).round().astype(int).tolist()
-        make_folder(file.parent, "to_gif")
+        file = new_file(path, overwrite)
         first, *rest = (
             Image.fromarray(to_pixels(self.draw(step, viewer))).quantize(
                 method=Image.Quantize.FASTOCTREE

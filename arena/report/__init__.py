@@ -1,7 +1,7 @@
 """A match's results as statistics, ratings, tables and plots."""
 
-from .report import Report, describe_run
-from .scorecard import ScenarioResult, Scorecard
+from .report import REPORT_FILES, Report, describe_run
+from .scorecard import SCORECARD_FILES, ScenarioResult, Scorecard
 from .stats import (
     Estimate,
     Interval,
@@ -15,6 +15,8 @@ from .stats import (
 from .tables import fault_notes
 
 __all__ = [
+    "REPORT_FILES",
+    "SCORECARD_FILES",
     "Estimate",
     "Interval",
     "Report",

@@ -151,6 +151,6 @@ def _pairs(seats: SeatResults) -> Iterator[tuple[Any, Any, Any, Floats]]:
         return
     deal, wins, forfeited = deals.repeat(players), seats.wins, seats.forfeited
     for seat, other in itertools.permutations(range(players), 2):
-        # A forfeit has no winner, but it is a loss: else a bot could protect its rating by failing.
-        weight = wins[:, seat] + forfeited[:, other] / (players - 1)
+        # A forfeit is a loss to each other seat, and says nothing of how those compare.
+        weight = wins[:, seat] * (forfeited[:, other] | ~forfeited.any(axis=1))
         yield deal, seats.lineups[:, seat], seats.lineups[:, other], weight

@@ -14,7 +14,7 @@ import numpy as np
 
 from ... import envs
 from ...envs.utils.errors import AstrozooError
-from ...envs.utils.files import as_path, make_folder, write_whole
+from ...envs.utils.files import make_folder, new_file, require_new, write_whole
 from ...envs.utils.text import find, plain
 from ...envs.utils.validation import whole_number
 from ..config import MatchConfig
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FORMAT = 1
+REPORT_FILES = ("report.json", "games.csv", "report.png")
 _MATCH_KEYS = ("game", "version", "options", "seed", "games", "truncated")
 _MATCH_AGENT_KEYS = ("name", "win_share", "win_interval", "mean_score", "score_interval")
 
@@ -62,6 +63,7 @@ class Report:
         agents: A `Standing` for each agent, in the order named.
         game, version, options, players, seed: What was played.
         games, deals, truncated: The numbers of games, of deals and of truncated games.
+        reused: How many of the games were read from the folder `out`, and not played again.
         versions: Those of astrozoo, Python, NumPy and Numba.
     """
 
@@ -69,9 +71,11 @@ class Report:
         self,
         config: MatchConfig,
         results: Results,
-        replays: ReplayFolder | None = None,
-        agents: Sequence[Any] = (),
+        replays: ReplayFolder | None,
+        agents: Sequence[Any],
+        reused: int,
     ) -> None:
+        self.reused = reused
         self._moves = RunMoves(config, results.games, results.moves, agents)
         self._seats, self._replays = SeatResults(config.schedule, results.games), replays
         self._run = run = describe_run(config)
@@ -90,8 +94,8 @@ class Report:
         self.agents = standings_of(config, results, self._seats, ratings, bounds)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        # Release 0.1.0 pickled `_replays` under another name.
-        vars(self).update({"_replays": state.pop("_shelf", None)} | state)
+        # Release 0.1.0 pickled `_replays` under another name, and older pickles lack `reused`.
+        vars(self).update({"_replays": state.pop("_shelf", None), "reused": 0} | state)
 
     def __repr__(self) -> str:
         return tables.as_text(self)
@@ -147,10 +151,10 @@ class Report:
         return difference_of(*(self._seats.tally(values, self._index(a)) for a in (first, second)))
 
     def wins(self, agent: str | int, forfeits: bool = False) -> Tally:
-        """An agent's wins, deal by deal. With `forfeits`, another seat's forfeit is a win too."""
+        """An agent's wins, deal by deal. With `forfeits`, another's forfeit is a whole win."""
         failed = self._seats.forfeited
         by_default = forfeits & failed.any(axis=1, keepdims=True) & ~failed
-        return self._seats.tally(self._seats.wins + by_default, self._index(agent))
+        return self._seats.tally(np.maximum(self._seats.wins, by_default), self._index(agent))
 
     def replay(self, game_id: int) -> Replay:
         """The game with the number `game_id`, if the run recorded its games."""
@@ -204,19 +208,24 @@ class Report:
             raise AstrozooError("This report is from astrozoo 0.1.0, which kept no moves.")
         return self._moves
 
-    def to_csv(self, path: str | Path) -> None:
-        """Write the rows of `to_pandas` to `path`, with names that a spreadsheet takes as text."""
-        file = as_path(path, "path")
-        make_folder(file.parent, "to_csv")
-        frames.write_csv(file, self._seats, self.labels, self._replays)
+    def to_csv(self, path: str | Path, *, overwrite: bool = False) -> None:
+        """Write the rows of `to_pandas` to `path`, with names that a spreadsheet takes as text.
+
+        A file that is there is refused, unless `overwrite`.
+        """
+        frames.write_csv(new_file(path, overwrite), self._seats, self.labels, self._replays)
 
     def plot(self) -> "Figure":
         """Ratings or win shares with their intervals, the win matrix, and results by seat."""
         return plots.as_figure(self)
 
-    def save(self, folder: str | Path) -> None:
-        """Write report.json, games.csv and report.png into `folder`."""
-        folder = make_folder(folder, "folder")
-        write_whole(folder / "report.json", json.dumps(self.to_dict(True), indent=2).encode())
-        self.to_csv(folder / "games.csv")
-        write_whole(folder / "report.png", plots.as_png(self.plot()))
+    def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
+        """Write report.json, games.csv and report.png into `folder`.
+
+        If one of them is there, all are refused, unless `overwrite`.
+        """
+        figures, games, plot = paths = [make_folder(folder, "folder") / n for n in REPORT_FILES]
+        require_new(paths, overwrite)
+        write_whole(figures, json.dumps(self.to_dict(True), indent=2).encode())
+        self.to_csv(games, overwrite=True)
+        write_whole(plot, plots.as_png(self.plot()))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...envs.utils.files import make_folder, write_whole
+from ...envs.utils.files import make_folder, require_new, write_whole
 from ...envs.utils.text import printable_lines
 from . import plots, tables
 from .stats import Interval
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FORMAT = 1
+SCORECARD_FILES = ("benchmark.json", "benchmark.png")
 _TITLES = {
     "visitor": "As a visitor: the agent's win share among each panel",
     "resident": "As the resident: each exploiter's win share against it",
@@ -60,8 +61,9 @@ class Scorecard:
         par: What an equal of its rivals would score.
         held_out_score, held_out_interval: The mean over the held-out panels alone.
         exploited, exploited_interval: The largest gain over par by an exploiter, so 0.1 is 10
-            points.
+            points. The largest of few games reads high, so a quick run shows only the interval.
         scenarios: A `ScenarioResult` for each scenario.
+        reused: How many of the games were read from the folder `out`, and not played again.
     """
 
     suite: str
@@ -78,6 +80,7 @@ class Scorecard:
     exploited_interval: Interval
     scenarios: list[ScenarioResult]
     versions: dict[str, str]
+    reused: int = dataclasses.field(default=0, compare=False)
 
     def __repr__(self) -> str:
         return tables.text_page(self._heading, self._tables(), [*self.faults, self.citation])
@@ -94,20 +97,28 @@ class Scorecard:
     def citation(self) -> str:
         """One sentence to quote in a paper."""
         low, high = (f"{100 * end:.1f}" for end in self.score_interval)
-        least, most = (f"{100 * end:+.1f}" for end in self.exploited_interval)
+        gain = f"{100 * self.exploited:+.1f} points ({self._exploited_range})"
         return (
             f"On {self.suite}{' (quick)' * self.quick}, {self.agent} scores {self.score:.1%} "
             f"(95% CI {low} to {high}; par {self.par:.1%}) and is exploited by "
-            f"{100 * self.exploited:+.1f} points ({least} to {most}), over {self.games:,} games "
+            f"{f'{self._exploited_range} points' if self.quick else gain}, over {self.games:,} "
+            f"games{f', in {self._failures:,} of which it failed,' * bool(self._failures)} "
             f"with seed {self.seed} in astrozoo {self.versions['astrozoo']}."
         )
 
     @property
+    def _exploited_range(self) -> str:
+        return " to ".join(f"{100 * end:+.1f}" for end in self.exploited_interval)
+
+    @property
+    def _failures(self) -> int:
+        return sum(each.illegal + each.errors for each in self.scenarios)
+
+    @property
     def faults(self) -> list[str]:
         """What went wrong, if the agent ever raised or moved illegally."""
-        count = sum(each.illegal + each.errors for each in self.scenarios)
         return [
-            f"{self.agent} failed {count:,} times, first at {each.name}. "
+            f"{self.agent} failed {self._failures:,} times, first at {each.name}. "
             + printable_lines(each.first_fault)
             for each in self.scenarios
             if each.first_fault
@@ -115,7 +126,8 @@ class Scorecard:
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        return dataclasses.asdict(self) | {"citation": self.citation, "format": FORMAT}
+        figures = {key: each for key, each in dataclasses.asdict(self).items() if key != "reused"}
+        return figures | {"citation": self.citation, "format": FORMAT}
 
     def plot(self) -> "Figure":
         """Each scenario's win share with its interval, beside par."""
@@ -135,26 +147,31 @@ class Scorecard:
         panels[-1].set_xlabel("Win share, %, with 95% interval. Dotted is par; orange is held out.")
         return figure
 
-    def save(self, folder: str | Path) -> None:
-        """Write benchmark.json and benchmark.png into `folder`."""
-        folder = make_folder(folder, "folder")
-        write_whole(folder / "benchmark.json", json.dumps(self.to_dict(), indent=2).encode())
-        write_whole(folder / "benchmark.png", plots.as_png(self.plot()))
+    def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
+        """Write benchmark.json and benchmark.png into `folder`.
+
+        If one of them is there, both are refused, unless `overwrite`.
+        """
+        figures, plot = paths = [make_folder(folder, "folder") / name for name in SCORECARD_FILES]
+        require_new(paths, overwrite)
+        write_whole(figures, json.dumps(self.to_dict(), indent=2).encode())
+        write_whole(plot, plots.as_png(self.plot()))
 
     @property
     def _heading(self) -> str:
         size = f"{self.games:,} games{' (quick)' * self.quick}"
-        return f"{self.agent} on {self.suite}: {size}, seed {self.seed}"
+        return f"{self.agent} on {self.suite}: {size}, seed {self.seed}{tables.reuse(self.reused)}"
 
     def _in_role(self, role: str) -> list[ScenarioResult]:
         return [each for each in self.scenarios if each.role == role]
 
     def _tables(self) -> list[tables.TextTable]:
         header = ["rivals", "held out", "games", "par %", "win %", "truncated", "failed"]
+        gain = tables.share(self.exploited, self.exploited_interval, "+")
         summary = [
             ["score", tables.share(self.score, self.score_interval)],
             ["on held-out panels", tables.share(self.held_out_score, self.held_out_interval)],
-            ["exploited", tables.share(self.exploited, self.exploited_interval, "+")],
+            ["exploited", self._exploited_range if self.quick else gain],
         ]
         return [
             *(

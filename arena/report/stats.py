@@ -133,8 +133,9 @@ class SeatResults:
 
     @property
     def wins(self) -> Floats:
-        """Each seat's share of the win. A forfeited or truncated game has no winner."""
-        won = by_seat(self.games["winners"], self.schedule.players)
+        """Each seat's share of the win. The other seats share a forfeited game's win."""
+        won, failed = by_seat(self.games["winners"], self.schedule.players), self.forfeited
+        won |= failed.any(axis=1, keepdims=True) & ~failed
         shares: Floats = won / np.maximum(won.sum(axis=1, keepdims=True), 1)
         return shares
 
@@ -175,7 +176,7 @@ class Standing:
     Attributes:
         name, label: The name as given, and made unique: "random #1", "random #2".
         win_share, win_interval: Its wins for each seat held, so par is 1 / players. Joint winners
-            split the win. None in solitaire.
+            split the win, and so do the other seats of a forfeited game. None in solitaire.
         mean_score, score_interval: In the game's own unit. One deal gives no interval.
         illegal, errors: The games in which it moved illegally, or failed in another way.
         timeouts, crashes: Of its errors, those from overrunning `move_seconds`, and those from a
@@ -209,6 +210,7 @@ class Standing:
     seconds_per_move: float | None
     first_illegal: str | None
     first_error: str | None
+    # The pickles of release 0.1.0 lack these.
     rating_bound: Bound | None = None
     timeouts: int = 0
     crashes: int = 0
@@ -272,6 +274,7 @@ class Summary(Protocol):
     games: int
     deals: int
     truncated: int
+    reused: int
     anchor: int | None
     agents: list[Standing]
 

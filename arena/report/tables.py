@@ -68,8 +68,13 @@ def heading(report: Summary) -> str:
     return (
         f"{find_game(report.game).TITLE}, {table}: {report.games:,} games, "
         f"{report.deals:,} deal{'s' * (report.deals > 1)}, seed {report.seed}, "
-        f"{report.truncated:,} truncated"
+        f"{report.truncated:,} truncated{reuse(report.reused)}"
     )
+
+
+def reuse(games: int) -> str:
+    """The end of a heading, if some games were read from a folder."""
+    return f", {games:,} reused" if games else ""
 
 
 def fault_notes(report: Summary) -> list[str]:

@@ -17,7 +17,7 @@ GAME = "empire_admiral_fleet"
 
 
 def language_model(
-    game: str, model: str, request_seconds: float = 60, transcripts: str | None = None
+    game: str, model: str, request_seconds: float = 600, transcripts: str | None = None
 ) -> agents.Agent:
     """The client tries a request again if it stalls, is rate-limited or meets a server's error."""
     client = AsyncOpenAI(timeout=request_seconds, max_retries=5)
@@ -26,7 +26,9 @@ def language_model(
         response = await client.chat.completions.create(
             model=model, messages=[{"role": "user", "content": prompt}]
         )
-        return response.choices[0].message.content or ""
+        choice = response.choices[0]
+        # A reply that was cut off may end on a move that the model was about to reject.
+        return (choice.message.content or "") if choice.finish_reason == "stop" else ""
 
     return agents.text_agent(game, ask, retries=2, concurrency=8, transcripts=transcripts)
 
@@ -34,4 +36,4 @@ def language_model(
 if __name__ == "__main__":
     name = os.environ["MODEL"]
     players = {name: language_model(GAME, name, transcripts="transcripts"), "scripted": "scripted"}
-    print(arena.match(GAME, players, games=20, on_error="stop", out="results", target_wins=1))
+    print(arena.match(GAME, players, games=20, out="results", resume=True, target_wins=1))

@@ -10,9 +10,11 @@ import numpy as np
 from pettingzoo import AECEnv
 
 from ..core.game import Outcome
-from ..engine import pack_replay, record_game
+from ..core.records import States
+from ..core.rng import seed_streams
+from ..engine import Trajectory, pack_replay, record_game
 from ..utils.errors import AstrozooError, IllegalActionError, ResetNeededError
-from ..utils.files import as_path, make_folder, write_whole
+from ..utils.files import make_folder, new_file, write_whole
 from ..utils.pickling import Saved
 from ..utils.validation import one_action, seed_bits
 from .base import MultiAgentEnv, Observation
@@ -170,17 +172,19 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
             setattr(self, name, {agent: getattr(self, name)[agent] for agent in self.agents})
         self._selected = self.agents[0] if self.agents else leaving
 
-    def save_replay(self, path: str | Path, agents: Sequence[str] | None = None) -> None:
+    def save_replay(
+        self, path: str | Path, agents: Sequence[str] | None = None, *, overwrite: bool = False
+    ) -> None:
         """Write the game so far, for `arena.load_replay`.
 
         Args:
             path: The file to write.
             agents: A name for the player of each seat.
+            overwrite: Whether to replace a file that is there.
         """
         self._ready()
-        file = as_path(path, "path")
-        make_folder(file.parent, "save_replay")
-        write_whole(file, pack_replay(self._pool, 0, agents))
+        replay = pack_replay(self._pool, 0, agents)
+        write_whole(new_file(path, overwrite), replay)
 
     def resample(self, agent: str, seed: int | None = None) -> Self:
         """A new env that this seat cannot tell from the real one. A plain copy knows the dice.
@@ -195,8 +199,19 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
         world = self._pool.resample(np.array([seat]), seed_bits(seed), 1)
         history.recall(seat, world)
         twin = copy.deepcopy(self)
-        twin._earlier = tuple(each.witnessed_by(seat) for each in history.trajectories)
-        twin._pool.load(world, twin._pool.all, keep_endings=True)
-        if not self._over:
-            twin._publish_outcome()
+        twin._go_on_from(world, [each.witnessed_by(seat) for each in history.trajectories])
         return twin
+
+    def _go_on_from(self, state: States, earlier: Sequence[Trajectory]) -> None:
+        self._earlier = tuple(earlier)
+        self._pool.load(state, self._pool.all, keep_endings=True)
+        if not self._over:
+            self._publish_outcome()
+
+
+def redraw_luck(env: AECGame, key: int) -> None:
+    """Give an env the dice that `key` decides. It keeps its past and its secrets."""
+    trajectories, state = env._history().trajectories, env._pool.states.copy()
+    position: Any = env._compiled.game.State.over(state)
+    seed_streams(position.luck, key)
+    env._go_on_from(state, trajectories)

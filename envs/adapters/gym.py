@@ -86,6 +86,10 @@ class SingleSeatEnv(SingleGameEnv, gymnasium.Env[Observation, Any]):
         mask: NDArray[np.int8] = self._games.masks()[0]
         return mask
 
+    def close(self) -> None:
+        """Tell opponents with memory that the game in progress is given up."""
+        self._games.end(self._pool.all)
+
     def _shown(self) -> tuple[Observation, dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
@@ -122,6 +126,7 @@ def split_render_mode(mode: Any) -> tuple[Any, bool]:
 
 
 Array = NDArray[Any]
+_METHODS = ("action_masks", "render", "set_opponents")
 _AUTORESET_MODES = {mode.name.lower(): mode for mode in AutoresetMode}
 
 
@@ -209,6 +214,8 @@ class VectorGame(Picklable, VectorEnv[Array, Array, Array]):
         self._elapsed += 1
         self._restart(done)
         terminated, truncated = self._flags()
+        if self.max_episode_steps:
+            games.end(truncated.nonzero()[0])
         final = {}
         if mode is AutoresetMode.SAME_STEP and (done := terminated | truncated).any():
             final = self._final_infos(done.copy())
@@ -239,6 +246,42 @@ class VectorGame(Picklable, VectorEnv[Array, Array, Array]):
     def set_opponents(self, opponents: Any, shares: list[float] | None = None) -> None:
         """Change the `opponents` and their `shares`, as `SingleSeatEnv.set_opponents` does."""
         self._games.set_opponents(make_opponents(opponents, self._pool.compiled.game.NAME), shares)
+
+    def call(self, name: str, *arguments: Any, **settings: Any) -> tuple[Any, ...]:
+        """Call a method or read an attribute of every game, as Gymnasium's `SyncVectorEnv` does.
+
+        Args:
+            name: "action_masks", "render", "seat", "set_opponents", or one of the attributes that
+                all games share, such as "options" and "action_space".
+            *arguments, **settings: What to give a method.
+        """
+        shared = {
+            "options": self._pool.config.options,
+            "observation_space": self.single_observation_space,
+            "action_space": self.single_action_space,
+            **{each: getattr(self, each) for each in ("metadata", "render_mode", "spec")},
+        }
+        name = find(name, [*_METHODS, "seat", *shared], "member of a vector env's games")
+        if name in _METHODS:
+            results = getattr(self, name)(*arguments, **settings)
+            return (None,) * self.num_envs if results is None else tuple(results)
+        if arguments or settings:
+            raise AstrozooError(f"{name} is no method, so it takes no arguments.")
+        if name == "seat":
+            return tuple(self._games.seats.tolist())
+        return (shared[name],) * self.num_envs
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        """The attribute `name` of every game. See `call`."""
+        return self.call(name)
+
+    def close_extras(self, **settings: Any) -> None:
+        """Tell opponents with memory that the games in progress are given up.
+
+        Args:
+            **settings: Those of `close`, which Gymnasium passes on.
+        """
+        self._games.end(self._pool.all)
 
     def render(self) -> tuple[Any, ...] | None:
         """Each game as its learner sees it; in a "_list" mode, its frames since the last call."""

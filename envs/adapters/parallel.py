@@ -27,7 +27,7 @@ class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: 
 
     _restored = (*MultiAgentEnv._restored, "_wait", "_masks", "_cycles")
 
-    def __init__(self, game: str, on_illegal: str = "forfeit", **settings: Any) -> None:
+    def __init__(self, game: str, on_illegal: str | None = None, **settings: Any) -> None:
         """`max_cycles` counts calls of `step`, and `max_steps` the decisions made in them."""
         cycles = settings.pop("max_cycles", None)
         if cycles is not None and settings.get("max_steps") is not None:

@@ -15,7 +15,7 @@ from ..utils.text import find
 from ..utils.validation import Ints, action_array, seat_number, whole_number
 
 _MOST_REDEALS = 1000
-_MAKE_OPPONENTS = "astrozoo.agents.single_seat:make_opponents"
+_MAKE_OPPONENTS = "astrozoo.agents.single_seat:training_opponents"
 
 
 class SingleSeatGames:
@@ -50,6 +50,8 @@ class SingleSeatGames:
         # Each seat's rewards over its whole game, and the opponent that plays it.
         self.returns = np.zeros((count, pool.players), np.float32)
         self._lineups = np.zeros((count, pool.players), np.int64)
+        # The games whose opponents are still to be told how they ended.
+        self._untold = np.zeros(count, np.bool_)
         self.set_opponents(opponents)
 
     def save(self) -> Saved:
@@ -66,6 +68,7 @@ class SingleSeatGames:
             "seats": self.seats,
             "returns": self.returns,
             "lineups": self._lineups,
+            "untold": self._untold,
         }
 
     @classmethod
@@ -82,6 +85,7 @@ class SingleSeatGames:
             games._seat(opponents, saved["bounds"])
         games.seats[:], games.returns[:] = saved["seats"], saved["returns"]
         games._lineups[:] = saved["lineups"]
+        games._untold[:] = saved.get("untold", games.pool.started & (games.pool.outcomes == 0))
         return games
 
     def set_opponents(
@@ -125,12 +129,14 @@ class SingleSeatGames:
 
     def reset(self, seed: Any = None, options: Mapping[str, Any] | None = None) -> None:
         """Start all games, and play up to the learner's first decision in each."""
+        self.end(self.pool.all)
         self.pool.reset(seed, options)
         self._open(self.pool.all)
 
     def reset_some(self, indices: Ints, seed: Any = None) -> None:
         """Start the next episode in some games, or the first of their seeds. Positions are kept."""
         self.pool.ready()
+        self.end(indices)
         with self.pool.lock:
             if seed is not None:
                 self.pool.reseed(indices, seed)
@@ -141,6 +147,12 @@ class SingleSeatGames:
         """Start the next episode in some games."""
         self.pool.restart(indices)
         self._open(indices)
+
+    def end(self, indices: Ints) -> None:
+        """Tell agents with memory that some games are over or given up, unless they know."""
+        untold = indices[self._untold[indices]]
+        self._untold[untold] = False
+        self._runner.tell_results(untold, self.returns)
 
     def step(self, indices: Ints, actions: Any) -> NDArray[np.float32]:
         """Play the learner's action in some games, then the replies. Returns all games' rewards."""
@@ -178,7 +190,7 @@ class SingleSeatGames:
         pool = self.pool
         for _ in range(_MOST_REDEALS):
             pool.take_rewards(indices)
-            self.returns[indices] = 0
+            self.returns[indices], self._untold[indices] = 0, True
             drawn = (pool.infos["deal"][indices] >> 8) % pool.players
             self.seats[indices] = drawn if self._fixed_seat is None else self._fixed_seat
             self._assign(indices)
@@ -209,7 +221,7 @@ class SingleSeatGames:
         if (over := indices[self.pool.outcomes[indices] != 0]).size:
             # Where a game is over nobody is to act, so `decisions` shows it as the learner sees it.
             self.pool.select_seats(over, self.seats[over])
-            self._runner.tell_results(over, self.returns)
+            self.end(over)
 
 
 def _cumulative_chances(

@@ -4,7 +4,7 @@ from .batch import Batch, Step, sample_actions
 from .bots import Bot, Choose
 from .compiled_game import CompiledGame, get_compiled_game
 from .config import EnvConfig
-from .decisions import Decisions, Policy, compiled_game_of, narrowed_mask, within_mask
+from .decisions import Decisions, Policy, compiled_game_of, deal_keys, narrowed_mask, within_mask
 from .events import EVERYONE, MOVE, Event, Rows
 from .history import EventList, History, Trajectory, blank_origins
 from .observe_kernels import resample_rule
@@ -65,6 +65,7 @@ __all__ = [
     "blank_origins",
     "compiled_bot",
     "compiled_game_of",
+    "deal_keys",
     "ending_of",
     "fields_of",
     "find_game",

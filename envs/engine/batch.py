@@ -189,7 +189,7 @@ class Batch(Picklable):
         return self.observe()
 
     def resample(
-        self, seat: Any = None, seed: int | None = None, copies: int = 1, recall: bool = True
+        self, seat: Any = None, seed: int | None = None, copies: int = 1, recall: bool | None = None
     ) -> States:
         """For each row in turn, some states that a seat cannot tell from the true one.
 
@@ -204,7 +204,7 @@ class Batch(Picklable):
         seats = pool.seats_of(self._viewers(seat, self.size))
         with pool.lock:
             worlds = pool.resample(seats, seed_bits(seed), copies)
-            for index in range(self.size if recall and pool.recalls else 0):
+            for index in range(self.size if pool.recalls(recall) else 0):
                 pool.history(index).recall(int(seats[index]), worlds.reshape(-1, copies)[index])
         return worlds
 

@@ -12,7 +12,7 @@ from ..core.options import GameOptions
 from ..core.records import States, as_array
 from ..utils.errors import AstrozooError
 from ..utils.text import find
-from ..utils.validation import whole_number
+from ..utils.validation import flag, whole_number
 from .compiled_game import CompiledGame, get_compiled_game
 from .observe_kernels import Encoding, encoding_of
 from .step_kernels import Limits
@@ -31,6 +31,8 @@ class EnvConfig:
     full: bool = False
     # Whether the learner's observations are integers. Agents' `Decisions` never are.
     narrow: bool = False
+    # Whether a long row of forfeits raises, as it does where `on_illegal` is None.
+    limits_forfeits: bool = False
 
     @classmethod
     def parse(
@@ -38,7 +40,7 @@ class EnvConfig:
         game: str,
         *,
         reward: str = "win",
-        on_illegal: str = "raise",
+        on_illegal: str | None = "raise",
         max_steps: int | None = None,
         checked: bool = False,
         observation: str = "default",
@@ -48,18 +50,20 @@ class EnvConfig:
         compiled = get_compiled_game(game, checked)
         chosen = compiled.game.Options.parse(options, f"{compiled.game.NAME} option")
         by_score = find(reward, ("win", "score"), "reward") == "score" or chosen.players == 1
-        forfeits = find(on_illegal, ("raise", "forfeit"), "on_illegal") == "forfeit"
+        limited = on_illegal is None
+        forfeits = limited or find(on_illegal, ("raise", "forfeit"), "on_illegal") == "forfeit"
         if max_steps is not None:
             max_steps = whole_number(max_steps, "max_steps", 1, 2**31 - 1)
         full = find(observation, ("default", "full"), "observation") == "full"
-        return cls(compiled, chosen, by_score, forfeits, max_steps, full)
+        return cls(compiled, chosen, by_score, forfeits, max_steps, full, limits_forfeits=limited)
 
     def settings(self) -> dict[str, Any]:
         """The arguments from which `parse` makes this again."""
+        on_illegal = "forfeit" if self.forfeits else "raise"
         return {
             "game": self.compiled.game.NAME,
             "reward": "score" if self.by_score else "win",
-            "on_illegal": "forfeit" if self.forfeits else "raise",
+            "on_illegal": None if self.limits_forfeits else on_illegal,
             "max_steps": self.max_steps,
             "checked": self.compiled.checked,
             "observation": "full" if self.full else "default",
@@ -68,9 +72,7 @@ class EnvConfig:
 
     def narrowed(self, narrow: Any) -> "EnvConfig":
         """The same settings with the argument `narrow`, which only the batched interfaces take."""
-        if not isinstance(narrow, bool | np.bool_):
-            raise AstrozooError(f"narrow must be True or False, not {narrow!r}.")
-        return replace(self, narrow=bool(narrow))
+        return replace(self, narrow=flag(narrow, "narrow"))
 
     def __getstate__(self) -> dict[str, Any]:
         # An array can come back read-only, as it does from Ray, and kernels would refuse it.

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..core.records import States, take
+from ..core.records import INT64_MAX, States, take
 from ..core.rng import mix
 from ..utils.errors import AstrozooError
 from ..utils.validation import Ints, seed_bits, selected, whole_number
@@ -31,7 +31,8 @@ class Decisions:
         seat: int[N], the absolute seat that decides.
         game_id: int[N], which tells the games of one environment or match apart.
         deal, move: int[N], a hash of the deal and the number of decisions that the seat has made.
-            With them an agent can draw luck that does not depend on how games are batched.
+            Neither is negative. With them an agent can draw luck that does not depend on how games
+            are batched.
         game, options: The game's name and its rule options.
     """
 
@@ -50,7 +51,7 @@ class Decisions:
         self.action_mask: NDArray[np.int8] = self._legal.copy()
         self.seat: Ints = self._infos["seat"].astype(np.int64)
         self.game_id: Ints = pool.game_ids(indices) if game_id is None else game_id
-        self.deal: Ints = self._infos["deal"].copy()
+        self.deal: Ints = self._infos["deal"] & INT64_MAX
         self.move: Ints = self._infos["moves"][self._positions.all, self.seat].astype(np.int64)
 
     def __len__(self) -> int:
@@ -92,20 +93,22 @@ class Decisions:
         """The full observation by name: the fields of `view`, and then the others."""
         return self._positions.views(full=True).view(np.recarray)
 
-    def resample(self, copies: int = 1, seed: int | None = None, recall: bool = True) -> States:
+    def resample(
+        self, copies: int = 1, seed: int | None = None, recall: bool | None = None
+    ) -> States:
         """For each game in turn, some states that its seat cannot tell from the true one.
 
         Args:
             copies: The number of states for each game.
             seed: The same seed and the same knowledge give the same states.
             recall: Whether they also fit the seat's history, such as the cards that it stole and
-                lost. In Starfarers that means playing each game's moves again. There is no history
-                with `keep_log=False`, or once the game has been replaced.
+                lost. By default they do wherever there is one. There is none with `keep_log=False`,
+                or once the game has been replaced, and True is then refused.
         """
         copies = whole_number(copies, "copies", 1)
         worlds = self._positions.resample(TO_ACT, seed_bits(seed), copies)
-        for index in range(len(self) if recall and self._pool.recalls else 0):
-            if not self._is_replaced(index):
+        for index in range(len(self) if self._pool.recalls(recall) else 0):
+            if recall or not self._is_replaced(index):
                 self._history(index).recall(self._seat(index), worlds.reshape(-1, copies)[index])
         return worlds
 
@@ -187,9 +190,14 @@ def within_mask(decisions: Decisions, mask: NDArray[np.int8], actions: Ints) -> 
     kept = in_space & (mask[np.arange(len(mask)), actions * in_space] != 0)
     for row in np.flatnonzero(~kept & mask.any(axis=1)).tolist():
         allowed, seat = np.flatnonzero(mask[row]), int(decisions.seat[row])
-        draw = mix(mix(int(decisions.deal[row]), seat), int(decisions.move[row]))
+        draw = mix(mix(int(deal_keys(decisions)[row]), seat), int(decisions.move[row]))
         actions[row] = allowed[draw % len(allowed)]
     return actions
+
+
+def deal_keys(decisions: Decisions) -> Ints:
+    """Each `deal` with all its 64 bits, which key the built-in agents' luck."""
+    return np.ascontiguousarray(decisions._infos["deal"])
 
 
 def positions_behind(decisions: Decisions) -> Positions:

@@ -21,12 +21,12 @@ from ..core.rng import Stream
 from ..utils.errors import AstrozooError, IllegalActionError, ResetNeededError
 from ..utils.pickling import Saved
 from ..utils.text import seat_name
-from ..utils.validation import Ints, env_seeds
+from ..utils.validation import Ints, env_seeds, flag
 from .compiled_game import NO_OBSERVATIONS, CompiledGame
 from .config import EnvConfig
 from .history import History, LogBuilder, Trajectory, blank_origins, initial_state
 from .observe_kernels import encoding_of
-from .step_kernels import COUNT_ILLEGAL, Command, EpisodeInfo, PoolArrays
+from .step_kernels import COUNT_ILLEGAL, NOBODY, Command, EpisodeInfo, PoolArrays
 from .threads import board_for
 
 T = TypeVar("T")
@@ -36,6 +36,8 @@ TO_ACT: Ints = np.empty(0, np.int64)
 _ONE_SEAT = [np.array([seat], np.int64) for seat in range(MAX_SEATS)]
 _MOVE, _DEAL, _POSITION = int(Command.MOVE), int(Command.DEAL), int(Command.POSITION)
 _FIRST_HISTORY = 40
+# A long row of forfeits: so many in all, and so many for each game of the pool.
+_FORFEITS, _FORFEITS_EACH = 100, 10
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 _ALWAYS_FITS = 2**26
 
@@ -148,6 +150,7 @@ class GamePool(Positions):
             starts=config.blank,
         )
         self.started = self._warned = False
+        self._forfeits = 0  # since a game last went without one
         # The command that begins an episode: a deal, or one of the user's positions.
         self.start_command = _DEAL
         # The states that were put in from outside, and the episodes that they belong to.
@@ -304,6 +307,8 @@ class GamePool(Positions):
 
     def restart(self, indices: Ints) -> None:
         """Begin the next episode in some games."""
+        if self._forfeits and (self.infos["offender"][indices] == NOBODY).any():
+            self._forfeits = 0
         self._advance(self.start_command, indices, indices)
 
     @_locked
@@ -350,13 +355,21 @@ class GamePool(Positions):
             raise IllegalActionError(
                 f"An action must be an integer from 0 to {size - 1}, not {action}{where}."
             )
-        self.report_illegal(seat_name(self.seats[index]) + where, action, self.masks[index])
+        who = seat_name(self.seats[index]) + where
+        self.report_illegal(who, action, self.masks[index], int(faults.sum()))
 
-    def report_illegal(self, who: str, action: int, mask: Any) -> None:
-        """Raise for an illegal action, or warn that it forfeits, as `on_illegal` says."""
+    def report_illegal(self, who: str, action: int, mask: Any, games: int = 1) -> None:
+        """Raise for an illegal action, or warn that it forfeits `games`, as `on_illegal` says."""
         message = self.compiled.illegal_message(who, action, mask)
         if not self.config.forfeits:
             raise IllegalActionError(message)
+        self._forfeits += games
+        long_row = max(_FORFEITS, _FORFEITS_EACH * self.count)
+        if self.config.limits_forfeits and self._forfeits >= long_row:
+            raise IllegalActionError(
+                f"{self._forfeits:,} games in a row were forfeited by illegal actions, from "
+                f'which nothing is learnt. {message} To go on, give on_illegal="forfeit".'
+            )
         if not self._warned:
             warnings.warn(f"{message} The game is forfeited; this is said once.", stacklevel=4)
             self._warned = True
@@ -479,10 +492,13 @@ class GamePool(Positions):
             trajectory = trajectory.until(steps)
         return History(self.compiled, [*earlier, trajectory], self._logs[index])
 
-    @property
-    def recalls(self) -> bool:
-        """Whether these games' histories add anything to `resample`."""
-        return self.keeps_log and self.compiled.recall is not None
+    def recalls(self, asked: Any) -> bool:
+        """Whether `resample` is to use these games' histories, given its argument `recall`."""
+        if self.compiled.recall is None or not (asked is None or flag(asked, "recall")):
+            return False
+        if asked and not self.keeps_log:
+            raise AstrozooError("recall=True needs a log, and these games have keep_log=False.")
+        return self.keeps_log
 
     def lend(self) -> States:
         """The true states, for a user to edit. `sync` takes up edits while the array is alive."""

@@ -5,11 +5,12 @@ import os
 import secrets
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from .errors import AstrozooError, FileInUseError, WriteError
+from .validation import flag
 
 DRAFTS = ".*.part"  # what a kill can leave behind
 LOCK = ".lock"
@@ -35,6 +36,25 @@ def make_folder(given: Any, name: str) -> Path:
     if not os.access(folder, os.W_OK):
         raise AstrozooError(f"{name} cannot use the folder {folder}: it is read-only.")
     return folder
+
+
+def require_new(paths: Iterable[Path], overwrite: Any) -> None:
+    """Refuse to go on if a file would be replaced, unless the caller's `overwrite` is True."""
+    for path in () if flag(overwrite, "overwrite") else paths:
+        if os.path.lexists(path):
+            raise AstrozooError(
+                f"{path} already exists. Choose another place, or replace it with "
+                "overwrite=True or --overwrite."
+            )
+
+
+def new_file(given: Any, overwrite: Any, name: str = "path") -> Path:
+    """The path of a file to write, in a folder that is made now. See `require_new`."""
+    if (path := as_path(given, name)).is_dir():
+        raise AstrozooError(f"Cannot write {path}: it is a folder.")
+    require_new([path], overwrite)
+    make_folder(path.parent, name)
+    return path
 
 
 @contextlib.contextmanager

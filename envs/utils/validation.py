@@ -25,6 +25,13 @@ def as_integer(value: Any) -> int | None:
         return None
 
 
+def flag(value: Any, name: str) -> bool:
+    """True or False. Anything else is refused, since "no" would count as true."""
+    if not isinstance(value, bool | np.bool_):
+        raise AstrozooError(f"{name} must be True or False, not {value!r}.")
+    return bool(value)
+
+
 def read_number(text: str) -> int | float | str:
     """The number that `text` spells, such as 1_000 or 1e6, or else the text."""
     for kind in (int, float):

@@ -43,6 +43,24 @@ MOVES = {
     29: "buy jump for 1: opens the next zone",
 }
 
+SAY_STAY = [
+    "Move: stay\n\nRejected move: swap",
+    "Move: 0\nBackup move: 8",
+    "Move: 0 because a swap wastes a card",
+    "Move: 0\nWhy this is the best choice: if I swap, I waste a card.",
+    '{"move": 0, "reason": "a swap wastes a card"}',
+    '{"action": 0, "confidence": 0.9}',
+    "Move: \\boxed{0}",
+    "The final answer is $\\boxed{0}$",
+    "<answer>0</answer>",
+]
+SAY_NOTHING = [
+    "Move: trade 3, because to stay earns too little",
+    "<think>One idea is to swap. But that is poor, because the",
+    "<think>Move: 8 might do, although",
+    "My rival's wealth is 8. Let me wait and see.",
+]
+
 
 def first_listed(prompt):
     return re.search(r"# Your moves\n\n(\d+)", prompt)[1]
@@ -86,28 +104,29 @@ def test_the_figures_of_a_rulebook_are_the_games_own():
         ('```json\n{"reason": "stay is dull", "move": 3}\n```', 3),
         ("<think>Move: 0? No.</think>I'll go with 3 because it pays.", 3),
         ("I could stay, or go home.\n\n**Move:** 3", 3),
-        ("I could stay, or go home.\n3", 3),
         ("3: trade in zone 2: fee 2, wear 1, charters pay 0", 3),
         ("Trade 2", 3),
         ("I trade in zone 2.", 3),
         ("GO HOME", 1),
-        ("I will not stay. I go home!", 1),
+        ("I choose 3", 3),
+        ("I will go home now.", 1),
         ("buy jump for 1", 29),
         ("buy jump; trade 2", 29),
         ("Move: buy jump; trade 2", 29),
+        ("It pays best. Move: 3", 3),
+        ("Move: 0\nNo, wait.\nFinal answer: trade 2, which pays more than to stay", 3),
+        ("Move: 3 (not stay)", 3),
+        ('{"move": "trade 2", "rejected": {"move": 0}, "note": "Sure. Move: 1"}', 3),
+        ("Move: 3\n<think>Move: 0", 3),
         ("trade 3", "'trade 3' is not legal now"),
-        ("buy laser for 1", "'buy laser' is not legal now"),
         ("2", "2 is not the number"),
-        ("9" * 5000, "names none"),
-        ("-1", "names none"),
-        ("1.5", "names none"),
-        ("I have 3 cards", "names none"),
-        ("stay or go home", "more than one move"),
-        ("Move: 1 or 3", "more than one move|names none"),
-        ("I choose 1 or 3", "more than one move|names none"),
-        ("I could stay; but I go home", "more than one move"),
+        *((text, "names none") for text in ("9" * 5000, "-1", "1.5", "I have 3 cards")),
+        *((text, "names none") for text in ("stay or go home", "Move: 1 or 3", "Move: 1, 3")),
+        *((text, "names none") for text in ("I could stay; but I go home", "Move: not stay")),
+        ("Move: stay, or go home", "names none"),
         ("1: stay", "more than one move"),
-        ("0: stay\n1: go home", "more than one move"),
+        *((text, "no line that begins") for text in ("0: stay\n1: go home", "Stay? No.")),
+        *((text, "no line that begins") for text in ("I could stay.\n3", "Stay, I think not")),
         ("", "empty"),
     ],
     ids=lambda value: str(value)[:24],
@@ -154,6 +173,17 @@ def test_a_text_agent_that_says_the_scripted_moves_plays_the_scripted_game(game)
     assert game != STARFARERS or any("player_1 offers" in line for line in env.log())
 
 
+@pytest.mark.parametrize("reply", SAY_STAY + SAY_NOTHING)
+def test_an_answer_decides_and_prose_is_asked_again(reply):
+    env = envs.make(PRINCE)
+    env.reset(seed=0)
+    for _ in range(2):
+        env.step(env.action_id("stay"))
+    bot, prompts = replying(PRINCE, reply, "Move: stay")
+    assert env.action_name(bot.choose(env)) == "stay"
+    assert len(prompts) == 1 + (reply in SAY_NOTHING)
+
+
 def test_a_deal_is_checked_whole_before_any_of_it_is_played():
     env = envs.make(STARFARERS)
     env.reset(seed=0)
@@ -165,12 +195,13 @@ def test_a_deal_is_checked_whole_before_any_of_it_is_played():
     state["players"]["hand"][seat] = [2, 0, 0, 1, 0]
     state["players"]["known"][seat] = 0
     wrong = ["offer 3 ore for 1 fuel", "offer 1 ore for 1 ore", "offer 1 ore for 4 fuel"]
+    wrong.insert(0, "Move: I would never offer 1 ore for 1 fuel")
     right = "I offer two ore and a food for 2 goods."
-    bot, prompts = replying(STARFARERS, *wrong, right, retries=3)
+    bot, prompts = replying(STARFARERS, *wrong, right, retries=4)
     while env.agent_selection == f"player_{seat}":
         env.step(bot.choose(env))
     assert env.log()[-1] == f"player_{seat} offers 2 ore, 1 food for 2 goods"
-    assert (len(prompts), "1 to 3 cards" in prompts[-1].removeprefix(prompts[0])) == (4, True)
+    assert (len(prompts), "1 to 3 cards" in prompts[-1].removeprefix(prompts[0])) == (5, True)
 
 
 def test_further_moves_are_played_while_they_are_legal():
@@ -249,7 +280,7 @@ def test_several_games_are_asked_at_once_and_no_more(kind):
 def test_an_error_of_ask_costs_only_its_own_game():
     numbers = iter(range(10**6))
     bot = agents.text_agent(DICE, lambda text: first_listed(text) if next(numbers) != 40 else 1 / 0)
-    found = arena.match(DICE, [bot, "random"], 12, chunk=6)[0]
+    found = arena.match(DICE, [bot, "random"], 12, chunk=6, on_error="forfeit")[0]
     assert (found.errors, "ZeroDivisionError" in found.first_error) == (1, True)
 
 

@@ -57,3 +57,11 @@ class Stalling(Witness):
             (folder / "stalled").touch()
             signal.pause()
         return super().act(decisions)
+
+
+class Sure:
+    def act(self, decisions):
+        return decisions.action_mask.argmax(axis=1)
+
+    def probabilities(self, decisions):
+        return np.eye(decisions.action_mask.shape[1])[self.act(decisions)]

@@ -132,7 +132,7 @@ def test_an_agent_cannot_hide_from_exploiters_by_failing():
         def act(self, decisions):
             raise RuntimeError("<b>no</b>")
 
-    card = arena.benchmark(DICE, Broken(), quick=True)
+    card = arena.benchmark(DICE, Broken(), quick=True, on_error="forfeit")
     assert (card.score, card.exploited) == (0, 0.75)
     assert "RuntimeError: <b>no</b>" in repr(card)
     assert "<b>no" not in card._repr_html_()

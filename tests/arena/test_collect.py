@@ -16,7 +16,7 @@ def test_the_rows_are_what_an_env_shows_move_by_move():
         return action
 
     data = arena.collect(DICE, ["scripted", scribbler], games=4, seed=1)
-    schedule = Schedule("collection", 2, 2, 1)
+    schedule = Schedule("collection", 2, 2, 1, fresh_deals=True)
     for game, seed in enumerate(schedule.seeds(range(2))):
         env, rows = envs.make(DICE), np.flatnonzero(data["game_id"] == game)
         env.reset(seed=seed)
@@ -52,7 +52,7 @@ def test_a_failing_agent_stops_it_and_spoils_no_files(tmp_path, bot):
             return np.where(decisions.game_id > 5, -1, decisions.action_mask.argmax(axis=1))
 
     with pytest.raises(AstrozooError, match="The agent Tires failed in game 6"):
-        arena.collect(DICE, [Tires], games=20, out=tmp_path)
+        arena.collect(DICE, [Tires], games=20, out=tmp_path, overwrite=True)
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 
 
@@ -67,3 +67,9 @@ def test_the_kept_collection_has_todays_arrays(kept):
             continue
         old = np.load(kept / "collection" / f"{name}.npy")
         assert (old.dtype, old.ndim) == (array.dtype, array.ndim)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_bot_that_is_named_by_its_file_gives_its_probabilities(bot, workers):
+    data = arena.collect(DICE, [bot("Sure")], games=4, workers=workers)
+    assert (data["probabilities"] == np.eye(19)[data["action"]]).all()

@@ -15,11 +15,14 @@ from support import DICE
 def test_json_is_one_object_whatever_the_bots_print(astrozoo, bot):
     agents = [bot("chatty"), bot("failing")]
     flags = ["--games", "1e1", "--seed", 2**64, "-o", "Max-Steps=1_000", "-o", "forced-keep=on"]
+    flags += ["--on-error", "forfeit"]
     status, out, err = astrozoo("match", "Empire-Admiral-Fleet", *agents, *flags, "--json")
     assert status == 0
     assert "from C" in err
     assert "KeyError: 'no such plan'" in err
-    expected = arena.match(DICE, agents, 10, 2**64, max_steps=1000, forced_keep=True)
+    expected = arena.match(
+        DICE, agents, 10, 2**64, max_steps=1000, forced_keep=True, on_error="forfeit"
+    )
     assert json.loads(out) == json.loads(json.dumps(expected.to_dict()))
 
 
@@ -64,10 +67,10 @@ def test_a_stopped_command_leaves_no_workers_and_resumes(astrozoo, bot, tmp_path
     assert len(workers) >= 2
     if stop == "ctrl-c":
         assert process.returncode == 130
-        assert err == f"astrozoo: interrupted. The same command resumes from {journal.parent}.\n"
+        assert err == f"astrozoo: interrupted. Add --resume to carry on from {journal.parent}.\n"
     (tmp_path / "go").touch()
     saved = journal.read_bytes()
-    resumed = json.loads(astrozoo(*command, "--workers=1")[1])
+    resumed = json.loads(astrozoo(*command, "--workers=1", "--resume")[1])
     assert journal.read_bytes().startswith(saved)
     expected = arena.tournament(DICE, agents, 60)[0]
     assert resumed["agents"][0]["score_interval"] == list(expected.score_interval)

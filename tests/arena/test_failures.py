@@ -28,17 +28,19 @@ def test_a_function_that_raises_forfeits_that_game_alone():
     def flaky(observation, mask):
         return mask.argmax() if next(calls) != 30 else {}["plan"]
 
-    report = arena.match(DICE, [flaky, "random"], games=20, chunk=10)
+    report = arena.match(DICE, [flaky, "random"], games=20, chunk=10, on_error="forfeit")
     assert [(each.errors, each.illegal) for each in report.agents] == [(1, 0), (0, 0)]
     assert "in flaky" in report["flaky"].first_error
     assert "KeyError: 'plan'" in repr(report)
     frame = report.to_pandas()
-    assert frame.groupby("ending").win.sum().to_dict() == {"ended": 19, "forfeit": 0}
-    assert sum(each.win_share for each in report.agents) == pytest.approx(19 / 20)
+    assert frame.groupby("ending").win.sum().to_dict() == {"ended": 19, "forfeit": 1}
+    assert sum(each.win_share for each in report.agents) == pytest.approx(1)
 
 
 def test_a_batched_act_that_raises_forfeits_the_games_of_that_call():
-    frame = arena.match(DICE, [bot := FailsInGameThree(), "random"], 40, chunk=10).to_pandas()
+    frame = arena.match(
+        DICE, [bot := FailsInGameThree(), "random"], 40, chunk=10, on_error="forfeit"
+    ).to_pandas()
     assert set(frame[frame.error].game_id) == bot.call
     assert 1 < len(bot.call) < 20
     assert set(frame[frame.error].agent) == {"FailsInGameThree"}
@@ -71,7 +73,10 @@ def test_a_bot_that_exits_has_failed_but_ctrl_c_is_the_users():
     def interrupted(*_):
         raise KeyboardInterrupt
 
-    assert arena.match(DICE, [lambda *_: sys.exit(), "random"], games=4)[0].errors == 4
+    assert (
+        arena.match(DICE, [lambda *_: sys.exit(), "random"], games=4, on_error="forfeit")[0].errors
+        == 4
+    )
     with pytest.raises(KeyboardInterrupt):
         arena.match(DICE, [interrupted, "random"], games=4)
 
@@ -84,7 +89,9 @@ def test_an_end_that_raises_is_reported_and_the_result_stands():
         def end(self, game_id, seat, reward):
             assert reward > 0
 
-    sore, calm = (arena.match(DICE, [bot, "random"], 20)[0] for bot in (SoreLoser, first))
+    sore, calm = (
+        arena.match(DICE, [bot, "random"], 20, on_error="forfeit")[0] for bot in (SoreLoser, first)
+    )
     assert sore.win_share == calm.win_share
     assert sore.errors == round(20 * (1 - sore.win_share)) > 0
 

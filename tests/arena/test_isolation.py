@@ -100,7 +100,7 @@ def test_they_are_apart_in_one_process_too_and_leave_no_trace(versions, attribut
 
 @BOTH
 def test_a_bot_that_calls_os_exit_is_reported(astrozoo, unruly, workers):
-    flags = ["--games", 20, "--workers", workers, "--json"]
+    flags = ["--games", 20, "--workers", workers, "--json", "--on-error", "forfeit"]
     status, out, err = astrozoo("match", DICE, unruly("exiting"), "random", *flags)
     bot = json.loads(out)["agents"][0]
     assert (status, bot["errors"], bot["crashes"], bot["win_share"]) == (0, 20, 20, 0)
@@ -111,6 +111,7 @@ def test_a_bot_that_calls_os_exit_is_reported(astrozoo, unruly, workers):
 def test_a_tournament_with_a_hanging_a_crashing_and_a_text_bot(unruly, tmp_path, workers):
     names = ["Hanging", "Crashing", "text"]
     settings = {"games": 12, "players": 3, "target_wins": 1, "out": tmp_path / "out"}
+    settings |= {"on_error": "forfeit", "fresh_deals": False}
     players = {name: unruly(name) for name in names}
     report = arena.tournament(DICE, players, workers=workers, move_seconds=2, **settings)
     rows, (hanging, crashing, text) = report.to_pandas(), report.agents
@@ -133,14 +134,15 @@ def test_a_tournament_with_a_hanging_a_crashing_and_a_text_bot(unruly, tmp_path,
     helper = int((tmp_path / "helper").read_text())
     assert not psutil.pid_exists(helper) or psutil.Process(helper).status() == "zombie"
     if workers == 1:
-        assert arena.tournament(DICE, players, move_seconds=2, **settings).agents == report.agents
+        again = arena.tournament(DICE, players, move_seconds=2, resume=True, **settings)
+        assert again.agents == report.agents
 
 
 @BOTH
 def test_a_passing_error_stops_the_run_and_it_resumes(unruly, tmp_path, workers):
     def run(**more):
         players = [unruly("Offline"), "random"]
-        return arena.match(DICE, players, 40, out=tmp_path, on_error="stop", chunk=3, **more)
+        return arena.match(DICE, players, 40, out=tmp_path, resume=True, chunk=3, **more)
 
     with pytest.raises(AstrozooError, match=r"(?s)has stopped.*ConnectionError: no route.*resumes"):
         run(workers=workers)
@@ -214,7 +216,9 @@ def test_a_live_bot_that_hangs_forfeits_that_game(how):
             return super().act(decisions)
 
     bot = Bot if how in ("waits", "spins") else AsyncBot
-    report = arena.match(DICE, [bot, "random"], 6, move_seconds=0.5, target_wins=1)
+    report = arena.match(
+        DICE, [bot, "random"], 6, move_seconds=0.5, target_wins=1, on_error="forfeit"
+    )
     release.set()
     rows = report.to_pandas()
     assert (rows[rows.error].game_id.tolist(), report[0].timeouts) == ([3], 1)
@@ -232,7 +236,7 @@ def test_the_limit_is_for_each_move_however_many_games_are_played_at_once():
 
 def test_a_built_in_agent_is_timed_too():
     slow = agents.search.search_agent(DICE, budget=10**6, margin=100)
-    report = arena.match(DICE, [slow, "scripted"], 2, move_seconds=0.001)
+    report = arena.match(DICE, [slow, "scripted"], 2, move_seconds=0.001, on_error="forfeit")
     assert (report[0].timeouts, report[1].errors) == (2, 0)
 
 
@@ -258,7 +262,7 @@ def test_async_bots_play_inside_a_running_loop_and_a_cancelled_task_is_their_err
         return mask.argmax()
 
     async def notebook():
-        return arena.match(DICE, [Bot, function], 10, chunk=1)
+        return arena.match(DICE, [Bot, function], 10, chunk=1, on_error="forfeit")
 
     report = asyncio.run(notebook())
     assert 1 <= report[0].errors <= 2

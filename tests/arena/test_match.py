@@ -54,7 +54,8 @@ def test_a_bot_plays_alike_in_compiled_runs_and_through_act(game):
     class Asked:
         act = staticmethod(bot.act)
 
-    reports = [arena.match(game, {"a": a, "b": "random"}, 4, **quick(game)) for a in (bot, Asked)]
+    settings = quick(game, fresh_deals=False)
+    reports = [arena.match(game, {"a": a, "b": "random"}, 4, **settings) for a in (bot, Asked)]
     assert reports[0].to_pandas().equals(reports[1].to_pandas())
     assert reports[1]["a"].illegal == reports[1]["a"].errors == 0
 

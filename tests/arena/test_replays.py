@@ -48,7 +48,7 @@ def test_a_run_records_each_game_as_it_ended(tmp_path):
         replay = report.replay(game)
         assert (replay.ending, replay.check()) == (rows.ending.iloc[0], None)
         assert (replay.agents, len(replay)) == (list(rows.agent), rows.moves.sum() + 1)
-        assert replay.winners == list(rows.seat[rows.win > 0])
+        assert replay.winners == list(rows.seat[(rows.win > 0) & (rows.ending != "forfeit")])
         assert replay.offender == next(iter(rows.seat[rows.illegal]), None)
     arena.match(DICE, ["random"], 2, record=tmp_path)
     assert len(list(tmp_path.iterdir())) == 42

@@ -49,7 +49,9 @@ def test_saved_files_hold_every_game_and_no_formula(report, tmp_path, monkeypatc
 
 @pytest.mark.parametrize(("agents", "players"), [(1, 1), (2, 1), (1, 2), (2, 2)])
 def test_one_deal_still_makes_a_report(agents, players):
-    report = arena.tournament(DICE, ["random"] * agents, games=1, players=players)
+    report = arena.tournament(
+        DICE, ["random"] * agents, games=1, players=players, fresh_deals=False
+    )
     assert json.loads(json.dumps(report.to_dict(), allow_nan=False))["deals"] == 1
     assert report[0].score_interval is None
     assert "1 deal," in repr(report)

@@ -15,7 +15,7 @@ from support import DICE
 
 @pytest.fixture(autouse=True)
 def no_pictures(monkeypatch):
-    monkeypatch.setattr(arena.Report, "save", lambda *_: None)
+    monkeypatch.setattr(arena.Report, "save", lambda *_, **__: None)
 
 
 def run(out, games=40, agents=("scripted", "random"), **more):
@@ -49,8 +49,8 @@ def test_a_longer_run_carries_on_and_a_shorter_one_is_refused(tmp_path):
 
 def test_faults_and_long_chunks_survive_a_resume(tmp_path, bot, monkeypatch):
     monkeypatch.setattr(journal, "_GAMES_PER_LINE", 6)
-    agents = [bot("failing"), "random"]
-    (first, _), (again, saved) = run(tmp_path, agents=agents), run(tmp_path, agents=agents)
+    how = {"agents": [bot("failing"), "random"], "on_error": "forfeit", "resume": True}
+    (first, _), (again, saved) = run(tmp_path, **how), run(tmp_path, **how)
     assert (saved, again[0].errors, again[0].first_error) == ([40], 40, first[0].first_error)
 
 

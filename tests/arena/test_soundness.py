@@ -21,7 +21,9 @@ def test_a_bot_with_no_luck_of_its_own_scores_exactly_par_against_itself(players
     def first(observation, mask):
         return mask.argmax()
 
-    report = arena.match(DICE, [first, first], games=10 * players, players=players, target_wins=1)
+    report = arena.match(
+        DICE, [first, first], games=10 * players, players=players, target_wins=1, fresh_deals=False
+    )
     assert [each.win_share for each in report.agents] == pytest.approx([1 / players] * 2)
 
 

@@ -85,7 +85,7 @@ class Whimsical:
 
 def test_other_agents_moves_are_kept_also_through_a_resume(tmp_path):
     first = arena.match(DICE, [Whimsical(), "scripted"], 10, out=tmp_path, chunk=2)
-    longer = arena.match(DICE, [Whimsical(), "scripted"], 16, out=tmp_path, chunk=2)
+    longer = arena.match(DICE, [Whimsical(), "scripted"], 16, out=tmp_path, chunk=2, resume=True)
     assert first[0].illegal
     assert longer.stats()[:20].equals(first.stats())
     assert (

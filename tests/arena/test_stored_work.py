@@ -37,7 +37,7 @@ def test_a_second_collection_is_refused_while_the_first_runs(tmp_path):
 def test_a_later_collection_replaces_the_files_but_not_the_arrays_in_use(tmp_path):
     first = arena.collect(DICE, "random", 4, out=tmp_path, **SHORT)
     before = np.array(first["action"])
-    second = arena.collect(DICE, "scripted", 2, out=tmp_path, **SHORT)
+    second = arena.collect(DICE, "scripted", 2, out=tmp_path, overwrite=True, **SHORT)
     assert np.array_equal(first["action"], before)
     assert np.array_equal(np.load(tmp_path / "action.npy"), second["action"])
     assert json.loads((tmp_path / "collection.json").read_text())["agents"] == ["scripted"]
@@ -55,7 +55,7 @@ def test_a_collection_that_is_in_use_stays_whole_and_the_new_one_is_kept(tmp_pat
     before = contents(tmp_path)
     hold_open(monkeypatch, tmp_path / "outcome.npy")
     with pytest.warns(UserWarning, match=r"outcome.npy.* new collection is in .*collection-2"):
-        data = arena.collect(DICE, "scripted", 2, out=tmp_path, **SHORT)
+        data = arena.collect(DICE, "scripted", 2, out=tmp_path, overwrite=True, **SHORT)
     assert contents(tmp_path) == before
     assert contents(tmp_path / "collection-2").keys() == before.keys() - {".lock"}
     assert np.array_equal(np.load(tmp_path / "collection-2/action.npy"), data["action"])
@@ -91,7 +91,9 @@ def test_a_game_that_goes_otherwise_keeps_its_result_and_names_no_replay(tmp_pat
 
     first = arena.match(DICE, [lucky], 6, out=tmp_path, **SHORT).to_pandas()
     with pytest.warns(UserWarning, match="went otherwise"):
-        arena.match(DICE, [lucky], 8, out=tmp_path, record=tmp_path / "replays", **SHORT)
+        arena.match(
+            DICE, [lucky], 8, out=tmp_path, record=tmp_path / "replays", resume=True, **SHORT
+        )
     games = pd.read_csv(tmp_path / "games.csv")
     assert games["moves"][:12].tolist() == first["moves"].tolist()
     assert games["replay"][:12].isna().any()

@@ -12,10 +12,14 @@ from support import DICE
 
 
 def test_tuning_mends_a_weak_style_and_its_file_is_an_agent(astrozoo, tmp_path):
-    file, flags = tmp_path / "bot.json", ("--start", "scripted:reckless", "--games", "6e4")
+    weak = {"empire": [1, 2, 3, 4, 5, 6], "spare": [6, 5, 4, 3, 2, 2]}
+    (start := tmp_path / "weak.json").write_text(
+        json.dumps({"format": 1, "game": DICE, "weights": weak})
+    )
+    file, flags = tmp_path / "bot.json", ("--start", f"scripted:{start}", "--games", "6e4")
     assert astrozoo("tune", DICE, "--out", file, *flags)[0] == 0
     assert (
-        arena.match(DICE, [f"scripted:{file}", "scripted:reckless"], 4000)[0].win_interval[0] > 0.55
+        arena.match(DICE, [f"scripted:{file}", f"scripted:{start}"], 4000)[0].win_interval[0] > 0.55
     )
 
 
@@ -29,7 +33,7 @@ def test_a_seed_repeats_and_the_file_keeps_every_weight(settings, tmp_path):
         == first.tobytes()
         != other.tobytes()
     )
-    assert ("snipe" in first.dtype.names) == ("habits" in settings)
+    assert ("settle" in first.dtype.names) == ("habits" in settings)
 
 
 def test_bad_tuning_is_refused(tmp_path):
@@ -39,7 +43,7 @@ def test_bad_tuning_is_refused(tmp_path):
     for settings, reason in [
         ({"start": "random"}, "Only a scripted bot"),
         ({"out": tmp_path}, "a .json file"),
-        ({"against": broken}, "failed in every game.*no move"),
+        ({"against": broken, "on_error": "forfeit"}, "failed in every game.*no move"),
     ]:
         with pytest.raises(AstrozooError, match=reason):
             arena.tune(DICE, games=24, **settings)

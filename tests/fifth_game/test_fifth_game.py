@@ -50,3 +50,28 @@ def test_the_command_sees_it_once_it_is_imported(python):
     start = "import claim_jump, astrozoo.cli; astrozoo.cli.main()"
     printed = python("-c", start, "match", "Claim-Jump", "scripted", "random", "--json")
     assert json.loads(printed)["game"] == "claim_jump"
+
+
+EDIT = """
+import importlib, pathlib, pytest, claim_jump
+from astrozoo import arena, envs
+
+def score(**settings):
+    return arena.match("claim_jump", ["random"], 8, **settings)[0].mean_score
+
+before = score(out="out")
+with pytest.raises(envs.AstrozooError, match="the game claim_jump is your own code"):
+    score(out="out")
+assert score(out="out", resume=True) == before
+file, end = pathlib.Path(claim_jump.__file__), "envs.register("
+more = "usual = score\\n@rule\\ndef score(state, seat): return usual(state, seat) + 1\\n"
+file.write_text(file.read_text().replace(end, more + end))
+importlib.reload(claim_jump)
+with pytest.raises(envs.AstrozooError, match="the code of claim_jump has changed"):
+    score(out="out", resume=True)
+print(score() - before)
+"""
+
+
+def test_a_game_that_is_edited_and_registered_again_has_its_new_rules(python):
+    assert float(python("-c", EDIT)) == 1

@@ -31,7 +31,11 @@ class StandIn(BaseHTTPRequestHandler):
             return
         move = re.search(r"# Your moves\n\n\d+: (.*)", prompt)[1]
         reply = {"fine": f"Let me think.\nMove: {move}", "nonsense": "As a teapot"}.get(kind)
-        body = json.dumps({"choices": [{"message": {"content": reply}}]}).encode()
+        choice = {"message": {"content": reply}, "finish_reason": "stop"}
+        if kind == "cut off":
+            last = re.findall(r"^(\d+): ", prompt, re.M)[-1]
+            choice = {"message": {"content": f"Move: {last}"}, "finish_reason": "length"}
+        body = json.dumps({"choices": [choice]}).encode()
         self.send_response({"limit": 429, "down": 503}.get(kind, 200))
         self.send_header("Content-Type", "application/json")
         self.send_header("Retry-After", "0.01")
@@ -65,25 +69,26 @@ def example(**settings):
 
 def test_stalls_rate_limits_and_nonsense_change_no_game(endpoint):
     script = {2: "stall", 4: "limit", 5: "limit", 7: "nonsense", 11: "down", 20: "empty"}
+    script[24] = "cut off"
     endpoint.script = lambda number: script.get(number, "fine")
     report, seen = play(example(request_seconds=3)), Counter(endpoint.seen)
     assert report.to_pandas().equals(play(lambda _, mask: mask.argmax()).to_pandas())
     assert seen.keys() == {*script.values(), "fine"}
-    assert (report[0].retries, report[0].unreadable, report[0].calls) == (2, 2, seen["fine"] + 2)
+    assert (report[0].retries, report[0].unreadable, report[0].calls) == (3, 3, seen["fine"] + 3)
 
 
 def test_a_stall_that_outlasts_move_seconds_forfeits_one_game(endpoint):
     endpoint.script = lambda number: "stall" if number == 5 else "fine"
-    bot = play(example(), move_seconds=4)[0]
+    bot = play(example(), move_seconds=4, on_error="forfeit")[0]
     assert (bot.errors, bot.timeouts, bot.illegal) == (1, 1, 0)
 
 
 def test_an_outage_stops_the_run_and_costs_no_game(endpoint, tmp_path):
     endpoint.script = lambda number: "limit" if number > 30 else "fine"
     with pytest.raises(AstrozooError, match=r"(?s)has stopped.*RateLimitError"):
-        play(example(), on_error="stop", out=tmp_path)
+        play(example(), out=tmp_path)
     endpoint.script = lambda _: "fine"
-    report = play(example(), on_error="stop", out=tmp_path)
+    report = play(example(), out=tmp_path, resume=True)
     assert report.to_pandas().equals(play(lambda _, mask: mask.argmax()).to_pandas())
 
 

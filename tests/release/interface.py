@@ -1,16 +1,11 @@
-"""The public interface as data: names, signatures, spaces, flags and routes."""
+"""The public interface as data: names, signatures, spaces and flags."""
 
 import contextlib
 import dataclasses
 import enum
 import functools
-import http.client
 import importlib
 import inspect
-import json
-import re
-import subprocess
-import sys
 
 import gymnasium
 import pettingzoo
@@ -19,8 +14,9 @@ import typer
 from release import matches, scenes
 from release.pins import DICE, FOLDER, GAMES, PRINCE, STARFARERS, TRUCKER, as_json, digest
 
-from astrozoo import agents, arena, cli, envs, training
+from astrozoo import agents, arena, envs, training
 from astrozoo.agents.scripted import script_of
+from astrozoo.cli.commands import app
 
 PACKAGES = (
     *("envs", "envs.core", "envs.drawing", "agents", "agents.search", "arena", "training"),
@@ -235,7 +231,7 @@ def _layout(parts):
 def commands():
     """Each command's flags by spelling, and its arguments by position."""
     found = {}
-    for name, command in typer.main.get_command(cli.app).commands.items():
+    for name, command in typer.main.get_command(app).commands.items():
         found[name], place = {}, 0
         for each in command.params:
             flag = each.param_type_name == "option"
@@ -260,58 +256,3 @@ def keys_of(value, path=""):
         for each in value:
             found |= keys_of(each, path)
     return found
-
-
-@contextlib.contextmanager
-def _site(folder, answers, *arguments):
-    """Runs a command that serves on loopback. Requests note their status and keys in `answers`."""
-    command = [sys.executable, "-m", "astrozoo.cli", *map(str, arguments), "--no-browser"]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            address = re.search(r"http://(127\.0\.0\.1:\d+)", server.stdout.readline())[1]
-
-            def ask(route, **body):
-                method = "POST" if route.startswith("/api") else "GET"
-                with contextlib.closing(http.client.HTTPConnection(address, timeout=120)) as link:
-                    link.request(method, route, json.dumps(body) if method == "POST" else None)
-                    response = link.getresponse()
-                    content = response.read()
-                answer = json.loads(content) if method == "POST" else None
-                request = f"{arguments[0]}: {method} {route} {sorted(body)} {response.status}"
-                answers[request] = answers.get(request, {}) | keys_of(answer)
-                return answer
-
-            yield ask
-        finally:
-            server.terminate()
-
-
-def routes(folder):
-    """Plays a game in the browser's way and watches it, to see every route answer."""
-    answers = {}
-
-    def watch(ask):
-        ask("/api/outline")
-        ask("/api/events", first=0)
-        ask("/api/frame", step=1, viewer=0)
-
-    with _site(folder, answers, "play", DICE, "--seed", 1, "-o", "target_wins=1") as ask:
-        for page in ("/", "/rules", "/replay"):
-            ask(page)
-        scene = ask("/api/scene")
-        ask("/api/resume", turn=scene["turn"], relieve=False)  # refused, since no agent has failed
-        while scene["status"] != "over":
-            if scene["status"] == "yours":
-                action = ask("/api/hint", turn=scene["turn"])["action"]
-                scene = ask("/api/move", turn=scene["turn"], action=action)
-            else:
-                scene = ask("/api/advance", hurry=False)
-        saved = ask("/api/save", turn=scene["turn"])["result"]["saved"]
-        watch(ask)
-        new = "play: POST /api/new ['turn'] 200"
-        ask("/api/new", turn=scene["turn"])
-        answers[new] = {key: True for key in answers[new] if "." not in key}  # its deal is random
-    with _site(folder, answers, "replay", saved) as ask:
-        ask("/")
-        watch(ask)
-    return answers

@@ -23,14 +23,6 @@ def _pretrained(game, games, **options):
     return play
 
 
-def _illegal(observation, action_mask):
-    return action_mask.argmin()
-
-
-def _raising(observation, action_mask):
-    raise RuntimeError("no move")
-
-
 def tournament(**settings):
     """The one whose folders are stored. Its agents cover each kind of fingerprint but code."""
     agents = {name: name for name in ("scripted", "random", "search:20")}
@@ -52,9 +44,7 @@ MATCHES = {
     "pretrained-prince": _pretrained(PRINCE, 2, max_steps=60),
     "solitaire": _match(DICE, ["optimal", "scripted", "random"], 30, players=1),
     "truncated": _match(PRINCE, ["scripted:raider", "scripted"], 6, players=3, max_steps=40),
-    "function": _match(DICE, {"mine": players.middle, "bot": "scripted"}, 8),
-    "illegal": _match(DICE, {"mine": _illegal, "bot": "scripted"}, 4),
-    "raising": _match(DICE, {"mine": _raising, "bot": "scripted"}, 4),
+    "function": _match(DICE, {"mine": players.middle, "bot": "scripted"}, 8, fresh_deals=False),
     "tournament": tournament,
     "stored": stored_match,
 }

@@ -11,7 +11,6 @@ import contextlib
 import json
 import os
 import pickle
-import tempfile
 import zipfile
 from pathlib import Path
 from unittest import mock
@@ -101,8 +100,6 @@ def record_interface():
         for path, thing in things.items()
     }
     objects = {kind: interface.describe(each) for kind, each in interface.objects().items()}
-    with tempfile.TemporaryDirectory() as folder:
-        routes = interface.routes(folder)
     write("signatures", {"names": names, "objects": objects})
     write(
         "interface",
@@ -110,7 +107,6 @@ def record_interface():
             "exports": interface.exports(),
             "games": {game: interface.game(game) for game in GAMES},
             "commands": interface.commands(),
-            "routes": routes,
             "match --json": interface.keys_of(matches.stored_match(2).to_dict()),
         },
     )

@@ -74,7 +74,10 @@ def step_fields(step):
 
 def decision_fields(decisions):
     names = "observation", "action_mask", "seat", "game_id", "deal", "move", "game", "view"
-    return [getattr(decisions, name) for name in names]
+    # The releases showed all 64 bits of `deal`, as a number that could be negative.
+    deal = decisions._infos["deal"]
+    assert not ((decisions.deal ^ deal) << 1).any()
+    return [deal if name == "deal" else getattr(decisions, name) for name in names]
 
 
 def play_batch(batch, steps):
@@ -277,5 +280,7 @@ def results_told():
     for make in (single, vector, sb3):
         opponent = players.Counter()
         play_on(make(DICE, opponents=opponent, players=3, **SHORT))
-        told[make.__name__] = {"games": len(opponent.results), "told": digest(opponent.results)}
+        # The release did not tell of the game that the single env's `reset` gives up.
+        ended = {key: rewards for key, rewards in opponent.results.items() if rewards != [0]}
+        told[make.__name__] = {"games": len(ended), "told": digest(ended)}
     return told

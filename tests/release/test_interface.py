@@ -71,7 +71,3 @@ def test_the_keys_of_a_match_in_json(astrozoo):
     _, output, _ = astrozoo("match", DICE, "scripted", "random", "--games", 2, "--json")
     then = {key: True for key in PINS["match --json"] if not key.startswith("options.")}
     assert losses(then, interface.keys_of(json.loads(output))) == []
-
-
-def test_routes_and_their_keys(tmp_path):
-    assert losses(PINS["routes"], interface.routes(tmp_path)) == []

@@ -1,12 +1,14 @@
 """Trained agents and live models: their probabilities, temperatures, versions and wrappers."""
 
+import copy
+
 import gymnasium
 import numpy as np
 import pytest
 import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
-from stable_baselines3.common.vec_env import SubprocVecEnv, VecNormalize
+from stable_baselines3.common.vec_env import SubprocVecEnv, VecEnvWrapper, VecNormalize
 
 from astrozoo import agents, arena, envs, training
 from astrozoo.envs import AstrozooError
@@ -111,19 +113,140 @@ def test_a_model_under_vec_normalize_plays_as_it_predicts(decisions, tmp_path):
     assert (top_actions(MaskablePPO.load(tmp_path / "model.zip", env), decisions) == own).all()
     with pytest.raises(AstrozooError, match=r"VecNormalize\.load"):
         agents.make(MaskablePPO.load(tmp_path / "model.zip"), DICE)
-    with pytest.warns(UserWarning, match=r"VecNormalize\.load"):
+    with pytest.raises(AstrozooError, match=r"VecNormalize\.load"):
         agents.make(training.load(tmp_path / "model.zip", DICE, allow_pickle=True), DICE)
 
 
-def test_a_model_behind_an_observation_wrapper_is_not_played_in_silence():
-    def wrapped(transform):
-        env = gymnasium.make(env_id(DICE))
-        return gymnasium.wrappers.TransformObservation(env, transform, env.observation_space)
+def blind(seen):
+    """Its results could be the game's own observations."""
+    return seen * (np.arange(seen.shape[-1]) % 2).astype(np.float32)
 
+
+class Vectorised(VecEnvWrapper):
+    def __init__(self, transform):
+        super().__init__(training.make_vec_env(DICE, 8))
+        self.transform = transform
+
+    def reset(self):
+        return self.transform(self.venv.reset())
+
+    def step_wait(self):
+        seen, rewards, *rest = self.venv.step_wait()
+        return self.transform(seen), rewards / 2, *rest
+
+
+class Single(gymnasium.Wrapper):
+    def __init__(self, transform):
+        super().__init__(gymnasium.make(env_id(DICE)))
+        self.transform = transform
+
+    def reset(self, **settings):
+        seen, info = self.env.reset(**settings)
+        return self.transform(seen), info
+
+    def step(self, action):
+        seen, *rest = self.env.step(action)
+        return self.transform(seen), *rest
+
+
+def transformed(transform):
+    env = gymnasium.make(env_id(DICE))
+    return gymnasium.wrappers.TransformObservation(env, transform, env.observation_space)
+
+
+@pytest.mark.parametrize("transform", [lambda seen: 2 * seen - 1, np.sqrt, blind])
+@pytest.mark.parametrize("wrap", [transformed, Single, Vectorised])
+def test_a_model_behind_an_observation_wrapper_is_refused(wrap, transform):
+    with pytest.raises(AstrozooError, match="transforms decisions"):
+        agents.make(trained(wrap(transform)), DICE)
+
+
+def test_a_saved_model_of_transformed_observations_is_refused(tmp_path):
+    trained(transformed(np.sqrt)).save(tmp_path / "model.zip")
     with pytest.raises(AstrozooError, match="transformed observations"):
-        agents.make(trained(wrapped(lambda seen: 2 * seen - 1)), DICE)
-    with pytest.warns(UserWarning, match="behind a wrapper"):
-        agents.make(trained(wrapped(np.sqrt)), DICE)
+        agents.make(MaskablePPO.load(tmp_path / "model.zip"), DICE)
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [Single, Vectorised, lambda same: VecNormalize(Vectorised(same), norm_obs=False)],
+)
+def test_a_model_behind_a_wrapper_that_keeps_its_observations_plays(wrap, decisions):
+    model = trained(wrap(np.copy))
+    own = model.predict(decisions.observation, None, None, True, decisions.action_mask)[0]
+    assert (top_actions(model, decisions) == own).all()
+
+
+def test_narrow_observations_are_not_normalised_into_integers():
+    with pytest.raises(AstrozooError, match="Leave out narrow=True"):
+        trained(VecNormalize(training.make_vec_env(DICE, 8, narrow=True)))
+    trained(VecNormalize(training.make_vec_env(DICE, 8, narrow=True), norm_obs=False))
+
+
+def test_a_model_of_narrow_observations_loads_and_learns_on(tmp_path, decisions):
+    (model := trained(training.make_vec_env(DICE, 8, narrow=True))).save(tmp_path / "model.zip")
+    loaded = training.load(tmp_path / "model.zip", DICE, allow_pickle=True)
+    assert (top_actions(loaded, decisions) == top_actions(model, decisions)).all()
+    assert loaded.learn(1).env.observation_space == model.observation_space
+
+
+def test_a_model_that_has_played_can_be_copied(decisions):
+    model = MaskablePPO("MlpPolicy", training.make_vec_env(DICE, 8), seed=0)
+    played = top_actions(model, decisions)
+    twin = copy.deepcopy(model)
+    assert (top_actions(twin, decisions) == played).all()
+
+
+@pytest.mark.parametrize("change", ["weights", "normalizer"])
+def test_a_model_that_has_changed_never_gets_its_earlier_games(tmp_path, change):
+    model = trained(env := VecNormalize(training.make_vec_env(DICE, 8)))
+
+    def run():
+        return arena.match(DICE, [agents.make(model, DICE), "random"], 4, out=tmp_path)
+
+    assert (run().reused, run().reused, run().deals) == (0, 4, 2)
+    if change == "weights":
+        model.policy.action_net.bias.data += 1
+    else:
+        env.obs_rms.mean += 1
+    with pytest.raises(AstrozooError, match="have changed since"):
+        run()
+
+
+def test_auto_passes_over_a_gpu_that_torch_cannot_compute_on(monkeypatch):
+    """The device "meta" holds tensors, and has no numbers to give back."""
+    monkeypatch.setattr(training.ppo, "get_device", lambda name: torch.device("meta"))
+    assert training.ppo.find_device("auto") == torch.device("cpu")
+
+
+def test_a_trainer_without_masks_is_stopped_at_once():
+    env = training.make_vec_env(DICE, 8)
+    env.reset()
+    with pytest.raises(envs.IllegalActionError, match="give the model the action mask"):
+        env.step(env.action_masks().argmin(axis=1))
+
+
+@pytest.mark.parametrize("name", ["max_steps", "reward", "players", "seat", "skip_forced"])
+def test_a_setting_cannot_be_set_afterwards(name):
+    with pytest.raises(AstrozooError, match=f"{name} is fixed"):
+        training.make_vec_env(DICE, 8).set_attr(name, 1)
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"stages": [{"opponents": {"scripted:sniper": 1}}]},
+        {"eval_opponent": "scripted:sniper"},
+        {"teacher": "scripted:sniper"},
+    ],
+    ids=str,
+)
+def test_nothing_trains_against_a_held_out_rival(tmp_path, config):
+    with pytest.raises(AstrozooError, match="sniper, which is held out"):
+        training.train(DICE, tmp_path / "run", 64, config=config)
+    assert not (tmp_path / "run").exists()
+    with pytest.raises(AstrozooError, match="sniper, which is held out"):
+        training.make_vec_env(DICE, 8).set_opponents(["random", "scripted:sniper"], [1, 1])
 
 
 class Noisy(BaseFeaturesExtractor):

@@ -16,6 +16,10 @@ from astrozoo.training.network import TorchNetwork
 from support import DICE, every_game, positions, quick
 
 
+def logits_of(network, observation, mask):
+    return network.logits_and_summary(torch.as_tensor(observation), mask)[0].detach().numpy()
+
+
 def midgame(game):
     batch = envs.make_batch(game, 1, **quick(game))
     return batch.observe(states=positions(game, games=4, **quick(game)))
@@ -57,7 +61,9 @@ def test_any_network_gives_the_same_logits_compiled_and_in_torch(network):
     compiled = Network(layout, arrays)
     learnt = TorchNetwork(layout, {name: torch.tensor(each) for name, each in arrays.items()})
     logits = compiled.logits(observation, mask)
-    assert logits[mask > 0] == pytest.approx(learnt.play(observation, mask)[mask > 0], abs=0.02)
+    assert logits[mask > 0] == pytest.approx(
+        logits_of(learnt, observation, mask)[mask > 0], abs=0.02
+    )
     assert (compiled.logits(observation[5:6], mask[5:6]) == logits[5]).all()
     with pytest.raises(AstrozooError, match="takes observations and masks of shapes"):
         compiled.logits(observation[:, 1:], mask)
@@ -140,7 +146,7 @@ def test_bfloat16_stays_close_to_float32(game):
     step, policy = midgame(game), training.load("pretrained", game).policy
     chances = []
     for policy.network.precision in (torch.float32, torch.bfloat16):
-        logits = policy.network.play(step.observation, step.action_mask)
+        logits = logits_of(policy.network, step.observation, step.action_mask)
         chances.append(torch.tensor(np.where(step.action_mask, logits, -np.inf)).softmax(dim=1))
     assert 0 < (chances[0] - chances[1]).abs().sum(dim=1).mean() < 0.05
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 import typer
 
-from astrozoo import cli
+from astrozoo.cli.commands import app
 from support import DICE, served_page
 
 pytestmark = pytest.mark.versions
@@ -39,7 +39,7 @@ def run(line, folder):
 
 def test_no_command_is_left_out():
     tried = {line.split()[0] for line in (*LINES, *TRAINING, *SERVERS)}
-    assert tried >= typer.main.get_command(cli.app).commands.keys()
+    assert tried >= typer.main.get_command(app).commands.keys()
 
 
 @pytest.mark.parametrize(("line", "word"), (LINES | TRAINING).items())

@@ -44,7 +44,7 @@ def post():
     def send(address, command, body=None, headers=None):
         text = body if isinstance(body, str) else json.dumps(body or {})
         with contextlib.closing(http.client.HTTPConnection(urlsplit(address).netloc)) as link:
-            link.request("POST", f"/api/{command}", text, headers or {})
+            link.request("POST", f"/api/{command}?{urlsplit(address).query}", text, headers or {})
             response = link.getresponse()
             return response.status, json.load(response)
 
@@ -78,4 +78,6 @@ def visit(browser, serve):
     yield open_page
     context.close()
     assert errors == []
-    assert [url for url in requests if not url.startswith(tuple(addresses))] == []
+    assert {urlsplit(url).netloc for url in requests} <= {
+        urlsplit(each).netloc for each in addresses
+    }

@@ -83,7 +83,9 @@ def test_a_tile_is_previewed_turned_and_placed_on_the_picture(visit):
     while not any(action in words and action + 1 in words for action in placements[::4]):
         turn, waiting = session.scene["turn"], session.scene["status"] == "waiting"
         scene = (
-            session.advance(True) if waiting else session.move(turn, session.hint(turn)["action"])
+            session.advance(True)
+            if waiting
+            else session.move(turn, session.hint(turn)["moves"][0]["action"])
         )
         words = {m["action"]: m["words"] for group in scene["groups"] for m in group["moves"]}
     page = visit(play_app(session))

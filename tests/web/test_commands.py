@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from astrozoo import agents, cli, envs
+from astrozoo.cli.commands import app
 from astrozoo.web import server
 from support import DICE, play_on
 
@@ -47,7 +48,10 @@ def running(folder, *arguments):
         text=True,
     ) as process:
         try:
-            yield process, re.search(r"http://127\.0\.0\.1:\d+/", process.stdout.readline())[0]
+            yield (
+                process,
+                re.search(r"http://127\.0\.0\.1:\d+/\?token=\w+", process.stdout.readline())[0],
+            )
             process.send_signal(signal.SIGINT)
             assert process.wait(30) == 130
             assert "Traceback" not in process.stderr.read()
@@ -83,7 +87,7 @@ def test_a_recorded_match_prints_the_command_that_lists_it(
 ):
     monkeypatch.chdir(tmp_path)
     match = ["match", DICE, "random", "--games=2", "--workers=1", f"--record={folder}", *flags]
-    cli.app(match, standalone_mode=False)
+    app(match, standalone_mode=False)
     out, err = capfd.readouterr()
     command = shlex.split((err if flags else out).rpartition(": astrozoo ")[2])
     with running(tmp_path, *command) as (_, address):
@@ -122,7 +126,11 @@ def test_a_browser_is_opened_only_where_there_is_a_display(monkeypatch):
     monkeypatch.setattr(server.webbrowser, "open", opened.append)
     monkeypatch.setattr(server.threading.Thread, "start", server.threading.Thread.run)
     monkeypatch.setattr(os, "environ", {})
-    server.open_browser("without")
+    with server.browser_at("http://127.0.0.1/?token=without"):
+        assert opened == []
     os.environ["DISPLAY"] = ":0"
-    server.open_browser("with")
-    assert opened == ["with"]
+    with server.browser_at("http://127.0.0.1/?token=secret"):
+        # Other users can read the browser's command line, but not the file that it names.
+        (page,) = (Path(each.removeprefix("file://")) for each in opened)
+        assert ("secret" in opened[0], "secret" in page.read_text()) == (False, True)
+        assert page.parent.stat().st_mode & 0o077 == 0

@@ -1,5 +1,6 @@
 """The list of a folder's games and the review of one, in Chromium."""
 
+import contextlib
 import re
 from concurrent.futures import Future
 from urllib.parse import urlsplit
@@ -128,6 +129,13 @@ def test_the_address_holds_the_position(visit, replay, jobs):
 
 def test_a_tab_outlasts_its_server_and_never_shows_another_game(visit, replay, tmp_path, jobs):
     other = recorded(tmp_path, DICE, ["scripted", "random"], seed=1)
+
+    @contextlib.contextmanager
+    def restarted(game):
+        with serving(replay_app(game), port) as address:
+            page.context.request.get(address)  # as in another tab, which gives this one the token
+            yield
+
     with serving(replay_app(replay)) as address:
         page, port = visit(address), urlsplit(address).port
         shows(page, replay, 0, None)
@@ -136,16 +144,16 @@ def test_a_tab_outlasts_its_server_and_never_shows_another_game(visit, replay, t
     expect(stopped).to_be_visible()
     page.clock.fast_forward(60_000)
     expect(stopped).to_be_visible()
-    with serving(replay_app(other), port):
+    with restarted(other):
         expect(page.locator("#absent")).to_contain_text(GONE)
         with page.expect_response("**/api/frame"):
             page.keyboard.press("PageDown")
         expect(stopped).to_be_hidden()
         shows(page, replay, 0, None)
-    with serving(replay_app(replay), port):
+    with restarted(replay):
         shows(page, replay, 10, None)
         expect(page.locator("#absent")).to_be_hidden()
-    with serving(replay_app(other), port):
+    with restarted(other):
         page.reload()
         expect(page.locator("#status")).to_have_text("Nothing to show")
         page.click("#absent a")

@@ -1,7 +1,9 @@
 """Requests that the server must refuse, each with a message and no change to the game."""
 
 import mimetypes
+import urllib.error
 import urllib.request
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -46,8 +48,23 @@ def test_a_bad_move_changes_nothing(session, serve, post, change, headers, statu
     refusal = post(address, "move", change if isinstance(change, str) else move | change, headers)
     assert (refusal[0], list(refusal[1])) == (status, ["message"])
     assert post(address, "scene") == (200, before)
-    assert post(address, "move", move, {"Origin": address.rstrip("/")})[0] == 200
+    assert post(address, "move", move, {"Origin": address.partition("/?")[0]})[0] == 200
     assert post(address, "move", move)[0] == 409
+
+
+def test_nothing_is_served_without_the_token(session, serve, post):
+    address, other = serve(play_app(session)), serve(play_app(session))
+    bare, direct = address.partition("?")[0], urllib.request.ProxyHandler({})
+    for query in ("", "?token=", "?token=%C3%A9", f"?{urlsplit(other).query}"):
+        assert post(bare + query, "scene")[0] == 403
+        for path in ("", "rules", "replay", "static/play.js"):
+            with pytest.raises(urllib.error.HTTPError, match="403") as refusal:
+                urllib.request.build_opener(direct).open(bare + path + query)
+            refusal.value.close()
+    browser = urllib.request.build_opener(direct, urllib.request.HTTPCookieProcessor())
+    for each in (address, other, bare + "rules"):
+        with browser.open(each) as response:
+            assert response.status == 200
 
 
 def test_a_tunnel_may_use_another_port(session, serve, post):
@@ -68,7 +85,7 @@ def test_a_game_in_progress_cannot_be_watched(session, serve, post):
 
 
 def test_a_port_in_use_is_named(session, serve):
-    port = int(serve(play_app(session)).rstrip("/").rpartition(":")[2])
+    port = urlsplit(serve(play_app(session))).port
     with pytest.raises(AstrozooError, match=f"port {port}: it is in use"):  # noqa: SIM117
         with serving(play_app(session), port):
             pass
@@ -83,5 +100,5 @@ def test_media_types_do_not_depend_on_the_system(session, serve, monkeypatch):
         ("", ".html", "text/html"),
     ]:
         monkeypatch.setitem(mimetypes.types_map, suffix, "text/plain")
-        with urllib.request.build_opener(direct).open(address + path) as response:
+        with urllib.request.build_opener(direct).open(address.replace("?", f"{path}?")) as response:
             assert response.headers.get_content_type() == kind

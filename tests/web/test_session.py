@@ -11,7 +11,7 @@ from astrozoo import agents, arena, envs
 from astrozoo.envs import AstrozooError
 from astrozoo.web.opponents import Opponents
 from astrozoo.web.session import Session
-from support import DICE, every_game, quick
+from support import DICE, every_game, log_of, quick
 
 PRINCE = "merchant_prince"
 
@@ -22,7 +22,7 @@ def scenes_of(session, hurry=False):
     while scene["status"] != "over":
         yield scene
         if scene["status"] == "yours":
-            scene = session.move(scene["turn"], session.hint(scene["turn"])["action"])
+            scene = session.move(scene["turn"], session.hint(scene["turn"])["moves"][0]["action"])
         else:
             assert scene["status"] == "waiting"
             scene = session.advance(hurry)
@@ -44,7 +44,7 @@ def test_a_scene_has_the_seats_own_picture_and_all_its_legal_moves(game, tmp_pat
             scene = next(mine)
             moves = [move for group in scene["groups"] for move in group["moves"]]
             assert {move["action"]: move["words"] for move in moves} == env.legal_moves()
-            assert (scene["picture"], scene["log"]) == (env.draw("player_1"), env.log())
+            assert (scene["picture"], log_of(scene)) == (env.draw("player_1"), env.log())
         env.step(action)
     assert next(mine, None) is None
     assert replay.agents[:2] == ["scripted", "you"]
@@ -95,7 +95,7 @@ def test_a_seed_repeats_the_first_game_and_tells_nothing_of_the_next():
         *_, first = scenes_of(session)
         session.new_game(first["turn"])
         *_, second = scenes_of(session)
-        return first["log"], second["result"]["seed"]
+        return log_of(first), second["result"]["seed"]
 
     (log, seed), (same_log, other_seed) = two_games(), two_games()
     assert log == same_log
@@ -116,9 +116,9 @@ def test_the_log_is_new_from_ones_last_move_on():
     session = Session(Opponents(DICE), seed=2)
     at_last_move = 0
     for scene in scenes_of(session):
-        assert scene["seen"] == at_last_move
+        assert scene["known"] == at_last_move
         if scene["status"] == "yours":
-            at_last_move = len(scene["log"])
+            at_last_move = len(log_of(scene))
     assert at_last_move > 0
 
 
@@ -200,7 +200,7 @@ def test_a_hint_names_a_whole_deal_and_a_draft_refuses_what_it_cannot_hold():
             session.send(turn, wrong)
     assert session.scene is scene
     deal = best["words"].partition(":")[0].removeprefix("offer ").removeprefix("counter with ")
-    assert session.send(turn, picks)["log"][len(scene["log"])].endswith(deal)
+    assert log_of(session.send(turn, picks))[len(log_of(scene))].endswith(deal)
     with pytest.raises(AstrozooError, match="new game"):
         session.moment("another", 0)
     with pytest.raises(AstrozooError, match="number must be"):

@@ -2,6 +2,7 @@
 
 import threading
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -21,7 +22,7 @@ from astrozoo.web.session import Session
 from games.galaxy_trucker import dock
 from games.merchant_prince import positions as prince
 from games.starfarers.table import COLONY_SHIP, Table
-from support import DICE, every_game, new_state
+from support import DICE, every_game, log_of, new_state
 
 SOON = {"timeout": 30_000}
 TWO_TRUCKS = {"players": 2, "timer_ticks": 30}
@@ -72,7 +73,7 @@ def follow_hints(session, until):
     while not until(scene := session.scene):
         assert scene["status"] != "over"
         if scene["status"] == "yours":
-            session.move(scene["turn"], session.hint(scene["turn"])["action"])
+            session.move(scene["turn"], session.hint(scene["turn"])["moves"][0]["action"])
         else:
             session.advance(hurry=False)
 
@@ -141,7 +142,7 @@ def test_a_card_with_no_decision_is_drawn_and_so_is_a_payout_that_sums(sit):
 
 def test_a_hit_and_what_broke_off_stay_marked_with_their_card(sit):
     def has_lost_a_piece(scene):
-        lines = scene["log"][scene["seen"] :]
+        lines = [line["text"] for line in scene["history"][scene["known"] :]]
         is_broken = any(line.startswith("player_0") and "breaks off" in line for line in lines)
         return is_broken and scene["status"] == "yours"
 
@@ -150,7 +151,7 @@ def test_a_hit_and_what_broke_off_stay_marked_with_their_card(sit):
     page = sit(session)
     assert page.locator("[data-mark=hit]").count() > 0
     assert page.locator("[data-mark='broke off']").count() >= 4
-    card = [line for line in session.scene["log"] if line.startswith("The next card is")][-1]
+    card = [line for line in log_of(session.scene) if line.startswith("The next card is")][-1]
     assert card.removeprefix("The next card is ").partition(":")[0] in texts(page)
     assert any(text.startswith("destroys") for text in texts(page))
 
@@ -175,7 +176,7 @@ def test_the_card_that_was_stolen_is_named_to_the_thief_alone(sit):
     button(page, "rob player_1").click()
     expect(page.locator("#log .private").first).to_contain_text("took from player_1 is fuel")
     expect(page.locator("#picture")).to_contain_text("You take 1 fuel from player_1")
-    assert not any("fuel" in line for line in session.scene["log"] if "player_1" in line)
+    assert not any("fuel" in line for line in log_of(session.scene) if "player_1" in line)
 
 
 # Say only what is true, and all of a move's cost.
@@ -214,7 +215,7 @@ def test_an_offer_names_the_crew_that_it_costs_and_asks_before_taking_the_last_h
     button(page, "fly on").click()
     button(page, "take 3 credits for 1 day and 2 crew").click()
     expect(page.locator("#harm")).to_contain_text("no human left")
-    assert "player_0 accepts" not in session.scene["log"]
+    assert "player_0 accepts" not in log_of(session.scene)
 
 
 def test_a_relieved_bot_keeps_its_name_and_plays_the_next_game(sit):
@@ -375,7 +376,7 @@ def test_giving_up_is_not_bold_and_asks_first(sit):
     expect(page.locator("#deed")).to_have_text("Give up?")
     page.keyboard.press("Enter")
     expect(page.locator("#question")).to_be_hidden()
-    assert session.scene["log"] == []
+    assert log_of(session.scene) == []
     button(page, "give up").click()
     page.click("#yes")
     expect(page.locator("#log li").first).to_have_text("player_0 gives up")
@@ -383,7 +384,7 @@ def test_giving_up_is_not_bold_and_asks_first(sit):
 
 def test_the_log_keeps_its_scroll_position_and_the_pace_outlasts_a_reload(sit):
     session = session_at(PRINCE)
-    follow_hints(session, lambda scene: len(scene["log"]) > 60 and scene["status"] == "yours")
+    follow_hints(session, lambda scene: len(log_of(scene)) > 60 and scene["status"] == "yours")
     page = sit(session, "instant")
     page.reload()
     expect(page.locator("#pace")).to_have_value("instant")
@@ -426,6 +427,8 @@ def test_a_stopped_server_is_shown_until_it_is_back(visit):
     page.clock.install()
     page.clock.run_for(60_000)
     expect(message).to_be_visible()
-    with serving(play_app(session_at(DICE)), int(address.rstrip("/").rpartition(":")[2])):
+    with serving(play_app(session_at(DICE)), urlsplit(address).port) as address:
+        expect(message).to_contain_text("the address that the terminal printed", **SOON)
+        page.context.request.get(address)  # as in another tab
         expect(message).to_be_hidden(**SOON)
         expect(page).to_have_title(f"{envs.spec(DICE).title} · astrozoo")

@@ -5,8 +5,8 @@ wraps the scripted bot's. Every habit is off at 0, where the two play alike. So 
 serves all of a game's rivals and exploiters, and is the space that `arena.tune` searches.
 
 The module also has two tables of named changes to `Habits`. Anyone may train against those in
-`OPEN`. Those in `HELD_OUT` are for the benchmark alone: no shipped agent is trained or tuned
-against them. The benchmark's suites rest on both, so a rival's play never changes.
+`OPEN`. Those in `HELD_OUT` are for the benchmark alone: training and tuning
+refuse them. The benchmark's suites rest on both, so a rival's play never changes.
 """
 
 from typing import Any

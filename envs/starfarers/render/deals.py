@@ -21,6 +21,8 @@ _COUNTS = {"": 1, "a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "f
 _NAMES = "|".join(f"{name.removesuffix('s')}s?" for name in RESOURCE_NAMES)
 _CARDS = re.compile(rf"(?:(\d{{1,6}}|{'|'.join(filter(None, _COUNTS))}) ?)?({_NAMES})\b")
 _BUNDLE = rf"(?:{_CARDS.pattern}(?: cards?)?(?:,? and |, ?| ?[+&] ?| )?)+"
+# All that may stand before a deal, so that one which is only talked about is not offered.
+_OPENING = re.compile(r"\W*(?:i(?: will|'ll)? )?(?:counter\W)?")
 _DEAL = re.compile(
     rf"\b(?:offer|offering|counter|propose|trade|give)(?: with)?:? (?P<gives>{_BUNDLE})"
     rf"(?:in exchange |in return )?for (?P<gets>{_BUNDLE})"
@@ -30,8 +32,9 @@ _DEAL = re.compile(
 def read_compound(text: str, options: Options, legal: Collection[int]) -> list[int]:
     """The actions of the deal in a lower-case text, or none if it holds no deal to be opened."""
     drafting = any(action in legal for action in Actions.REQUEST.actions)
-    deals = {(each["gives"], each["gets"]) for each in _DEAL.finditer(" ".join(text.split()))}
-    if not deals or drafting or "bank" in text:
+    found = [*_DEAL.finditer(text := " ".join(text.split()))]
+    deals = {(each["gives"], each["gets"]) for each in found}
+    if not deals or drafting or "bank" in text or not _OPENING.fullmatch(text, 0, found[0].start()):
         return []
     if len(deals) > 1:
         raise AstrozooError("It names more than one deal. Name just one.")
