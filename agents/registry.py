@@ -14,7 +14,8 @@ from .expert import expert_agent, holds_expert
 from .importing import InFolder, activated, folder_of, import_attribute, is_import_path, loading
 from .neural import load_agent, model_agent, pretrained_agent
 from .neural.weights import shipped
-from .scripted import random_agent, script_of, scripted_agent
+from .scripted import held_out, random_agent, script_of, scripted_agent
+from .scripted.wild import wild_agent
 from .search import search_agent
 from .wrappers import FunctionAgent, ObjectAgent, runs_user_code
 
@@ -64,10 +65,11 @@ def warm(game: str | None = None) -> None:
         optional = {"scripted": script_of(name), "pretrained": shipped(name)}
         for agent in ("random", "search", *filter(optional.get, optional)):
             warm_agent(make(agent, name), config)
-        # Hints and reviews need the expert's win chances too, which a match does not.
-        expert, pool = expert_agent(name), warm_up_pool(config)
-        expert.warm()
-        expert.win_chances(Decisions(pool, pool.all))
+        expert_agent(name).warm()
+        if script_of(name):
+            wild_agent(name).bot.warm(name)
+        for rival in held_out(name)[:1]:  # all that have a habit share one compiled bot
+            scripted_agent(name, style=rival).bot.warm(name)
 
 
 def warm_up_pool(config: EnvConfig) -> GamePool:

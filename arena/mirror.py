@@ -54,5 +54,10 @@ class Mirror:
 
 def _columns(arrays: Any, steps: int) -> list[Any]:
     """What changes as games are played. Records go as bytes, which pickle far faster."""
-    states, infos = as_bytes(arrays.states), as_bytes(arrays.infos)
-    return [states, infos, arrays.masks, arrays.scores, arrays.history[:, :steps]]
+    return [
+        arrays.states,
+        as_bytes(arrays.infos),
+        arrays.masks,
+        arrays.scores,
+        arrays.history[:, :steps],
+    ]

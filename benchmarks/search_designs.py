@@ -33,7 +33,7 @@ from astrozoo.arena.report.stats import Tally, difference_of
 from astrozoo.envs.core import Mask, Outcome, Record, assign, field, rule, weight
 from astrozoo.envs.core.compiler import Kernel, array_of
 from astrozoo.envs.core.rng import mix
-from astrozoo.envs.engine import Choose, CompiledGame, Decisions, compiled_game_of, resample_rule
+from astrozoo.envs.engine import Choose, CompiledGame, Decisions, bot_entry, compiled_game_of
 
 BOTS_PRIOR = 0.5  # the other half is shared by all legal moves
 
@@ -72,8 +72,9 @@ def tree_kernel(
 ) -> Kernel:
     """Grows one decision's tree, a node a simulation, and returns the bot's own move."""
     game = compiled.game
-    list_moves, ask_bot, roll_out, value = simulator(game, choose, clock)
-    redraw, step, to_act, outcome = resample_rule(game), game.step, game.to_act, game.outcome
+    list_moves, ask_bot, roll_out, value = simulator(game, bot_entry(game, choose, weights), clock)
+    redraw, step = compiled.entries.resample, compiled.entries.step
+    to_act, outcome = game.to_act, game.outcome
 
     def grow(
         roots: Any, seat: int, tree: Any, path: Any, workspaces: Any, mask: Any, exploration: float
@@ -117,7 +118,7 @@ def tree_kernel(
     tree = array_of(Edge.dtype, 2), array_of(np.int64, 2)
     tools = array_of(workspace_dtype(game, weights)), array_of(np.int8)
     arguments = (array_of(game.State.dtype), int, *tree, *tools, float)
-    return Kernel(grow, arguments, f"tree search for {game.NAME}")
+    return Kernel(grow, arguments, f"{game.NAME} tree search", game=game.NAME)
 
 
 class TreeAgent(SearchAgent):

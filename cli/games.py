@@ -9,6 +9,7 @@ from rich.table import Table
 from .. import agents, envs
 from ..arena.executors import LocalPool, run_jobs, usable_cores
 from ..envs.engine import GAMES
+from ..envs.utils.errors import MissingExtraError
 from .app import app, console
 
 
@@ -36,6 +37,10 @@ def warm(game: Annotated[str | None, typer.Argument(help="By default, all.")] = 
 
 def _warm(game: str) -> str:
     agents.warm(game)
+    with contextlib.suppress(MissingExtraError):
+        from ..training.expert.league import warm as warm_training
+
+        warm_training(game)
     return game
 
 

@@ -22,8 +22,11 @@ def write(states: States, cell: Cell, value: Any) -> None:
 
 def _changed(
     case: Case, options: Options, count: int, seed: int, spared: tuple[str, ...] = ()
-) -> Iterator[States]:
-    """States from play, in each of which up to three numbers are changed within their bounds."""
+) -> Iterator[tuple[States, str]]:
+    """States from play, in each of which up to three numbers are changed within their bounds.
+
+    Each comes with its changes in words.
+    """
     rng, pool = np.random.default_rng(seed), positions(case.game, case.per_phase(3), **options)
     by_field: dict[int, list[Cell]] = {}
     for cell in cells_of(case.rules.State):
@@ -32,11 +35,24 @@ def _changed(
     fields = list(by_field.values())
     for _ in range(count):
         state = pool[rng.integers(len(pool))][None].copy()
+        changes = {}
         for _ in range(rng.choice([1, 1, 2, 3])):
             cells = fields[rng.integers(len(fields))]
             cell = cells[rng.integers(len(cells))]
-            write(state, cell, _new_value(state, cell, rng))
-        yield state
+            changes[cell.path] = _new_value(state, cell, rng)
+            write(state, cell, changes[cell.path])
+        yield state, " and ".join(f"{path} = {value}" for path, value in changes.items())
+
+
+@contextlib.contextmanager
+def _blaming(changes: str) -> Iterator[None]:
+    try:
+        yield
+    except IndexError as error:
+        raise AssertionError(
+            f"`check` (or `check_playable`) accepts a state with {changes}, from which a rule "
+            "then uses a bad index; add a `require` that refuses it"
+        ) from error
 
 
 def _new_value(state: States, cell: Cell, rng: np.random.Generator) -> int:
@@ -59,15 +75,16 @@ def fuzz_loads(case: Case, options: Options, count: int) -> None:
     """Load changed states into a batch, and play on from those that are let in."""
     batch = envs.make_batch(case.game, 2, checked=True, on_illegal="raise", **options)
     bot, rng, admitted = bot_of(case.game), np.random.default_rng(0), 0
-    for state in _changed(case, options, count, seed=0):
+    for state, changes in _changed(case, options, count, seed=0):
         try:
-            step = batch.load(state)
+            with _blaming(changes):
+                step = batch.load(state)
         except envs.AstrozooError as refusal:
             assert "\n" not in str(refusal)  # noqa: PT017 - being let in is as good
             continue
         admitted += 1
         # A forged state may come to break an invariant, but must never cause an IndexError.
-        with contextlib.suppress(envs.InvariantError):
+        with contextlib.suppress(envs.InvariantError), _blaming(changes):
             batch.resample(seed=0)
             for _ in range(12):
                 actions = bot.act(batch.decisions())
@@ -89,11 +106,17 @@ def fuzz_edits(
     game, edits = case.game, _changed(case, options, count, seed, ("options.", "seats", "luck."))
     with _bounds_only(case):
         kept = _admitted(game, edits, options)
-        if kept:
-            _play_on_from(game, np.concatenate(kept), steps, options)
+        try:
+            if kept:
+                _play_on_from(game, np.concatenate([state for state, _ in kept]), steps, options)
+        except IndexError:
+            for state, changes in kept:
+                with _blaming(changes):
+                    _play_on_from(game, state.repeat(8), steps, options)
+            raise
         env, search = envs.make(game, **options), agents.make("search:8", game)
         env.reset(seed=0)
-        for state in kept[:shown]:
+        for state, _ in kept[:shown]:
             env.game_state[:] = state
             assert env.describe("player_0")
             assert env.draw("player_0")
@@ -109,12 +132,14 @@ def edited_positions(case: Case, options: Options) -> None:
     fuzz_edits(case, options, 400, steps=60)
 
 
-def _admitted(game: str, states: Iterable[States], options: Options) -> list[States]:
+def _admitted(
+    game: str, edits: Iterable[tuple[States, str]], options: Options
+) -> list[tuple[States, str]]:
     """The states that an env accepts as edits. It can be mended after each of the others."""
     env, kept = envs.make(game, **options), []
     env.reset(seed=0)
     sound = env.game_state.copy()
-    for state in states:
+    for state, changes in edits:
         env.game_state[:] = state
         try:
             env.decisions()
@@ -123,7 +148,7 @@ def _admitted(game: str, states: Iterable[States], options: Options) -> list[Sta
             env.game_state[:] = sound
             assert env.decisions().action_mask.any()
         else:
-            kept.append(state)
+            kept.append((state, changes))
     return kept
 
 

@@ -1,25 +1,20 @@
 """The opponents and teachers of a training run, and the game options that it trains on."""
 
-import functools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from .. import agents, arena, envs
-from ..agents.scripted import CompiledAgent, habits_of, refuse_held_out, script_of, scripted_agent
+from ..agents.scripted import habits_of, refuse_held_out, script_of, scripted_agent
+from ..agents.scripted.wild import wild_agent
 from ..agents.search.agent import AnalysingAgent
 from ..arena.tuning import SearchSpace
-from ..envs.core import Mask, Stream, pick_legal, rule
-from ..envs.core.rng import mix
-from ..envs.engine import Choose, EnvConfig
+from ..envs.engine import EnvConfig
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.text import find, plain
 from .config import BOT, CURRENT, EXPLOITER, SNAPSHOTS, WILD, Config, Segment
 
 _NOT_RULES = ("reward", "on_illegal", "observation")
-# The wild bot plays at random for one spell in five. A spell is long enough to draft a whole offer.
-_SPELL_MOVES, _SPELLS = 8, 5
-_DRAWS_A_MOVE = 2**24  # of a bot's generator
 
 
 @dataclass(frozen=True)
@@ -93,9 +88,7 @@ class League:
 
     def _make(self, name: str) -> agents.Agent:
         if plain(name) == WILD:
-            bot = scripted_agent(self.game).bot
-            wild = replace(bot, name="wild", choose=_with_wild_spells(bot.choose))
-            return CompiledAgent(WILD, self.game, wild)
+            return wild_agent(self.game)
         if plain(name) == BOT:
             name = "scripted" if script_of(self.game) else "random"
         refuse_held_out(agent := agents.make(name, self.game))
@@ -120,15 +113,3 @@ class League:
                 raise
             return self._teacher(names[1:], env_config)
         return teacher
-
-
-@functools.cache
-def _with_wild_spells(choose: Choose) -> Choose:
-    @rule
-    def choose_wildly(view: Any, mask: Mask, weights: Any, luck: Stream) -> int:
-        spell = luck.count // (_DRAWS_A_MOVE * _SPELL_MOVES)
-        if mix(luck.key, spell) % _SPELLS == 0:
-            return pick_legal(luck, mask)
-        return choose(view, mask, weights, luck)
-
-    return choose_wildly

@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...envs.core import assign, rule, scratch, seat_after
-from ...envs.core.compiler import Kernel, array_of
+from ...envs.core.compiler import Kernel, array_of, on_stack
 from ...envs.core.records import States
-from ...envs.core.rng import mix
 from ...envs.engine import (
     Choose,
     CompiledGame,
@@ -19,16 +18,16 @@ from ...envs.engine import (
     compiled_game_of,
     find_game,
     get_compiled_game,
-    resample_rule,
 )
 from ...envs.utils.pickling import Picklable, Saved
 from ...envs.utils.validation import MAX_SEED
 from ..scripted import random_agent, script_of, scripted_agent
 from ..search.agent import AnalysingAgent
+from ..search.halving import SuccessiveHalving
 from ..search.kernel import Analysis, SearchRules, run_search, search_kernel
 from ..search.rollouts import LONGEST_ROLLOUT
 from .lookahead import Tools, lookahead, new_tools, state_hash, tool_types
-from .network import Arrays, Role, layout_of
+from .network import Arrays, layout_of
 from .profile import Profile, profile_of
 
 _ARGUMENTS = ("name", "game", "seed", "budget", "arrays")
@@ -64,7 +63,9 @@ class ExpertAgent(Picklable, AnalysingAgent):
 
     def warm(self) -> None:
         """Compile the look-ahead, or read it from the cache."""
-        _ = self._kernel(_search_kernel, get_compiled_game(self.game)).run
+        compiled = get_compiled_game(self.game)
+        _ = self._kernel(_search_kernel, compiled).run, self._kernel(_chances_kernel, compiled).run
+        _ = _transpositions_kernel(compiled).run
 
     def win_chances(self, decisions: Decisions) -> NDArray[np.float32]:
         """Each seat's chance of winning, from what the deciding seat knows.
@@ -158,7 +159,7 @@ def _first_action(macro: int, tools: Tools) -> int:
 def _search_kernel(
     compiled: CompiledGame, profile: Profile, choose: Choose, weights: np.dtype[Any]
 ) -> Kernel:
-    start, play_world, _ = lookahead(compiled.game, profile, choose)
+    start, play_world, _ = lookahead(compiled.game, profile, choose, weights)
     tools = tool_types(compiled.game, profile, weights)
     return search_kernel(compiled, SearchRules(start, play_world, _first_action), tools, "expert")
 
@@ -168,29 +169,26 @@ def _chances_kernel(
     compiled: CompiledGame, profile: Profile, choose: Choose, weights: np.dtype[Any]
 ) -> Kernel:
     game = compiled.game
-    roll_out, resample = lookahead(game, profile, choose).roll_out, resample_rule(game)
+    judge, kind = lookahead(game, profile, choose, weights).judge, SuccessiveHalving.dtype
 
     def add_up(roots: Any, seats: Any, tools: Tools, chances: Any) -> None:
-        workspace = tools.workspace[0]
+        workspace, unused = tools.workspace[0], on_stack(kind)
         for row in range(len(roots)):
             root, seat = roots[row], seats[row]
             for world in range(_CHANCE_WORLDS):
-                workspace.searches += 1
-                assign(workspace.trial, root)
-                resample(workspace.trial, seat, mix(root.seed, world), workspace.luck)
-                roll_out(workspace.trial, root, seat, Role.BOT, tools)
+                judge(unused, root, seat, world, tools)
                 for offset in range(root.seats):
                     share = workspace.chances[seat_after(root, seat, offset)]
                     chances[row, offset] += share if root.seats > 1 else 1.0
 
     arguments = array_of(game.State.dtype), array_of(np.int64), tool_types(game, profile, weights)
-    notice = f"the expert's win chances for {game.NAME}"
-    return Kernel(add_up, (*arguments, array_of(np.float64, 2)), notice, checked=compiled.checked)
+    how: dict[str, Any] = {"checked": compiled.checked, "game": game.NAME}
+    return Kernel(add_up, (*arguments, array_of(np.float64, 2)), f"{game.NAME} chances", **how)
 
 
 @functools.cache
 def _transpositions_kernel(compiled: CompiledGame) -> Kernel:
-    step, size = compiled.game.step, compiled.action_count
+    step, size = compiled.entries.step, compiled.action_count
 
     def share_values(roots: Any, seats: Any, masks: Any, trials: Any, values: Any) -> None:
         results, trial = scratch(size), trials[0]
@@ -210,5 +208,7 @@ def _transpositions_kernel(compiled: CompiledGame) -> Kernel:
 
     states = array_of(compiled.game.State.dtype)
     arguments = states, array_of(np.int64), array_of(np.int8, 2), states, array_of(np.float32, 2)
-    notice = f"the expert's transpositions for {compiled.game.NAME}"
-    return Kernel(share_values, arguments, notice, checked=compiled.checked)
+    game = compiled.game.NAME
+    return Kernel(
+        share_values, arguments, f"{game} transpositions", checked=compiled.checked, game=game
+    )

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...envs.core import Game, Outcome, Stream, assign, multiply_add, rule, scratch
-from ...envs.core.compiler import array_of, raw
+from ...envs.core.compiler import array_of, compiled_once, raw
 from ...envs.core.game import MAX_SEATS
 from ...envs.core.records import States
 from ...envs.core.rng import count_legal, mix, nth_legal, seed_streams
-from ...envs.engine import Choose, resample_rule
+from ...envs.engine import Choose, bot_entry, entries_of
 from ..search.halving import SuccessiveHalving, begin, credit, end_world, enter
 from ..search.rollouts import LONGEST_ROLLOUT, bot_rules
 from .macros import Macro, Macros, add
@@ -27,6 +27,7 @@ _NUMBERS = ("least", "margin", "solo_margin", "prior_weight", "spread", "lead_sh
 _TRANSPOSITIONS = 2048
 _LONGEST_PATH = 16  # positions of one rollout that go into the transposition table
 _DECISIONS_A_SIMULATION = 10  # roughly
+_START, _PLAY_WORLD, _JUDGE = range(3)
 
 
 class Tools(NamedTuple):
@@ -84,11 +85,11 @@ class Lookahead(NamedTuple):
     """The rules from which a game's kernels are built."""
 
     # (halving, root, seat, budget, tools): choose the macros to try, and begin.
-    start: Callable[..., None]
+    start: Callable[..., object]
     # (halving, root, seat, tools) -> simulated decisions: try them all in one more world.
     play_world: Callable[..., int]
-    # (state, root, seat, role, tools) -> value: roll out, and leave each seat's chance.
-    roll_out: Callable[..., float]
+    # (halving, root, seat, world, tools): play out a world, and leave each seat's chance.
+    judge: Callable[..., object]
 
 
 @rule
@@ -247,17 +248,13 @@ def _roll_out_rule(game: Game, profile: Profile, choose: Choose) -> Callable[...
 
 
 @functools.cache
-def lookahead(game: Game, profile: Profile, choose: Choose) -> Lookahead:
-    """The rules of a game's look-ahead, with `choose` as its rollout bot."""
+def lookahead(game: Game, profile: Profile, bot: Choose, weights: np.dtype[Any]) -> Lookahead:
+    """The rules of a game's look-ahead, with this rollout bot. They share one entry point."""
+    choose = bot_entry(game, bot, weights)
     list_moves, ask_bot = bot_rules(game, choose)
-    resample, roll_out = resample_rule(game), _roll_out_rule(game, profile, choose)
-    step, effort, list_macros, is_solo = (
-        profile.step,
-        profile.effort,
-        profile.macros,
-        profile.is_solo,
-    )
-    prior = profile.prior
+    resample, roll_out = entries_of(game).resample, _roll_out_rule(game, profile, choose)
+    step, effort, list_macros = profile.step, profile.effort, profile.macros
+    is_solo, prior = profile.is_solo, profile.prior
     to_act, outcome, size = game.to_act, game.outcome, len(game.Actions.names())
 
     @rule
@@ -320,4 +317,32 @@ def lookahead(game: Game, profile: Profile, choose: Choose) -> Lookahead:
         end_world(halving, usual)
         return simulations * _DECISIONS_A_SIMULATION
 
-    return Lookahead(start, play_world, roll_out)
+    @rule
+    def look(task: int, halving: Any, root: Any, seat: int, number: int, tools: Tools) -> int:
+        if task == _PLAY_WORLD:
+            return play_world(halving, root, seat, tools)
+        if task == _START:
+            start(halving, root, seat, number, tools)
+        else:
+            workspace = tools.workspace[0]
+            workspace.searches += 1
+            assign(workspace.trial, root)
+            resample(workspace.trial, seat, mix(root.seed, number), workspace.luck)
+            roll_out(workspace.trial, root, seat, Role.BOT, tools)
+        return 0
+
+    records = SuccessiveHalving.dtype, game.State.dtype
+    kinds = int, *records, int, int, tool_types(game, profile, weights)
+    entry = compiled_once(look, kinds, f"{game.NAME} look-ahead", game.NAME)
+
+    def doing(task: int) -> Callable[..., int]:
+        def do(halving: Any, root: Any, seat: int, number: int, tools: Tools) -> int:
+            return entry(task, halving, root, seat, number, tools)
+
+        return rule(do)
+
+    @rule
+    def next_world(halving: Any, root: Any, seat: int, tools: Tools) -> int:
+        return entry(_PLAY_WORLD, halving, root, seat, 0, tools)
+
+    return Lookahead(doing(_START), next_world, doing(_JUDGE))

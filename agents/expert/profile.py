@@ -7,8 +7,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from ...envs.core import Game, Mask, ViewRecord, rule
-from ...envs.engine import find_game
+from ...envs.core.compiler import compiled_once
+from ...envs.engine import entries_of, find_game
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.text import find
 from .macros import Macros, add
@@ -122,5 +125,18 @@ def _profile(game: Game) -> Profile:
     changes = {find(key, Profile.__annotations__, "EXPERT key"): own[key] for key in own}
     if ("Features" in changes) != ("observe" in changes):
         raise AstrozooError(f"The EXPERT of {game.NAME} needs Features and observe together.")
-    usual: dict[str, Any] = {"Features": game.View, "observe": game.observe, "step": game.step}
+    entries = entries_of(game)
+    usual: dict[str, Any] = {
+        "Features": game.View,
+        "observe": entries.observe,
+        "step": entries.step,
+    }
+    # These two are large, and several kernels call them.
+    state, mask = game.State.dtype, (np.int8, len(game.Actions.names()))
+    features = changes.get("Features", game.View).dtype
+    kinds = {"observe": (state, int, features), "macros": (state, int, mask, int, Macros.dtype)}
+    for key in kinds.keys() & changes.keys():
+        changes[key] = compiled_once(
+            changes[key], kinds[key], f"{game.NAME} expert {key}", game.NAME
+        )
     return Profile(**usual | changes)

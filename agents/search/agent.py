@@ -19,9 +19,10 @@ from ...envs.engine import (
     Choose,
     CompiledGame,
     Decisions,
+    bot_entry,
     compiled_game_of,
+    entries_of,
     get_compiled_game,
-    resample_rule,
 )
 from ...envs.utils.pickling import Picklable, Saved
 from ...envs.utils.validation import MAX_SEED, Ints
@@ -152,7 +153,7 @@ class _Tools(NamedTuple):
 @functools.cache
 def _kernel(compiled: CompiledGame, choose: Choose, weights: np.dtype[Any], clock: Clock) -> Kernel:
     game = compiled.game
-    rollouts = simulator(game, choose, clock)
+    rollouts = simulator(game, bot_entry(game, choose, weights), clock)
     nominate = nominate_rule(game, rollouts)
 
     @rule
@@ -166,7 +167,7 @@ def _kernel(compiled: CompiledGame, choose: Choose, weights: np.dtype[Any], cloc
 
 
 def _play_world_rule(game: Game, rollouts: Simulator, clock: Clock) -> Callable[..., int]:
-    resample, step = resample_rule(game), game.step
+    resample, step = entries_of(game).resample, entries_of(game).step
     _, _, roll_out, value = rollouts
 
     @rule

@@ -43,7 +43,7 @@ class SearchRules(NamedTuple):
     """What makes one kind of search. `tools` is whatever these rules need to work with."""
 
     # (halving, root, seat, budget, tools): enter the candidates, and begin.
-    start: Callable[..., None]
+    start: Callable[..., object]
     # (halving, root, seat, tools) -> simulated decisions: try them all in one more world.
     play_world: Callable[..., int]
     # (candidate, tools) -> the action that it stands for.
@@ -79,7 +79,8 @@ def search_kernel(compiled: CompiledGame, rules: SearchRules, tools: Any, name: 
     ints, states = array_of(np.int64), array_of(compiled.game.State.dtype)
     job = _Job(states, ints, ints, ints, array_of(np.float32, 2), array_of(np.int64, 2))
     arguments = (int, int, array_of(SuccessiveHalving.dtype), job, tools)
-    return Kernel(search, arguments, f"{name} for {compiled.game.NAME}", checked=compiled.checked)
+    game = compiled.game.NAME
+    return Kernel(search, arguments, f"{game} {name}", checked=compiled.checked, game=game)
 
 
 def run_search(

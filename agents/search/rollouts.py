@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...envs.core import Game, Mask, Outcome, Stream, clear, pick_legal, rule, scratch
+from ...envs.core import Game, Mask, Outcome, Stream, pick_legal, rule, scratch
 from ...envs.core.game import MAX_SEATS
 from ...envs.core.records import States
 from ...envs.core.rng import count_legal, mix, nth_legal
-from ...envs.engine import Bot, Choose
+from ...envs.engine import Bot, Choose, entries_of
 from .settings import Clock, SearchSettings
 
 # Random play can stall, so every rollout is cut after this many decisions.
@@ -28,7 +28,7 @@ def workspace_dtype(game: Game, weights: np.dtype[Any]) -> np.dtype[Any]:
 
 
 def new_workspace(game: Game, bot: Bot, settings: SearchSettings) -> States:
-    """An array of one desk, for rollouts by this bot."""
+    """Allocate the scratch memory for this bot's rollouts."""
     workspace = np.zeros(1, workspace_dtype(game, bot.weights.dtype))
     workspace["seed"], workspace["weights"] = bot.seed, bot.weights
     for name in _IN_WORKSPACE:
@@ -47,23 +47,24 @@ class Simulator(NamedTuple):
 
 @functools.cache
 def bot_rules(game: Game, choose: Choose) -> tuple[Callable[..., int], Callable[..., int]]:
-    """Rules to list a seat's moves, and to ask a bot with a workspace's `sight` and `luck`."""
-    legal, observe, size = game.legal, game.observe, len(game.Actions.names())
+    """Rules to list a seat's moves, and to ask a bot with a workspace's `sight` and `luck`.
+
+    `choose` is the bot's entry point.
+    """
+    entries, size = entries_of(game), len(game.Actions.names())
+    legal, observe = entries.legal, entries.observe
 
     @rule
     def list_moves(state: Any, seat: int, mask: Mask) -> int:
         """Write a seat's mask, and count its moves."""
-        for action in range(size):
-            mask[action] = 0
         legal(state, seat, mask)
-        return count_legal(mask)
+        return count_legal(mask[:size])
 
     @rule
     def ask_bot(
         state: Any, seat: int, mask: Mask, workspace: Any, weights: Any, habits: int, luck: int
     ) -> int:
         """The bot's move, or a random one if it names none of those in the mask."""
-        clear(workspace.sight)
         observe(state, seat, workspace.sight)
         workspace.luck.key, workspace.luck.count = mix(habits, seat), luck
         action = choose(workspace.sight, mask, weights, workspace.luck)
@@ -76,7 +77,7 @@ def bot_rules(game: Game, choose: Choose) -> tuple[Callable[..., int], Callable[
 def simulator(game: Game, choose: Choose, clock: Clock) -> Simulator:
     """The rules for rollouts of a game by a bot."""
     list_moves, ask_bot = bot_rules(game, choose)
-    step, to_act, outcome = game.step, game.to_act, game.outcome
+    step, to_act, outcome = entries_of(game).step, game.to_act, game.outcome
 
     @rule
     def roll_out(state: Any, searcher: int, mask: Mask, workspace: Any, start: int) -> int:

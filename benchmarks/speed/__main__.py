@@ -9,7 +9,6 @@ from astrozoo import agents, envs
 
 from . import costs
 from .driver import Figures, Worker, medians, worker
-from .release import beside_release
 from .report import BATCH, NEAREST_PEER, PEERS, SIZES, THREADED_SIZES, versions, write_report
 
 RUNS, ROUNDS = 3, 5  # on a shared host, one burst can run at half the speed of the next
@@ -71,7 +70,8 @@ def measure(peer_python: str) -> Figures:
         figures[game, "stock"] = costs.stock_share(game)
         figures[game, "recipe"] = costs.recipe_share(game)
         figures |= {(game, f"bytes {size}"): costs.bytes_per_game(game, size) for size in SIZES}
-        figures |= beside_release(game)
+        figures[game, "warm"] = costs.warm_seconds(game)
+        figures[game, "move"] = costs.move_seconds(game)
     return figures
 
 

@@ -15,7 +15,7 @@ import numpy as np
 from numba.core.codegen import JITCodeLibrary
 
 from astrozoo import envs
-from astrozoo.envs.core.compiler import indexing, linking, rules
+from astrozoo.envs.core.compiler import linking, pipeline, rules
 from astrozoo.envs.drawing.markdown import fill_in, markdown_table
 
 from .driver import Figures, medians, worker
@@ -26,7 +26,7 @@ GAMES = ("merchant_prince", "starfarers")
 _BURN_IN, _ROUNDS = 500, 15
 WITHOUT: dict[str, tuple[Any, str, Any]] = {
     "rules that are only translated": (rules, "RuleLibrary", JITCodeLibrary),
-    "unsigned indices": (indexing.UnsignedIndices, "run_pass", lambda *_: False),
+    "unsigned indices": (pipeline.UnsignedIndices, "run_pass", lambda *_: False),
     "one round of optimisation, with vectors": (
         linking.KernelLibrary,
         "_optimize_final_module",

@@ -13,7 +13,7 @@ from unittest import mock
 
 import numpy as np
 
-from astrozoo import envs
+from astrozoo import arena, envs
 from astrozoo.envs.adapters.single_seat import SingleSeatGames
 
 _START = "from astrozoo import envs; env = envs.make({!r}); env.reset(); env.last()"
@@ -24,18 +24,25 @@ _SEGMENT_STEPS = 120_000
 def start_seconds(game: str) -> tuple[float, float]:
     """A new process's time to its first observation: with an empty cache, and then at best."""
     with tempfile.TemporaryDirectory() as cache:
+        first, *later = (_seconds(cache, "-c", _START.format(game)) for _ in range(3))
+        return first, min(later)
 
-        def start() -> float:
-            began = time.perf_counter()
-            subprocess.run(
-                [sys.executable, "-c", _START.format(game)],
-                env=os.environ | {"ASTROZOO_CACHE_DIR": cache},
-                check=True,
-                capture_output=True,
-            )
-            return time.perf_counter() - began
 
-        return start(), min(start(), start())
+def warm_seconds(game: str) -> float:
+    """The time of `astrozoo warm GAME` with an empty cache."""
+    with tempfile.TemporaryDirectory() as cache:
+        return _seconds(cache, "-c", "from astrozoo.cli import main; main()", "warm", game)
+
+
+def _seconds(cache: str, *arguments: str) -> float:
+    began, variables = time.perf_counter(), os.environ | {"ASTROZOO_CACHE_DIR": cache}
+    subprocess.run([sys.executable, *arguments], env=variables, check=True, capture_output=True)
+    return time.perf_counter() - began
+
+
+def move_seconds(game: str) -> float:
+    """The wall time of a trained agent's move against `scripted`, as a match reports it."""
+    return arena.match(game, ["pretrained:v0", "scripted"], 1000).agents[0].seconds_per_move or 0.0
 
 
 def bytes_per_game(game: str, size: int) -> float:

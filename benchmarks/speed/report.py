@@ -42,7 +42,6 @@ def write_report(figures: Figures, peer_python: str) -> str:
         "peers": markdown_table(("peer", "decisions a second"), peers),
         "sizes": _by_game(_sizes, figures),
         "costs": _by_game(_costs, figures),
-        "waits": _by_game(_waits, figures),
         "machine": _machine(peer_python),
     }
     PAGE.write_text(fill_in(PAGE.read_text("utf-8"), parts.__getitem__), "utf-8")
@@ -98,17 +97,10 @@ def _costs(figures: Figures, game: str) -> dict[str, str]:
     return {
         "first use, with an empty cache": f"{figures[game, 'compile']:.0f} s",
         "later starts": f"{figures[game, 'start']:.1f} s",
+        "`astrozoo warm GAME`": f"{figures[game, 'warm']:.0f} s",
+        "a move of `pretrained:v0`": f"{figures[game, 'move'] * 1e6:.1f} µs",
         "share of `astrozoo train`": f"{figures[game, 'recipe']:.1%}",
         "share of a new, stock MaskablePPO": f"{figures[game, 'stock']:.1%}",
-    }
-
-
-def _waits(figures: Figures, game: str) -> dict[str, str]:
-    return {
-        "a move of `pretrained:v0`": f"{figures[game, 'move'] * 1e6:.1f} µs",
-        "times faster than in 0.1.0": f"{figures[game, 'move gain']:.1f}",
-        "compiling the game, its bots and `search`": f"{figures[game, 'warm']:.0f} s",
-        "times faster than 0.1.0's `warm`": f"{figures[game, 'warm gain']:.2f}",
     }
 
 

@@ -1,6 +1,7 @@
 """PettingZoo's AEC interface. It checks its own input, so it needs none of the usual wrappers."""
 
 import copy
+import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,12 +13,15 @@ from pettingzoo import AECEnv
 from ..core.game import Outcome
 from ..core.records import States
 from ..core.rng import seed_streams
-from ..engine import Trajectory, pack_replay, record_game
+from ..engine import ILLEGAL, OVER, PAID, SEAT, TRY, Trajectory, pack_replay, record_game
 from ..utils.errors import AstrozooError, IllegalActionError, ResetNeededError
 from ..utils.files import make_folder, new_file, write_whole
 from ..utils.pickling import Saved
 from ..utils.validation import one_action, seed_bits
 from .base import MultiAgentEnv, Observation
+
+_PLAYING, _ENDED, _CUT_OFF = map(int, Outcome)
+_INTEGERS, _MAX_ACTIONS = (np.int64, int), 4096
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,9 @@ class _Turns:
         for _ in range(int(self.most)):
             if not env.agents:
                 return
-            yield env.agent_selection
+            if env._pool.unsettled:
+                env._ready()
+            yield env._selected
 
 
 class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ignore[misc]
@@ -41,13 +47,12 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
     An `agent` is a seat's name, such as "player_0", or its number.
     """
 
-    _restored = (*MultiAgentEnv._restored, "_record", "_no_rewards", "_selected", "_over", "_paid")
+    _restored = (*MultiAgentEnv._restored, "_record", "_selected", "_over", "_paid")
     _reselected = False  # whether `agent_selection` was ever assigned
 
     def __init__(self, game: str, record: str | Path | None = None, **settings: Any) -> None:
         super().__init__(game, **settings)
         self._record = None if record is None else make_folder(record, "record")
-        self._no_rewards = self._pool.rewards.tobytes()
         self._selected = self._names[0]
         self._over = self._paid = False
         self.agents: list[str] = []
@@ -85,10 +90,10 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
         self._publish_outcome()
 
     def _publish_outcome(self) -> None:
-        outcome = int(self._pool.outcomes[0])
-        self._over, self._selected = outcome != Outcome.PLAYING, self._names[self._pool.seats[0]]
-        self.terminations = dict.fromkeys(self.agents, outcome == Outcome.ENDED)
-        self.truncations = dict.fromkeys(self.agents, outcome == Outcome.CUT_OFF)
+        outcome = self._pool.outcomes.item(0)
+        self._over, self._selected = outcome != _PLAYING, self._names[self._pool.seats.item(0)]
+        self.terminations = dict.fromkeys(self.agents, outcome == _ENDED)
+        self.truncations = dict.fromkeys(self.agents, outcome == _CUT_OFF)
 
     def _after_edit(self) -> None:
         if self._over:
@@ -120,10 +125,26 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
         seat = self._seats.get(agent) if type(agent) is str else None
         if seat is None:
             seat = self._seat(agent)
-        mask = pool.first_mask.copy()
-        if seat != pool.seats.item(0):
+        observation, mask = pool.observe_one(seat), pool.first_mask.copy()
+        if seat != pool.actor:
             mask.fill(0)
-        return {"observation": pool.observe_one(seat), "action_mask": mask}
+        return {"observation": observation, "action_mask": mask}
+
+    def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """The selected agent's observation, reward, termination, truncation and info.
+
+        The reward is its sum since that agent acted. Without `observe` the observation is None.
+        """
+        if self._pool.unsettled:
+            self._ready()
+        agent = self._selected
+        return (
+            self.observe(agent) if observe else None,
+            self._cumulative_rewards[agent],
+            self.terminations[agent],
+            self.truncations[agent],
+            self.infos[agent],
+        )
 
     def step(self, action: int | None) -> None:
         """Play the selected agent's `action`. Once the game is over, each agent steps None."""
@@ -133,20 +154,24 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
         if self._over:
             self._retire(action)
             return
-        number = one_action(action, self._compiled.action_count)
+        number = operator.index(action) if type(action) in _INTEGERS else -1  # type: ignore[arg-type]
+        if not 0 <= number < _MAX_ACTIONS:
+            number = one_action(action, self._compiled.action_count)
         if self._reselected and self._selected != self._names[pool.seats.item(0)]:
             raise AstrozooError(
                 f"agent_selection was set to {self._selected!r}, but the rules choose who acts. "
                 f"Set it back to {self._names[pool.seats.item(0)]!r}."
             )
-        if not pool.masks.item(number):
-            pool.report_illegal(self._selected, number, pool.masks[0])
-        over = pool.move_one(number)
+        news = pool.act(TRY, number)
+        if news == ILLEGAL:
+            number = one_action(action, self._compiled.action_count)
+            pool.report_illegal(self._selected, number, pool.first_mask)
+            news = pool.move_one(number, pool.seats.item(0))
         self._cumulative_rewards[self._selected] = 0.0
-        if self._paid or pool.rewards.tobytes() != self._no_rewards:
+        if self._paid or news & PAID:
             self._pay()
-        self._selected = self._names[pool.seats.item(0)]
-        if over:
+        self._selected = self._names[news & SEAT]
+        if news & OVER:
             self._publish_outcome()
             if self._record:
                 record_game(pool, self._record)
@@ -156,7 +181,8 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
     def _pay(self) -> None:
         self.rewards = dict(zip(self._names, self._pool.take_rewards(0).tolist(), strict=True))
         self._paid = any(self.rewards.values())
-        self._accumulate_rewards()
+        for agent, reward in self.rewards.items():
+            self._cumulative_rewards[agent] += reward
 
     def _retire(self, action: int | None) -> None:
         if not self.agents:
@@ -166,10 +192,11 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
                 f"The game is over, so {self._selected} must step None, not {action!r}."
             )
         leaving = self._selected
-        self.agents = [agent for agent in self.agents if agent != leaving]
+        self.agents = self.agents.copy()
+        self.agents.remove(leaving)
         self.rewards = dict.fromkeys(self.agents, 0.0)
-        for name in ("terminations", "truncations", "infos", "_cumulative_rewards"):
-            setattr(self, name, {agent: getattr(self, name)[agent] for agent in self.agents})
+        del self.terminations[leaving], self.truncations[leaving], self.infos[leaving]
+        del self._cumulative_rewards[leaving]
         self._selected = self.agents[0] if self.agents else leaving
 
     def save_replay(

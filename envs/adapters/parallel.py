@@ -85,11 +85,11 @@ class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: 
         if offenders:
             first = offenders[0]
             pool.report_illegal(self._names[first], chosen[first], self._masks[first])
-            self._move(first, FORFEIT)
+            pool.move_one(FORFEIT, first)
         else:
             for seat, action in enumerate(chosen):
                 if action != self._wait:
-                    self._move(seat, action)
+                    pool.move_one(action, seat)
         paid = pool.take_rewards(0)
         paid[offenders] = -1
         rewards = dict(zip(self._names, paid.tolist(), strict=True))
@@ -115,9 +115,9 @@ class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: 
         """The decision of a seat, or of the first that has one. A waiting seat's mask is empty."""
         self._ready()
         first = int(self._pool.seats[0])
-        self._ask(first if agent is None else self._seat(agent))
+        self._pool.select_seat(first if agent is None else self._seat(agent))
         decisions = super().decisions()
-        self._ask(first)
+        self._pool.select_seat(first)
         return decisions
 
     def legal_moves(self, agent: str | int | None = None) -> dict[int, str]:
@@ -140,13 +140,6 @@ class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: 
         size = self._compiled.action_count
         return [one_action(given.get(seat, self._wait), size) for seat in range(len(self._names))]
 
-    def _move(self, seat: int, action: int) -> None:
-        self._ask(seat)
-        self._pool.move_one(action)
-
-    def _ask(self, seat: int) -> None:
-        self._pool.select_seats(self._pool.all, np.array([seat], np.int64))
-
     def _after_edit(self) -> None:
         self._cycles = 0
         self._update_masks()
@@ -154,9 +147,9 @@ class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: 
     def _update_masks(self) -> None:
         first = int(self._pool.seats[0])
         for seat in range(len(self._names)):
-            self._ask(seat)
+            self._pool.select_seat(seat)
             self._masks[seat] = self._pool.masks[0]
-        self._ask(first)
+        self._pool.select_seat(first)
         self._masks[:, self._wait] = ~self._masks.any(axis=1)
         self.agents = [] if self._pool.over().size else list(self._names)
 

@@ -43,8 +43,8 @@ class Game(Protocol):
     - `FullView`, which extends `View`, with the rule `observe_full(state, seat, view)`;
     - `GUIDE`, a `drawing.guide.Guide`, with which the browser's table teaches the game;
     - `COMPONENTS`, its constant tables by name;
-    - the rule `recall(beliefs, start, seat, events, worlds, stream)`, which refines `resample`, and
-      the record `Beliefs` that it works in.
+    - the record `Beliefs`, the rule `witness(beliefs, start, seat, events)`, which adds new events
+      to it, and `recall(beliefs, seat, worlds, stream)`, which refines `resample` by it.
 
     In every function, `state` is a `State` and `seat` is an absolute seat. A `viewer` is a seat, or
     None for a spectator.
@@ -140,6 +140,10 @@ def validate_game(game: Game) -> None:
         "a View with a field `phase`": "phase" in game.View.fields,
         "a FullView that extends View with ViewRecords": issubclass(full_view, game.View)
         and all(cell.field.element == "int16" for cell in cells_of(full_view)),
+        "Beliefs, witness and recall together": len(
+            {hasattr(game, name) for name in ("Beliefs", "witness", "recall")}
+        )
+        == 1,
         "at most 4096 actions": len(game.Actions.names()) <= 4096,
     }
     for demand, met in demands.items():

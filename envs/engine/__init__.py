@@ -1,13 +1,14 @@
 """What runs games. Other folders import only the names in this list."""
 
 from .batch import Batch, Step, sample_actions
-from .bots import Bot, Choose
+from .bots import Bot
 from .compiled_game import CompiledGame, get_compiled_game
 from .config import EnvConfig
 from .decisions import Decisions, Policy, compiled_game_of, deal_keys, narrowed_mask, within_mask
+from .entries import NOBODY, Choose, EpisodeInfo, bot_entry, entries_of
 from .events import EVERYONE, MOVE, Event, Rows
 from .history import EventList, History, Trajectory, blank_origins
-from .observe_kernels import resample_rule
+from .one_game import ILLEGAL, OVER, PAID, SEAT, TRY
 from .playback import Moves, Playback
 from .pool import GamePool, memory_size, require_memory
 from .registry import GAMES, SIMULTANEOUS, add_game, find_game, game_names
@@ -26,21 +27,26 @@ from .replay_format import (
     winners_of,
 )
 from .runner import LEARNER, Autopilot, Failure, Runner, compiled_bot, tell_result
-from .step_kernels import FORFEIT, NOBODY, SEAT_BITS
+from .step_kernels import FORFEIT, SEAT_BITS
 
 __all__ = [
     "EVERYONE",
     "FORFEIT",
     "GAMES",
+    "ILLEGAL",
     "LEARNER",
     "MOVE",
     "NOBODY",
+    "OVER",
+    "PAID",
     "REPLAY_FORMAT",
     "REPLAY_MAGIC",
     "REPLAY_SUFFIX",
+    "SEAT",
     "SEAT_BITS",
     "SIMULTANEOUS",
     "STATE_PREFIX",
+    "TRY",
     "Autopilot",
     "Batch",
     "Bot",
@@ -48,6 +54,7 @@ __all__ = [
     "CompiledGame",
     "Decisions",
     "EnvConfig",
+    "EpisodeInfo",
     "Event",
     "EventList",
     "Failure",
@@ -63,10 +70,12 @@ __all__ = [
     "Trajectory",
     "add_game",
     "blank_origins",
+    "bot_entry",
     "compiled_bot",
     "compiled_game_of",
     "deal_keys",
     "ending_of",
+    "entries_of",
     "fields_of",
     "find_game",
     "game_names",
@@ -78,7 +87,6 @@ __all__ = [
     "replay_move",
     "replay_start",
     "require_memory",
-    "resample_rule",
     "sample_actions",
     "tell_result",
     "winners_of",

@@ -1,6 +1,5 @@
 """`Batch`: many games stepped together in compiled code, and random actions for it."""
 
-import functools
 import operator
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -22,7 +21,7 @@ from ..utils.validation import (
     seed_bits,
     whole_number,
 )
-from .batch_kernel import NO_RESTART, StepArrays, step_types
+from .batch_kernel import BATCH_STEP, NO_RESTART, STEP, StepArrays
 from .config import EnvConfig
 from .decisions import Decisions
 from .pool import TO_ACT, GamePool, require_memory
@@ -213,19 +212,16 @@ class Batch(Picklable):
 
     def _fill(self, pool: GamePool, step: Step, actions: Ints, restart: int, viewers: Ints) -> Step:
         """Play an action in every game, unless there are none, and write the results."""
-        observer = pool.compiled.observer(pool.config.narrow)
-        kernel, board = observer.batch_step.run_trusted, board_for(self.threads)
-        finals = np.empty((pool.count, pool.states.itemsize), np.uint8)
-        arrays = StepArrays._make(_arrays(step))
-        if pool.config.full:  # the kernel writes the default observation
-            shape = pool.count, pool.compiled.observation_size
-            arrays = arrays._replace(observation=np.empty(shape, observer.dtype))
-        rest = actions, restart, viewers, arrays, finals
-        over = pool.update(
-            lambda arrays, limits: kernel(board, pool.count, (arrays, limits, *rest)), pool.all, 1
+        kernel, board = BATCH_STEP.run_trusted, board_for(self.threads)
+        finals, observer = (
+            np.empty((pool.count, pool.states.itemsize), np.uint8),
+            pool.config.observer,
         )
-        if pool.config.full:
-            pool.observe_fully(step.seat, step.observation)
+        observation, *others = _arrays(step)
+        rest = observer, actions, restart, viewers, StepArrays(observation.view(np.uint8), *others)
+        over = pool.update(
+            lambda *games: kernel(board, pool.count, (*games, *rest, finals)), pool.all, 1
+        )
         step.final_state = from_bytes(gathered(board, finals, over), pool.states.dtype)
         if pool.compiled.checked:
             pool.compiled.check(step.final_state)
@@ -250,7 +246,7 @@ def _reusable(pool: GamePool, out: Any) -> Step:
     """`out`, if compiled code can safely write to all its arrays."""
     sizes = pool.config.observation_size, pool.compiled.action_count, pool.players
     try:
-        fits = _fits_kernel(pool.config.observation_dtype).run(*_arrays(out), pool.count, *sizes)
+        fits = _FITS[pool.config.observation_dtype].run(*_arrays(out), pool.count, *sizes)
     except (AttributeError, TypeError, ValueError):  # the kernel refuses other types of array
         fits = False
     if not (fits and isinstance(out, Step)):
@@ -279,12 +275,11 @@ def _fits(
     )
 
 
-@functools.cache
-def _fits_kernel(observation: np.dtype[Any]) -> Kernel:
-    """Its arrays come singly, since Numba takes longer to check the types of a named group."""
-    return Kernel(_fits, (*step_types(observation), int, int, int, int), "the check of a step")
-
-
+# Their arrays come singly, since Numba takes longer to check the types of a named group.
+_FITS = {
+    dtype: Kernel(_fits, (array_of(dtype, 2), *STEP[1:], *[int] * 4), "the check of a step")
+    for dtype in map(np.dtype, (np.float32, np.uint8, np.int16, np.int32))
+}
 _SAMPLE = shared_kernel(
     pick_each, (array_of(np.int8, 2), int, array_of(np.int64)), "sample_actions"
 )

@@ -4,16 +4,14 @@ It takes a stretch of games at a time, whose states stay in the cache from move 
 is a loop of its own, since one long loop would use more arrays than the processor has registers.
 """
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.compiler import Kernel, array_of, copy_row, on_stack, prefetch, raw, row_of, rule
-from ..core.game import MAX_SEATS, Game, Outcome
-from ..core.helpers import clear
-from .observe_kernels import encoding_of, scale_rule
-from .step_kernels import LIMITS_TYPE, Limits, PoolArrays, move_rule, start_rule, write_mask_rule
+from ..core.compiler import array_of, call, copy_row, prefetch, room, rule
+from ..core.game import Outcome
+from .observe_kernels import OBSERVER, Observer, encode
+from .step_kernels import BYTES, INTS, MASKS, POOL, RULES, PoolArrays, Rules, move, start
 from .threads import shared_kernel
 
 NO_RESTART = -1
@@ -21,7 +19,7 @@ _STRETCH = 128
 
 
 class StepArrays(NamedTuple):
-    """The arrays of a `Step` that have a row for each game."""
+    """The arrays of a `Step` that have a row for each game. An observation is a row of bytes."""
 
     observation: Any
     action_mask: Any
@@ -32,123 +30,96 @@ class StepArrays(NamedTuple):
     truncated: Any
 
 
-def step_types(observation: np.dtype[Any]) -> StepArrays:
-    """`StepArrays` as a kernel's argument types, with observations of this type."""
-    return StepArrays(
-        observation=array_of(observation, 2),
-        action_mask=array_of(np.int8, 2),
-        seat=array_of(np.int64),
-        rewards=array_of(np.float32, 2),
-        scores=array_of(np.int32, 2),
-        terminated=array_of(np.bool_),
-        truncated=array_of(np.bool_),
-    )
+_FLAGS = array_of(np.bool_)
+STEP = StepArrays(BYTES, MASKS, INTS, POOL.rewards, POOL.scores, _FLAGS, _FLAGS)
 
 
-def batch_step_kernel(game: Game, checked: bool, narrow: bool = False) -> Kernel:
-    """Plays `actions`, if there are any, and fills `out` for `viewers`, or for the seats to act.
+@rule
+def _batch_step(
+    first: int,
+    stop: int,
+    pool: PoolArrays,
+    rules: Rules,
+    observer: Observer,
+    actions: Any,
+    restart: int,
+    viewers: Any,
+    out: StepArrays,
+    finals: Any,
+) -> int:
+    """Play `actions`, if there are any, and fill `out` for `viewers`, or for the seats to act.
 
-    A thread copies its games that are over to its first rows of `finals`, as bytes, and counts
-    them. `restart` is the `Command` that then replaces them.
+    A thread copies its games that are over to its first rows of `finals`, and counts them.
+    `restart` is the `Command` that then replaces them.
     """
-    play, finish, show = _play_rule(game), _finish_rule(game), _show_rule(game, narrow)
-
-    @rule
-    def batch_step(
-        first: int,
-        stop: int,
-        pool: PoolArrays,
-        limits: Limits,
-        actions: Any,
-        restart: int,
-        viewers: Any,
-        out: StepArrays,
-        finals: Any,
-    ) -> int:
-        over = 0
-        for low in range(first, stop, _STRETCH):
-            high = min(low + _STRETCH, stop)
-            if len(actions):
-                play(low, high, pool, limits, actions)
-            copy_row(out.scores[low:high], pool.scores[low:high])
-            copy_row(out.rewards[low:high], pool.rewards[low:high])
-            paid = pool.rewards[low:high].flat  # one flat loop is faster than filling short rows
-            for cell in range(len(paid)):
-                paid[cell] = 0
-            over += finish(low, high, pool, restart, out, finals[first + over :])
-            show(low, high, pool, viewers, out)
-        return over
-
-    ints, finals = array_of(np.int64), array_of(np.uint8, 2)
-    out = step_types(encoding_of(game.View).dtype(narrow))
-    arguments = (PoolArrays.types(game), LIMITS_TYPE, ints, int, ints, out, finals)
-    notice = f"{'narrow ' * narrow}batches of {game.NAME}"
-    return shared_kernel(batch_step, arguments, notice, checked, balances=True)
+    over, view = 0, room(len(observer.lows))
+    for low in range(first, stop, _STRETCH):
+        high = min(low + _STRETCH, stop)
+        if len(actions):
+            _play(low, high, pool, rules, actions)
+        copy_row(out.scores[low:high], pool.scores[low:high])
+        copy_row(out.rewards[low:high], pool.rewards[low:high])
+        paid = pool.rewards[low:high].flat  # one flat loop is faster than filling short rows
+        for cell in range(len(paid)):
+            paid[cell] = 0
+        over += _finish(low, high, pool, rules, restart, out, finals[first + over :])
+        copy_row(out.action_mask[low:high], pool.masks[low:high])
+        _show(low, high, pool, observer, viewers, view, out)
+    return over
 
 
-def _play_rule(game: Game) -> Callable[..., None]:
-    move, write_mask, size = move_rule(game), write_mask_rule(game), len(game.Actions.names())
-
-    @rule
-    def play(first: int, stop: int, pool: PoolArrays, limits: Limits, actions: Any) -> None:
-        players = min(pool.scores.shape[1], MAX_SEATS)  # a bound keeps the loops over seats short
-        for index in range(first, stop):
-            prefetch(pool.states[min(index + 1, stop - 1)])
-            state, info = pool.states[index], pool.infos[index]
-            if info.outcome == Outcome.PLAYING:
-                mask, history = row_of(pool.masks, index, size), pool.history[index]
-                scores = row_of(pool.scores, index, players)
-                rewards = row_of(pool.rewards, index, players)
-                move(state, info, mask, history, scores, rewards, actions[index], limits)
-                write_mask(state, info, mask)
-
-    return play
+@rule
+def _play(first: int, stop: int, pool: PoolArrays, rules: Rules, actions: Any) -> None:
+    for index in range(first, stop):
+        prefetch(pool.states[min(index + 1, stop - 1)])
+        if pool.infos[index].outcome == Outcome.PLAYING:
+            move(pool, rules, index, actions[index])
 
 
-def _finish_rule(game: Game) -> Callable[..., int]:
-    start, write_mask = start_rule(game), write_mask_rule(game)
+@rule
+def _finish(
+    first: int,
+    stop: int,
+    pool: PoolArrays,
+    rules: Rules,
+    restart: int,
+    out: StepArrays,
+    finals: Any,
+) -> int:
+    over = 0
+    for index in range(first, stop):
+        outcome = pool.infos[index].outcome
+        out.terminated[index] = outcome == Outcome.ENDED
+        out.truncated[index] = outcome == Outcome.CUT_OFF
+        if outcome != Outcome.PLAYING:
+            copy_row(finals[over], pool.states[index])
+            over += 1
+            if restart != NO_RESTART:
+                start(pool, rules, index, restart)
+    return over
 
-    @rule
-    def finish(
-        first: int, stop: int, pool: PoolArrays, restart: int, out: StepArrays, finals: Any
-    ) -> int:
-        over = 0
-        for index in range(first, stop):
-            state, info = pool.states[index], pool.infos[index]
-            out.terminated[index] = info.outcome == Outcome.ENDED
-            out.truncated[index] = info.outcome == Outcome.CUT_OFF
-            if info.outcome != Outcome.PLAYING:
-                copy_row(finals[over], raw(state, np.uint8))
-                over += 1
-                if restart != NO_RESTART:
-                    scores, rewards = pool.scores[index], pool.rewards[index]
-                    start(state, info, scores, rewards, pool.starts, restart)
-                    write_mask(state, info, pool.masks[index])
-        return over
 
-    return finish
+@rule
+def _show(
+    first: int,
+    stop: int,
+    pool: PoolArrays,
+    observer: Observer,
+    viewers: Any,
+    view: Any,
+    out: StepArrays,
+) -> None:
+    for index in range(first, stop):
+        to_act = pool.infos[index].seat
+        out.seat[index] = seat = viewers[index] if len(viewers) else to_act
+        prefetch(out.observation[index])
+        call(observer.observe, pool.states[index], seat, view)
+        if seat != to_act:
+            for action in range(out.action_mask.shape[1]):
+                out.action_mask[index, action] = 0
+        encode(view, observer, out.observation[index])
 
 
-def _show_rule(game: Game, narrow: bool) -> Callable[..., None]:
-    observe, scale, view_type = game.observe, scale_rule(game.View, narrow), game.View.dtype
-    size, features = len(game.Actions.names()), view_type.itemsize // 2
-
-    @rule
-    def show(first: int, stop: int, pool: PoolArrays, viewers: Any, out: StepArrays) -> None:
-        view = on_stack(view_type)
-        for index in range(first, stop):
-            # A view is scaled one game late: reading it straight after its writes would stall.
-            if index > first:
-                scale(view, row_of(out.observation, index - 1, features))
-                clear(view)
-            to_act = pool.infos[index].seat
-            out.seat[index] = seat = viewers[index] if len(viewers) else to_act
-            prefetch(row_of(out.observation, index, features))
-            observe(pool.states[index], seat, view)
-            if seat == to_act:
-                copy_row(row_of(out.action_mask, index, size), row_of(pool.masks, index, size))
-            else:
-                row_of(out.action_mask, index, size)[:] = 0
-        scale(view, row_of(out.observation, stop - 1, features))
-
-    return show
+BATCH_STEP = shared_kernel(
+    _batch_step, (POOL, RULES, OBSERVER, INTS, int, INTS, STEP, BYTES), "batches", balances=True
+)

@@ -7,60 +7,40 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.compiler import Kernel
+from ..core.compiler import address_of, warm_shared
 from ..core.game import Game, events_of, full_view_of
 from ..core.records import States, as_bytes, from_bytes
 from ..utils.errors import AstrozooError, InvariantError
 from ..utils.text import find, listing
 from ..utils.validation import Ints
-from .batch_kernel import batch_step_kernel
+from .entries import EpisodeInfo, entries_of
 from .observe_kernels import (
+    OBSERVE,
     FlatLayout,
+    Form,
+    Observer,
+    check_kernel,
     encoding_of,
-    full_view_kernel,
-    observe_kernel,
     recall_kernel,
-    resample_kernel,
 )
 from .playback import Recorder
 from .registry import find_game
-from .step_kernels import EpisodeInfo, advance_kernel, check_kernel
 
-_NO_INFOS, NO_OBSERVATIONS = np.empty(0, EpisodeInfo.dtype), np.empty((0, 0), np.float32)
-
-
-class Observer:
-    """The kernels that write a game's observations, either as float32 or `narrow`."""
-
-    def __init__(self, game: Game, checked: bool, narrow: bool) -> None:
-        self._settings = game, checked, narrow
-        self.dtype = encoding_of(game.View).dtype(narrow)
-        self.default = observe_kernel(*self._settings)
-        self.batch_step = batch_step_kernel(*self._settings)
-
-    @cached_property
-    def extend(self) -> Kernel | None:
-        """What turns views into full ones, if the game has those."""
-        game = self._settings[0]
-        return None if full_view_of(game) is game.View else full_view_kernel(*self._settings)
+_NO_INFOS = np.empty(0, EpisodeInfo.dtype)
 
 
 class CompiledGame:
     """The compiled side of one game. It pickles as the game's name."""
 
     def __init__(self, game: Game, checked: bool) -> None:
-        self.game, self.checked = game, checked
+        self.game, self.checked, self.entries = game, checked, entries_of(game)
         self.action_names = game.Actions.names()
         self.action_count = len(self.action_names)
-        self.observation_size = game.View.dtype.itemsize // 2
-        self.no_views = np.empty(0, game.View.dtype)
-        self._observers: dict[bool, Observer] = {}
-        self.advance = advance_kernel(game, checked)
-        self.observe = self.observer(False).default
-        self.resample = resample_kernel(game, checked)
-        self._check = check_kernel(game)
         self.FullView = full_view_of(game)
+        self.observation_size = game.View.dtype.itemsize // 2
         self.full_size = self.FullView.dtype.itemsize // 2
+        self._observers: dict[tuple[Form, bool], Observer] = {}
+        self._check = check_kernel(game)
         recalls = events_of(game) and hasattr(game, "recall")
         self.recall = recall_kernel(game, checked) if recalls else None
 
@@ -77,37 +57,39 @@ class CompiledGame:
         """What plays this game's moves again, for their events."""
         return get_compiled_game(self.game.NAME).recorder if self.checked else Recorder(self.game)
 
-    def observer(self, narrow: bool) -> Observer:
-        """The kernels for observations of one type."""
-        if narrow not in self._observers:
-            self._observers[narrow] = Observer(self.game, self.checked, narrow)
-        return self._observers[narrow]
+    def address(self, entry: Any) -> int:
+        """The address of one of its `entries`."""
+        return address_of(entry, self.checked)
+
+    def observer(self, form: Form, full: bool = False) -> Observer:
+        """What writes the default or the full view in this form."""
+        if (form, full) not in self._observers:
+            address = self.address(self.entries.observe_full if full else self.entries.observe)
+            lows, highs, scales, _ = encoding_of(self.FullView if full else self.game.View)
+            self._observers[form, full] = Observer(address, int(form), lows, highs, scales)
+        return self._observers[form, full]
+
+    def observe(
+        self, states: States, infos: States, viewers: Ints, observer: Observer, out: NDArray[Any]
+    ) -> None:
+        """Fill a row of `out` for each state's viewer. With no viewers, `infos` has the seats."""
+        rows = as_bytes(out) if out.dtype.names else out.view(np.uint8)
+        seats = np.ascontiguousarray(viewers, np.int64)
+        OBSERVE.run_trusted(as_bytes(states), infos, seats, observer, rows)
 
     def full_views(self, states: States, viewers: Ints) -> States:
         """A full view of each state, for its viewer."""
         views = np.empty(len(states), self.FullView.dtype)
-        self._observe_fully(states, viewers, views, NO_OBSERVATIONS)
+        self.observe(states, _NO_INFOS, viewers, self.observer(Form.VIEW, full=True), views)
         return views
 
-    def observe_fully(self, states: States, viewers: Ints, out: NDArray[Any]) -> None:
-        """Write a full observation of each state for its viewer, narrow if `out` is."""
-        self._observe_fully(states, viewers, np.empty(0, self.FullView.dtype), out)
-
-    def _observe_fully(self, states: States, viewers: Ints, full_views: States, out: Any) -> None:
-        observer = self.observer(out.dtype != np.float32)
-        if observer.extend is None:
-            observer.default.run(states, _NO_INFOS, viewers, full_views, out)
-            return
-        views = np.empty(len(states), self.game.View.dtype)
-        self.observe.run(states, _NO_INFOS, viewers, views, NO_OBSERVATIONS)
-        observer.extend.run(states, viewers, views, full_views, out)
-
     def warm(self) -> None:
-        """Compile all of the game's kernels, or read them from the cache."""
-        usual = self.observer(False)
-        kernels = self.advance, usual.default, usual.batch_step, self.resample, self._check
-        for kernel in (*kernels, usual.extend, self.recorder.kernel, self.recall):
+        """Compile the game and the loops that run it, or read them from the cache."""
+        for entry in self.entries:
+            self.address(entry)
+        for kernel in (self._check, self.recorder.kernel, self.recall):
             _ = kernel and kernel.run
+        warm_shared()
 
     def action_id(self, name: str) -> int:
         """The action that has this name."""

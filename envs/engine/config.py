@@ -14,8 +14,8 @@ from ..utils.errors import AstrozooError
 from ..utils.text import find
 from ..utils.validation import flag, whole_number
 from .compiled_game import CompiledGame, get_compiled_game
-from .observe_kernels import Encoding, encoding_of
-from .step_kernels import Limits
+from .observe_kernels import Encoding, Observer, encoding_of
+from .step_kernels import Rules
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,12 @@ class EnvConfig:
 
     def __getstate__(self) -> dict[str, Any]:
         # An array can come back read-only, as it does from Ray, and kernels would refuse it.
-        return {name: value for name, value in vars(self).items() if name != "blank"}
+        # Addresses hold in one process only.
+        derived = ("blank", "rules", "observer")
+        return {name: value for name, value in vars(self).items() if name not in derived}
+
+    def __deepcopy__(self, memo: Any) -> "EnvConfig":
+        return self
 
     @property
     def observation_size(self) -> int:
@@ -100,10 +105,17 @@ class EnvConfig:
         lows, highs, _, dtype = self.encoding
         return spaces.Box(0, (highs.astype(np.int64) - lows).astype(dtype), dtype=dtype.type)
 
-    @property
-    def limits(self) -> Limits:
-        """What the kernels need to know of these settings."""
-        return Limits(self.by_score, self.max_steps or -1)
+    @cached_property
+    def rules(self) -> Rules:
+        """What the kernels that move games need to know of these settings."""
+        compiled, (start, step, settle, legal, *_) = self.compiled, self.compiled.entries
+        addresses = map(compiled.address, (start, step, settle, legal))
+        return Rules(*addresses, int(self.by_score), self.max_steps or -1)  # type: ignore[call-arg]
+
+    @cached_property
+    def observer(self) -> Observer:
+        """What writes these observations."""
+        return self.compiled.observer(self.encoding.form(self.narrow), self.full)
 
     @cached_property
     def blank(self) -> States:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ..core.game import Game, events_of
 from ..core.log import ACTOR, FACTS, KIND, SEAT, line_of
 from ..utils.text import seat_name
-from .step_kernels import NOBODY
+from .entries import NOBODY
 
 Rows = NDArray[np.int64]
 # Two kinds of row besides a game's own: a decision, and a line from a game that has no `Events`.

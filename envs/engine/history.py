@@ -8,15 +8,18 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ..core.compiler import TAPE_WIDTH
 from ..core.game import Game
 from ..core.log import KIND, STEP
 from ..core.records import States, take
-from ..core.rng import Stream
 from ..utils.text import seat_name
 from .compiled_game import CompiledGame
+from .entries import pick_start
 from .events import EVERYONE, MOVE, Event, Rows
 from .playback import Moves, Playback, Proxies
-from .step_kernels import SEAT_BITS, pick_start
+from .step_kernels import SEAT_BITS
+
+_NO_EVENTS: Rows = np.empty((0, TAPE_WIDTH), np.int64)
 
 
 @dataclass(frozen=True)
@@ -175,15 +178,20 @@ class InformationState(Witness):
 
 
 class Memory(Witness):
-    """A seat's events since its `start`, as the rows that a game's `recall` takes."""
+    """What a game's rule `witness` has made of a seat's events since its `start`."""
 
     def __init__(self, compiled: CompiledGame, viewer: int | None) -> None:
         super().__init__(compiled, viewer)
-        self.parts: list[Rows] = []
+        game: Any = compiled.game
+        self._beliefs = np.zeros(1, game.Beliefs.dtype)
+
+    def recall(self, worlds: States, events: Rows = _NO_EVENTS) -> None:
+        """Take in any further `events`, and bring resampled states into line with all."""
+        if self.start is not None and self.compiled.recall:
+            self.compiled.recall.run_trusted(self._beliefs, self.start, self.viewer, events, worlds)
 
     def _take(self, stretch: Trajectory, playback: Playback) -> None:
-        if self.start is not None:
-            self.parts.append(self._seen(playback.rows, stretch.witnesses))
+        self.recall(self.state[:0], self._seen(playback.rows, stretch.witnesses))
 
 
 W = TypeVar("W", bound=Witness)
@@ -218,15 +226,8 @@ class History:
 
     def recall(self, seat: int, worlds: States) -> None:
         """Bring resampled states into line with all that a seat has witnessed."""
-        if self.compiled.recall is None:
-            return
-        memory = Memory(self.compiled, seat)  # it is too large to keep for every game
-        memory.follow(self.trajectories)
-        if memory.parts:
-            game: Any = self.compiled.game
-            beliefs, stream = np.zeros(1, game.Beliefs.dtype), np.zeros(1, Stream.dtype)
-            rows = np.concatenate(memory.parts)
-            self.compiled.recall.run(beliefs, memory.start, seat, rows, worlds, stream)
+        if self.compiled.recall is not None:
+            self._caught_up(Memory, seat).recall(worlds)
 
     def _caught_up(self, kind: type[W], viewer: int | None) -> W:
         # It is put back only when it has caught up, so that an interruption leaves none half-way.

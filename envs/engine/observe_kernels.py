@@ -1,7 +1,8 @@
 """The compiled loops that read states: seats' views, resampling, and a critic's flat state."""
 
 import functools
-from collections.abc import Callable
+import sys
+from enum import IntEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -13,16 +14,20 @@ from ..core.compiler import (
     Kernel,
     array_of,
     assign,
+    call,
     copy_row,
     on_stack,
     raw,
+    room,
     rule,
     scale_chunk,
 )
 from ..core.game import Game
 from ..core.records import Cell, Record, States, as_bytes, cells_of
-from ..core.rng import Stream, draw_bits, mix, seed_streams
-from .step_kernels import EpisodeInfo
+from ..core.rng import Stream, mix
+from .step_kernels import BYTES, INFOS, INTS
+
+_STREAM = Stream.dtype
 
 
 class Encoding(NamedTuple):
@@ -40,6 +45,10 @@ class Encoding(NamedTuple):
         """The type of an observation's numbers."""
         return self.narrow_dtype if narrow else np.dtype(np.float32)
 
+    def form(self, narrow: bool) -> "Form":
+        """The form of an observation."""
+        return Form(self.narrow_dtype.itemsize) if narrow else Form.SCALED
+
 
 @functools.cache
 def encoding_of(declared: type[Record]) -> Encoding:
@@ -52,155 +61,141 @@ def encoding_of(declared: type[Record]) -> Encoding:
     return Encoding(lows, highs, (1 / spans).astype(np.float32), np.dtype(dtype))
 
 
-@functools.cache
-def scale_rule(declared: type[Record], narrow: bool) -> Callable[..., None]:
-    """A rule that writes a view of this class as an observation."""
-    lows, highs, scales, _ = encoding_of(declared)
-    size = len(lows)
-    chunks, rest = divmod(size, CHUNK)
+class Form(IntEnum):
+    """The form in which a view is written: as it is, as float32, or narrow in so many bytes."""
 
-    @rule
-    def shift(view: Record, out: Any) -> None:
-        numbers = raw(view, np.int16)
-        for cell in range(size):
-            out[cell] = min(max(numbers[cell], lows[cell]), highs[cell]) - lows[cell]
-
-    @rule
-    def scale(view: Record, out: Any) -> None:
-        numbers = raw(view, np.int16)
-        for chunk in range(chunks):
-            scale_chunk(out, numbers, lows, highs, scales, chunk * CHUNK)
-        if chunks and rest > 2:
-            scale_chunk(out, numbers, lows, highs, scales, size - CHUNK)
-            return
-        for cell in range(size - rest, size):
-            clamped = min(max(numbers[cell], lows[cell]), highs[cell])
-            out[cell] = np.float32(clamped - lows[cell]) * scales[cell]
-
-    return shift if narrow else scale
+    VIEW = -1
+    SCALED = 0
+    UINT8 = 1
+    INT16 = 2
+    INT32 = 4
 
 
-def observe_kernel(game: Game, checked: bool, narrow: bool = False) -> Kernel:
-    """Writes each game's observation, or else its view. No `viewers` means the seats to act."""
-    observe, scale, view_type = game.observe, scale_rule(game.View, narrow), game.View.dtype
+class Observer(NamedTuple):
+    """The address of the entry point that fills a view, its `Form`, and its `Encoding`."""
 
-    def observe_all(states: Any, infos: Any, viewers: Any, views: Any, out: Any) -> None:
-        for index in range(len(states)):
-            view = on_stack(view_type)
-            observe(states[index], viewers[index] if len(viewers) else infos[index].seat, view)
-            if len(out):
-                scale(view, out[index])
-            else:
-                assign(views[index], view)
-
-    arguments = (
-        array_of(game.State.dtype),
-        array_of(EpisodeInfo.dtype),
-        array_of(np.int64),
-        array_of(game.View.dtype),
-        array_of(encoding_of(game.View).dtype(narrow), 2),
-    )
-    notice = f"the {'narrow ' * narrow}views of {game.NAME}"
-    return Kernel(observe_all, arguments, notice, checked=checked)
+    observe: Any
+    form: Any
+    lows: Any
+    highs: Any
+    scales: Any
 
 
-def full_view_kernel(game: Any, checked: bool, narrow: bool = False) -> Kernel:
-    """Extends the viewers' `views`, and writes each as an observation, or else as a full view."""
-    observe_full, scale, view_type = (
-        game.observe_full,
-        scale_rule(game.FullView, narrow),
-        game.FullView.dtype,
-    )
-    size = game.View.dtype.itemsize
-
-    def extend_all(states: Any, viewers: Any, views: Any, full_views: Any, out: Any) -> None:
-        for index in range(len(states)):
-            view = on_stack(view_type)
-            copy_row(raw(view, np.int8)[:size], raw(views[index], np.int8))
-            observe_full(states[index], viewers[index], view)
-            if len(out):
-                scale(view, out[index])
-            else:
-                assign(full_views[index], view)
-
-    arguments = (
-        array_of(game.State.dtype),
-        array_of(np.int64),
-        array_of(game.View.dtype),
-        array_of(view_type),
-        array_of(encoding_of(game.FullView).dtype(narrow), 2),
-    )
-    notice = f"the {'narrow ' * narrow}full views of {game.NAME}"
-    return Kernel(extend_all, arguments, notice, checked=checked)
+OBSERVER = Observer(int, int, array_of(np.int16), array_of(np.int16), array_of(np.float32))
 
 
 @rule
-def view_key(view: Record, key: int) -> int:
-    """A hash of a key and all that a seat knows, and so of nothing that it does not."""
-    numbers = raw(view, np.int16)
-    for cell in range(len(numbers)):
-        if numbers[cell]:
-            key = mix(key, int(numbers[cell]) << 20 | cell)
-    return key
+def show(state: Any, seat: int, observer: Observer, view: Any, out: Any) -> None:
+    """Write what a seat knows into a row of bytes, by way of the room `view`."""
+    call(observer.observe, state, seat, view)
+    encode(view, observer, out)
 
 
-@functools.cache
-def resample_rule(game: Game) -> Callable[..., None]:
-    """A rule that turns a state into one that a seat cannot tell from it, with new luck."""
-    resample = game.resample
+@rule
+def encode(view: Any, observer: Observer, out: Any) -> None:
+    """Write a view's numbers into a row of bytes, in the observer's form."""
+    _, form, lows, highs, scales = observer
+    if form == Form.SCALED:
+        _scale_view(view, lows, highs, scales, raw(out, np.float32))
+    elif form == Form.UINT8:
+        _shift_view(view, lows, highs, raw(out, np.uint8))
+    elif form == Form.INT16:
+        _shift_view(view, lows, highs, raw(out, np.int16))
+    elif form == Form.INT32:
+        _shift_view(view, lows, highs, raw(out, np.int32))
+    else:
+        copy_row(raw(out, np.int16), view)
 
-    @rule
-    def redraw(state: Any, seat: int, key: int, stream: Stream) -> None:
-        stream.key, stream.count = key, 0
-        state.seed, state.episode = draw_bits(stream), 0
-        seed_streams(state.luck, mix(state.seed, 0))
-        resample(state, seat, stream)
 
-    return redraw
+@rule
+def _shift_view(view: Any, lows: Any, highs: Any, out: Any) -> None:
+    for cell in range(len(view)):
+        out[cell] = min(max(view[cell], lows[cell]), highs[cell]) - lows[cell]
 
 
-def resample_kernel(game: Game, checked: bool) -> Kernel:
-    """Fills each row of `worlds` with states that the row's seat cannot tell from the true one."""
-    redraw = resample_rule(game)
+@rule
+def _scale_view(view: Any, lows: Any, highs: Any, scales: Any, out: Any) -> None:
+    size = len(view)
+    if size < CHUNK:
+        for cell in range(size):
+            clamped = min(max(view[cell], lows[cell]), highs[cell])
+            out[cell] = np.float32(clamped - lows[cell]) * scales[cell]
+        return
+    for chunk in range((size - 1) // CHUNK):
+        scale_chunk(out, view, lows, highs, scales, chunk * CHUNK)
+    scale_chunk(out, view, lows, highs, scales, size - CHUNK)
 
-    def resample(states: Any, seats: Any, views: Any, seed: int, stream: Any, worlds: Any) -> None:
-        for row in range(len(states)):
-            key = view_key(views[row], mix(seed, seats[row]))
-            for copy in range(worlds.shape[1]):
-                assign(worlds[row, copy], states[row])
-                redraw(worlds[row, copy], seats[row], mix(key, copy), stream[0])
 
-    arguments = (
-        array_of(game.State.dtype),
-        array_of(np.int64),
-        array_of(game.View.dtype),
-        int,
-        array_of(Stream.dtype),
-        array_of(game.State.dtype, 2),
-    )
-    return Kernel(resample, arguments, f"resampling for {game.NAME}", checked=checked)
+def _observe_all(states: Any, infos: Any, viewers: Any, observer: Observer, out: Any) -> None:
+    """Write a row for each game. No `viewers` means the seats to act."""
+    view = room(len(observer.lows))
+    for index in range(len(states)):
+        seat = viewers[index] if len(viewers) else infos[index].seat
+        show(states[index], seat, observer, view, out[index])
+
+
+def _resample_all(
+    states: Any, seats: Any, observer: Observer, resample: int, seed: int, worlds: Any
+) -> None:
+    """Fill each game's share of `worlds` with states that its seat cannot tell from the true one.
+
+    Their luck is a hash of the seed and of what the seat knows, and of nothing else.
+    """
+    view, stream, copies = room(len(observer.lows)), on_stack(_STREAM), len(worlds) // len(states)
+    for row in range(len(states)):
+        call(observer.observe, states[row], seats[row], view)
+        key = mix(seed, seats[row])
+        for cell in range(len(view)):
+            if view[cell]:
+                key = mix(key, int(view[cell]) << 20 | cell)
+        for copy in range(copies):
+            world = worlds[row * copies + copy]
+            copy_row(world, states[row])
+            call(resample, world, seats[row], mix(key, copy), stream)
+
+
+OBSERVE = Kernel(_observe_all, (BYTES, INFOS, INTS, OBSERVER, BYTES), "the loop that observes")
+RESAMPLE = Kernel(
+    _resample_all, (BYTES, INTS, OBSERVER, int, int, BYTES), "the loop that resamples"
+)
+
+
+def check_kernel(game: Game) -> Kernel:
+    """Raises at the first state that breaks an invariant, leaving its index in `progress`.
+
+    Unless it is `strict`, only the invariants that compiled code relies on count: the rule
+    `check_playable`, if the module of the game's `check` has one.
+    """
+    check = game.check
+    check_playable = getattr(sys.modules[check.__module__], "check_playable", check)
+
+    def check_all(states: Any, strict: bool, progress: Any) -> None:
+        for index in range(len(states)):
+            progress[0] = index
+            if strict:
+                check(states[index])
+            else:
+                check_playable(states[index])
+
+    arguments = (array_of(game.State.dtype), bool, INTS)
+    return Kernel(check_all, arguments, f"{game.NAME} check", checked=True, game=game.NAME)
 
 
 def recall_kernel(game: Any, checked: bool) -> Kernel:
-    """Brings one game's resampled `worlds` into line with the events that a seat has witnessed."""
-    recall = game.recall
+    """Adds a seat's new `events` to its beliefs, and brings any `worlds` into line with those."""
+    witness, recall, kind = game.witness, game.recall, game.Beliefs.dtype
 
-    def recall_all(
-        beliefs: Any, start: Any, seat: int, events: Any, worlds: Any, stream: Any
-    ) -> None:
-        stream[0].key = mix(worlds[0].seed, 1)
-        recall(beliefs[0], start[0], seat, events, worlds, stream[0])
+    def recall_all(beliefs: Any, start: Any, seat: int, events: Any, worlds: Any) -> None:
+        witness(beliefs[0], start[0], seat, events)
+        if len(worlds):
+            spare, stream = on_stack(kind), on_stack(_STREAM)
+            assign(spare, beliefs[0])
+            stream.key = mix(worlds[0].seed, 1)
+            recall(spare, seat, worlds, stream)
 
     states = array_of(game.State.dtype)
-    arguments = (
-        array_of(game.Beliefs.dtype),
-        states,
-        int,
-        array_of(np.int64, 2),
-        states,
-        array_of(Stream.dtype),
-    )
-    return Kernel(recall_all, arguments, f"the card counting of {game.NAME}", checked=checked)
+    arguments = array_of(kind), states, int, array_of(np.int64, 2), states
+    return Kernel(recall_all, arguments, f"{game.NAME} recall", checked=checked, game=game.NAME)
 
 
 _OFFSET, _SIZE, _LOW, _HIGH, _BIT = range(5)

@@ -16,6 +16,7 @@ from ..core.game import Game, Outcome, events_of
 from ..core.log import GAME, STEP, announce, overhearing
 from ..core.records import States, as_bytes, from_bytes
 from ..core.rng import mix, seed_streams
+from .entries import entries_of
 from .events import MOVE, EventCodec, Rows
 from .step_kernels import SEAT_BITS
 
@@ -99,13 +100,9 @@ class Proxies:
 
 
 def _playback_loop(game: Game) -> Callable[..., None]:
-    reset, legal, step, to_act, outcome = (
-        game.reset,
-        game.legal,
-        game.step,
-        game.to_act,
-        game.outcome,
-    )
+    """It has copies of its own of `reset` and `step`, in which the events are not dropped."""
+    reset, step, to_act, outcome = game.reset, game.step, game.to_act, game.outcome
+    legal = entries_of(game).legal
     simultaneous = game.SIMULTANEOUS
 
     def play_back(
@@ -131,7 +128,6 @@ def _playback_loop(game: Game) -> Callable[..., None]:
                 may_act = seat < state.seats if simultaneous else seat == to_act(state)
                 if outcome(state) != Outcome.PLAYING or not may_act or not 0 <= action < len(mask):
                     break
-                mask[:] = 0
                 legal(state, seat, mask)
                 if not mask[action]:
                     break
@@ -157,4 +153,4 @@ def _playback_kernel(game: Game) -> Kernel:
     states, ints = array_of(game.State.dtype), array_of(np.int64)
     moves, mask, tape = array_of(np.int16), array_of(np.int8), array_of(np.int64, 2)
     arguments = (states, bool, moves, ints, mask, states, ints, tape)
-    return Kernel(_playback_loop(game), arguments, f"the events of {game.NAME}", recording=True)
+    return Kernel(_playback_loop(game), arguments, f"{game.NAME} events", game=game.NAME)

@@ -15,26 +15,27 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.game import MAX_SEATS, Outcome
-from ..core.records import States, as_bytes, converted, take
-from ..core.rng import Stream
+from ..core.game import Outcome
+from ..core.records import States, as_bytes, converted, from_bytes, take
 from ..utils.errors import AstrozooError, IllegalActionError, ResetNeededError
 from ..utils.pickling import Saved
 from ..utils.text import seat_name
 from ..utils.validation import Ints, env_seeds, flag
-from .compiled_game import NO_OBSERVATIONS, CompiledGame
+from .compiled_game import CompiledGame
 from .config import EnvConfig
+from .entries import NOBODY, EpisodeInfo
 from .history import History, LogBuilder, Trajectory, blank_origins, initial_state
-from .observe_kernels import encoding_of
-from .step_kernels import COUNT_ILLEGAL, NOBODY, Command, EpisodeInfo, PoolArrays
+from .observe_kernels import RESAMPLE, Form, encoding_of
+from .one_game import ACT, BIND, BOUND_WORDS, ILLEGAL, NO_ROOM, SEAT, SHOW
+from .step_kernels import ADVANCE, COUNT_ILLEGAL, Command, PoolArrays
 from .threads import board_for
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 # In place of a seat for each game: whichever seat is to act there.
 TO_ACT: Ints = np.empty(0, np.int64)
-_ONE_SEAT = [np.array([seat], np.int64) for seat in range(MAX_SEATS)]
 _MOVE, _DEAL, _POSITION = int(Command.MOVE), int(Command.DEAL), int(Command.POSITION)
+_SELECT_SEAT = int(Command.SELECT_SEAT)
 _FIRST_HISTORY = 40
 # A long row of forfeits: so many in all, and so many for each game of the pool.
 _FORFEITS, _FORFEITS_EACH = 100, 10
@@ -73,38 +74,31 @@ class Positions:
         self, viewers: Ints = TO_ACT, full: bool = False, narrow: bool = False
     ) -> NDArray[Any]:
         """[games, F]: the default or the full observation of each game, in float32 or `narrow`."""
-        compiled, observer = self.compiled, self.compiled.observer(narrow)
-        if full:
-            dtype = encoding_of(compiled.FullView).dtype(narrow)
-            out = np.empty((self.count, compiled.full_size), dtype)
-            self.observe_fully(viewers, out)
-            return out
-        out = np.empty((self.count, compiled.observation_size), observer.dtype)
-        observer.default.run(self._states, self._infos, viewers, compiled.no_views, out)
+        compiled = self.compiled
+        encoding = encoding_of(compiled.FullView if full else compiled.game.View)
+        out = np.empty((self.count, len(encoding.lows)), encoding.dtype(narrow))
+        observer = compiled.observer(encoding.form(narrow), full)
+        compiled.observe(self._states, self._infos, viewers, observer, out)
         return out
-
-    @_locked
-    def observe_fully(self, viewers: Ints, out: NDArray[Any]) -> None:
-        """Write the full observation of each game."""
-        self.compiled.observe_fully(self._states, self.seats_of(viewers), out)
 
     @_locked
     def views(self, viewers: Ints = TO_ACT, full: bool = False) -> States:
         """The default or the full view of each game."""
-        if full:
-            return self.compiled.full_views(self._states, self.seats_of(viewers))
-        views = np.empty(self.count, self.compiled.game.View.dtype)
-        self.compiled.observe.run(self._states, self._infos, viewers, views, NO_OBSERVATIONS)
-        return views
+        compiled = self.compiled
+        out = np.empty(self.count, (compiled.FullView if full else compiled.game.View).dtype)
+        compiled.observe(
+            self._states, self._infos, viewers, compiled.observer(Form.VIEW, full), out
+        )
+        return out
 
     @_locked
     def resample(self, viewers: Ints, seed: int, copies: int) -> States:
         """For each game in turn, `copies` states that its viewer cannot tell from it."""
-        seats = self.seats_of(viewers)
-        worlds = np.empty((self.count, copies), self._states.dtype)
-        stream = np.zeros(1, Stream.dtype)
-        self.compiled.resample.run(self._states, seats, self.views(seats), seed, stream, worlds)
-        return worlds.reshape(-1)
+        compiled, seats = self.compiled, np.ascontiguousarray(self.seats_of(viewers), np.int64)
+        worlds = np.empty(self.count * copies, self._states.dtype)
+        entries = compiled.observer(Form.VIEW), compiled.address(compiled.entries.resample)
+        RESAMPLE.run_trusted(as_bytes(self._states), seats, *entries, seed, as_bytes(worlds))
+        return worlds
 
     @_locked
     def state_features(self) -> NDArray[np.float32]:
@@ -123,7 +117,7 @@ class Positions:
     @_locked
     def call(self, kernel: Callable[..., T], *arguments: Any) -> T:
         """Call `kernel(states, infos, *arguments)`, which must only read the games."""
-        return kernel(self._states, self._infos, *arguments)
+        return kernel(as_bytes(self._states), self._infos, *arguments)
 
 
 class GamePool(Positions):
@@ -141,13 +135,13 @@ class GamePool(Positions):
         infos["deal"] = self.all  # bots' luck differs by env index even if no game is dealt
         self.config, self.players, self.keeps_log = config, players, keep_log
         self._arrays = PoolArrays(
-            states=self._states,
+            states=as_bytes(self._states),
             infos=infos,
             masks=np.zeros((count, compiled.action_count), np.int8),
             history=np.zeros((count, _FIRST_HISTORY if keep_log else 0), np.int16),
             scores=np.zeros((count, players), np.int32),
             rewards=np.zeros((count, players), np.float32),
-            starts=config.blank,
+            starts=as_bytes(config.blank),
         )
         self.started = self._warned = False
         self._forfeits = 0  # since a game last went without one
@@ -159,24 +153,26 @@ class GamePool(Positions):
         # How often each env index has been given a state from outside, which begins a new log.
         self.loads = np.zeros(count, np.int64)
         self._logs: defaultdict[int, LogBuilder] = defaultdict(LogBuilder)
-        self._room, self._action = 0, np.zeros(1, np.int64)
+        self._room = 0
         self._attach()
 
     def _attach(self) -> None:
         arrays = self._arrays
-        self._states, self._infos = arrays.states, arrays.infos
-        self.states: States = _read_only(arrays.states)
+        self._states = from_bytes(arrays.states, self.compiled.game.State.dtype)
+        self._infos = arrays.infos
+        self.states: States = _read_only(self._states)
         self.infos: States = _read_only(arrays.infos)
         self.masks: NDArray[np.int8] = _read_only(arrays.masks)
         self.scores: NDArray[np.int32] = _read_only(arrays.scores)
         self.rewards: NDArray[np.float32] = _read_only(arrays.rewards)
         self.seats: NDArray[np.int8] = self.infos["seat"]
         self.outcomes: NDArray[np.int8] = self.infos["outcome"]
-        self._limits, self.lock = self.config.limits, threading.RLock()
-        # For a pool of one game. Copying a row is twice as fast as making an array and indexing it.
+        self.lock = threading.RLock()
+        # For a pool of one game: the address of its arguments for `ACT`, or 0, and what lies there.
+        self._bound, self._kept = 0, cast(Any, None)
+        # The seat whose observation is at hand, or `NOBODY`. While there is one, `actor` is to act.
+        self._shown = self.actor = NOBODY
         self.first_mask: NDArray[np.int8] = self.masks[0] if self.count else self.masks
-        self._observed = np.empty((1, self.compiled.observation_size), np.float32)
-        self._observed_row: NDArray[np.float32] = self._observed[0]
         self._lent: weakref.ref[States] | None = None
         self._before_loan: bytes = b""
         # Whether `ready` has anything to do.
@@ -185,7 +181,8 @@ class GamePool(Positions):
     def __getstate__(self) -> dict[str, Any]:
         self.sync()
         shown = ("states", "infos", "masks", "scores", "rewards", "seats", "outcomes", "first_mask")
-        derived = (*shown, "_states", "_infos", "_limits", "lock", "_lent", "_before_loan")
+        bound = ("_kept", "_act", "_observed")
+        derived = (*shown, *bound, "_states", "_infos", "lock", "_lent", "_before_loan")
         return {name: value for name, value in vars(self).items() if name not in derived}
 
     @_locked
@@ -209,7 +206,7 @@ class GamePool(Positions):
     def save(self) -> Saved:
         """The settings and the games in plain containers, for a pickle."""
         self.sync()
-        arrays = PoolArrays(*copy.deepcopy(tuple(self._arrays)))
+        arrays, dtype = PoolArrays(*copy.deepcopy(tuple(self._arrays))), self._states.dtype
         return {
             "settings": self.config.settings(),
             "narrow": self.config.narrow,
@@ -217,13 +214,13 @@ class GamePool(Positions):
             "keep_log": self.keeps_log,
             "started": self.started,
             "warned": self._warned,
-            "states": arrays.states,
+            "states": from_bytes(arrays.states, dtype),
             "infos": arrays.infos,
             "masks": arrays.masks,
             "scores": arrays.scores,
             "rewards": arrays.rewards,
             "history": arrays.history,
-            "positions": arrays.starts if self.has_positions else None,
+            "positions": from_bytes(arrays.starts, dtype) if self.has_positions else None,
             "loaded": copy.copy(self._loaded),
             "loaded_in": self._loaded_in.copy(),
         }
@@ -241,9 +238,9 @@ class GamePool(Positions):
             for name in ("positions", "loaded")
         )
         self._arrays = PoolArrays(
-            states=converted(saved["states"], game.State.dtype),
+            states=as_bytes(converted(saved["states"], game.State.dtype)),
             infos=converted(saved["infos"], EpisodeInfo.dtype),
-            starts=self.config.blank if positions is None else positions,
+            starts=as_bytes(self.config.blank if positions is None else positions),
             **{name: np.array(saved[name]) for name in ("masks", "history", "scores", "rewards")},
         )
         self.start_command = _DEAL if positions is None else _POSITION
@@ -266,7 +263,7 @@ class GamePool(Positions):
 
         Starting positions last until a reset gives a seed or other positions.
         """
-        positions = self.config.positions(options)
+        positions = None if options is None else self.config.positions(options)
         if positions is not None and (over := GamePool.holding(self.config, positions).over()).size:
             raise AstrozooError(f"Starting position {over[0]} is a game that is already over.")
         seeded = seed is not None or not self.started
@@ -274,10 +271,10 @@ class GamePool(Positions):
             self.reseed(self.all, seed, episode)
         if seeded or "game_state" in (options or {}):
             starts = self.config.blank if positions is None else positions
-            self._arrays = self._arrays._replace(starts=starts)
+            self._replace(starts=as_bytes(starts))
             self.start_command = _DEAL if positions is None else _POSITION
         self.started, self.unsettled = True, self._lent is not None
-        self._arrays.rewards[:] = 0
+        self._arrays.rewards.fill(0)
         self.restart(self.all)
 
     @_locked
@@ -309,7 +306,10 @@ class GamePool(Positions):
         """Begin the next episode in some games."""
         if self._forfeits and (self.infos["offender"][indices] == NOBODY).any():
             self._forfeits = 0
-        self._advance(self.start_command, indices, indices)
+        if len(indices) == self.count == 1:
+            self.act(self.start_command, 0)
+        else:
+            self._advance(self.start_command, indices, indices)
 
     @_locked
     def load(self, states: States, indices: Ints, keep_endings: bool = False) -> None:
@@ -378,42 +378,73 @@ class GamePool(Positions):
         """Play an action in each of some games; an illegal one forfeits. Returns how many ended."""
         return self._advance(Command.MOVE, indices, actions)
 
-    def move_one(self, action: int) -> int:
-        """`move` in a pool of one game, with as little Python as can be."""
-        lock, compiled, actions = self.lock, self.compiled, self._action
-        lock.acquire()
-        try:
-            self._room -= 1
-            if self._room < 0:
-                self._grow_history(1)
-            actions[0] = action
-            over: int = compiled.advance.run_trusted(
-                self._arrays, self._limits, self.all, actions, _MOVE
-            )
-            if self._lent or compiled.checked:
+    def act(self, command: int, action: int) -> int:
+        """Carry out a command in a pool of one game, and observe the seat that is then to act.
+
+        Returns:
+            The seat, the outcome and whether anything was paid, as `one_game` packs them.
+        """
+        with self.lock:
+            bound = self._bound or self._bind()
+            news: int = self._act(bound, command, action)
+            if news >= ILLEGAL:
+                if news == NO_ROOM:
+                    self._grow_history(self._room + 1)
+                    return self.act(command, action)
+                return news
+            self._shown = self.actor = news & SEAT
+            self._room = 0
+            if self._lent or self.compiled.checked:
                 self._after_change(self.all)
-        finally:
-            lock.release()
-        return over
+        return news
+
+    def move_one(self, action: int, seat: int) -> int:
+        """`act` for a seat's action, which forfeits if it is illegal."""
+        self.select_seat(seat)
+        return self.act(_MOVE, action)
+
+    def select_seat(self, seat: int) -> None:
+        """`select_seats` in a pool of one game."""
+        if self._shown == NOBODY or seat != self.actor:
+            self.act(_SELECT_SEAT, seat)
+
+    def observe_one(self, seat: int) -> NDArray[np.float32]:
+        """A seat's observation in a pool of one game. `actor` is then the seat to act."""
+        with self.lock:
+            if seat != self._shown:
+                bound = self._bound or self._bind()
+                self._shown, self.actor = seat, self._act(bound, SHOW, seat) & SEAT
+            return self._observed.copy()
+
+    def _bind(self) -> int:
+        config, memory = self.config, np.empty(BOUND_WORDS, np.int64)
+        self._observed = np.empty(config.observation_size, config.observation_dtype)
+        arguments = self._arrays, config.rules, config.observer, self._observed.view(np.uint8)
+        BIND.run_trusted(memory, arguments)
+        self._act, self._kept = ACT.run_trusted, (memory, arguments)
+        self._bound = memory.ctypes.data
+        return self._bound
+
+    def _replace(self, **arrays: NDArray[Any]) -> None:
+        self._arrays, self._bound, self._shown = self._arrays._replace(**arrays), 0, NOBODY
 
     def select_seats(self, indices: Ints, seats: Ints) -> None:
         """In a simultaneous game, give the turn to other seats, whose masks may be empty."""
         self._advance(Command.SELECT_SEAT, indices, seats)
 
     def _advance(self, command: int, indices: Ints, actions: Ints) -> int:
-        kernel, moves = self.compiled.advance.run, int(command == _MOVE)
+        rest = *(np.ascontiguousarray(each, np.int64) for each in (indices, actions)), int(command)
         over: int = self.update(
-            lambda arrays, limits: kernel(arrays, limits, indices, actions, int(command)),
-            indices,
-            moves,
+            lambda *games: ADVANCE.run_trusted(*games, *rest), indices, int(command == _MOVE)
         )
         return over
 
     def update(self, kernel: Callable[[PoolArrays, Any], T], indices: Ints, moves: int) -> T:
-        """Let `kernel(arrays, limits)` play up to `moves` moves in each of some games."""
+        """Let `kernel(arrays, rules)` play up to `moves` moves in each of some games."""
         with self.lock:
             self._grow_history(moves)
-            result = kernel(self._arrays, self._limits)
+            self._shown = NOBODY
+            result = kernel(self._arrays, self.config.rules)
             self._after_change(indices)
         return result
 
@@ -423,7 +454,7 @@ class GamePool(Positions):
             history, needed = self._arrays.history, int(self.infos["steps"].max()) + moves
             if needed + _FIRST_HISTORY // 2 > history.shape[1]:
                 more = needed * 3 // 2 + _FIRST_HISTORY - history.shape[1]
-                self._arrays = self._arrays._replace(history=np.pad(history, ((0, 0), (0, more))))
+                self._replace(history=np.pad(history, ((0, 0), (0, more))))
             self._room = self._arrays.history.shape[1] - needed
 
     def _after_change(self, indices: Ints) -> None:
@@ -447,21 +478,6 @@ class GamePool(Positions):
         ids: Ints = np.maximum(self.infos["starts"][indices] - 1, 0) * self.count + indices
         return ids
 
-    def observe_one(self, seat: int) -> NDArray[np.float32]:
-        """A seat's observation in a pool of one game, with as little Python as can be."""
-        if self.config.full:
-            full: NDArray[np.float32] = self.observe(_ONE_SEAT[seat], full=True)[0]
-            return full
-        lock, compiled = self.lock, self.compiled
-        lock.acquire()
-        try:
-            compiled.observe.run_trusted(
-                self._states, self._infos, _ONE_SEAT[seat], compiled.no_views, self._observed
-            )
-            return self._observed_row.copy()
-        finally:
-            lock.release()
-
     def moves(self) -> list[NDArray[np.int16]]:
         """Each game's moves so far, if the pool keeps a log."""
         steps = self.infos["steps"].tolist()
@@ -479,9 +495,8 @@ class GamePool(Positions):
         if self.start_command == _DEAL:
             origin = blank_origins(self.config.blank, state["seed"], state["episode"])
             return Trajectory(origin, True, moves)
-        return Trajectory(
-            initial_state(self.compiled.game, state, self._arrays.starts), False, moves
-        )
+        starts = from_bytes(self._arrays.starts, state.dtype)
+        return Trajectory(initial_state(self.compiled.game, state, starts), False, moves)
 
     def history(
         self, index: int, steps: int | None = None, earlier: Sequence[Trajectory] = ()

@@ -21,8 +21,9 @@ from ..utils.errors import AstrozooError
 from ..utils.files import write_whole
 from ..utils.text import seat_name
 from .config import EnvConfig
+from .entries import NOBODY
 from .pool import GamePool
-from .step_kernels import NOBODY, SEAT_BITS
+from .step_kernels import SEAT_BITS
 
 REPLAY_MAGIC, REPLAY_FORMAT, REPLAY_SUFFIX = b"astrozoo replay ", 1, ".replay"
 STATE_PREFIX = "state."

@@ -63,7 +63,6 @@ def shared_kernel(
     work: Callable[..., int],
     arguments: Sequence[Any],
     notice: str,
-    checked: bool = False,
     balances: bool = False,
 ) -> Kernel:
     """A kernel `(board, count, arguments)`, from a rule `work(first, stop, *arguments)`.
@@ -93,7 +92,7 @@ def shared_kernel(
             raise_from_job(board[block])
         return total
 
-    return Kernel(share, (_BOARD, int, tuple(arguments)), notice, checked=checked)
+    return Kernel(share, (_BOARD, int, tuple(arguments)), notice)
 
 
 @rule

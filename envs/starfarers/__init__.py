@@ -7,7 +7,7 @@ from .invariants import check
 from .observation import observe
 from .options import Options
 from .play import legal, outcome, reset, score, step, to_act, wins
-from .recall import Beliefs, recall
+from .recall import Beliefs, recall, witness
 from .render.deals import COMPOUND_HELP, read_compound
 from .render.explanations import explain
 from .render.guide import GUIDE
@@ -57,4 +57,5 @@ __all__ = [
     "step",
     "to_act",
     "wins",
+    "witness",
 ]

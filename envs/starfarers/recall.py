@@ -12,6 +12,7 @@ A payment or an offer names blanks, and ends each hypothesis that cannot afford 
 from typing import Any
 
 from ..core import Array, Record, Stream, assign, field, rule, scratch, seat_after, total, uniform
+from ..core.compiler import on_stack
 from ..core.log import ACTOR, FACTS, KIND
 from ..core.records import INT64_MAX
 from ..core.rng import mix
@@ -30,9 +31,21 @@ _PILES, _VIEWER, _ANY = _RIVALS * RESOURCES, -1, -1
 
 
 class Hypotheses(Record):
+    count: int = field("how many there are", 0, _KEPT + 1)
+    named: Array[int] = field("the cards that each names", 0, INT64_MAX, _KEPT + 2)
+    weights: Array[float] = field("how likely each is", shape=_KEPT + 2)
+
+
+class Branches(Record):
+    """The hypotheses into which others are being split."""
+
     count: int = field("how many there are", 0, _ROOM)
     named: Array[int] = field("the cards that each names", 0, INT64_MAX, _ROOM)
     weights: Array[float] = field("how likely each is", shape=_ROOM)
+    slots: Array[int] = field("a hash table of their places, plus 1", 0, _ROOM, _SLOTS)
+
+
+_BRANCHES = Branches.dtype
 
 
 class Beliefs(Record):
@@ -43,32 +56,29 @@ class Beliefs(Record):
     sure: Array[int] = field("by pile, the cards that are certain", 0, CARDS_EACH, _PILES)
     taken: Array[int] = field("cards that a pirate's swap may confiscate", 0, 127, RESOURCES)
     now: Hypotheses = field("the hypotheses")
-    split: Hypotheses = field("those that they are being split into")
-    slots: Array[int] = field("a hash table of the places in `split`, plus 1", 0, _ROOM, _SLOTS)
+    is_mixed: int = field("a theft or a new deck has come; until then all unsure cards are blanks")
+    luck: Stream = field("decides which light hypotheses are thinned out")
 
 
 @rule
-def recall(
-    beliefs: Beliefs, start: State, seat: int, events: Any, worlds: Any, stream: Stream
-) -> None:
-    """Deal the cards of some resampled worlds again, by what a seat has witnessed since `start`."""
-    if not _mixes_cards(events):
-        return
-    _begin(beliefs, start, seat)
+def witness(beliefs: Beliefs, start: State, seat: int, events: Any) -> None:
+    """Add a seat's next events to what it has made of those since `start`."""
+    if not beliefs.now.count:
+        _begin(beliefs, start, seat)
     for row in range(len(events)):
-        _witness(beliefs, start, seat, events[row], stream)
-    _conclude(beliefs, worlds[0], seat)
-    for copy in range(len(worlds)):
-        _deal(beliefs, worlds[copy], seat, stream)
-
-
-@rule
-def _mixes_cards(events: Any) -> bool:
-    """Until a theft or a new supply deck, every card that the table is unsure of is a blank."""
-    for row in range(len(events)):
+        _witness(beliefs, start, seat, events[row], beliefs.luck)
         if events[row, KIND] == Events.THEFT or events[row, KIND] == Events.SUPPLY:
-            return True
-    return False
+            beliefs.is_mixed = 1
+
+
+@rule
+def recall(beliefs: Beliefs, seat: int, worlds: Any, stream: Stream) -> None:
+    """Deal the cards of some resampled worlds again, by a copy of a seat's beliefs."""
+    if beliefs.is_mixed:
+        stream.count = beliefs.luck.count
+        _conclude(beliefs, worlds[0], seat)
+        for copy in range(len(worlds)):
+            _deal(beliefs, worlds[copy], seat, stream)
 
 
 @rule
@@ -124,7 +134,7 @@ def _witness(beliefs: Beliefs, state: State, viewer: int, event: Any, stream: St
         for each in range(beliefs.now.count):
             beliefs.now.weights[each] *= _blank_odds(beliefs, beliefs.now.named[each], facts[0])
         beliefs.unseen[facts[0]] -= 1
-        _thin(beliefs, stream)
+        _thin(beliefs, beliefs.now, stream)
     elif kind == Events.SUPPLY:
         _name_all_blanks(beliefs, stream)
         for resource in range(RESOURCES):
@@ -222,16 +232,17 @@ def _exchange(beliefs: Beliefs, rival: int, partner: int, deal: Any) -> None:
 @rule
 def _steal(beliefs: Beliefs, thief: int, victim: int, seen: int, stream: Stream) -> None:
     """A random card leaves a rival's hand. The viewer has `seen` it if it is the thief."""
+    split = on_stack(_BRANCHES)
     for each in range(beliefs.now.count):
         named, weight = beliefs.now.named[each], beliefs.now.weights[each]
         odds = 1.0 if seen == _ANY else _blank_odds(beliefs, named, seen)
-        _branch(beliefs, named, weight * odds * _blanks(beliefs, named, victim))
+        _branch(split, named, weight * odds * _blanks(beliefs, named, victim))
         for resource in range(RESOURCES):
             after = _with(named, victim, resource, -1)
             if seen == _ANY:
                 after = _with(after, thief, resource, 1)
             if seen in (_ANY, resource):
-                _branch(beliefs, after, weight * _held(named, victim, resource))
+                _branch(split, after, weight * _held(named, victim, resource))
     beliefs.sizes[victim] -= 1
     if seen == _ANY:
         beliefs.sizes[thief] += 1
@@ -240,12 +251,13 @@ def _steal(beliefs: Beliefs, thief: int, victim: int, seen: int, stream: Stream)
     for resource in range(RESOURCES):
         pile = victim * RESOURCES + resource
         beliefs.sure[pile] -= beliefs.sure[pile] > 0 and seen in (_ANY, resource)
-    _take_branches(beliefs, stream)
+    _take_branches(beliefs, split, stream)
 
 
 @rule
 def _name_all_blanks(beliefs: Beliefs, stream: Stream) -> None:
     """The old deck is used up, and its cards must not mix with those of the new one."""
+    split = on_stack(_BRANCHES)
     for rival in range(_RIVALS):
         most = 0
         for each in range(beliefs.now.count):
@@ -254,54 +266,54 @@ def _name_all_blanks(beliefs: Beliefs, stream: Stream) -> None:
             for each in range(beliefs.now.count):
                 named, weight = beliefs.now.named[each], beliefs.now.weights[each]
                 if not _blanks(beliefs, named, rival):
-                    _branch(beliefs, named, weight)
+                    _branch(split, named, weight)
                     continue
                 for resource in range(RESOURCES):
                     odds = _blank_odds(beliefs, named, resource)
-                    _branch(beliefs, _with(named, rival, resource, 1), weight * odds)
-            _take_branches(beliefs, stream)
+                    _branch(split, _with(named, rival, resource, 1), weight * odds)
+            _take_branches(beliefs, split, stream)
 
 
 @rule
-def _branch(beliefs: Beliefs, named: int, weight: float) -> None:
+def _branch(split: Branches, named: int, weight: float) -> None:
     """Add a hypothesis to those being split off, merged with any that names the same cards."""
     if weight <= 0:
         return
-    split, slot = beliefs.split, mix(named, 0) & _SLOTS - 1
-    while beliefs.slots[slot] and split.named[beliefs.slots[slot] - 1] != named:
+    slot = mix(named, 0) & _SLOTS - 1
+    while split.slots[slot] and split.named[split.slots[slot] - 1] != named:
         slot = slot + 1 & _SLOTS - 1
-    if not beliefs.slots[slot]:
+    if not split.slots[slot]:
         split.named[split.count], split.weights[split.count] = named, 0.0
         split.count += 1
-        beliefs.slots[slot] = split.count
-    split.weights[beliefs.slots[slot] - 1] += weight
+        split.slots[slot] = split.count
+    split.weights[split.slots[slot] - 1] += weight
 
 
 @rule
-def _take_branches(beliefs: Beliefs, stream: Stream) -> None:
-    now, split = beliefs.now, beliefs.split
-    for each in range(split.count):
-        now.named[each], now.weights[each] = split.named[each], split.weights[each]
-    now.count, split.count = split.count, 0
-    beliefs.slots[:] = 0
-    _thin(beliefs, stream)
+def _take_branches(beliefs: Beliefs, split: Branches, stream: Stream) -> None:
+    _thin(beliefs, split, stream)
+    split.count = 0
+    split.slots[:] = 0
 
 
 @rule
-def _thin(beliefs: Beliefs, stream: Stream) -> None:
-    """Scale the weights to sum to 1. If there are too many, keep light ones in proportion."""
+def _thin(beliefs: Beliefs, found: Any, stream: Stream) -> None:
+    """Believe the `found` hypotheses, whose weights are scaled to sum to 1.
+
+    If there are too many, light ones are kept in proportion.
+    """
     now, whole, kept = beliefs.now, 0.0, 0
-    for each in range(now.count):
-        whole += now.weights[each]
-    least = 1 / _KEPT if now.count > _KEPT else 0.0
+    for each in range(found.count):
+        whole += found.weights[each]
+    least = 1 / _KEPT if found.count > _KEPT else 0.0
     due = least * uniform(stream)
-    for each in range(now.count if whole > 0 else 0):
-        weight = now.weights[each] / whole
+    for each in range(found.count if whole > 0 else 0):
+        weight = found.weights[each] / whole
         if weight < least:
             due += weight
             weight = least if due >= least else 0.0
             due -= weight
-        now.named[kept], now.weights[kept] = now.named[each], weight
+        now.named[kept], now.weights[kept] = found.named[each], weight
         kept += weight > 0
     now.count = kept
     if not kept:

@@ -26,7 +26,7 @@ from astrozoo.envs.core import (
     table,
 )
 from astrozoo.envs.core.compiler import Kernel, array_of, copy_row, row_of
-from astrozoo.envs.core.compiler.rules import RuleError
+from astrozoo.envs.core.compiler.faults import RuleError
 from astrozoo.envs.core.records import as_array
 from astrozoo.envs.core.rng import derive_seed, draw_bits
 

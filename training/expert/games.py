@@ -11,11 +11,12 @@ from ...agents.expert.profile import Profile
 from ...agents.search.halving import SuccessiveHalving, is_running, verdict
 from ...agents.search.rollouts import bot_rules
 from ...envs.core import Game, Outcome, Record, assign, field, pick_legal, rule, uniform, weight
-from ...envs.core.compiler import Kernel, array_of, copy_row
-from ...envs.core.rng import mix, seed_streams
-from ...envs.engine import Choose, resample_rule
+from ...envs.core.compiler import Kernel, array_of, copy_row, on_stack
+from ...envs.core.rng import mix
+from ...envs.engine import Choose, EpisodeInfo, bot_entry, entries_of
 
 _LONGEST_GAME = 20_000  # decisions, since wild play can stall
+_INFO = EpisodeInfo.dtype
 
 
 class Player(Record):
@@ -52,10 +53,10 @@ class Samples(NamedTuple):
 @functools.cache
 def games_kernel(game: Game, profile: Profile, choose: Choose, weights: np.dtype[Any]) -> Kernel:
     """Plays `Lineups` into `Samples`, and returns the numbers of positions and decisions."""
-    list_moves, ask_bot = bot_rules(game, choose)
-    start, play_world, _ = lookahead(game, profile, choose)
-    predict, result, resample = predict_rule(profile), result_rule(game), resample_rule(game)
-    reset, to_act, outcome, score = game.reset, game.to_act, game.outcome, game.score
+    list_moves, ask_bot = bot_rules(game, bot_entry(game, choose, weights))
+    start, play_world, _ = lookahead(game, profile, choose, weights)
+    predict, result, resample = predict_rule(profile), result_rule(game), entries_of(game).resample
+    deal, to_act, outcome, score = entries_of(game).start, game.to_act, game.outcome, game.score
     step, resume, period = profile.step, profile.resume, profile.period
     has_clock, clock = profile.clock is not None, profile.clock or period
 
@@ -118,11 +119,11 @@ def games_kernel(game: Game, profile: Profile, choose: Choose, weights: np.dtype
         states: Any, halvings: Any, lineups: Lineups, tools: Tools, out: Samples
     ) -> tuple[int, int]:
         state, workspace, kept, decisions = states[0], tools.workspace[0], 0, 0
+        info = on_stack(_INFO)
         for number in range(len(lineups.seeds)):
-            assign(state, lineups.blank[0])
-            state.seed = seed = lineups.seeds[number]
-            seed_streams(state.luck, mix(seed, 0))
-            reset(state)
+            seed = lineups.seeds[number]
+            state.seed, state.episode = seed, -1
+            deal(state, info, lineups.blank[0], 1, True)
             players, first, time = lineups.players[number], kept, clock(state) - 1
             for move in range(_LONGEST_GAME):
                 if outcome(state) != Outcome.PLAYING:
@@ -158,4 +159,4 @@ def games_kernel(game: Game, profile: Profile, choose: Choose, weights: np.dtype
     kinds = (np.int8, 3), (np.float32, 3), (np.int32, 2), (np.float32, 2), (np.int32, 2)
     samples = Samples(*(array_of(*kind) for kind in kinds))
     arguments = states, array_of(SuccessiveHalving.dtype), lineups, tools, samples
-    return Kernel(play, arguments, f"the expert's training games of {game.NAME}")
+    return Kernel(play, arguments, f"{game.NAME} expert training", game=game.NAME)

@@ -15,6 +15,7 @@ from ...agents.scripted import script_of, scripted_agent
 from ...agents.search.candidates import advisers_of
 from ...agents.search.halving import SuccessiveHalving
 from ...arena.report.stats import Tally, mean_of
+from ...envs.core.compiler import warm_shared
 from ...envs.core.records import States
 from ...envs.core.rng import derive_seed
 from ...envs.engine import EnvConfig, find_game
@@ -26,6 +27,13 @@ from .games import Lineups, Player, Samples, games_kernel
 _SHAKEN_BOTS = 32
 _JOBS = 2  # at least, for each round of games
 _POSITIONS_A_GAME = 1024  # room that is never touched costs nothing
+
+
+def warm(game: str) -> None:
+    """Compile what training needs besides the game and its agents."""
+    bot, _ = rollout_bots(game, 0)
+    _ = games_kernel(find_game(game), profile_of(game), bot.choose, bot.weights.dtype).run
+    warm_shared()
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from ....envs.core import (
     table,
     total,
 )
+from ....envs.engine import entries_of, find_game
 from ....envs.starfarers import Actions, Phase, State
 from ....envs.starfarers.board import (
     BASES,
@@ -295,12 +296,15 @@ def _traders(state: State, seat: int, out: Features) -> None:
         ports &= ports - 1
 
 
+_step = entries_of(find_game(game.NAME)).step
+
+
 @rule
 def step(state: State, seat: int, action: int) -> None:
     """Pause before the next turn's roll, by letting the game think that it is cut off there."""
     limit = state.options.max_turns
     state.options.max_turns = min(limit, state.turns + 1)
-    game.step(state, seat, action)
+    _step(state, seat, action)
     state.options.max_turns = limit
     if state.phase == Phase.OVER and state.winner == NOBODY and state.turns < limit:
         state.active = state.current = seat_after(state, state.active, 1)

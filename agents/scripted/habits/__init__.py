@@ -12,6 +12,7 @@ refuse them. The benchmark's suites rest on both, so a rival's play never change
 from typing import Any
 
 from ....envs.core import weight
+from ....envs.engine import Choose, bot_entry, find_game
 
 
 def leaning(doc: str, most: float = 1.0) -> Any:
@@ -19,3 +20,8 @@ def leaning(doc: str, most: float = 1.0) -> Any:
     declared = weight(doc, 0.0)
     declared.low, declared.high = 0.0, most
     return declared
+
+
+def usual_choice(game: str, script: Any) -> Choose:
+    """The entry point of a game's scripted bot, for a rival to call without compiling it again."""
+    return bot_entry(find_game(game), script.choose, script.Weights.dtype)

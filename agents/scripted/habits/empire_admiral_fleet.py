@@ -4,7 +4,9 @@ from ....envs.core import Mask, Stream, rule
 from ....envs.empire_admiral_fleet import Actions, Phase, View
 from ....envs.empire_admiral_fleet.components import ROLES
 from .. import empire_admiral_fleet as scripted
-from . import leaning
+from . import leaning, usual_choice
+
+_usual = usual_choice("empire_admiral_fleet", scripted)
 
 
 class Habits(scripted.Weights):
@@ -19,7 +21,7 @@ def choose(view: View, mask: Mask, habits: Habits, luck: Stream) -> int:
             return Actions.STOP
         if habits.snipe >= 0.5 and view.turn_score > view.to_beat:
             return Actions.STOP
-    return scripted.choose(view, mask, habits, luck)
+    return _usual(view, mask, habits, luck)
 
 
 OPEN: dict[str, dict[str, object]] = {

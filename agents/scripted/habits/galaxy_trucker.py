@@ -4,7 +4,9 @@ from ....envs.core import Mask, Stream, rule
 from ....envs.galaxy_trucker import Actions, Phase, View
 from ....envs.galaxy_trucker.components import SEATS, Kind
 from .. import galaxy_trucker as scripted
-from . import leaning
+from . import leaning, usual_choice
+
+_usual = usual_choice("galaxy_trucker", scripted)
 
 
 class Habits(scripted.Weights):
@@ -15,7 +17,7 @@ class Habits(scripted.Weights):
 
 @rule
 def choose(view: View, mask: Mask, habits: Habits, luck: Stream) -> int:
-    action = scripted.choose(view, mask, habits, luck)
+    action = _usual(view, mask, habits, luck)
     if action == Actions.RETURN and habits.hoard >= 0.5 and mask[Actions.SET_ASIDE]:
         kind = view.hand.kind
         if kind[Kind.CABIN] or kind[Kind.BATTERY] or kind[Kind.CANNON]:

@@ -6,7 +6,9 @@ from ....envs.merchant_prince.components import ZONES, Card
 from ....envs.merchant_prince.view import SeatView
 from .. import merchant_prince as scripted
 from ..merchant_prince.orders import zone_of
-from . import leaning
+from . import leaning, usual_choice
+
+_usual = usual_choice("merchant_prince", scripted)
 
 
 class Habits(scripted.Weights):
@@ -19,7 +21,7 @@ class Habits(scripted.Weights):
 
 @rule
 def choose(view: View, mask: Mask, habits: Habits, luck: Stream) -> int:
-    action = scripted.choose(view, mask, habits, luck)
+    action = _usual(view, mask, habits, luck)
     if action >= Actions.SWAP:
         return action
     rival = _richest_rival(view)

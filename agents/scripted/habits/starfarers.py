@@ -12,7 +12,9 @@ from ....envs.starfarers.components import RESOURCES
 from ....envs.starfarers.view import SeatView
 from .. import starfarers as scripted
 from ..starfarers.planning import PURCHASES, Plan, card_value, make_plan
-from . import leaning
+from . import leaning, usual_choice
+
+_usual = usual_choice("starfarers", scripted)
 
 
 class Habits(scripted.Weights):
@@ -38,7 +40,7 @@ def choose(view: View, mask: Mask, habits: Habits, luck: Stream) -> int:
         return Actions.DECLINE
     if habits.silent >= 0.5 and phase[Phase.MAIN]:
         return _without_offers(view, mask, habits, luck)
-    return scripted.choose(view, mask, habits, luck)
+    return _usual(view, mask, habits, luck)
 
 
 @rule
@@ -46,7 +48,7 @@ def _without_offers(view: View, mask: Mask, habits: Habits, luck: Stream) -> int
     others = scratch(ACTION_COUNT, np.int8)
     for action in range(ACTION_COUNT):
         others[action] = mask[action] * (BLOCK[action] != Actions.OFFER)
-    return scripted.choose(view, others, habits, luck)
+    return _usual(view, others, habits, luck)
 
 
 @rule

@@ -1,7 +1,22 @@
 """Turns rules, which are plain Python, into cached machine code. Only this package knows Numba."""
 
-from .kernel import Kernel, array_of
-from .memory import as_word, assign, copy_row, on_stack, prefetch, raw, row_of, scratch, set_word
+from .entry import address_of, call, compiled_once
+from .kernel import Kernel, array_of, type_of, warm_shared
+from .memory import (
+    as_word,
+    assign,
+    copy_row,
+    fetch,
+    on_stack,
+    prefetch,
+    raw,
+    records_at,
+    room,
+    row_of,
+    scratch,
+    set_word,
+    store,
+)
 from .primitives import count_bits, lowest_bit, multiply_add, require
 from .rules import rule
 from .tape import TAPE_MARGIN, TAPE_WIDTH, compiled_as_row, start_tape
@@ -12,19 +27,25 @@ __all__ = [
     "TAPE_MARGIN",
     "TAPE_WIDTH",
     "Kernel",
+    "address_of",
     "array_of",
     "as_word",
     "assign",
+    "call",
     "compiled_as_row",
+    "compiled_once",
     "copy_row",
     "count_bits",
+    "fetch",
     "lowest_bit",
     "multiply_add",
     "nonzero_bits",
     "on_stack",
     "prefetch",
     "raw",
+    "records_at",
     "require",
+    "room",
     "row_of",
     "rule",
     "scale_chunk",
@@ -32,4 +53,7 @@ __all__ = [
     "set_word",
     "spread",
     "start_tape",
+    "store",
+    "type_of",
+    "warm_shared",
 ]

@@ -26,9 +26,14 @@ _PLAIN = (int, float, complex, str, bytes, range, EllipsisType, np.generic, np.d
 _USUAL_GLOBALS = (*_PLAIN, tuple, np.ndarray, type, ModuleType, FunctionType)
 
 
-def digest(function: Callable[..., Any], *settings: object) -> str:
-    """Changes whenever compiling `function` with these settings could give other code."""
-    walk = _Walk()
+def digest(
+    function: Callable[..., Any], *settings: object, entries: list[Any] | None = None
+) -> str:
+    """A hash that changes whenever compiling `function` with these settings could give other code.
+
+    The entry points that it calls are added to `entries`.
+    """
+    walk = _Walk([] if entries is None else entries)
     walk.add(_toolchain(), *settings)
     walk.code_of(function)
     return walk.hash.hexdigest()[:24]
@@ -44,8 +49,8 @@ def _toolchain() -> tuple[object, ...]:
 
 
 class _Walk:
-    def __init__(self) -> None:
-        self.hash = hashlib.sha256()
+    def __init__(self, entries: list[Any]) -> None:
+        self.hash, self.entries = hashlib.sha256(), entries
         self.seen: dict[object, int] = {}
 
     def add(self, *facts: object) -> None:
@@ -100,6 +105,10 @@ class _Walk:
 
     def function(self, function: FunctionType) -> None:
         if not self.is_new(function):
+            return
+        if hasattr(function, "builds"):
+            self.entries.append(function)
+            self.add(function.builds[False].digest)
             return
         # A cached kernel imports the modules of its rules by name, so a move counts as an edit.
         self.add(function.__module__, function.__qualname__)

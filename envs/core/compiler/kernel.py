@@ -1,13 +1,12 @@
 """Kernels: the compiled loops that Python calls."""
 
 import contextlib
-import contextvars
 import gc
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from types import FunctionType
-from typing import Any
+from typing import Any, ClassVar
 
 import numba
 import numpy as np
@@ -16,9 +15,10 @@ from numpy.typing import DTypeLike
 from .cache import KernelCache
 from .digest import digest
 from .linking import KernelCompiler
-from .rules import RECORDING
 
 _SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean}
+_PACKAGE = __name__.partition(".")[0]
+_shared: list["Kernel"] = []
 
 
 def array_of(dtype: DTypeLike, dimensions: int = 1) -> Any:
@@ -26,9 +26,10 @@ def array_of(dtype: DTypeLike, dimensions: int = 1) -> Any:
     return numba.types.Array(numba.from_dtype(np.dtype(dtype)), dimensions, "C")
 
 
-def _type_of(kind: Any) -> Any:
+def type_of(kind: Any) -> Any:
+    """Numba's type for a kind of argument, as `Kernel` takes them."""
     if isinstance(kind, tuple):
-        members = [_type_of(each) for each in kind]
+        members = [type_of(each) for each in kind]
         if hasattr(kind, "_fields"):
             return numba.types.BaseTuple.from_types(members, type(kind))
         return numba.types.Tuple(members)
@@ -39,10 +40,12 @@ class Kernel:
     """A function over rules, compiled for one signature at its first use, or read from the cache.
 
     `run` calls it, without the interpreter lock. `arguments` holds `int`, `float`, `bool`, an
-    `array_of`, or a plain or named tuple of these, for each argument. `notice` ends the sentence
-    "compiling ...". A `checked` kernel tests every array index, in all the rules that it calls.
-    In a `recording` kernel they write on the tape.
+    `array_of`, or a plain or named tuple of these, for each argument. `notice` names it, and `game`
+    is the one that it serves, if any. A `checked` kernel tests every array index, in all the rules
+    that it calls.
     """
+
+    _pipeline: ClassVar[type[KernelCompiler]] = KernelCompiler
 
     def __init__(
         self,
@@ -51,12 +54,29 @@ class Kernel:
         notice: str,
         *,
         checked: bool = False,
-        recording: bool = False,
+        game: str | None = None,
     ) -> None:
-        self._function = function
-        self._signature = tuple(map(_type_of, arguments))
+        self._function, self._arguments = function, arguments
+        self._checked, self._game = checked, game
         self._notice = f"{notice}, with bounds checks" if checked else notice
-        self._checked, self._recording = checked, recording
+        if game is None and function.__module__.startswith(f"{_PACKAGE}."):
+            _shared.append(self)
+
+    @cached_property
+    def _signature(self) -> tuple[Any, ...]:
+        return tuple(map(type_of, self._arguments))
+
+    @cached_property
+    def _contents(self) -> tuple[str, list[Any]]:
+        """Its digest, and the entry points that it calls by name."""
+        entries: list[Any] = []
+        types = [str(kind) for kind in self._signature]
+        return digest(self._function, types, self._checked, entries=entries), entries
+
+    @property
+    def digest(self) -> str:
+        """A hash of all that goes into its machine code."""
+        return self._contents[0]
 
     @cached_property
     def run_trusted(self) -> Callable[..., Any]:
@@ -68,15 +88,14 @@ class Kernel:
     @cached_property
     def run(self) -> Callable[..., Any]:
         """The compiled function."""
-        source = self._function
-        name = re.sub(r"\W+", "_", self._notice)
-        types = [str(kind) for kind in self._signature]
-        fingerprint = digest(source, types, self._checked, self._recording)
+        for entry in self._contents[1]:
+            _ = entry.builds[self._checked].address
+        source, name = self._function, re.sub(r"\W+", "_", self._notice)
         function = FunctionType(
             source.__code__, source.__globals__, source.__name__, None, source.__closure__
         )
         # Symbols are named after the function, and all games' kernels share their source.
-        function.__qualname__ = f"{name}_{fingerprint}"
+        function.__qualname__ = f"{name}_{self.digest}"
         dispatcher = numba.njit(
             function,
             nogil=True,
@@ -84,16 +103,20 @@ class Kernel:
             no_cfunc_wrapper=True,
             error_model="numpy",
             boundscheck=self._checked,
-            pipeline_class=KernelCompiler,
+            pipeline_class=self._pipeline,
         )
-        dispatcher._cache = KernelCache(name, fingerprint, self._notice)
-        with _collector_paused():
-            context = contextvars.copy_context()
-            context.run(RECORDING.set, self._recording)
-            context.run(dispatcher.compile, self._signature)
+        dispatcher._cache = cache = KernelCache(name, self.digest, self._notice, self._game)
+        with _collector_paused(), cache.held():
+            dispatcher.compile(self._signature)
         dispatcher.disable_compile()
         compiled: Callable[..., Any] = dispatcher
         return compiled
+
+
+def warm_shared() -> None:
+    """Compile the kernels that serve all games, in every module imported so far."""
+    for kernel in _shared:
+        _ = kernel.run
 
 
 @contextlib.contextmanager

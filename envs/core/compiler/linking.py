@@ -10,9 +10,9 @@ from typing import Any
 from llvmlite import binding
 from numba.core.codegen import JITCodeLibrary
 
-from .indexing import RuleCompiler
+from .pipeline import RuleCompiler
 
-# The variable through which a recording kernel's rules find its tape.
+# The variable through which rules find a kernel's tape. If none sets it, their writes fall away.
 TAPE_ADDRESS = "astrozoo_tape"
 
 
@@ -62,6 +62,14 @@ class KernelCompiler(RuleCompiler):
         library = KernelLibrary(target.codegen(), "kernel")
         library.enable_object_caching()
         super().__init__(typing, target, library, *rest)
+
+
+class EntryCompiler(KernelCompiler):
+    """Also tells LLVM that no two of an entry point's arguments overlap."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.state.flags.noalias = True
 
 
 def _link_privately(module: Any, libraries: Iterable[Any]) -> None:

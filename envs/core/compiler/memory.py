@@ -19,6 +19,15 @@ def scratch(length: int, dtype: type[np.generic] = np.int64) -> Any:
     return np.zeros(length, dtype)
 
 
+def _zeroed(context: Any, builder: Any, kind: Any) -> Any:
+    """Numba's `alloca_once` would store a constant, which LLVM takes apart byte by byte."""
+    with builder.goto_entry_block():
+        block = builder.alloca(kind)
+    size = context.get_constant(types.intp, context.get_abi_sizeof(kind))
+    cgutils.memset(builder, block, size, 0)
+    return block
+
+
 def _type_scratch(length: Any, *dtype: Any) -> Any:
     if not isinstance(length, types.IntegerLiteral):
         return None
@@ -29,10 +38,8 @@ def _type_scratch(length: Any, *dtype: Any) -> Any:
 def _emit_scratch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     length = signature.args[0].literal_value
     element = context.get_data_type(signature.return_type.dtype)
-    block = cgutils.alloca_once(builder, ir.ArrayType(element, length))
-    size = context.get_constant(types.intp, length * context.get_abi_sizeof(element))
-    cgutils.memset(builder, block, size, 0)
-    return _flat_array(context, builder, signature.return_type, block, length)
+    block = _zeroed(context, builder, ir.ArrayType(element, length))
+    return flat_array(context, builder, signature.return_type, block, length)
 
 
 primitive(scratch, _type_scratch, _emit_scratch)
@@ -44,25 +51,24 @@ def on_stack(dtype: np.dtype[np.void]) -> Any:
 
 
 def _emit_on_stack(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    record = signature.return_type
-    block = cgutils.alloca_once(builder, context.get_data_type(record))
+    block = _zeroed(context, builder, context.get_data_type(signature.return_type))
     block.align = _CACHE_LINE
-    cgutils.memset(builder, block, context.get_constant(types.intp, record.size), 0)
     return block
 
 
 primitive(on_stack, lambda dtype: dtype.dtype(dtype), _emit_on_stack)
 
 
-def raw(record: Record, dtype: type[np.generic]) -> Any:
+def raw(record: Any, dtype: type[np.generic]) -> Any:
     """A record's memory as a flat array: `raw(record, np.int8)[:] = 0` clears it."""
     return np.frombuffer(record._memory, dtype)
 
 
 def _emit_raw(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    element = context.get_data_type(signature.return_type.dtype)
-    length = signature.args[0].size // context.get_abi_sizeof(element)
-    return _flat_array(context, builder, signature.return_type, args[0], length)
+    element = context.get_abi_sizeof(context.get_data_type(signature.return_type.dtype))
+    start, size = _extent(context, builder, signature.args[0], args[0])
+    length = builder.udiv(size, size.type(element))
+    return flat_array(context, builder, signature.return_type, start, length)
 
 
 primitive(
@@ -70,6 +76,55 @@ primitive(
     lambda record, dtype: types.Array(dtype.instance_type, 1, "C", aligned=False)(record, dtype),
     _emit_raw,
 )
+
+
+def room(length: int) -> Any:
+    """An int16 array on the stack, of any length and not zeroed. Never call it within a loop."""
+
+
+def _emit_room(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    block = builder.alloca(ir.IntType(16), args[0])
+    block.align = _CACHE_LINE
+    return flat_array(context, builder, signature.return_type, block, args[0])
+
+
+primitive(room, lambda _: types.Array(types.int16, 1, "C")(types.int64), _emit_room)
+
+
+def records_at(first: Any, count: int) -> Any:
+    """The array of `count` records that begins with this one, in compiled code."""
+
+
+primitive(
+    records_at,
+    lambda first, _: types.Array(first, 1, "C")(first, types.int64),
+    lambda context, builder, signature, args: flat_array(
+        context, builder, signature.return_type, *args
+    ),
+)
+
+
+def store(memory: Any, value: Any) -> None:
+    """Write a value's compiled form into an array, for `fetch`. It keeps no array alive."""
+
+
+def _emit_store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    start, _ = _extent(context, builder, signature.args[0], args[0])
+    builder.store(args[1], builder.bitcast(start, args[1].type.as_pointer()))
+    return context.get_dummy_value()
+
+
+def fetch(address: int, kind: Any) -> Any:
+    """The value of a type from `type_of` that was stored at an address."""
+
+
+def _emit_fetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind = context.get_value_type(signature.return_type)
+    return builder.load(builder.inttoptr(args[0], kind.as_pointer()))
+
+
+primitive(store, types.none, _emit_store)
+primitive(fetch, lambda _, kind: kind.instance_type(types.int64, kind), _emit_fetch)
 
 
 def row_of(array: Any, row: int, width: int) -> Any:
@@ -85,7 +140,7 @@ def _emit_row_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         cgutils.do_boundscheck(context, builder, row, rows)
         cgutils.do_boundscheck(context, builder, builder.sub(width, columns), width.type(1))
     start = builder.gep(array.data, [builder.mul(row, width)], inbounds=True)
-    return _flat_array(context, builder, signature.return_type, start, width)
+    return flat_array(context, builder, signature.return_type, start, width)
 
 
 def _type_row_of(array: Any, row: Any, width: Any) -> Any:
@@ -97,7 +152,8 @@ def _type_row_of(array: Any, row: Any, width: Any) -> Any:
 primitive(row_of, _type_row_of, _emit_row_of)
 
 
-def _flat_array(context: Any, builder: Any, kind: Any, pointer: Any, length: Any) -> Any:
+def flat_array(context: Any, builder: Any, kind: Any, pointer: Any, length: Any) -> Any:
+    """Emit an array of this `kind` and `length` over the memory at a `pointer`."""
     element = context.get_data_type(kind.dtype)
     size = context.get_constant(types.intp, context.get_abi_sizeof(element))
     array = context.make_array(kind)(context, builder)

@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable
-from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from numba import typeof, types
@@ -13,16 +12,11 @@ from numba.core.registry import cpu_target
 from numba.core.targetconfig import ConfigStack
 from numba.core.typing.templates import AbstractTemplate, infer_global
 
-from .indexing import RuleCompiler
+from .faults import explained, refuse_containers
 from .linking import RuleLibrary
+from .pipeline import RuleCompiler
 
 F = TypeVar("F", bound=Callable[..., Any])
-# Whether the kernel being compiled writes a tape. Its rules are then built a second time.
-RECORDING = ContextVar("recording", default=False)
-
-
-class RuleError(TypeError):
-    """A rule that Numba cannot compile."""
 
 
 def teach(function: Callable[..., Any], typing: Callable[..., Any], lowering: Any) -> None:
@@ -50,7 +44,7 @@ def rule(function: F) -> F:
 
     def build(arguments: tuple[Any, ...]) -> Any:
         checked = bool(ConfigStack().top().boundscheck)
-        if (key := (arguments, checked, RECORDING.get())) not in builds:
+        if (key := (arguments, checked)) not in builds:
             builds[key] = _translate(function, arguments, checked)
         return builds[key]
 
@@ -80,6 +74,7 @@ def _widen(kind: Any) -> Any:
 
 
 def _translate(function: Callable[..., Any], arguments: tuple[Any, ...], checked: bool) -> Any:
+    refuse_containers(function)
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt = False
@@ -92,5 +87,4 @@ def _translate(function: Callable[..., Any], arguments: tuple[Any, ...], checked
             function
         )
     except (NumbaError, KeyError) as error:  # the latter is a record's unknown field
-        # Any other class of error passes straight through Numba, so the message is told once.
-        raise RuleError(f"Rule {function.__qualname__} does not compile: {error}") from None
+        raise explained(error, function, arguments) from None

@@ -1,7 +1,7 @@
 """The tape: rows of numbers that rules write, in the kernels that ask for them and in no others.
 
-Rules do not pass a tape to each other, so a recording kernel keeps its address in a variable of
-its own. Such a kernel must therefore run in one thread at a time.
+Rules do not pass a tape to each other, so each kernel has a variable for its address. Where nothing
+sets that, LLVM drops the writes. A kernel that does must run in one thread at a time.
 """
 
 from typing import Any
@@ -9,11 +9,11 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.errors import TypingError
 
+from ...utils.errors import AstrozooError
 from .linking import TAPE_ADDRESS
 from .primitives import primitive
-from .rules import RECORDING, F
+from .rules import F
 
 # A tape is int64[rows, TAPE_WIDTH]. Its first row holds the number of the next row to write, which
 # counts on when the tape is full, and then the number of its rows.
@@ -46,28 +46,27 @@ primitive(start_tape, lambda tape: types.none(tape), _emit_start)
 
 
 def compiled_as_row(function: F) -> F:
-    """Calls to `function` vanish from compiled code, unless the kernel is recording.
+    """Calls to `function` vanish from compiled code, unless the kernel has a tape.
 
     There a call writes its arguments, which are integers and flat arrays of them, as one row.
     """
-    primitive(function, _type_row, _emit_row)
+    primitive(function, types.none, _emit_row)
     return function
 
 
-def _type_row(*arguments: Any) -> Any:
-    for kind in arguments if RECORDING.get() else ():
-        number = kind.dtype if isinstance(kind, types.Array) and kind.ndim == 1 else kind
-        if not isinstance(number, types.Integer | types.Boolean | types.IntEnumMember):
-            raise TypingError(
-                f"A game with Events announces one of them, then integers and arrays, not {kind}."
-            )
-    return types.none(*arguments)
-
-
 def _emit_row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    if not RECORDING.get():
-        return context.get_dummy_value()
     tape = builder.load(_address(builder))
+    numbers = [k.dtype if isinstance(k, types.Array) and k.ndim == 1 else k for k in signature.args]
+    with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, tape)):
+        if all(isinstance(k, types.Integer | types.Boolean | types.IntEnumMember) for k in numbers):
+            _write_row(context, builder, tape, signature.args, args)
+        else:
+            message = "A game with Events announces one of them, and then integers and arrays."
+            context.call_conv.return_user_exc(builder, AstrozooError, (message,))
+    return context.get_dummy_value()
+
+
+def _write_row(context: Any, builder: Any, tape: Any, kinds: Any, args: Any) -> None:
     number = builder.load(tape)
     builder.store(builder.add(number, _WORD(1)), tape)
     column = cgutils.alloca_once_value(builder, _WORD(TAPE_MARGIN))
@@ -82,11 +81,10 @@ def _emit_row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     rows = builder.load(builder.gep(tape, [_WORD(1)]))
     with builder.if_then(builder.icmp_signed("<", number, rows)):
         row = builder.gep(tape, [builder.mul(number, _WORD(TAPE_WIDTH))])
-        for kind, value in zip(signature.args, args, strict=True):
+        for kind, value in zip(kinds, args, strict=True):
             if not isinstance(kind, types.Array):
                 write(value, kind)
                 continue
             array = context.make_array(kind)(context, builder, value)
             with cgutils.for_range(builder, array.nitems) as loop:
                 write(builder.load(builder.gep(array.data, [loop.index]), align=1), kind.dtype)
-    return context.get_dummy_value()

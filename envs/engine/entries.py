@@ -1,0 +1,140 @@
+"""A game's entry points. Each is compiled once, and every loop calls it there."""
+
+import functools
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core.compiler import assign, compiled_once, records_at, rule
+from ..core.game import MAX_SEATS, Game, Outcome, full_view_of
+from ..core.helpers import clear
+from ..core.records import INT64_MAX, INT64_MIN, Array, Record, field
+from ..core.rng import Stream, draw_bits, mix, seed_streams
+
+Choose = Callable[[Any, Any, Any, Stream], int]
+NOBODY = -1
+_POSITION, _BOTS = -1, -2
+
+
+class EpisodeInfo(Record):
+    """What the environment knows about a game besides its state.
+
+    It lies outside the state, since a count of decisions would betray a sealed plan.
+    """
+
+    deal: int = field("a hash of seed and episode, to key bots' generators", INT64_MIN, INT64_MAX)
+    starts: int = field("games begun at this env index", 0, INT64_MAX)
+    steps: int = field("decisions in this game", 0, 2**31 - 1)
+    moves: Array[int] = field("decisions in this game, by seat", 0, 2**31 - 1, MAX_SEATS)
+    seat: int = field("the seat to act", 0, MAX_SEATS - 1)
+    outcome: int = field("an Outcome, counting forfeits and max_steps", 0, max(Outcome))
+    offender: int = field("the seat that forfeited", NOBODY, MAX_SEATS - 1)
+    winners: int = field("a bit for each seat that won", 0, 2**MAX_SEATS - 1)
+
+
+class Entries(NamedTuple):
+    """A game's entry points, or in a kernel's arguments their addresses.
+
+    Attributes:
+        start: `(state, info, first, count, deal)` begins the next episode from one of `count`
+            states, and with `deal` sets the game up.
+        step: `(state, seat, action)`, the game's own.
+        settle: `(state, info, scores, rewards, pay_score)` notes the seat to act, the outcome, the
+            winners and the scores.
+        legal: `(state, seat, mask)` writes the whole mask.
+        observe, observe_full: `(state, seat, view)` writes the whole view, or full view.
+        resample: `(state, seat, key, stream)` makes a state one that the seat cannot tell from it,
+            with new luck.
+    """
+
+    start: Any
+    step: Any
+    settle: Any
+    legal: Any
+    observe: Any
+    observe_full: Any
+    resample: Any
+
+
+@rule
+def pick_start(state: Any, starts: Any) -> None:
+    """Become the one of `starts` that the state's seed and episode pick, with their luck."""
+    seed, episode = state.seed, state.episode
+    key = mix(seed, episode)
+    assign(state, starts[(mix(key, _POSITION) & (2**62 - 1)) % len(starts)])
+    state.seed, state.episode = seed, episode
+    seed_streams(state.luck, key)
+
+
+@functools.cache
+def entries_of(game: Game) -> Entries:
+    """A game's entry points, which compile at their first use."""
+    reset, own_legal, own_observe, own_resample = (
+        game.reset,
+        game.legal,
+        game.observe,
+        game.resample,
+    )
+    to_act, outcome, wins, score = game.to_act, game.outcome, game.wins, game.score
+    state, info, size = game.State.dtype, EpisodeInfo.dtype, len(game.Actions.names())
+
+    def once(*kinds: Any) -> Callable[[Any], Any]:
+        return lambda f: compiled_once(rule(f), kinds, f"{game.NAME} {f.__name__}", game.NAME)
+
+    @once(state, info, state, int, int)
+    def start(state: Any, info: EpisodeInfo, first: Any, count: int, deal: int) -> None:
+        state.episode += 1
+        pick_start(state, records_at(first, count))
+        if deal:
+            reset(state)
+        info.deal = mix(mix(state.seed, state.episode), _BOTS)
+
+    @once(state, info, (np.int32, MAX_SEATS), (np.float32, MAX_SEATS), int)
+    def settle(state: Any, info: EpisodeInfo, scores: Any, rewards: Any, pay_score: int) -> None:
+        info.seat, info.outcome, info.winners = to_act(state), outcome(state), 0
+        for seat in range(min(state.seats, MAX_SEATS)):
+            now = score(state, seat)
+            if pay_score:
+                rewards[seat] += now - scores[seat]
+            scores[seat] = now
+            if info.outcome == Outcome.ENDED and wins(state, seat):
+                info.winners |= 1 << seat
+
+    @once(state, int, (np.int8, size))
+    def legal(state: Any, seat: int, mask: Any) -> None:
+        for action in range(size):
+            mask[action] = 0
+        own_legal(state, seat, mask)
+
+    @once(state, int, game.View.dtype)
+    def observe(state: Any, seat: int, view: Any) -> None:
+        clear(view)
+        own_observe(state, seat, view)
+
+    @once(state, int, int, Stream.dtype)
+    def resample(state: Any, seat: int, key: int, stream: Stream) -> None:
+        stream.key, stream.count = key, 0
+        state.seed, state.episode = draw_bits(stream), 0
+        seed_streams(state.luck, mix(state.seed, 0))
+        own_resample(state, seat, stream)
+
+    step = compiled_once(game.step, (state, int, int), f"{game.NAME} step", game.NAME)
+    if full_view_of(game) is game.View:
+        return Entries(start, step, settle, legal, observe, observe, resample)
+    extend = game.observe_full  # type: ignore[attr-defined]
+
+    @once(state, int, full_view_of(game).dtype)
+    def observe_full(state: Any, seat: int, view: Any) -> None:
+        clear(view)
+        observe(state, seat, view)
+        extend(state, seat, view)
+
+    return Entries(start, step, settle, legal, observe, observe_full, resample)
+
+
+@functools.cache
+def bot_entry(game: Game, choose: Choose, weights: np.dtype[Any]) -> Choose:
+    """The entry point of a bot's rule `choose(view, mask, weights, luck)`."""
+    kinds = game.View.dtype, (np.int8, len(game.Actions.names())), weights, Stream.dtype
+    return compiled_once(choose, kinds, f"{game.NAME} bot {choose.__module__}", game.NAME)
