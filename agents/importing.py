@@ -15,7 +15,17 @@ from typing import Any, ClassVar, NamedTuple
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.text import suggestion
 from .calls import resolved
-from .sources import LIBRARIES, NEVER_USERS, Digests, digests_of, modules_of, weights_opened
+from .sources import (
+    LIBRARIES,
+    NEVER_USERS,
+    SETTINGS,
+    Digests,
+    digests_of,
+    files_opened,
+    modules_of,
+    outdated,
+    weights_named,
+)
 
 
 class _Import(NamedTuple):
@@ -48,7 +58,8 @@ def is_imported(name: str) -> bool:
 
 def files_of(name: str) -> Digests:
     """The files from which the bot with this import path was last made."""
-    return _files[_module_name(name.rpartition(":")[0])]
+    files = _files[_module_name(name.rpartition(":")[0])]
+    return {path: digest for path, digest in files.items() if path.suffix.lower() not in SETTINGS}
 
 
 @contextlib.contextmanager
@@ -65,10 +76,11 @@ def loading(name: str) -> Iterator[None]:
     programs = modules.keys() & sys.modules.keys()
     if key not in sys.modules:
         _files.pop(key, None)
-    with weights_opened() as weights:
+    with files_opened() as opened:
         yield
     modules = _modules(where)  # a bot may add to the path
-    _files[key] |= digests_of([*modules.values(), *weights])
+    named = [path for file in modules.values() for path in weights_named(file)]
+    _files[key] = digests_of([*modules.values(), *opened, *named]) | _files[key]
     if folder := folder_of(name):
         folder.bots.add(key)
         return
@@ -86,12 +98,14 @@ def _forget_edited(modules: dict[str, Path]) -> None:
         for name, (_, files, by_program) in noted.items()
         if files != digests_of(files) or not (by_program or modules[name] in files)
     ]
-    for name in edited:
-        if noted[name].by_program:
-            raise AstrozooError(
-                f"{modules[name]} has changed since this program imported it, so its old code "
-                f"would play. Call importlib.reload({name}), or start Python again."
-            )
+    programs = [name for name in modules if name not in noted or noted[name].by_program]
+    stale = [name for name in programs if name in edited or any(outdated(sys.modules.get(name)))]
+    if stale:
+        calls = ", then ".join(f"importlib.reload({name})" for name in reversed(stale))
+        raise AstrozooError(
+            f"{modules[stale[0]]}, or a module that it uses, has changed since this program "
+            f"imported it, so its old code would play. Call {calls}, or start Python again."
+        )
     for name in noted if edited else ():
         if not noted[name].by_program:
             del sys.modules[name]

@@ -186,6 +186,8 @@ def _from_object(thing: Any, game: str, seed: int, name: str) -> Agent:
         return ObjectAgent(name, game, thing)
     if _is_model(thing):
         return model_agent(thing, game, seed)
+    if hasattr(thing, "obs_to_tensor"):
+        raise AstrozooError(f"{name} is a model's policy. Give the model itself.")
     if callable(thing):
         return FunctionAgent(name, game, thing)
     raise AstrozooError(

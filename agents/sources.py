@@ -10,9 +10,12 @@ import os
 import site
 import sys
 import sysconfig
+from abc import ABCMeta
 from collections.abc import Iterable, Iterator, Sequence
 from contextvars import ContextVar
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
+from types import CodeType, FunctionType
 from typing import Any
 
 Digests = dict[Path, bytes]
@@ -23,7 +26,9 @@ LIBRARIES = {
     site.getusersitepackages(),
 }
 NEVER_USERS = sys.stdlib_module_names | {"__main__", "astrozoo"}
-# Other files are left out, since a bot may well keep a log or a cache of its own.
+# A bot is loaded again when its settings change. Only weights join its fingerprint, since a bot may
+# well keep a log or a cache of its own in a text file.
+SETTINGS = (".cfg", ".ini", ".json", ".toml", ".yaml", ".yml")
 _WEIGHTS = (".ckpt", ".h5", ".npy", ".npz", ".onnx", ".pkl", ".pt", ".pth", ".safetensors", ".zip")
 _opened: ContextVar[set[Path] | None] = ContextVar("opened", default=None)
 
@@ -87,6 +92,40 @@ def _imports(name: str, file: Path) -> Iterator[str]:
                 yield from (f"{base}.{each.name}" for each in node.names)
 
 
+def weights_named(file: Path) -> Iterator[Path]:
+    """The weights that a module's strings name. A library written in C opens them unheard."""
+    with contextlib.suppress(OSError, SyntaxError, ValueError):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Constant) and str(node.value).lower().endswith(_WEIGHTS):
+                yield from (folder / str(node.value) for folder in (Path.cwd(), file.parent))
+
+
+def outdated(code: Any) -> Iterator[FunctionType]:
+    """The functions of a live module, class or function that their files no longer hold."""
+    members = vars(code).values() if inspect.ismodule(code) else [code]
+    for member in members:
+        for each in vars(member).values() if type(member) in (type, ABCMeta) else [member]:
+            if type(each) is FunctionType and _is_users(each.__globals__):
+                with contextlib.suppress(OSError, SyntaxError, ValueError):
+                    if each.__code__ not in _codes(Path(each.__code__.co_filename).read_bytes()):
+                        yield each
+
+
+def _is_users(members: dict[str, Any]) -> bool:
+    """Whether these are the globals of a user's module that Python compiled as it is written."""
+    is_plain = type(members.get("__loader__")) is SourceFileLoader
+    top = members.get("__name__", "").partition(".")[0]
+    return is_plain and top not in NEVER_USERS and not _is_installed(Path(members["__file__"]))
+
+
+@functools.lru_cache(16)
+def _codes(source: bytes) -> list[CodeType]:
+    codes = [compile(source, "", "exec", dont_inherit=True)]
+    for code in codes:
+        codes += filter(inspect.iscode, code.co_consts)
+    return codes
+
+
 def source_of(code: Any) -> Iterator[bytes]:
     """What can be read of a live function, class or object. Installed packages give nothing.
 
@@ -107,6 +146,7 @@ def source_of(code: Any) -> Iterator[bytes]:
         return
     with contextlib.suppress(OSError, TypeError):
         yield inspect.getsource(code).encode()
+    yield from (b"outdated" for _ in outdated(code))  # so that no new process resumes its games
     modules = modules_of(name, Path(file)) if file else {}
     modules.pop("__main__", None)
     yield from sorted(digests_of(modules.values()).values())
@@ -117,8 +157,8 @@ def _is_installed(path: Path) -> bool:
 
 
 @contextlib.contextmanager
-def weights_opened() -> Iterator[set[Path]]:
-    """Collect the files of weights, known by their suffixes, that are read meanwhile."""
+def files_opened() -> Iterator[set[Path]]:
+    """Collect the weights and settings, known by their suffixes, that are read meanwhile."""
     _listen()
     token = _opened.set(opened := set[Path]())
     try:
@@ -128,10 +168,10 @@ def weights_opened() -> Iterator[set[Path]]:
 
 
 def note_opened(path: str | os.PathLike[str]) -> None:
-    """Tell `weights_opened` of a file. Those that Python's own `open` reads are told by a hook."""
+    """Tell `files_opened` of a file. Those that Python's own `open` reads are told by a hook."""
     if (opened := _opened.get()) is not None:
         file = Path(os.fsdecode(path)).absolute()
-        if file.suffix.lower() in _WEIGHTS and not _is_installed(file):
+        if file.suffix.lower() in _WEIGHTS + SETTINGS and not _is_installed(file):
             opened.add(file)
 
 

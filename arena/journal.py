@@ -111,7 +111,7 @@ def _resuming(path: Path) -> Iterator[None]:
     except AstrozooError as error:
         raise AstrozooError(
             f"Cannot resume from {path}: {one_line(str(error))} Choose another folder, or start "
-            "afresh with overwrite=True or --overwrite."
+            "afresh with overwrite=True or --overwrite, and without resume."
         ) from None
 
 

@@ -117,7 +117,7 @@ def _clear(whole: Storage, parts: Iterable[Storage]) -> None:
         make_folder(whole.out, "out")
         for storage in parts:
             storage.clear()
-        for name in SCORECARD_FILES if whole.overwrite else ():
+        for name in SCORECARD_FILES if whole.overwrite and not whole.resume else ():
             (whole.out / name).unlink(missing_ok=True)
 
 

@@ -71,7 +71,7 @@ def normalizer_of(model: Any, spec: GameSpec) -> Any:
     if is_lost or (raw is not None and not _could_be_the_games(raw, spec, is_narrow(model))):
         cause = "This model was trained on transformed observations."
     elif wrapper := _changing_wrapper(getattr(model, "env", None)):
-        cause = f"This model was trained behind {wrapper}, which changes its observations."
+        cause = f"This model was trained behind {wrapper}, which changes what it sees or plays."
     else:
         return normalizer
     raise AstrozooError(
@@ -90,16 +90,20 @@ def _could_be_the_games(observations: Any, spec: GameSpec, narrow: bool) -> bool
 
 
 def _changing_wrapper(env: Any) -> str | None:
-    """The name of a wrapper around or within a vector env that changes observations."""
-    # A `SubprocVecEnv` that was closed after training cannot be asked.
-    with contextlib.suppress(OSError, EOFError):
-        if env is not None and any(env.env_is_wrapped(gymnasium.ObservationWrapper)):
-            return "an ObservationWrapper"
+    """The name of a wrapper around or within a vector env that changes observations or actions."""
     while env is not None:
         members = vars(env)
+        if "remotes" in members:
+            with contextlib.suppress(OSError, EOFError):  # it may have been closed
+                for kind in gymnasium.ObservationWrapper, gymnasium.ActionWrapper:
+                    if any(env.env_is_wrapped(kind)):
+                        return f"an {kind.__name__}"
         inner = members.get("venv", members.get("env", next(iter(members.get("envs", ())), None)))
         is_own = inner is not None and not type(env).__module__.startswith(_LIBRARIES)
-        if is_own and _changes(env, inner):
+        is_meant = isinstance(env, gymnasium.ObservationWrapper)
+        if isinstance(env, gymnasium.ActionWrapper) or (
+            (is_own or is_meant) and _changes(env, inner, is_meant)
+        ):
             return type(env).__name__
         env = inner
     return None
@@ -115,8 +119,8 @@ class _Probe:
         return getattr(self._env, name)
 
 
-def _changes(wrapper: Any, inner: Any) -> bool:
-    """Whether a copy of a user's wrapper changes the observation of a `reset`, if it can be run."""
+def _changes(wrapper: Any, inner: Any, in_doubt: bool) -> bool:
+    """Whether a copy of a wrapper changes the observation of a `reset`, if it can be run."""
     is_single = isinstance(inner, gymnasium.Env)
     shape = (*(() if is_single else [inner.num_envs]), *inner.observation_space.shape)
     shown = np.random.default_rng(0).random(shape, np.float32)
@@ -128,4 +132,4 @@ def _changes(wrapper: Any, inner: Any) -> bool:
         shared = vars(wrapper).get("class_attributes")  # a `VecEnvWrapper`'s cannot be copied
         vars(twin).update(copy.deepcopy(vars(wrapper), {id(inner): probe, id(shared): shared}))
         return not np.array_equal(twin.reset()[0] if is_single else twin.reset(), shown)
-    return False
+    return in_doubt

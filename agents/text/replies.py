@@ -1,6 +1,7 @@
 """Finds the answer in a reply, and the move that it names. Prose never decides."""
 
 import contextlib
+import itertools
 import json
 import re
 import unicodedata
@@ -9,13 +10,24 @@ from collections.abc import Mapping, Sequence
 from ...envs.utils.text import listing
 
 _KEYS = ("move", "answer", "action", "choice")
-_THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>(?!.*</think).*", re.S)
+_TAG = r"(?:think(?:ing)?|thought|reasoning)[>\]]"
+# In this order: whole blocks, all before a lone end, and all after a lone start.
+_THINKING = (
+    rf"[<\[]{_TAG}(?:(?![<\[]{_TAG}).)*?[<\[]/{_TAG}",
+    rf"\A.*[<\[]/{_TAG}",
+    rf"[<\[]{_TAG}.*",
+)
 _OBJECT = re.compile(r"\{\s*\"")
+_LABEL = rf"(?:(?:so|thus|therefore),? )?(?:my )?(?:final |best )?(?:{'|'.join(_KEYS)})[*_ ]*[:=]"
 _ANSWER = re.compile(
-    rf"(?:^|[.!?] )[^\w\n]*(?:my )?(?:final )?(?:{'|'.join(_KEYS)})[*_ ]*[:=][\s*_]*+"
-    r"(?![$\\(\[]*\\boxed)(.+)|\\boxed\{(?:\\text\{)?([^{}]*)|<answer>\s*([^<]*?)\s*</answer>",
+    rf"(?:^|(?<=[.!?]) )[^\w\n<]*{_LABEL}[\s*_]*+"
+    r"(?!(?:[a-z ]+ is )?[$\\(\[]*(?:\\boxed|<answer>))"
+    rf"((?:(?![.!?] {_LABEL}).)+)"
+    r"|\\boxed\{(?:\\text\{)?([^{}]*)|<answer>\s*([^<]*?)\s*</answer>",
     re.M,
 )
+# What opens the line of an answer that may be only an alternative: a bullet or a heading.
+_ASIDE = re.compile(rf"\s*[-*+\u2022] |(?!\W*{_LABEL})[^.!?]*:\W*$")
 _LEAD_IN = re.compile(r"\A(?:i(?: will|'ll)? )?(?:(?:choose|pick|play|select|go with) )?")
 _REASON = re.compile(r",? (?:because|since|as it)\b.*| now\W*$")
 _NUMBER = re.compile(r"[^\w-]*(?:(?:move|action|option) #?)?(\d{1,9})\b(?![.,/]\d)(.*)")
@@ -33,22 +45,42 @@ def split_moves(reply: str, moves: Mapping[int, str]) -> list[str]:
     That is the last labelled line, JSON object, `\\boxed{}` or `<answer>`, or else a reply that is
     nothing but a move.
     """
-    text = _THINKING.sub("", unicodedata.normalize("NFKC", reply).casefold()).strip()
-    if answers := _ANSWER.findall(_objects_as_labels(text)):
-        text = "".join(answers[-1])
+    text = unicodedata.normalize("NFKC", reply).casefold()
+    for thinking in _THINKING:
+        text = re.sub(thinking, "", text, flags=re.S).strip()
+    if (answer := _answer(text)) is not None:
+        text = answer
     elif not _is_bare(text, moves):
         raise UnreadableReplyError('It has no line that begins with "Move:".')
-    return [part for part in _REASON.sub("", text).split(";") if part.strip()] or [""]
+    first, *later = [part for part in _REASON.sub("", text).split(";") if part.strip()] or [""]
+    return [first, *itertools.takewhile(lambda part: not re.match(r"[^:]*, *[a-z]", part), later)]
 
 
-def _objects_as_labels(text: str) -> str:
-    """The text with each JSON object replaced by a line for its move, if it has one."""
+def _answer(text: str) -> str | None:
+    """The last answer that is not a question, without any label or box within it."""
+    text, answers = _objects_as_answers(text), list[tuple[str, bool]]()
+    for found in _ANSWER.finditer(text):
+        said, start = found[found.lastindex or 0], found.start(found.lastindex or 0)
+        line = text[max(start - 200, 0) : start].rpartition("\n")[2]
+        if not re.match(r"[^.!(]*\?", said):
+            answers.append((said, bool(_ASIDE.match(re.sub(r"\\boxed.*|<answer>", "", line)))))
+    if not answers:
+        return None
+    said, is_aside = answers[-1]
+    if is_aside and len({_words(each) for each, _ in answers}) > 1:
+        raise UnreadableReplyError("It has more than one answer. Give just one.")
+    inner = _ANSWER.match(said.lstrip("$"))
+    return inner[inner.lastindex or 0] if inner else said
+
+
+def _objects_as_answers(text: str) -> str:
+    """The text with each JSON object replaced by the answer in it, if it has one."""
     parts, done = list[str](), 0
     for opening in _OBJECT.finditer(text):
         if opening.start() >= done:
             with contextlib.suppress(ValueError, RecursionError):
                 found, end = json.JSONDecoder().raw_decode(text, opening.start())
-                moves = [f"\nmove: {found[key]}\n" for key in _KEYS if key in found]
+                moves = [f"<answer>{found[key]}</answer>" for key in _KEYS if key in found]
                 parts, done = [*parts, text[done : opening.start()], *moves[:1]], end
     return "".join([*parts, text[done:]])
 

@@ -118,6 +118,17 @@ def test_the_figures_of_a_rulebook_are_the_games_own():
         ("Move: 3 (not stay)", 3),
         ('{"move": "trade 2", "rejected": {"move": 0}, "note": "Sure. Move: 1"}', 3),
         ("Move: 3\n<think>Move: 0", 3),
+        *((text, 3) for text in ("<answer>Move: 3</answer>", "Final answer: Move: 3")),
+        *((text, 3) for text in (r"\boxed{\text{Move: 3}}", r"<answer>\boxed{3}</answer>")),
+        *((text, 3) for text in ("Therefore, Move: 3", "Best move: 3", "- Move: 3")),
+        *((text, 3) for text in ("Move: 3\n<think>done</think>", 'My answer: {"move": 3}')),
+        (r"Final Answer: The final answer is $\boxed{3}$. I hope it is correct.", 3),
+        ("Choice: stay. No, that wastes a turn. Move: 3", 3),
+        ("Move: 3\n\nAlternatives:\n- Move: 0 (stay) wastes a turn", "more than one answer"),
+        ('Move: 3\nBackup: {"move": 0}', "more than one answer"),
+        ("Move: 3\nExpected gain: $\\boxed{1}$", "more than one answer"),
+        ("Move: 0? No. I will trade.", "no line that begins"),
+        *((f"{tag}Maybe.\nMove: 0\nBut", "empty") for tag in ("[THINK]", "<reasoning>")),
         ("trade 3", "'trade 3' is not legal now"),
         ("2", "2 is not the number"),
         *((text, "names none") for text in ("9" * 5000, "-1", "1.5", "I have 3 cards")),
@@ -140,6 +151,10 @@ def test_reading_a_reply(reply, expected):
     else:
         with pytest.raises(UnreadableReplyError, match=expected):
             read()
+
+
+def test_prose_after_a_semicolon_is_no_plan():
+    assert split_moves("Move: stay; swap, by contrast, wastes a card", MOVES) == ["stay"]
 
 
 @pytest.mark.parametrize("game", OPTIONS)

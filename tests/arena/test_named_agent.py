@@ -90,6 +90,45 @@ def test_a_module_that_was_edited_after_its_import_is_refused_until_it_is_reload
     assert share("named_bot:act") == share_at(0)
 
 
+def test_old_code_is_refused_before_it_has_played_and_until_all_its_users_are_reloaded():
+    helper = "def act(observation, mask):\n    return mask.nonzero()[0][%+d]"
+    Path("named_settings.py").write_text(helper % -1)
+    Path("named_bot.py").write_text("from named_settings import act")
+    bot = importlib.import_module("named_bot")
+    old = bot.act
+    Path("named_settings.py").write_text(helper % 0)
+    share(old, out="out")
+    with pytest.raises(AstrozooError, match=r"reload\(named_settings\), then .*\(named_bot\)"):
+        share("named_bot:act")
+    importlib.reload(sys.modules["named_settings"])
+    with pytest.raises(AstrozooError, match=r"Call importlib.reload\(named_bot\)"):
+        share("named_bot:act")
+    importlib.reload(bot)
+    assert share("named_bot:act") == share_at(0)
+    with pytest.raises(AstrozooError, match="have changed since"):
+        share(bot.act, out="out", resume=True)
+
+
+def test_weights_that_a_library_reads_by_itself_are_among_a_bots_files():
+    from safetensors.numpy import save_file
+
+    reads = "from safetensors.numpy import load_file\nPLACE = load_file('w.safetensors')['k'][0]"
+    Path("named_settings.py").write_text(reads)
+    save_file({"k": np.array([-1])}, "w.safetensors")
+    share("named_bot.py:act", out="out")
+    save_file({"k": np.array([0])}, "w.safetensors")
+    with pytest.raises(AstrozooError, match="have changed since"):
+        share("named_bot.py:act", out="out", resume=True)
+    assert share(agents.make("named_bot.py:act", DICE)) == share_at(0)
+
+
+def test_a_bot_is_made_afresh_when_its_settings_change():
+    Path("named_settings.py").write_text("with open('k.json') as file: PLACE = int(file.read())")
+    for place in (-1, 0):
+        Path("k.json").write_text(str(place))
+        assert share(agents.make("named_bot.py:act", DICE)) == share_at(place)
+
+
 @pytest.mark.parametrize("name", ["named_bot:act", "named_bot.py:act", "named_bot.py:Bot"])
 @pytest.mark.parametrize("edit", ["helper", "bot", "weights"])
 def test_an_edited_bot_is_made_afresh_and_the_old_one_plays_on(name, edit):

@@ -100,3 +100,10 @@ def test_the_flags(astrozoo, bot, tmp_path):
     assert "resume needs the folder" in astrozoo(*match[:6], "--resume")[2]
     tune = "tune", DICE, "--games", 24, "--out", tmp_path / "report.json"
     assert [astrozoo(*tune, *more)[0] for more in ([], ["--overwrite"])] == [2, 0]
+
+
+def test_a_benchmark_that_is_refused_keeps_its_scorecard(tmp_path):
+    arena.benchmark(DICE, "random", quick=True, out=tmp_path, workers=1)
+    with pytest.raises(AstrozooError, match="without resume"):
+        arena.benchmark(DICE, "scripted", quick=True, out=tmp_path, resume=True, overwrite=True)
+    assert (tmp_path / "benchmark.json").exists()

@@ -311,3 +311,14 @@ def test_a_wrapped_model_plays_a_match_as_it_predicts(tmp_path, workers):
     )
     assert played.equals(expected)
     assert (played.ending == "ended").all()
+
+
+def test_a_wrapper_of_actions_is_refused_and_one_that_changes_nothing_is_not():
+    def model(wrapper):
+        return MaskablePPO("MlpPolicy", wrapper(gymnasium.make(env_id(DICE))))
+
+    assert agents.make(model(gymnasium.wrappers.FlattenObservation), DICE).game == DICE
+    with pytest.raises(AstrozooError, match="behind ActionWrapper"):
+        agents.make(model(gymnasium.ActionWrapper), DICE)
+    with pytest.raises(AstrozooError, match="Give the model itself"):
+        agents.make(model(gymnasium.Wrapper).policy, DICE)
