@@ -7,7 +7,7 @@ LINKS := $(abspath $(VENV))/links
 FOLDERS := agents arena benchmarks cli conformance docs envs training web
 
 .PHONY: bench chromium demo docs install lint notebooks test test-interop test-quick test-slow \
-	test-lowest test-newest test-versions types
+	test-long test-lowest test-newest test-versions types
 
 install: $(INSTALLED)
 
@@ -25,6 +25,9 @@ demo: $(INSTALLED)
 test: lint types chromium
 	$(BIN)/astrozoo warm
 	$(BIN)/pytest -n 2
+
+test-long: $(INSTALLED)
+	$(BIN)/pytest -n 2 -m 'long and not slow'
 
 test-quick: lint
 	$(BIN)/pytest -n 2 --no-compile tests/games tests/conformance/test_pages.py

@@ -1,5 +1,6 @@
 """The flag `--no-compile`, for a quick answer, and a way to run the command."""
 
+import os
 import sys
 
 import pytest
@@ -7,6 +8,8 @@ import pytest
 from astrozoo import cli
 from astrozoo.envs.core.compiler import Kernel
 
+# Two test processes share two cores, on which idle threads of torch would spin.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 pytest.register_assert_rewrite("astrozoo.conformance")
 
 

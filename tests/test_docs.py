@@ -19,7 +19,12 @@ def name_of(page):
     return str(page.relative_to(ROOT))
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if code_of(page)], ids=name_of)
+def example_of(page):
+    trains = re.search(r"\.(learn|train)\(", code_of(page))
+    return pytest.param(page, marks=[pytest.mark.long] if trains else [], id=name_of(page))
+
+
+@pytest.mark.parametrize("page", [example_of(page) for page in PAGES if code_of(page)])
 def test_examples_run(page, tmp_path):
     (tmp_path / "example.py").write_text(code_of(page), "utf-8")
     run = subprocess.run(
@@ -40,6 +45,7 @@ def test_links_resolve(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
+@pytest.mark.long
 def test_the_site_builds_strictly_and_loads_nothing_from_elsewhere(tmp_path):
     command = [sys.executable, "-m", "mkdocs", "build", "--site-dir", tmp_path]
     run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)

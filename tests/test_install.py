@@ -12,6 +12,8 @@ import pytest
 from astrozoo import envs
 from support import DICE, served_page
 
+pytestmark = pytest.mark.long
+
 ROOT = Path(__file__).parents[1]
 EXTRAS = ("torch", "stable_baselines3", "sb3_contrib", "tensorboard", "ray", "starlette", "uvicorn")
 HIDE = """

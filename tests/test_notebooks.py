@@ -14,6 +14,7 @@ every_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: pat
 
 
 @every_notebook
+@pytest.mark.long
 def test_it_runs(path, tmp_path):
     """A notebook runs in its own folder, so it is given a copy."""
     command = [sys.executable, "-m", "pytest", "--nbmake", "--nbmake-timeout=1200", path.name]

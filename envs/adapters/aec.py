@@ -1,7 +1,6 @@
 """PettingZoo's AEC interface. It checks its own input, so it needs none of the usual wrappers."""
 
 import copy
-import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,7 +20,7 @@ from ..utils.validation import one_action, seed_bits
 from .base import MultiAgentEnv, Observation
 
 _PLAYING, _ENDED, _CUT_OFF = map(int, Outcome)
-_INTEGERS, _MAX_ACTIONS = (np.int64, int), 4096
+_INT64, _MAX_ACTIONS = np.int64, 4096
 
 
 @dataclass(frozen=True)
@@ -85,7 +84,7 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
     def _seat_everyone(self) -> None:
         self.agents = list(self._names)
         self.rewards = dict.fromkeys(self.agents, 0.0)
-        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = self.rewards.copy()
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._publish_outcome()
 
@@ -135,11 +134,16 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
 
         The reward is its sum since that agent acted. Without `observe` the observation is None.
         """
-        if self._pool.unsettled:
+        pool = self._pool
+        if pool.unsettled:
             self._ready()
-        agent = self._selected
+        agent, seen = self._selected, None
+        if observe and pool.shown == pool.actor == self._seats.get(agent):
+            seen = {"observation": pool.observed.copy(), "action_mask": pool.first_mask.copy()}
+        elif observe:
+            seen = self.observe(agent)
         return (
-            self.observe(agent) if observe else None,
+            seen,
             self._cumulative_rewards[agent],
             self.terminations[agent],
             self.truncations[agent],
@@ -154,8 +158,9 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
         if self._over:
             self._retire(action)
             return
-        number = operator.index(action) if type(action) in _INTEGERS else -1  # type: ignore[arg-type]
-        if not 0 <= number < _MAX_ACTIONS:
+        # The kernel checks the range of the usual type, which it can take as it is.
+        number: Any = action
+        if type(action) is not _INT64 and not (type(action) is int and 0 <= action < _MAX_ACTIONS):
             number = one_action(action, self._compiled.action_count)
         if self._reselected and self._selected != self._names[pool.seats.item(0)]:
             raise AstrozooError(

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from .actions import Mask
-from .compiler import CHUNK, count_bits, lowest_bit, multiply_add, nonzero_bits, raw, rule
+from .compiler import CHUNK, count_bits, lowest_bit, multiply_add, nonzero_bits, raw, room, rule
 from .helpers import total
 from .records import INT64_MAX, INT64_MIN, Array, Record, field, table
 
@@ -123,6 +123,8 @@ _NTH_OF_BYTE = table(
 @rule
 def _legal_from(mask: Mask, start: int) -> int:
     """The set of legal actions among `_WORD` of them, or among as many as there are."""
+    if start + _WORD <= len(mask):
+        return nonzero_bits(mask, start) | nonzero_bits(mask, start + CHUNK) << CHUNK
     actions = 0
     if len(mask) < CHUNK:
         for action in range(len(mask)):
@@ -184,6 +186,16 @@ def pick_each(first: int, stop: int, masks: Any, key: int, actions: Any) -> int:
             word = max(_legal_from(masks[row], 0), 1)
             actions[row] = _nth_of_word(word, nth_below(key, row, count_bits(word)))
     else:
+        count = -(-masks.shape[1] // _WORD)
+        words, before = raw(room(4 * count), np.int64), room(count)
         for row in range(first, stop):
-            actions[row] = nth_legal(masks[row], nth_below(key, row, count_legal(masks[row])))
+            legal, place = 0, 0
+            for index in range(count):
+                words[index], before[index] = _legal_from(masks[row], index * _WORD), legal
+                legal += count_bits(words[index])
+            skip = nth_below(key, row, legal)
+            for index in range(1, count):
+                place += before[index] <= skip
+            action = place * _WORD + _nth_of_word(max(words[place], 1), skip - before[place])
+            actions[row] = action if legal else 0
     return 0

@@ -8,14 +8,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.compiler import array_of, call, copy_row, prefetch, room, rule
+from ..core.compiler import array_of, copy_row, prefetch, room, rule
 from ..core.game import Outcome
-from .observe_kernels import OBSERVER, Observer, encode
+from .observe_kernels import OBSERVER, Observer, show
 from .step_kernels import BYTES, INTS, MASKS, POOL, RULES, PoolArrays, Rules, move, start
 from .threads import shared_kernel
 
 NO_RESTART = -1
 _STRETCH = 128
+_SMALL_STATE = 256  # bytes, which the processor fetches in time by itself
 
 
 class StepArrays(NamedTuple):
@@ -52,7 +53,7 @@ def _batch_step(
     A thread copies its games that are over to its first rows of `finals`, and counts them.
     `restart` is the `Command` that then replaces them.
     """
-    over, view = 0, room(len(observer.lows))
+    over, view = 0, room(observer.size)
     for low in range(first, stop, _STRETCH):
         high = min(low + _STRETCH, stop)
         if len(actions):
@@ -71,7 +72,8 @@ def _batch_step(
 @rule
 def _play(first: int, stop: int, pool: PoolArrays, rules: Rules, actions: Any) -> None:
     for index in range(first, stop):
-        prefetch(pool.states[min(index + 1, stop - 1)])
+        if pool.states.shape[1] > _SMALL_STATE:
+            prefetch(pool.states[min(index + 1, stop - 1)])
         if pool.infos[index].outcome == Outcome.PLAYING:
             move(pool, rules, index, actions[index])
 
@@ -112,12 +114,11 @@ def _show(
     for index in range(first, stop):
         to_act = pool.infos[index].seat
         out.seat[index] = seat = viewers[index] if len(viewers) else to_act
-        prefetch(out.observation[index])
-        call(observer.observe, pool.states[index], seat, view)
+        row, upcoming = out.observation[index], out.observation[min(index + 1, stop - 1)]
+        show(pool.states[index], seat, observer, view, row, upcoming)
         if seat != to_act:
             for action in range(out.action_mask.shape[1]):
                 out.action_mask[index, action] = 0
-        encode(view, observer, out.observation[index])
 
 
 BATCH_STEP = shared_kernel(

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.compiler import Kernel, address_of, call, on_stack, room, rule
+from ..core.compiler import Kernel, address_of, call, on_stack, rule
 from ..core.game import Outcome
 from ..core.helpers import has
 from ..core.records import States, as_bytes
@@ -19,8 +19,7 @@ from ..core.rng import Stream, count_legal, mix, nth_legal
 from ..utils.validation import Ints
 from .compiled_game import CompiledGame, get_compiled_game
 from .decisions import Decisions, narrowed_mask, positions_behind, within_mask
-from .entries import NOBODY, Choose, bot_entry
-from .observe_kernels import Form
+from .entries import NOBODY, Choose, decide_entry
 from .pool import GamePool
 from .step_kernels import BYTES, FORFEIT, INFOS, INTS, MASKS, POOL, RULES, PoolArrays, Rules, move
 
@@ -30,11 +29,9 @@ _UNDECIDED = -(2**62)
 
 
 class _Player(NamedTuple):
-    """A bot as the loops take it: two entry points' addresses, and what sets it apart."""
+    """A bot as the loops take it: its entry point's address, and what sets it apart."""
 
-    observe: Any
-    choose: Any
-    view_size: Any
+    decide: Any
     weights: Any
     seed: Any
 
@@ -100,26 +97,23 @@ class Bot:
         _ = self._player(get_compiled_game(game)), _CHOOSE.run, _PLAY.run
 
     def _player(self, compiled: CompiledGame, checked: bool = False) -> _Player:
-        entry = bot_entry(compiled.game, self.choose, self.weights.dtype)
-        choose = address_of(entry, checked or compiled.checked)
-        observe, size = compiled.observer(Form.VIEW).observe, compiled.observation_size
-        return _Player(observe, choose, size, as_bytes(self.weights), self.seed)
+        entry = decide_entry(compiled.game, self.choose, self.weights.dtype)
+        address = address_of(entry, checked or compiled.checked)
+        return _Player(address, as_bytes(self.weights), self.seed)
 
 
 @rule
-def _decide(state: Any, info: Any, mask: Any, player: _Player, view: Any) -> int:
+def _decide(state: Any, info: Any, mask: Any, player: _Player) -> int:
     luck = on_stack(_STREAM)
-    call(player.observe, state, info.seat, view)
     luck.key = mix(mix(player.seed, info.deal), info.seat)
     luck.count = np.int64(info.moves[info.seat]) << 24
-    return int(call(player.choose, view, mask, player.weights, luck))
+    return int(call(player.decide, state, info.seat, mask, player.weights, luck))
 
 
 def _choose_all(states: Any, infos: Any, masks: Any, player: _Player, actions: Any) -> None:
-    view = room(player.view_size)
     for index in range(len(states)):
         if count_legal(masks[index]):
-            actions[index] = _decide(states[index], infos[index], masks[index], player, view)
+            actions[index] = _decide(states[index], infos[index], masks[index], player)
 
 
 def _play_all(
@@ -132,13 +126,13 @@ def _play_all(
     most: int,
 ) -> tuple[bool, int]:
     """Returns whether any game needs more than `most` moves, and how many were forfeited."""
-    unfinished, forfeits, view = False, 0, room(player.view_size)
+    unfinished, forfeits = False, 0
     for number in range(len(indices)):
         index, moves = indices[number], 0
         state, info, mask = pool.states[index], pool.infos[index], pool.masks[index]
         while info.outcome == Outcome.PLAYING:
             if has(seats[number], info.seat):
-                action = _decide(state, info, mask, player, view)
+                action = _decide(state, info, mask, player)
             elif forced and count_legal(mask) == 1:
                 action = nth_legal(mask, 0)
             else:
@@ -152,6 +146,6 @@ def _play_all(
     return unfinished, forfeits
 
 
-_PLAYER = _Player(int, int, int, BYTES, int)
+_PLAYER = _Player(int, BYTES, int)
 _CHOOSE = Kernel(_choose_all, (BYTES, INFOS, MASKS, _PLAYER, INTS), "the loop that asks a bot")
 _PLAY = Kernel(_play_all, (POOL, RULES, _PLAYER, INTS, INTS, bool, int), "the loop of a bot's play")

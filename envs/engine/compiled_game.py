@@ -1,6 +1,7 @@
 """A game with its kernels and sizes, made once in each process."""
 
 import functools
+import itertools
 from functools import cached_property
 from typing import Any
 
@@ -20,7 +21,7 @@ from .observe_kernels import (
     Form,
     Observer,
     check_kernel,
-    encoding_of,
+    encoder_of,
     recall_kernel,
 )
 from .playback import Recorder
@@ -65,8 +66,9 @@ class CompiledGame:
         """What writes the default or the full view in this form."""
         if (form, full) not in self._observers:
             address = self.address(self.entries.observe_full if full else self.entries.observe)
-            lows, highs, scales, _ = encoding_of(self.FullView if full else self.game.View)
-            self._observers[form, full] = Observer(address, int(form), lows, highs, scales)
+            view = self.FullView if full else self.game.View
+            encode = address_of(encoder_of(self.game.NAME, view, form))
+            self._observers[form, full] = Observer(address, encode, view.dtype.itemsize // 2)
         return self._observers[form, full]
 
     def observe(
@@ -87,6 +89,8 @@ class CompiledGame:
         """Compile the game and the loops that run it, or read them from the cache."""
         for entry in self.entries:
             self.address(entry)
+        for form, full in itertools.product(Form, (False, True)):
+            self.observer(form, full)
         for kernel in (self._check, self.recorder.kernel, self.recall):
             _ = kernel and kernel.run
         warm_shared()

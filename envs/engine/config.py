@@ -14,7 +14,7 @@ from ..utils.errors import AstrozooError
 from ..utils.text import find
 from ..utils.validation import flag, whole_number
 from .compiled_game import CompiledGame, get_compiled_game
-from .observe_kernels import Encoding, Observer, encoding_of
+from .observe_kernels import Encoding, Form, Observer, encoding_of
 from .step_kernels import Rules
 
 
@@ -115,7 +115,7 @@ class EnvConfig:
     @cached_property
     def observer(self) -> Observer:
         """What writes these observations."""
-        return self.compiled.observer(self.encoding.form(self.narrow), self.full)
+        return self.compiled.observer(Form.NARROW if self.narrow else Form.SCALED, self.full)
 
     @cached_property
     def blank(self) -> States:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.compiler import assign, compiled_once, records_at, rule
+from ..core.compiler import assign, compiled_once, on_stack, records_at, rule
 from ..core.game import MAX_SEATS, Game, Outcome, full_view_of
 from ..core.helpers import clear
 from ..core.records import INT64_MAX, INT64_MIN, Array, Record, field
@@ -15,6 +15,7 @@ from ..core.rng import Stream, draw_bits, mix, seed_streams
 Choose = Callable[[Any, Any, Any, Stream], int]
 NOBODY = -1
 _POSITION, _BOTS = -1, -2
+_SMALL_VIEW = 1024  # bytes
 
 
 class EpisodeInfo(Record):
@@ -138,3 +139,23 @@ def bot_entry(game: Game, choose: Choose, weights: np.dtype[Any]) -> Choose:
     """The entry point of a bot's rule `choose(view, mask, weights, luck)`."""
     kinds = game.View.dtype, (np.int8, len(game.Actions.names())), weights, Stream.dtype
     return compiled_once(choose, kinds, f"{game.NAME} bot {choose.__module__}", game.NAME)
+
+
+@functools.cache
+def decide_entry(game: Game, choose: Choose, weights: np.dtype[Any]) -> Callable[..., int]:
+    """The entry point `(state, seat, mask, weights, luck)`, which shows a bot its view.
+
+    With a small view it has its own copy of both rules, which spares what the bot never reads.
+    """
+    kind, observe, own_observe = game.View.dtype, entries_of(game).observe, game.observe
+    is_small, ask = kind.itemsize <= _SMALL_VIEW, bot_entry(game, choose, weights)
+    show, pick = (own_observe, choose) if is_small else (observe, ask)
+
+    @rule
+    def decide(state: Any, seat: int, mask: Any, own: Any, luck: Stream) -> int:
+        view = on_stack(kind)
+        show(state, seat, view)
+        return pick(view, mask, own, luck)
+
+    kinds = game.State.dtype, int, (np.int8, len(game.Actions.names())), weights, Stream.dtype
+    return compiled_once(decide, kinds, f"{game.NAME} turn of {choose.__module__}", game.NAME)

@@ -2,7 +2,7 @@
 
 import functools
 import sys
-from enum import IntEnum
+from enum import Enum
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -10,17 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.compiler import (
-    CHUNK,
     Kernel,
     array_of,
     assign,
     call,
+    compiled_once,
     copy_row,
     on_stack,
-    raw,
+    prefetch,
     room,
     rule,
-    scale_chunk,
+    scale_row,
 )
 from ..core.game import Game
 from ..core.records import Cell, Record, States, as_bytes, cells_of
@@ -45,10 +45,6 @@ class Encoding(NamedTuple):
         """The type of an observation's numbers."""
         return self.narrow_dtype if narrow else np.dtype(np.float32)
 
-    def form(self, narrow: bool) -> "Form":
-        """The form of an observation."""
-        return Form(self.narrow_dtype.itemsize) if narrow else Form.SCALED
-
 
 @functools.cache
 def encoding_of(declared: type[Record]) -> Encoding:
@@ -61,77 +57,61 @@ def encoding_of(declared: type[Record]) -> Encoding:
     return Encoding(lows, highs, (1 / spans).astype(np.float32), np.dtype(dtype))
 
 
-class Form(IntEnum):
-    """The form in which a view is written: as it is, as float32, or narrow in so many bytes."""
+class Form(Enum):
+    """The form in which a view is written: as it is, as float32, or as narrow integers."""
 
-    VIEW = -1
-    SCALED = 0
-    UINT8 = 1
-    INT16 = 2
-    INT32 = 4
+    VIEW, SCALED, NARROW = range(3)
+
+
+@functools.cache
+def encoder_of(game: str, declared: type[Record], form: Form) -> Any:
+    """The entry point `(view, out, upcoming)`, which writes a view's numbers into a row.
+
+    `upcoming` is the row that will be written next, or the same one.
+    """
+    lows, highs, scales, narrow_dtype = encoding_of(declared)
+    size = len(lows)
+
+    def copy(view: Any, out: Any, upcoming: Any) -> None:
+        copy_row(out, view)
+
+    def scale(view: Any, out: Any, upcoming: Any) -> None:
+        scale_row(out, view, (lows, highs, scales), size, upcoming)
+
+    def shift(view: Any, out: Any, upcoming: Any) -> None:
+        prefetch(upcoming)
+        for cell in range(size):
+            out[cell] = min(max(view[cell], lows[cell]), highs[cell]) - lows[cell]
+
+    write, dtype = [(copy, np.int16), (scale, np.float32), (shift, narrow_dtype)][form.value]
+    kinds = (np.int16, size), (dtype, size), (dtype, size)
+    return compiled_once(rule(write), kinds, f"{game} {write.__name__} {size}", game)
 
 
 class Observer(NamedTuple):
-    """The address of the entry point that fills a view, its `Form`, and its `Encoding`."""
+    """The addresses of the entry points that fill a view and encode it, and its length."""
 
     observe: Any
-    form: Any
-    lows: Any
-    highs: Any
-    scales: Any
+    encode: Any
+    size: Any
 
 
-OBSERVER = Observer(int, int, array_of(np.int16), array_of(np.int16), array_of(np.float32))
+OBSERVER = Observer(int, int, int)
 
 
 @rule
-def show(state: Any, seat: int, observer: Observer, view: Any, out: Any) -> None:
+def show(state: Any, seat: int, observer: Observer, view: Any, out: Any, upcoming: Any) -> None:
     """Write what a seat knows into a row of bytes, by way of the room `view`."""
     call(observer.observe, state, seat, view)
-    encode(view, observer, out)
-
-
-@rule
-def encode(view: Any, observer: Observer, out: Any) -> None:
-    """Write a view's numbers into a row of bytes, in the observer's form."""
-    _, form, lows, highs, scales = observer
-    if form == Form.SCALED:
-        _scale_view(view, lows, highs, scales, raw(out, np.float32))
-    elif form == Form.UINT8:
-        _shift_view(view, lows, highs, raw(out, np.uint8))
-    elif form == Form.INT16:
-        _shift_view(view, lows, highs, raw(out, np.int16))
-    elif form == Form.INT32:
-        _shift_view(view, lows, highs, raw(out, np.int32))
-    else:
-        copy_row(raw(out, np.int16), view)
-
-
-@rule
-def _shift_view(view: Any, lows: Any, highs: Any, out: Any) -> None:
-    for cell in range(len(view)):
-        out[cell] = min(max(view[cell], lows[cell]), highs[cell]) - lows[cell]
-
-
-@rule
-def _scale_view(view: Any, lows: Any, highs: Any, scales: Any, out: Any) -> None:
-    size = len(view)
-    if size < CHUNK:
-        for cell in range(size):
-            clamped = min(max(view[cell], lows[cell]), highs[cell])
-            out[cell] = np.float32(clamped - lows[cell]) * scales[cell]
-        return
-    for chunk in range((size - 1) // CHUNK):
-        scale_chunk(out, view, lows, highs, scales, chunk * CHUNK)
-    scale_chunk(out, view, lows, highs, scales, size - CHUNK)
+    call(observer.encode, view, out, upcoming)
 
 
 def _observe_all(states: Any, infos: Any, viewers: Any, observer: Observer, out: Any) -> None:
     """Write a row for each game. No `viewers` means the seats to act."""
-    view = room(len(observer.lows))
+    view = room(observer.size)
     for index in range(len(states)):
         seat = viewers[index] if len(viewers) else infos[index].seat
-        show(states[index], seat, observer, view, out[index])
+        show(states[index], seat, observer, view, out[index], out[index])
 
 
 def _resample_all(
@@ -141,7 +121,7 @@ def _resample_all(
 
     Their luck is a hash of the seed and of what the seat knows, and of nothing else.
     """
-    view, stream, copies = room(len(observer.lows)), on_stack(_STREAM), len(worlds) // len(states)
+    view, stream, copies = room(observer.size), on_stack(_STREAM), len(worlds) // len(states)
     for row in range(len(states)):
         call(observer.observe, states[row], seats[row], view)
         key = mix(seed, seats[row])

@@ -39,7 +39,7 @@ def _act(bound: int, command: int, action: int) -> int:
     if command != SHOW:
         carry_out(pool, rules, 0, command, action)
     viewer = action if command == SHOW else info.seat
-    show(pool.states[0], viewer, observer, room(len(observer.lows)), out)
+    show(pool.states[0], viewer, observer, room(observer.size), out, out)
     paid = False
     for seat in range(pool.rewards.shape[1]):
         paid |= pool.rewards[0, seat] != 0
@@ -47,4 +47,4 @@ def _act(bound: int, command: int, action: int) -> int:
 
 
 BIND = Kernel(_bind, (array_of(np.int64), _ARGUMENTS), "the arguments of one game")
-ACT = Kernel(_act, (int, int, int), "the turn of one game")
+ACT = Kernel(_act, (int, int, int), "the turn of one game", brief=True)

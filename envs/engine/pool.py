@@ -77,7 +77,7 @@ class Positions:
         compiled = self.compiled
         encoding = encoding_of(compiled.FullView if full else compiled.game.View)
         out = np.empty((self.count, len(encoding.lows)), encoding.dtype(narrow))
-        observer = compiled.observer(encoding.form(narrow), full)
+        observer = compiled.observer(Form.NARROW if narrow else Form.SCALED, full)
         compiled.observe(self._states, self._infos, viewers, observer, out)
         return out
 
@@ -171,7 +171,7 @@ class GamePool(Positions):
         # For a pool of one game: the address of its arguments for `ACT`, or 0, and what lies there.
         self._bound, self._kept = 0, cast(Any, None)
         # The seat whose observation is at hand, or `NOBODY`. While there is one, `actor` is to act.
-        self._shown = self.actor = NOBODY
+        self.shown = self.actor = NOBODY
         self.first_mask: NDArray[np.int8] = self.masks[0] if self.count else self.masks
         self._lent: weakref.ref[States] | None = None
         self._before_loan: bytes = b""
@@ -181,7 +181,7 @@ class GamePool(Positions):
     def __getstate__(self) -> dict[str, Any]:
         self.sync()
         shown = ("states", "infos", "masks", "scores", "rewards", "seats", "outcomes", "first_mask")
-        bound = ("_kept", "_act", "_observed")
+        bound = ("_kept", "_act", "observed")
         derived = (*shown, *bound, "_states", "_infos", "lock", "_lent", "_before_loan")
         return {name: value for name, value in vars(self).items() if name not in derived}
 
@@ -255,7 +255,6 @@ class GamePool(Positions):
         pool.load(states, pool.all)
         return pool
 
-    @_locked
     def reset(
         self, seed: Any = None, options: Mapping[str, Any] | None = None, episode: int = 0
     ) -> None:
@@ -263,6 +262,14 @@ class GamePool(Positions):
 
         Starting positions last until a reset gives a seed or other positions.
         """
+        with self.lock:
+            if seed is not None or options is not None or not self.started:
+                self._choose_starts(seed, options, episode)
+            self.started, self.unsettled = True, self._lent is not None
+            self._arrays.rewards.fill(0)
+            self.restart(self.all)
+
+    def _choose_starts(self, seed: Any, options: Mapping[str, Any] | None, episode: int) -> None:
         positions = None if options is None else self.config.positions(options)
         if positions is not None and (over := GamePool.holding(self.config, positions).over()).size:
             raise AstrozooError(f"Starting position {over[0]} is a game that is already over.")
@@ -273,9 +280,6 @@ class GamePool(Positions):
             starts = self.config.blank if positions is None else positions
             self._replace(starts=as_bytes(starts))
             self.start_command = _DEAL if positions is None else _POSITION
-        self.started, self.unsettled = True, self._lent is not None
-        self._arrays.rewards.fill(0)
-        self.restart(self.all)
 
     @_locked
     def reseed(self, indices: Ints, seed: Any, episode: int = 0) -> None:
@@ -392,7 +396,7 @@ class GamePool(Positions):
                     self._grow_history(self._room + 1)
                     return self.act(command, action)
                 return news
-            self._shown = self.actor = news & SEAT
+            self.shown = self.actor = news & SEAT
             self._room = 0
             if self._lent or self.compiled.checked:
                 self._after_change(self.all)
@@ -405,28 +409,28 @@ class GamePool(Positions):
 
     def select_seat(self, seat: int) -> None:
         """`select_seats` in a pool of one game."""
-        if self._shown == NOBODY or seat != self.actor:
+        if self.shown == NOBODY or seat != self.actor:
             self.act(_SELECT_SEAT, seat)
 
     def observe_one(self, seat: int) -> NDArray[np.float32]:
         """A seat's observation in a pool of one game. `actor` is then the seat to act."""
         with self.lock:
-            if seat != self._shown:
+            if seat != self.shown:
                 bound = self._bound or self._bind()
-                self._shown, self.actor = seat, self._act(bound, SHOW, seat) & SEAT
-            return self._observed.copy()
+                self.shown, self.actor = seat, self._act(bound, SHOW, seat) & SEAT
+            return self.observed.copy()
 
     def _bind(self) -> int:
         config, memory = self.config, np.empty(BOUND_WORDS, np.int64)
-        self._observed = np.empty(config.observation_size, config.observation_dtype)
-        arguments = self._arrays, config.rules, config.observer, self._observed.view(np.uint8)
+        self.observed = np.empty(config.observation_size, config.observation_dtype)
+        arguments = self._arrays, config.rules, config.observer, self.observed.view(np.uint8)
         BIND.run_trusted(memory, arguments)
         self._act, self._kept = ACT.run_trusted, (memory, arguments)
         self._bound = memory.ctypes.data
         return self._bound
 
     def _replace(self, **arrays: NDArray[Any]) -> None:
-        self._arrays, self._bound, self._shown = self._arrays._replace(**arrays), 0, NOBODY
+        self._arrays, self._bound, self.shown = self._arrays._replace(**arrays), 0, NOBODY
 
     def select_seats(self, indices: Ints, seats: Ints) -> None:
         """In a simultaneous game, give the turn to other seats, whose masks may be empty."""
@@ -443,7 +447,7 @@ class GamePool(Positions):
         """Let `kernel(arrays, rules)` play up to `moves` moves in each of some games."""
         with self.lock:
             self._grow_history(moves)
-            self._shown = NOBODY
+            self.shown = NOBODY
             result = kernel(self._arrays, self.config.rules)
             self._after_change(indices)
         return result

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.compiler import Kernel, array_of, call, count_bits, rule
-from ..core.game import Outcome
+from ..core.game import MAX_SEATS, Outcome
 from .entries import NOBODY, EpisodeInfo
 from .threads import shared_kernel
 
@@ -91,7 +91,7 @@ def move(pool: PoolArrays, rules: Rules, index: int, action: int) -> None:
 @rule
 def _pay_winners(winners: int, rewards: Any) -> None:
     """A share of the win less par, scaled so that a sole winner gets 1."""
-    seats = len(rewards)
+    seats = min(len(rewards), MAX_SEATS)  # the bound keeps the loop short
     for seat in range(seats):
         share = ((winners >> seat) & 1) / count_bits(winners)
         rewards[seat] += (share * seats - 1) / (seats - 1)

@@ -53,11 +53,12 @@ _AVERAGES = [{Group.A: 2, Group.B: 4}.get(Group(group), 3) for group in PLANET_G
 _PIPS = table([[[n or mean for n in FACE_PIPS], [mean] * FACES] for mean in _AVERAGES], np.int16)
 # `FAR` less the distance from a point to each landmark, padded to whole vector registers.
 _LANDMARKS = 64
+_NOWHERE = len(LANDMARK_DISTANCE)  # a last row, which is near nothing
 _NEARNESS = table(
     np.pad(
-        (FAR - np.asarray(LANDMARK_DISTANCE)).clip(0), ((0, 0), (0, _LANDMARKS - SITES - DOCKS))
+        (FAR - np.asarray(LANDMARK_DISTANCE)).clip(0), ((0, 1), (0, _LANDMARKS - SITES - DOCKS))
     ),
-    np.int16,
+    np.int8,
 )
 
 
@@ -175,9 +176,9 @@ def _observe_ships(state: State, seat: int, view: View) -> None:
     may_fly = ~state.turn.flown if seat == state.active and state.turn.base_speed else 0
     for transport in range(TRANSPORTS):
         ship, shown = state.players[seat].ships[transport], view.fleet[transport]
-        if ship.launched:
-            shown.kind[ship.kind], shown.waiting = 1, has(may_fly, transport)
-            _locate(shown.place, ship.point)
+        shown.kind[ship.kind], shown.waiting = ship.launched, ship.launched & may_fly >> transport
+        shown.place.x = POINT_XY[ship.point, 0] * ship.launched
+        shown.place.y = POINT_XY[ship.point, 1] * ship.launched
     if is_aloft(state):
         flight = state.flight
         view.ship.kind[state.players[state.active].ships[flight.transport].kind] = 1
@@ -203,8 +204,8 @@ def _draw_near(nearness: Array[int], point: int) -> None:
 
 @rule
 def _observe_distances(state: State, seat: int, view: View) -> None:
-    own = scratch(_LANDMARKS, np.int16)
-    colonists, traders = scratch(_LANDMARKS, np.int16), scratch(_LANDMARKS, np.int16)
+    own = scratch(_LANDMARKS, np.int8)
+    colonists, traders = scratch(_LANDMARKS, np.int8), scratch(_LANDMARKS, np.int8)
     if is_aloft(state):
         _draw_near(own, state.flight.point)
     else:
@@ -212,11 +213,13 @@ def _observe_distances(state: State, seat: int, view: View) -> None:
         while ports:
             _draw_near(own, SITE_POINT[lowest_bit(ports)])
             ports &= ports - 1
-    for rival in range(state.seats):
-        for transport in range(TRANSPORTS if rival != seat else 0):
-            ship = state.players[rival].ships[transport]
-            if ship.launched:
-                _draw_near(colonists if ship.kind == Item.COLONY_SHIP else traders, ship.point)
+    for offset in range(1, state.seats):
+        for transport in range(TRANSPORTS):
+            ship = state.players[seat_after(state, seat, offset)].ships[transport]
+            away = (ship.point - _NOWHERE) * ship.launched  # arithmetic, to spare two branches
+            is_colonist = ship.kind == Item.COLONY_SHIP
+            _draw_near(colonists, _NOWHERE + away * is_colonist)
+            _draw_near(traders, _NOWHERE + away * (1 - is_colonist))
     for site in range(SITES):
         view.sites[site].distance, view.sites[site].rival = FAR - own[site], colonists[site]
     for base in range(BASES):

@@ -4,7 +4,7 @@ import pytest
 
 from astrozoo import envs
 from astrozoo.conformance import ConformanceError, check_game
-from astrozoo.envs.engine import find_game
+from astrozoo.envs.engine import CompiledGame, find_game
 from support import DICE, case_of
 
 PRINCE = "merchant_prince"
@@ -79,3 +79,10 @@ def test_bad_arguments_are_refused_before_any_check(arguments, message, capsys):
     with pytest.raises(envs.AstrozooError, match=message):
         check_game(DICE, **arguments)
     assert not capsys.readouterr().out
+
+
+def test_an_incomplete_check_is_told_the_field_that_it_lets_through(monkeypatch):
+    monkeypatch.setattr(CompiledGame, "check", lambda *_, **__: None)
+    with pytest.raises(ConformanceError, match=r"accepts a state with \S+ = -?\d+") as failure:
+        check_game(DICE, only="edits.forged_states")
+    assert "engine" not in str(failure.value)

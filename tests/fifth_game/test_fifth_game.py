@@ -29,6 +29,7 @@ def python(tmp_path):
     return run
 
 
+@pytest.mark.long
 def test_it_is_played_searched_matched_and_trained(python):
     assert python("tour.py").split() == [
         "aec_and_batch",

@@ -132,6 +132,7 @@ def test_an_exploiter_is_tuned_against_the_policy_within_its_budget(monkeypatch)
     assert calls == [((DICE, "target", 50), {"habits": True, "players": 3})]
 
 
+@pytest.mark.long
 def test_a_run_with_every_kind_of_rival_and_two_threads_is_repeatable(tiny, tmp_path):
     rivals = dict.fromkeys(("scripted:wild", "scripted:exploiter", "current", "snapshots"), 1)
     keys = {"teacher": "expert:8", "teacher_temperature": 0.1, "threads": 2, "steps": 1024}

@@ -216,6 +216,7 @@ def test_muon_takes_steps_of_even_singular_values():
 
 
 @every_game
+@pytest.mark.long
 def test_each_recipe_runs_when_scaled_down(game, tmp_path):
     config = {"eval_games": 2, "head_start": 2, "tables": [{}]}
     out = train(tmp_path, config, game, steps=200, **quick(game))

@@ -20,7 +20,7 @@ from .memory import (
 from .primitives import count_bits, lowest_bit, multiply_add, require
 from .rules import rule
 from .tape import TAPE_MARGIN, TAPE_WIDTH, compiled_as_row, start_tape
-from .vectors import CHUNK, nonzero_bits, scale_chunk, spread
+from .vectors import CHUNK, nonzero_bits, scale_row, spread
 
 __all__ = [
     "CHUNK",
@@ -48,7 +48,7 @@ __all__ = [
     "room",
     "row_of",
     "rule",
-    "scale_chunk",
+    "scale_row",
     "scratch",
     "set_word",
     "spread",

@@ -42,7 +42,7 @@ class Kernel:
     `run` calls it, without the interpreter lock. `arguments` holds `int`, `float`, `bool`, an
     `array_of`, or a plain or named tuple of these, for each argument. `notice` names it, and `game`
     is the one that it serves, if any. A `checked` kernel tests every array index, in all the rules
-    that it calls.
+    that it calls. A `brief` one keeps the interpreter lock.
     """
 
     _pipeline: ClassVar[type[KernelCompiler]] = KernelCompiler
@@ -55,9 +55,10 @@ class Kernel:
         *,
         checked: bool = False,
         game: str | None = None,
+        brief: bool = False,
     ) -> None:
         self._function, self._arguments = function, arguments
-        self._checked, self._game = checked, game
+        self._checked, self._game, self._brief = checked, game, brief
         self._notice = f"{notice}, with bounds checks" if checked else notice
         if game is None and function.__module__.startswith(f"{_PACKAGE}."):
             _shared.append(self)
@@ -71,7 +72,7 @@ class Kernel:
         """Its digest, and the entry points that it calls by name."""
         entries: list[Any] = []
         types = [str(kind) for kind in self._signature]
-        return digest(self._function, types, self._checked, entries=entries), entries
+        return digest(self._function, types, self._checked, self._brief, entries=entries), entries
 
     @property
     def digest(self) -> str:
@@ -98,7 +99,7 @@ class Kernel:
         function.__qualname__ = f"{name}_{self.digest}"
         dispatcher = numba.njit(
             function,
-            nogil=True,
+            nogil=not self._brief,
             _nrt=False,
             no_cfunc_wrapper=True,
             error_model="numpy",

@@ -39,6 +39,9 @@ class RuleLibrary(JITCodeLibrary):  # type: ignore[misc]
 class KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
     """An entry point, with a private copy of every rule that it reaches."""
 
+    # Bounds checks leave little to vectorise, and unrolling their loops takes long.
+    checked = False
+
     def finalize(self) -> None:
         _link_privately(self._final_module, self._linking_libraries)
         for variable in self._final_module.global_variables:
@@ -49,8 +52,9 @@ class KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
 
     def _optimize_final_module(self) -> None:
         """One round. Numba's first only serves its reference counts, which rules do without."""
-        options = binding.create_pipeline_tuning_options(speed_level=3)
-        options.loop_vectorization = options.slp_vectorization = True
+        options = binding.create_pipeline_tuning_options(speed_level=1 if self.checked else 3)
+        options.loop_vectorization = options.slp_vectorization = not self.checked
+        options.loop_unrolling = not self.checked
         builder = binding.create_pass_builder(self._codegen._tm, options)
         builder.getModulePassManager().run(self._final_module, builder)
 
@@ -62,6 +66,7 @@ class KernelCompiler(RuleCompiler):
         library = KernelLibrary(target.codegen(), "kernel")
         library.enable_object_caching()
         super().__init__(typing, target, library, *rest)
+        library.checked = self.state.flags.boundscheck
 
 
 class EntryCompiler(KernelCompiler):

@@ -223,14 +223,20 @@ def prefetch(memory: Any) -> None:
     """Ask the processor to bring a record or a row into its cache, and do not wait."""
 
 
-def _emit_prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    start, size = _extent(context, builder, signature.args[0], args[0])
+def emit_fetch_line(builder: Any, pointer: Any) -> None:
+    """Emit a prefetch of one cache line."""
     number = ir.IntType(32)
-    kind = ir.FunctionType(ir.VoidType(), [start.type, number, number, number])
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, number, number, number])
     fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
     to_write, into_all_caches, as_data = number(1), number(3), number(1)
+    line = builder.bitcast(pointer, cgutils.voidptr_t)
+    builder.call(fetch, [line, to_write, into_all_caches, as_data])
+
+
+def _emit_prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    start, size = _extent(context, builder, signature.args[0], args[0])
     with cgutils.for_range_slice(builder, size.type(0), size, size.type(_CACHE_LINE)) as (at, _):
-        builder.call(fetch, [builder.gep(start, [at]), to_write, into_all_caches, as_data])
+        emit_fetch_line(builder, builder.gep(start, [at]))
     return context.get_dummy_value()
 
 

@@ -10,6 +10,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
+from .memory import emit_fetch_line
 from .primitives import primitive
 
 CHUNK = 16
@@ -26,23 +27,38 @@ def _emit_nonzero_bits(context: Any, builder: Any, signature: Any, args: Any) ->
     return builder.zext(builder.bitcast(flags, ir.IntType(CHUNK)), ir.IntType(64))
 
 
-def scale_chunk(out: Any, numbers: Any, lows: Any, highs: Any, scales: Any, start: int) -> None:
-    """Clamp int16 numbers, and write their excess over `lows` times `scales`, as float32."""
-    chunk = slice(start, start + CHUNK)
-    clamped = np.clip(numbers[chunk], lows[chunk], highs[chunk]).astype(np.float32)
-    out[chunk] = (clamped - lows[chunk]) * scales[chunk]
+def scale_row(out: Any, numbers: Any, tables: Any, size: int, upcoming: Any) -> None:
+    """Clamp int16 numbers, and write their excess over `lows` times `scales`, as float32.
+
+    `tables` is a constant `(lows, highs, scales)`, and `size` a constant. It fetches the `upcoming`
+    row a cache line for each chunk: all at once, the fetches would wait for each other.
+    """
+    lows, highs, scales = tables
+    out[:] = (np.clip(numbers, lows, highs).astype(np.float32) - lows) * scales
 
 
-def _emit_scale_chunk(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    out, *inputs = (
-        _chunk(context, builder, kind, array, args[-1])
-        for kind, array in zip(signature.args[:-1], args[:-1], strict=True)
-    )
-    numbers, lows, highs, scales = (builder.load(each, align=1) for each in inputs)
-    for comparison, bounds in ((">", lows), ("<", highs)):
-        numbers = builder.select(builder.icmp_signed(comparison, numbers, bounds), numbers, bounds)
-    excess = builder.uitofp(builder.sub(numbers, lows), scales.type)
-    builder.store(builder.fmul(excess, scales), out, align=1)
+def _emit_scale_row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    size, kinds = signature.args[3].literal_value, signature.args
+    kinds = kinds[4], *kinds[:2], *kinds[2]
+    arrays = args[4], *args[:2], *cgutils.unpack_tuple(builder, args[2])
+    width = min(size, CHUNK)
+
+    def emit(start: Any) -> None:
+        upcoming, out, *inputs = (
+            _chunk(context, builder, kind, array, start, width)
+            for kind, array in zip(kinds, arrays, strict=True)
+        )
+        emit_fetch_line(builder, upcoming)
+        numbers, lows, highs, scales = (builder.load(each, align=1) for each in inputs)
+        for test, bounds in ((">", lows), ("<", highs)):
+            numbers = builder.select(builder.icmp_signed(test, numbers, bounds), numbers, bounds)
+        excess = builder.uitofp(builder.sub(numbers, lows), scales.type)
+        builder.store(builder.fmul(excess, scales), out, align=1)
+
+    first, last, stride = map(ir.IntType(64), (0, size - width, width))
+    with cgutils.for_range_slice(builder, first, last, stride) as (start, _):
+        emit(start)
+    emit(last)
     return context.get_dummy_value()
 
 
@@ -85,20 +101,16 @@ def _chunk(context: Any, builder: Any, kind: Any, array: Any, start: Any, size: 
     )
 
 
-def _on_chunks(result: Any, *elements: Any) -> Any:
-    def typing(*args: Any) -> Any:
-        arrays = args[:-1]
-        if [(a.dtype, a.ndim, a.layout) for a in arrays] == [(each, 1, "C") for each in elements]:
-            return result(*arrays, types.int64)
-        return None
-
-    return typing
+def _type_nonzero_bits(array: Any, start: Any) -> Any:
+    if (array.dtype, array.ndim, array.layout) == (types.int8, 1, "C"):
+        return types.int64(array, types.int64)
+    return None
 
 
-primitive(nonzero_bits, _on_chunks(types.int64, types.int8), _emit_nonzero_bits)
+primitive(nonzero_bits, _type_nonzero_bits, _emit_nonzero_bits)
 primitive(
-    scale_chunk,
-    _on_chunks(types.none, types.float32, *[types.int16] * 3, types.float32),
-    _emit_scale_chunk,
+    scale_row,
+    lambda *args: types.none(*args) if isinstance(args[3], types.IntegerLiteral) else None,
+    _emit_scale_row,
 )
 primitive(spread, _type_spread, _emit_spread)

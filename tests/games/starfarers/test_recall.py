@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from astrozoo import envs
+from astrozoo.envs.engine.playback import Recorder
 from games.starfarers.table import Table
 from support import env_at
 
@@ -85,3 +86,19 @@ def test_games_that_differ_in_secrets_alone_give_the_same_worlds():
         worlds.add(env.resample(2, seed=0).game_state.tobytes())
         truths.add(env.game_state["players"]["hand"].tobytes())
     assert len(worlds) == 1 < len(truths)
+
+
+def test_repeated_calls_play_only_the_new_moves_and_give_what_one_call_gives(monkeypatch):
+    played, play = [], Recorder.play
+
+    def counting(self, origins, deal, moves, *rest):
+        played.append(sum(map(len, moves)))
+        return play(self, origins, deal, moves, *rest)
+
+    *_, (once, _) = random_play(2, 400)
+    expected = once.resample(0, seed=1, copies=4)
+    monkeypatch.setattr(Recorder, "play", counting)
+    for batch, _ in random_play(2, 400):
+        worlds = batch.resample(0, seed=1, copies=4)
+    assert worlds.tobytes() == expected.tobytes()
+    assert sum(played) == 2 * 400
