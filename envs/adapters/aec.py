@@ -160,7 +160,7 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
             return
         # The kernel checks the range of the usual type, which it can take as it is.
         number: Any = action
-        if type(action) is not _INT64 and not (type(action) is int and 0 <= action < _MAX_ACTIONS):
+        if type(number) is not _INT64 and not (type(number) is int and 0 <= number < _MAX_ACTIONS):
             number = one_action(action, self._compiled.action_count)
         if self._reselected and self._selected != self._names[pool.seats.item(0)]:
             raise AstrozooError(

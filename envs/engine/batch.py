@@ -21,7 +21,7 @@ from ..utils.validation import (
     seed_bits,
     whole_number,
 )
-from .batch_kernel import BATCH_STEP, NO_RESTART, STEP, StepArrays
+from .batch_kernel import NO_RESTART, STEP, StepArrays
 from .config import EnvConfig
 from .decisions import Decisions
 from .pool import TO_ACT, GamePool, require_memory
@@ -212,7 +212,7 @@ class Batch(Picklable):
 
     def _fill(self, pool: GamePool, step: Step, actions: Ints, restart: int, viewers: Ints) -> Step:
         """Play an action in every game, unless there are none, and write the results."""
-        kernel, board = BATCH_STEP.run_trusted, board_for(self.threads)
+        kernel, board = pool.config.batch_step.run_trusted, board_for(self.threads)
         finals, observer = (
             np.empty((pool.count, pool.states.itemsize), np.uint8),
             pool.config.observer,

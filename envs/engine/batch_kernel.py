@@ -4,19 +4,20 @@ It takes a stretch of games at a time, whose states stay in the cache from move 
 is a loop of its own, since one long loop would use more arrays than the processor has registers.
 """
 
+import functools
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.compiler import array_of, copy_row, prefetch, room, rule
-from ..core.game import Outcome
-from .observe_kernels import OBSERVER, Observer, show
+from ..core.compiler import Kernel, array_of, copy_row, prefetch, room, rule
+from ..core.game import Game, Outcome
+from .entries import entries_of
+from .observe_kernels import OBSERVER, Form, Observer, encoder_of, show
 from .step_kernels import BYTES, INTS, MASKS, POOL, RULES, PoolArrays, Rules, move, start
 from .threads import shared_kernel
 
 NO_RESTART = -1
-_STRETCH = 128
-_SMALL_STATE = 256  # bytes, which the processor fetches in time by itself
+_STRETCH, _TINY_STATE = 128, 256  # games, and bytes
 
 
 class StepArrays(NamedTuple):
@@ -72,8 +73,7 @@ def _batch_step(
 @rule
 def _play(first: int, stop: int, pool: PoolArrays, rules: Rules, actions: Any) -> None:
     for index in range(first, stop):
-        if pool.states.shape[1] > _SMALL_STATE:
-            prefetch(pool.states[min(index + 1, stop - 1)])
+        prefetch(pool.states[min(index + 1, stop - 1)])
         if pool.infos[index].outcome == Outcome.PLAYING:
             move(pool, rules, index, actions[index])
 
@@ -121,6 +121,50 @@ def _show(
                 out.action_mask[index, action] = 0
 
 
-BATCH_STEP = shared_kernel(
-    _batch_step, (POOL, RULES, OBSERVER, INTS, int, INTS, STEP, BYTES), "batches", balances=True
-)
+_ARGUMENTS = POOL, RULES, OBSERVER, INTS, int, INTS, STEP, BYTES
+_BATCH_STEP = shared_kernel(_batch_step, _ARGUMENTS, "batches", balances=True)
+
+
+def batch_kernel(game: Game, is_default: bool) -> Kernel:
+    """The kernel for a game's batches. Those with unchecked, default observations may be faster."""
+    is_tiny = game.State.dtype.itemsize <= _TINY_STATE
+    return _own_batch_step(game) if is_default and is_tiny else _BATCH_STEP
+
+
+@functools.cache
+def _own_batch_step(game: Game) -> Kernel:
+    """The same, with its own copy of the rules.
+
+    A tiny game's move is so short that the calls would cost nearly a tenth of its time.
+    """
+    _, step, settle, legal, observe, *_ = entries_of(game)
+    scale, size = encoder_of(game.NAME, game.View, Form.SCALED), game.View.dtype.itemsize // 2
+
+    @rule
+    def batch_step(
+        first: int,
+        stop: int,
+        pool: PoolArrays,
+        rules: Rules,
+        _: Observer,
+        actions: Any,
+        restart: int,
+        viewers: Any,
+        out: StepArrays,
+        finals: Any,
+    ) -> int:
+        own = Rules(rules.start, step, settle, legal, rules.by_score, rules.max_steps)
+        return _batch_step(
+            first,
+            stop,
+            pool,
+            own,
+            Observer(observe, scale, size),
+            actions,
+            restart,
+            viewers,
+            out,
+            finals,
+        )
+
+    return shared_kernel(batch_step, _ARGUMENTS, f"{game.NAME} batches", True, game.NAME)

@@ -14,6 +14,7 @@ from ..core.records import States, as_bytes, from_bytes
 from ..utils.errors import AstrozooError, InvariantError
 from ..utils.text import find, listing
 from ..utils.validation import Ints
+from .batch_kernel import batch_kernel
 from .entries import EpisodeInfo, entries_of
 from .observe_kernels import (
     OBSERVE,
@@ -91,7 +92,12 @@ class CompiledGame:
             self.address(entry)
         for form, full in itertools.product(Form, (False, True)):
             self.observer(form, full)
-        for kernel in (self._check, self.recorder.kernel, self.recall):
+        for kernel in (
+            self._check,
+            self.recorder.kernel,
+            self.recall,
+            batch_kernel(self.game, True),
+        ):
             _ = kernel and kernel.run
         warm_shared()
 

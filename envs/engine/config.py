@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from ..core.compiler import Kernel
 from ..core.options import GameOptions
 from ..core.records import States, as_array
 from ..utils.errors import AstrozooError
 from ..utils.text import find
 from ..utils.validation import flag, whole_number
+from .batch_kernel import batch_kernel
 from .compiled_game import CompiledGame, get_compiled_game
 from .observe_kernels import Encoding, Form, Observer, encoding_of
 from .step_kernels import Rules
@@ -77,7 +79,7 @@ class EnvConfig:
     def __getstate__(self) -> dict[str, Any]:
         # An array can come back read-only, as it does from Ray, and kernels would refuse it.
         # Addresses hold in one process only.
-        derived = ("blank", "rules", "observer")
+        derived = ("blank", "rules", "observer", "batch_step")
         return {name: value for name, value in vars(self).items() if name not in derived}
 
     def __deepcopy__(self, memo: Any) -> "EnvConfig":
@@ -116,6 +118,12 @@ class EnvConfig:
     def observer(self) -> Observer:
         """What writes these observations."""
         return self.compiled.observer(Form.NARROW if self.narrow else Form.SCALED, self.full)
+
+    @cached_property
+    def batch_step(self) -> Kernel:
+        """The kernel that steps a batch of these games."""
+        is_default = not (self.narrow or self.full or self.compiled.checked)
+        return batch_kernel(self.compiled.game, is_default)
 
     @cached_property
     def blank(self) -> States:

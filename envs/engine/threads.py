@@ -64,6 +64,7 @@ def shared_kernel(
     arguments: Sequence[Any],
     notice: str,
     balances: bool = False,
+    game: str | None = None,
 ) -> Kernel:
     """A kernel `(board, count, arguments)`, from a rule `work(first, stop, *arguments)`.
 
@@ -92,7 +93,7 @@ def shared_kernel(
             raise_from_job(board[block])
         return total
 
-    return Kernel(share, (_BOARD, int, tuple(arguments)), notice)
+    return Kernel(share, (_BOARD, int, tuple(arguments)), notice, game=game)
 
 
 @rule

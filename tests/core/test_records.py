@@ -25,7 +25,7 @@ from astrozoo.envs.core import (
     spread,
     table,
 )
-from astrozoo.envs.core.compiler import Kernel, array_of, copy_row, row_of
+from astrozoo.envs.core.compiler import Kernel, array_of
 from astrozoo.envs.core.compiler.faults import RuleError
 from astrozoo.envs.core.records import as_array
 from astrozoo.envs.core.rng import derive_seed, draw_bits
@@ -97,19 +97,6 @@ def test_primitives_agree_compiled_and_uncompiled():
     compiled.board[1, 2] = 1
     with pytest.raises(InvariantError, match="the corner is empty"):
         kernel.run(as_array(compiled), 7)
-
-
-def test_a_checked_kernel_refuses_a_row_that_is_not_there_or_not_so_wide():
-    def copy(rows, row, width):
-        copy_row(row_of(rows, 0, width), row_of(rows, row, width))
-
-    kernel = Kernel(copy, (array_of(np.int16, 2), int, int), "a test's rows", checked=True)
-    rows = np.arange(6, dtype=np.int16).reshape(2, 3)
-    kernel.run(rows, 1, 3)
-    for row, width in ((2, 3), (1, 2), (1, 4)):
-        with pytest.raises(IndexError):
-            kernel.run(rows, row, width)
-    assert rows.tolist() == [[3, 4, 5]] * 2
 
 
 def test_a_rule_that_cannot_compile_is_named():

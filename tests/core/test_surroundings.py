@@ -125,6 +125,16 @@ def test_processes_compile_side_by_side_and_damage_is_mended(project):
     assert finish(start(project)) == (1110, False)
 
 
+def test_only_one_of_several_processes_compiles(project):
+    counting = (
+        "from astrozoo.envs.core.compiler.cache import KernelCache as C\nsave = C.save_overload\n"
+        "C.save_overload = lambda *given: (print('saved', file=sys.stderr), save(*given))\n"
+    )
+    (project / "main.py").write_text(f"import sys\n{counting}{KERNEL}")
+    errors = [each.communicate(timeout=300)[1] for each in [start(project) for _ in range(3)]]
+    assert sorted("saved" in each for each in errors) == [False, False, True]
+
+
 def test_a_cache_that_cannot_be_written_is_reported_and_done_without(project):
     out, errors = start(project, cache="values.json/cache").communicate(timeout=300)
     assert int(out) == 1110

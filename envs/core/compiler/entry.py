@@ -45,7 +45,8 @@ def compiled_once(function: F, kinds: Sequence[Any], notice: str, game: str) -> 
     """Make a rule an entry point. The result is called as the rule is, from Python or from rules.
 
     Args:
-        function: A rule that returns an integer or nothing. Its arguments never overlap in memory.
+        function: A rule that returns an integer or nothing. It writes to no memory that two of
+            its arguments share.
         kinds: For each argument `int`, a record's dtype, `(dtype, length)` for a flat array, or a
             named tuple of `array_of`s.
         notice, game: As for `Kernel`.
@@ -76,7 +77,7 @@ def compiled_once(function: F, kinds: Sequence[Any], notice: str, game: str) -> 
         return _emit_call(context, builder, symbol, signature.args, args)
 
     teach(entry, typing, lowering)
-    vars(entry)["builds"] = builds
+    vars(entry).update(builds=builds, kinds=(passed, wanted))
     return entry  # type: ignore[return-value]
 
 
@@ -87,7 +88,10 @@ def address_of(entry: Any, checked: bool = False) -> int:
 
 
 def call(address: int, *arguments: Any) -> Any:
-    """Call the entry point at an address, in compiled code. Nothing checks the arguments."""
+    """Call the entry point at an address, in compiled code. Nothing checks the arguments.
+
+    Given the entry point itself in place of its address, the caller gets a copy of its own.
+    """
 
 
 def _taken(kind: Any) -> Any:
@@ -116,8 +120,8 @@ def _as_argument(kind: Any) -> Any:
     return types.int64 if is_number else kind
 
 
-def _emit_call(context: Any, builder: Any, target: Any, kinds: Any, args: Any) -> Any:
-    """Call a symbol or an address, with a pointer for each record or array. Pass on any error."""
+def _as_pointers(context: Any, builder: Any, kinds: Any, args: Any) -> tuple[list[Any], list[Any]]:
+    """Arguments' types and values, with a pointer for each record or array."""
     values, passed = [], []
     for kind, value in zip(kinds, args, strict=True):
         is_array = isinstance(kind, types.Array)
@@ -126,6 +130,12 @@ def _emit_call(context: Any, builder: Any, target: Any, kinds: Any, args: Any) -
             kind, value = types.voidptr, builder.bitcast(start, cgutils.voidptr_t)
         values.append(value)
         passed.append(kind)
+    return passed, values
+
+
+def _emit_call(context: Any, builder: Any, target: Any, kinds: Any, args: Any) -> Any:
+    """Call a symbol or an address, and pass on any error."""
+    passed, values = _as_pointers(context, builder, kinds, args)
     shape = context.call_conv.get_function_type(types.int64, passed)
     if isinstance(target, str):
         callee = cgutils.get_or_insert_function(builder.module, shape, target)
@@ -144,15 +154,31 @@ def _forward(function: Any, arguments: tuple[Any, ...], wanted: Any) -> Any:
 def _emit_forward(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     function, passed, kinds = signature.args
     values = cgutils.unpack_tuple(builder, args[1])
-    for place, kind in enumerate(kinds.instance_type):
+    return _emit_rule(context, builder, function, passed, kinds.instance_type, values)
+
+
+def _emit_rule(context: Any, builder: Any, rule: Any, passed: Any, taken: Any, values: Any) -> Any:
+    for place, kind in enumerate(taken):
         if isinstance(kind, types.Array):
             length = passed[place].typeof("items").nitems
             values[place] = flat_array(context, builder, kind, values[place], length)
-    inner = function.get_call_type(context.typing_context, tuple(kinds.instance_type), {})
-    result = context.get_function(function, inner)(builder, values)
+        elif isinstance(kind, types.Record):
+            values[place] = builder.bitcast(values[place], context.get_value_type(kind))
+    inner = rule.get_call_type(context.typing_context, tuple(taken), {})
+    result = context.get_function(rule, inner)(builder, values)
     if inner.return_type == types.none:
         return context.get_constant(types.int64, 0)
     return context.cast(builder, result, inner.return_type, types.int64)
+
+
+def _emit_call_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    target, *kinds = signature.args
+    if not isinstance(target, types.Function):
+        return _emit_call(context, builder, args[0], kinds, args[1:])
+    entry, (_, values) = target.typing_key, _as_pointers(context, builder, kinds, args[1:])
+    rule = context.typing_context.resolve_value_type(entry.__wrapped__)
+    passed, taken = entry.kinds
+    return _emit_rule(context, builder, rule, passed, taken, values)
 
 
 def _type_forward(function: Any, arguments: Any, wanted: Any) -> Any:
@@ -160,10 +186,4 @@ def _type_forward(function: Any, arguments: Any, wanted: Any) -> Any:
 
 
 primitive(_forward, _type_forward, _emit_forward)
-primitive(
-    call,
-    lambda *given: types.int64(*map(_as_argument, given)),
-    lambda context, builder, signature, args: _emit_call(
-        context, builder, args[0], signature.args[1:], args[1:]
-    ),
-)
+primitive(call, lambda *given: types.int64(*map(_as_argument, given)), _emit_call_at)

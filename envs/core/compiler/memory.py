@@ -127,31 +127,6 @@ primitive(store, types.none, _emit_store)
 primitive(fetch, lambda _, kind: kind.instance_type(types.int64, kind), _emit_fetch)
 
 
-def row_of(array: Any, row: int, width: int) -> Any:
-    """`array[row]`, given the array's width. Loops over it unroll if that is a constant."""
-    return array[row, :width]
-
-
-def _emit_row_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    array = context.make_array(signature.args[0])(context, builder, args[0])
-    _, row, width = args
-    if context.enable_boundscheck:
-        rows, columns = cgutils.unpack_tuple(builder, array.shape)
-        cgutils.do_boundscheck(context, builder, row, rows)
-        cgutils.do_boundscheck(context, builder, builder.sub(width, columns), width.type(1))
-    start = builder.gep(array.data, [builder.mul(row, width)], inbounds=True)
-    return flat_array(context, builder, signature.return_type, start, width)
-
-
-def _type_row_of(array: Any, row: Any, width: Any) -> Any:
-    if (array.ndim, array.layout) == (2, "C"):
-        return array.copy(ndim=1)(array, types.int64, types.int64)
-    return None
-
-
-primitive(row_of, _type_row_of, _emit_row_of)
-
-
 def flat_array(context: Any, builder: Any, kind: Any, pointer: Any, length: Any) -> Any:
     """Emit an array of this `kind` and `length` over the memory at a `pointer`."""
     element = context.get_data_type(kind.dtype)
