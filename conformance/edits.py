@@ -48,10 +48,10 @@ def _changed(
 def _blaming(changes: str) -> Iterator[None]:
     try:
         yield
-    except IndexError as error:
+    except (IndexError, envs.IllegalActionError) as error:
         raise AssertionError(
             f"`check` (or `check_playable`) accepts a state with {changes}, from which a rule "
-            "then uses a bad index; add a `require` that refuses it"
+            "then uses a bad index or leaves no legal action; add a `require` that refuses it"
         ) from error
 
 

@@ -1,6 +1,6 @@
 """Runs the measurements and rewrites docs/performance.md: `python -m benchmarks.speed PYTHON`.
 
-PYTHON is the interpreter of the environment that holds the peers.
+PYTHON is the interpreter of the environment that holds the peers. A number of runs may follow.
 """
 
 import sys
@@ -77,4 +77,5 @@ def measure(peer_python: str) -> Figures:
 
 if __name__ == "__main__":
     agents.warm()
-    print(write_report(medians([measure(sys.argv[1]) for _ in range(RUNS)]), sys.argv[1]))
+    peers, runs = sys.argv[1], int(sys.argv[2]) if sys.argv[2:] else RUNS
+    print(write_report(medians([measure(peers) for _ in range(runs)]), peers, runs))

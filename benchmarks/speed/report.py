@@ -34,7 +34,7 @@ NEAREST_PEER = {
 }
 
 
-def write_report(figures: Figures, peer_python: str) -> str:
+def write_report(figures: Figures, peer_python: str, runs: int) -> str:
     """Rewrite the page's generated parts and its chart, and return those parts."""
     peers = [(title, _rate(rate)) for title, rate in _peer_rates(figures).items()]
     parts = {
@@ -42,7 +42,7 @@ def write_report(figures: Figures, peer_python: str) -> str:
         "peers": markdown_table(("peer", "decisions a second"), peers),
         "sizes": _by_game(_sizes, figures),
         "costs": _by_game(_costs, figures),
-        "machine": _machine(peer_python),
+        "machine": f"{_machine(peer_python)}Whole runs: {runs}.\n",
     }
     PAGE.write_text(fill_in(PAGE.read_text("utf-8"), parts.__getitem__), "utf-8")
     _chart(figures, PAGE.with_suffix(".png"))
