@@ -9,12 +9,13 @@ from support import every_game
 
 AFTER_WARM = """
 import sys
-from astrozoo import agents, arena, cli, envs, training
+from astrozoo import agents, arena, envs, training
+from astrozoo.cli.games import _warm
 from astrozoo.envs.core.compiler import Kernel
 
 game, load, loaded = sys.argv[1], Kernel.run.func, {}
 Kernel.run.func = lambda self: (loaded.update({self.digest: self._notice}), load(self))[1]
-cli.games._warm(game)
+_warm(game)
 warmed, short = set(loaded), envs.spec(game).short_game
 
 arena.benchmark(game, "scripted", quick=True, workers=1)
