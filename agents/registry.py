@@ -68,7 +68,7 @@ def warm(game: str | None = None) -> None:
         expert_agent(name).warm()
         if script_of(name):
             wild_agent(name).bot.warm(name)
-        for rival in held_out(name)[:1]:  # all that have a habit share one compiled bot
+        for rival in held_out(name):  # those that have a habit share a second compiled bot
             scripted_agent(name, style=rival).bot.warm(name)
 
 
