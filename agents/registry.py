@@ -11,13 +11,20 @@ from ..envs.utils.text import plain, suggestion
 from ..envs.utils.validation import unsigned_seed
 from .base import Agent
 from .expert import expert_agent, holds_expert
-from .importing import InFolder, activated, folder_of, import_attribute, is_import_path, loading
 from .neural import load_agent, model_agent, pretrained_agent
 from .neural.weights import shipped
 from .scripted import held_out, random_agent, script_of, scripted_agent
 from .scripted.wild import wild_agent
 from .search import search_agent
-from .wrappers import FunctionAgent, ObjectAgent, runs_user_code
+from .user.importing import (
+    InFolder,
+    activated,
+    folder_of,
+    import_attribute,
+    is_import_path,
+    loading,
+)
+from .user.wrappers import FunctionAgent, ObjectAgent, runs_user_code
 
 NAMES = ("random", "scripted", "search", "expert", "optimal", "pretrained")
 _NAMES_WITH_DETAIL = {*NAMES} - {"random", "optimal"}  # as in "search:100"

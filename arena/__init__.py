@@ -1,11 +1,11 @@
 """Matches, tournaments and replays: how good a bot is, how sure that is, and why it lost."""
 
-from .dataset import collect
-from .executors import start_local_ray
-from .matches import match, tournament
+from .play.dataset import collect
+from .play.matches import match, tournament
+from .pools import start_local_ray
 from .replay import Move, Replay, load_replay
 from .report import Estimate, Report, Scorecard, Standing
-from .scoring import benchmark
+from .suites.scoring import benchmark
 from .tuning import tune
 
 __all__ = [

@@ -9,9 +9,9 @@ from numbers import Real
 from typing import Any
 
 from .. import agents
-from ..agents.importing import is_imported
 from ..agents.registry import is_user_code, names_user_code
 from ..agents.scripted import script_of
+from ..agents.user.importing import is_imported
 from ..envs.core.rng import derive_seed
 from ..envs.engine import GAMES, EnvConfig, find_game
 from ..envs.utils.errors import AstrozooError

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from ..agents.base import Agent, fingerprint
 from ..agents.expert import ExpertAgent
-from ..agents.importing import InFolder, files_of
 from ..agents.registry import names_user_code
 from ..agents.scripted import CompiledAgent
 from ..agents.text import TextAgent
-from ..agents.wrappers import FunctionAgent, ObjectAgent, runs_user_code
+from ..agents.user.importing import InFolder, files_of
+from ..agents.user.wrappers import FunctionAgent, ObjectAgent, runs_user_code
 
 
 class Fingerprint(NamedTuple):

@@ -17,7 +17,7 @@ from ..agents.scripted import (
     scripted_agent,
 )
 from ..agents.scripted.style_file import write_style
-from ..agents.wrappers import runs_user_code
+from ..agents.user.wrappers import runs_user_code
 from ..envs.core.rng import derive_seed
 from ..envs.engine import NOBODY, EnvConfig, Failure, GamePool, Runner
 from ..envs.utils.errors import AstrozooError
@@ -25,7 +25,7 @@ from ..envs.utils.files import as_path, new_file
 from ..envs.utils.text import plain, printable, printable_lines
 from ..envs.utils.validation import flag, unsigned_seed, whole_number
 from .config import MAX_GAMES, parse_env_config, stops
-from .matches import Folder, Progress
+from .play.matches import Folder, Progress
 from .results import Floats, by_seat
 
 POPULATION = 24

@@ -13,7 +13,7 @@ import typer
 
 from .. import arena
 from ..arena.config import parse_env_config
-from ..arena.matches import Progress
+from ..arena.play.matches import Progress
 from ..arena.report import fault_notes
 from ..envs.utils.validation import read_number
 from .app import Game, Options, Seed, app, console, count, game_options, optional_count, seed_of

@@ -7,7 +7,7 @@ import typer
 from rich.table import Table
 
 from .. import agents, envs
-from ..arena.executors import LocalPool, run_jobs, usable_cores
+from ..arena.pools import LocalPool, run_jobs, usable_cores
 from ..envs.engine import GAMES
 from ..envs.utils.errors import MissingExtraError
 from .app import app, console

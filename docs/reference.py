@@ -206,7 +206,7 @@ def _games_page() -> Iterator[str]:
         "scripted bot is a module like [`BOT`](../adding_a_game.md#text-a-picture-and-a-bot).\n"
     )
     for game in envs.games():
-        for path in (f"astrozoo.envs.{game}", f"astrozoo.agents.scripted.{game}"):
+        for path in (f"astrozoo.envs.{game}", f"astrozoo.agents.games.{game}.bot"):
             module = importlib.import_module(path)
             if names := getattr(module, "__all__", None):
                 calls = ", ".join(_call(name, getattr(module, name)) for name in names)

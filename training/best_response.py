@@ -13,15 +13,15 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from .. import agents, arena
-from ..agents.lookahead import LookaheadAgent
 from ..agents.neural.weights import shipped
 from ..agents.scripted import habits_of, script_of, scripted_agent
 from ..agents.scripted.style_file import write_style
-from ..agents.wrappers import runs_user_code
+from ..agents.search.attack import LookaheadAgent
+from ..agents.user.wrappers import runs_user_code
 from ..arena.config import MAX_GAMES, parse_env_config, read_entrants, stops
 from ..arena.fingerprint import fingerprint_of
 from ..arena.report import Interval, pooled_share
-from ..arena.suites import SUITES
+from ..arena.suites.suites import SUITES
 from ..arena.tuning import POPULATION, SearchSpace, schedule_of, search_weights
 from ..envs.core.rng import derive_seed
 from ..envs.engine import EnvConfig

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from .. import arena
 from ..agents import Agent
-from ..agents.wrappers import runs_user_code
+from ..agents.user.wrappers import runs_user_code
 from ..envs.core.rng import derive_seed
 from ..envs.utils.settings import Section
 from .config import Config

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from ..arena.executors import LocalPool, Pool, RayPool, can_have_workers, run_jobs, usable_cores
+from ..arena.pools import LocalPool, Pool, RayPool, can_have_workers, run_jobs, usable_cores
 from ..envs.engine import GAMES, find_game
 from ..envs.utils.errors import AstrozooError, require_extra
 from ..envs.utils.validation import MAX_SEED, whole_number

@@ -10,7 +10,7 @@ from ..agents import Agent
 from ..agents.search.agent import AnalysingAgent
 from ..agents.search.kernel import Analysis
 from ..agents.single_seat import make_single_seat_games
-from ..agents.wrappers import runs_user_code
+from ..agents.user.wrappers import runs_user_code
 from ..envs.adapters.single_seat import SingleSeatGames
 from ..envs.engine import Decisions, tell_result
 from ..envs.utils.validation import Ints

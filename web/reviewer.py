@@ -11,7 +11,7 @@ from typing import Any
 
 from .. import envs
 from ..arena import Replay
-from ..arena.executors import LocalPool
+from ..arena.pools import LocalPool
 from ..envs.utils.errors import AstrozooError
 from .payloads import Json
 from .review import Stretch, review

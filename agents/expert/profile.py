@@ -2,7 +2,6 @@
 
 import functools
 import importlib
-import importlib.util
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +10,7 @@ import numpy as np
 
 from ...envs.core import Game, Mask, ViewRecord, rule
 from ...envs.core.compiler import compiled_once
-from ...envs.engine import entries_of, find_game
+from ...envs.engine import GAMES, entries_of, find_game
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.text import find
 from .macros import Macros, add
@@ -119,8 +118,8 @@ def profile_of(game: str) -> Profile:
 
 @functools.cache
 def _profile(game: Game) -> Profile:
-    own, module = getattr(game, "EXPERT", {}), f"{__package__}.games.{game.NAME}"
-    if not own and importlib.util.find_spec(module):
+    own, module = getattr(game, "EXPERT", {}), f"astrozoo.agents.games.{game.NAME}.expert"
+    if not own and game.NAME in GAMES:
         own = importlib.import_module(module).EXPERT
     changes = {find(key, Profile.__annotations__, "EXPERT key"): own[key] for key in own}
     if ("Features" in changes) != ("observe" in changes):

@@ -7,7 +7,6 @@ registered from outside. It has `choose`, a `Weights` record and `STYLES`, named
 
 import contextlib
 import importlib
-import importlib.util
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -139,14 +138,14 @@ def random_agent(game: str, seed: int = 0) -> CompiledAgent:
 def script_of(game: str) -> Any:
     """The module of a `game`'s scripted bot, with `choose`, `Weights` and `STYLES`; or None."""
     own = getattr(find_game(game), "BOT", None)
-    if own is None and importlib.util.find_spec(f"{__name__}.{game}"):
-        return importlib.import_module(f"{__name__}.{game}")
+    if own is None and game in GAMES:
+        return importlib.import_module(f"astrozoo.agents.games.{game}.bot")
     return own
 
 
 def habits_of(game: str) -> Any:
     """The module that adds habits to a built-in game's scripted bot, or None."""
-    name = f"{__name__}.habits.{game}"
+    name = f"astrozoo.agents.games.{game}.habits"
     return importlib.import_module(name) if game in GAMES else None
 
 
@@ -171,7 +170,7 @@ def _weight(name: str, value: Any, shape: tuple[int, ...]) -> Any:
 
 def save_bot(bot: Bot) -> Saved:
     """A bot for a pickle. The rule of a built-in one is left out, since its weights tell which."""
-    choose = None if bot.choose.__module__.startswith(__name__) else bot.choose
+    choose = None if bot.choose.__module__.startswith("astrozoo.agents.") else bot.choose
     return {"name": bot.name, "choose": choose, "weights": bot.weights, "seed": bot.seed % 2**64}
 
 

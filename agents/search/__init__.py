@@ -7,7 +7,7 @@ from ...envs.utils.errors import AstrozooError
 from ...envs.utils.text import find
 from ..base import Agent
 from ..scripted import random_agent, script_of, scripted_agent
-from ..wrappers import ObjectAgent
+from ..user.wrappers import ObjectAgent
 from .agent import SearchAgent
 from .guided import GuidedSearchAgent, Value
 from .kernel import Analysis

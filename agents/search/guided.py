@@ -14,7 +14,7 @@ from ...envs.utils.errors import AstrozooError
 from ...envs.utils.validation import MAX_SEED, Ints, action_array
 from ..base import Agent, fingerprint
 from ..sources import source_of
-from ..wrappers import runs_user_code
+from ..user.wrappers import runs_user_code
 from .agent import AnalysingAgent
 from .halving import (
     MOST_CANDIDATES,

@@ -19,8 +19,8 @@ from ...envs.utils.files import make_folder
 from ...envs.utils.text import counted, one_line, seat_name
 from ...envs.utils.validation import Ints, whole_number
 from ..base import Agent
-from ..calls import MoveTimeoutError, ThreadCall, resolved
 from ..sources import source_of
+from ..user.calls import MoveTimeoutError, ThreadCall, resolved
 from . import prompts
 from .replies import UnreadableReplyError, read_move, split_moves
 

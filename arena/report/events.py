@@ -11,7 +11,7 @@ from ...envs.core.log import ACTOR, GAME, KIND, STEP
 from ...envs.engine import EVERYONE, MOVE, Playback
 from ...envs.utils.text import find
 from ...envs.utils.validation import Ints
-from ..moves import RunMoves
+from .moves import RunMoves
 
 # The columns of `to_pandas` that are no figure of how a seat played.
 _LABELS = ["game_id", "deal", "seed", "seat", "illegal", "error"]

@@ -18,10 +18,10 @@ from ...envs.utils.files import make_folder, new_file, require_new, write_whole
 from ...envs.utils.text import find, plain
 from ...envs.utils.validation import whole_number
 from ..config import MatchConfig
-from ..moves import RunMoves
 from ..replay import Replay, ReplayFolder, load_replay
 from ..results import FAILURE_COUNTS, TEXT_COUNTS, Floats, Results
 from . import events, frames, plots, tables
+from .moves import RunMoves
 from .ratings import Duels
 from .stats import Estimate, SeatResults, Standing, Tally, difference_of, standings_of
 

@@ -4,7 +4,7 @@ from .actions import Actions
 from .events import Events
 from .full_view import COMPONENTS, FullView, observe_full
 from .invariants import check
-from .observation import observe
+from .observe import observe
 from .options import Options
 from .play import legal, outcome, reset, score, step, to_act, wins
 from .recall import Beliefs, recall, witness

@@ -16,8 +16,16 @@ Fields = dict[str, Any]
 _GONE: dict[str, dict[str, str]] = {
     "agents.neural.blueprint": {},
     "agents.neural.wiring": {},
-    "agents.users": dict.fromkeys(["FunctionAgent", "ObjectAgent"], "agents.wrappers"),
+    "agents.users": dict.fromkeys(["FunctionAgent", "ObjectAgent"], "agents.user.wrappers"),
+    **{
+        f"agents.scripted.{game}": dict.fromkeys(
+            ["NEVER_NEGATIVE"] * (game == "starfarers") + ["STYLES", "Weights", "choose"],
+            f"agents.games.{game}.bot",
+        )
+        for game in ("empire_admiral_fleet", "galaxy_trucker", "merchant_prince", "starfarers")
+    },
     "arena.intervals": {"Estimate": "arena"},
+    "arena.moves": {"RunMoves": "arena.report.moves"},
     "arena.ratings": {"Duels": "arena.report.ratings"},
     "arena.seats": {"Seats": "arena.report.stats:SeatResults"},
     "arena.standings": {"Standing": "arena"},
@@ -87,7 +95,7 @@ class _GoneModules:
                 return Old
             raise AttributeError(name)
 
-        vars(module)["__getattr__"] = find
+        vars(module).update(__getattr__=find, __all__=list(moved))
 
 
 sys.meta_path.append(_GoneModules())

@@ -29,8 +29,8 @@ _KINDS = {
     "expert agent": "astrozoo.agents.expert.agent:ExpertAgent",
     "neural agent": "astrozoo.agents.neural.agent:NeuralAgent",
     "optimal agent": "astrozoo.agents.optimal:OptimalAgent",
-    "function agent": "astrozoo.agents.wrappers:FunctionAgent",
-    "object agent": "astrozoo.agents.wrappers:ObjectAgent",
+    "function agent": "astrozoo.agents.user.wrappers:FunctionAgent",
+    "object agent": "astrozoo.agents.user.wrappers:ObjectAgent",
 }
 _KIND_AT = {path: kind for kind, path in _KINDS.items()}
 

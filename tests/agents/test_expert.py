@@ -7,8 +7,8 @@ import pytest
 
 from astrozoo import agents, arena, envs
 from astrozoo.agents.expert import expert_agent, weights
-from astrozoo.agents.expert.games import starfarers
 from astrozoo.agents.expert.weights import ExpertWeights
+from astrozoo.agents.games.starfarers import expert as starfarers
 from astrozoo.agents.search import kernel
 from astrozoo.envs.engine import find_game
 from support import DICE, Mixed, decisions_at, every_game, new_state, quick, samples, scrambled

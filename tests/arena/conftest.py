@@ -13,4 +13,4 @@ def bot(tmp_path, monkeypatch):
 @pytest.fixture
 def kept():
     """Files of earlier releases, which must go on opening. Never write them again."""
-    return Path(__file__).with_name("kept")
+    return Path(__file__).parents[1] / "stored" / "arena"

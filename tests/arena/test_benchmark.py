@@ -13,7 +13,7 @@ import pytest
 from astrozoo import agents, arena, envs
 from astrozoo.agents.scripted import habits_of, held_out, scripted_agent, styles
 from astrozoo.arena.report import Tally, largest_gain
-from astrozoo.arena.suites import SUITES
+from astrozoo.arena.suites.suites import SUITES
 from astrozoo.envs import AstrozooError
 from astrozoo.envs.engine import EnvConfig, GamePool, Runner
 from astrozoo.envs.starfarers.board import FACE_LAIR

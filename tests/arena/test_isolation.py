@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from astrozoo import agents, arena
-from astrozoo.arena import worker
+from astrozoo.arena.play import worker
 from astrozoo.envs import AstrozooError
 from support import DICE
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from astrozoo.arena.config import MatchConfig
-from astrozoo.arena.executors.dispatch import ChunkSizer
+from astrozoo.arena.play.dispatch import ChunkSizer
 from support import DICE
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from astrozoo import arena
 from astrozoo.agents import neural
-from astrozoo.arena import journal
+from astrozoo.arena.play import journal
 from astrozoo.envs import AstrozooError
 from support import DICE
 

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from astrozoo import arena
-from astrozoo.arena import dataset, journal
+from astrozoo.arena.play import dataset, journal
 from astrozoo.envs import AstrozooError
 from support import DICE, hold_open
 
@@ -116,7 +116,7 @@ def test_a_full_disk_names_the_file(tmp_path, monkeypatch):
 
 WORKER = """
 import multiprocessing.process as process, os, time
-from astrozoo.arena.executors.local import _init_worker
+from astrozoo.arena.pools.local import _init_worker
 process._parent_process = process._ParentProcess("parent", os.getppid(), 0)
 _init_worker(os.getppid())
 time.sleep(100)

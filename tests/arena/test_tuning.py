@@ -6,7 +6,7 @@ import json
 import pytest
 
 from astrozoo import agents, arena
-from astrozoo.agents.lookahead import LookaheadAgent
+from astrozoo.agents.search.attack import LookaheadAgent
 from astrozoo.envs import AstrozooError
 from support import DICE
 

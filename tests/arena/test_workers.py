@@ -6,7 +6,7 @@ from concurrent.futures import Future
 import pytest
 
 from astrozoo import arena
-from astrozoo.arena.executors import dispatch
+from astrozoo.arena.play import dispatch
 from astrozoo.envs import AstrozooError
 from support import DICE
 

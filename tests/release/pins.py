@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-FOLDER = Path(__file__).with_name("34250a8")
+FOLDER = Path(__file__).parents[1] / "stored" / "34250a8"
 DICE, PRINCE = "empire_admiral_fleet", "merchant_prince"
 TRUCKER, STARFARERS = "galaxy_trucker", "starfarers"
 GAMES = (DICE, PRINCE, TRUCKER, STARFARERS)

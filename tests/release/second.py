@@ -19,7 +19,7 @@ from release.pins import DICE, GAMES, PRINCE, STARFARERS, TRUCKER, digest
 from astrozoo import agents, arena, training
 from astrozoo.agents.search import search_agent
 
-FOLDER = Path(__file__).with_name("70b33cf")
+FOLDER = Path(__file__).parents[1] / "stored" / "70b33cf"
 BOT = "def act(observation, action_mask):\n    return action_mask.nonzero()[0][-1]\n"
 SHORT = {"workers": 1, "target_wins": 1}
 EXPERT_RECIPE = {"steps": 4000, "leg_steps": 2000, "eval_games": 4, "tables": [{}], "snapshots": 1}

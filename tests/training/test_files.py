@@ -16,7 +16,7 @@ from astrozoo.training import config
 from astrozoo.training.run_dir import Checkpoint
 from support import DICE
 
-KEPT = Path(__file__).with_name("kept")
+KEPT = Path(__file__).parents[1] / "stored" / "training"
 WEIGHTS, CHECKPOINT = KEPT / "weights.safetensors", KEPT / "checkpoint.safetensors"
 fuzzed = settings(
     max_examples=150,

@@ -15,7 +15,7 @@ from ...agents.expert.network import layout_of
 from ...agents.expert.profile import profile_of
 from ...agents.expert.weights import FILE_NAME, ExpertWeights, shipped
 from ...agents.neural.weights import Arrays, pack, require_shapes, unpack
-from ...arena.executors import usable_cores
+from ...arena.pools import usable_cores
 from ...envs.core.rng import derive_seed
 from ...envs.engine import find_game
 from ...envs.utils.errors import AstrozooError

@@ -1,0 +1,1 @@
+"""All that agents and suites know of each built-in game."""

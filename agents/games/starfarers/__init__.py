@@ -1,0 +1,1 @@
+"""The agents of Starfarers of Catan."""

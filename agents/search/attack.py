@@ -1,0 +1,111 @@
+"""An attack on one known agent: look-ahead in which that agent itself plays the rivals.
+
+The target is asked about the first few decisions after a move, where its reaction matters most.
+From there the scripted bot plays every seat, since it is hundreds of times faster.
+"""
+
+import dataclasses
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...envs.core.game import Outcome
+from ...envs.core.records import States, take
+from ...envs.engine import Decisions, EnvConfig, GamePool, Runner
+from ...envs.utils.validation import MAX_SEED, Ints
+from ..base import Agent
+from ..scripted import random_agent, script_of, scripted_agent
+from ..user.wrappers import runs_user_code
+from .candidates import advisers_of
+from .settings import settings_of
+
+_CANDIDATES, _ADVISERS = 4, 8
+_TARGET_DECISIONS, _SCRIPTED_DECISIONS = 16, 300
+_LEAST_EFFORT = 0.2  # by the measure of `search`, below which a decision is not worth the cost
+_MARGIN = 1.0  # standard errors by which a move must beat the scripted one
+_SIMULATIONS_AT_ONCE = 4096
+
+
+class LookaheadAgent(Agent):
+    """Plays the scripted move, unless another does better against the target.
+
+    Args:
+        target: The model of every rival. It is asked about imagined games, whose ids are negative.
+        seed: Fixes the sampled worlds and the moves that are tried.
+        worlds: The sampled worlds in which each move is tried.
+    """
+
+    def __init__(self, target: Agent, seed: int = 0, worlds: int = 16) -> None:
+        super().__init__("lookahead", target.game)
+        self.target, self.worlds, self._imagined = target, worlds, 0
+        self.user_code = runs_user_code(target)
+        self._settings = settings_of(self.game, {})
+        self._own = (scripted_agent if script_of(self.game) else random_agent)(self.game, seed)
+        bot, shaken = self._own.bot, advisers_of(self._own.bot, _ADVISERS)
+        self._advisers = [dataclasses.replace(bot, weights=row) for row in shaken[:, None]]
+        self._advisers += [random_agent(self.game, seed + n).bot for n in range(_ADVISERS)]
+
+    def _act(self, decisions: Decisions) -> Ints:
+        actions = self._own.act(decisions)
+        worth_it = np.asarray(self._settings.effort(decisions.view)) >= _LEAST_EFFORT
+        rows = np.flatnonzero(worth_it & (np.count_nonzero(decisions.action_mask, axis=1) > 1))
+        at_once = max(_SIMULATIONS_AT_ONCE // (_CANDIDATES * self.worlds), 1)
+        for first in range(0, len(rows), at_once):
+            part = rows[first : first + at_once]
+            actions[part] = self._best_moves(decisions[part], actions[part])
+        return actions
+
+    def _best_moves(self, decisions: Decisions, defaults: Ints) -> Ints:
+        advice = np.column_stack([defaults, *(bot.act(decisions) for bot in self._advisers)])
+        moves = [list(dict.fromkeys(row))[:_CANDIDATES] for row in advice.tolist()]
+        counts = list(map(len, moves))
+        rows = np.repeat(np.arange(len(decisions)), counts)
+        worlds = decisions.resample(self.worlds, self._own.bot.seed % MAX_SEED)
+        values = self._simulate(
+            decisions,
+            take(worlds, (rows[:, None] * self.worlds + np.arange(self.worlds)).ravel()),
+            decisions.seat[rows].repeat(self.worlds),
+            np.concatenate(moves).repeat(self.worlds),
+        )
+        best = []
+        by_decision = np.split(values.reshape(-1, self.worlds), np.cumsum(counts)[:-1])
+        for tried, results in zip(moves, by_decision, strict=True):
+            gains = results - results[0]
+            merits = gains.sum(axis=1) - _MARGIN * np.sqrt((gains**2).sum(axis=1))
+            best.append(tried[merits.argmax()])
+        return np.array(best)
+
+    def _simulate(
+        self, decisions: Decisions, worlds: States, seats: Ints, moves: Ints
+    ) -> NDArray[np.float64]:
+        """Each seat's chance of winning some way after its move, judged as `search` does."""
+        near = self._pool(decisions, worlds, 1 + _TARGET_DECISIONS)
+        near.move(near.all, moves)
+        self._imagined += near.count
+        runner = Runner(
+            near,
+            [self._own, self.target],
+            (np.arange(near.players) != seats[:, None]).astype(np.int64),
+            on_failure=lambda failure: None,
+            game_ids=near.all - self._imagined,
+        )
+        runner.play(near.all)
+        runner.tell_results(near.all, near.rewards)
+        far = self._pool(decisions, near.states, _SCRIPTED_DECISIONS)
+        Runner(far, [self._own], np.zeros((far.count, far.players), np.int64)).play(far.all)
+        winners = np.where(far.outcomes == Outcome.ENDED, far.infos["winners"], 0)
+        won = winners[:, None] >> np.arange(far.players) & 1
+        standings = (far.scores + won * self._settings.prize) / self._settings.spread
+        leads = standings - standings[far.all, seats, None]
+        chances: NDArray[np.float64] = 1 / np.exp(np.minimum(leads, 100)).sum(axis=1)
+        return chances
+
+    def _pool(self, decisions: Decisions, states: States, steps: int) -> GamePool:
+        config = EnvConfig.parse(
+            self.game, max_steps=steps, on_illegal="forfeit", **decisions.options
+        )
+        pool = GamePool(config, len(states))
+        # A deal keys the bots' luck, which all the moves that are tried in one world should share.
+        pool.reset(states["seed"].astype(np.uint64).tolist())
+        pool.load(states, pool.all)
+        return pool

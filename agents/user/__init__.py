@@ -1,0 +1,1 @@
+"""Loads and calls a user's bot."""

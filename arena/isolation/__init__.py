@@ -1,0 +1,1 @@
+"""Runs a user's bot under a time limit, or in a process of its own."""

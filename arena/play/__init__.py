@@ -1,0 +1,1 @@
+"""Plays a run's games, and keeps their results."""

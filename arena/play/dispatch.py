@@ -1,0 +1,195 @@
+"""Splits a match into chunks of deals, and decides where they are played."""
+
+import contextlib
+import math
+import secrets
+import time
+from collections import deque
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from ...envs.utils.errors import AstrozooError, require_extra
+from ...envs.utils.validation import whole_number
+from ..config import MatchConfig
+from ..pools.local import LocalPool, can_have_workers, usable_cores
+from ..pools.pool import Pool, run_jobs
+from ..pools.ray import RayPool
+from ..results import Chunk
+from .worker import MatchWorker
+
+# Workers take a second or two to start, so they are for a job that has shown itself to be longer.
+_TRIAL_SECONDS, _WORTH_WORKERS_SECONDS, _NO_TRIAL_SECONDS = 1.0, 5.0, 60.0
+_SECONDS_PER_WORKER = 2.0
+_MAX_WORKERS, _MAX_PER_CORE = 4096, 4
+# A chunk aims at the first duration, or at the second while larger chunks are clearly faster.
+_AIMED_SECONDS, _PATIENT_SECONDS = 3.0, 40.0
+_CLEAR_GAIN = 0.7
+_GROWTH = 4
+_MAX_GAMES = 4096
+_MAX_RECORDED_GAMES = 128
+_MAX_COLLECTED_FEATURES = 2**14  # games times the size of an observation
+# With users' agents: the games of a chunk if some agent takes batches, and if none does.
+_BATCHED_GAMES, _UNBATCHED_GAMES = 256, 64
+# A text agent's calls are slow and may be paid for, so a chunk only keeps its calls under way.
+_GAMES_PER_TEXT_CALL = 4
+
+# In a worker process: the agents of the run that it last played for.
+_workers: dict[str, MatchWorker] = {}
+
+
+@dataclass(frozen=True)
+class ExecutorConfig:
+    """Where a match is played and in what chunks. The built-in agents' moves never depend on it."""
+
+    workers: int | None
+    cluster: str | None
+    chunk: int | None
+
+    @classmethod
+    def parse(cls, config: MatchConfig, workers: Any, cluster: Any, chunk: Any) -> "ExecutorConfig":
+        if cluster is not None:
+            if not isinstance(cluster, str):
+                raise AstrozooError(f"cluster must be local, auto or HOST:PORT, not {cluster!r}.")
+            require_extra("cluster", "Running on Ray", "ray")
+            if reason := config.why_not_portable():
+                raise AstrozooError(
+                    f"This run cannot go to a cluster: {reason}. Workers need a built-in game, "
+                    "and each agent as a name, a path or module:attribute."
+                )
+        return cls(
+            None if workers is None else whole_number(workers, "workers", 1, _MAX_WORKERS),
+            cluster and cluster.strip(),
+            None if chunk is None else whole_number(chunk, "chunk", 1),
+        )
+
+
+class ChunkSizer:
+    """Cuts the deals into chunks, of the size `fixed` if that is given.
+
+    With the built-in agents, chunks grow from one deal and follow the clock. A user's agent may
+    have a generator of its own, so it gets the same chunks in every run: one deal for each worker,
+    which shows the pace and any early error, and then `users_games` games at a time.
+    """
+
+    def __init__(
+        self, config: MatchConfig, todo: list[range], fixed: int | None, users_games: int | None
+    ) -> None:
+        self._todo, self._fixed, self._by_clock = deque(todo), fixed, not users_games
+        games = users_games or _MAX_GAMES
+        if config.records:
+            games = min(games, _MAX_RECORDED_GAMES)
+        if config.schedule.kind == "collection":
+            games = min(games, _MAX_COLLECTED_FEATURES // config.env_config.observation_size)
+        self._most = max(games // config.schedule.games_per_deal, 1)
+        self._size, self._seconds_per_deal = 1, 0.0
+        self._least, self._best_pace = 1, math.inf
+        self._probes: int | None = None
+        self._shares: dict[int, int] = {}
+
+    @property
+    def deals_left(self) -> int:
+        return sum(map(len, self._todo))
+
+    @property
+    def seconds_left(self) -> float:
+        """For one process, at the pace of the last chunk."""
+        return self.deals_left * self._seconds_per_deal
+
+    def take(self, workers: int = 1) -> range:
+        """The next chunk. Near the end they shrink, so that the workers finish together."""
+        stretch = self._todo.popleft()
+        share = math.ceil((len(stretch) + self.deals_left) / workers)
+        if self._by_clock:
+            size = min(self._size, share)
+        elif (probes := workers if self._probes is None else self._probes) > 0:
+            size, self._probes = 1, probes - 1
+        else:
+            # Smaller chunks would cost more than they save, so the first share holds to the end.
+            size = self._shares.setdefault(workers, share)
+        size = self._fixed or min(size, self._most)
+        if len(stretch) > size:
+            self._todo.appendleft(stretch[size:])
+        return stretch[:size]
+
+    def learn(self, chunk: Chunk) -> None:
+        """A network takes as long for one deal as for many, so chunks grow while that pays."""
+        size, seconds = len(chunk.deals), _AIMED_SECONDS
+        self._seconds_per_deal = pace = max(chunk.elapsed, 1e-6) / size
+        if pace < _CLEAR_GAIN * self._best_pace:
+            self._least, self._best_pace, seconds = size, pace, _PATIENT_SECONDS
+        self._size = max(min(int(seconds / pace), size * _GROWTH), self._least)
+
+
+def play_chunks(
+    worker: MatchWorker, todo: list[range], executor: ExecutorConfig
+) -> Generator[Chunk, None, None]:
+    """Each chunk once, as it is finished. Closing the generator stops the workers."""
+    config = worker.config
+    sizer = ChunkSizer(config, todo, executor.chunk, _users_games(worker))
+    if executor.cluster is None and not config.why_not_portable() and can_have_workers():
+        cores = usable_cores()
+        workers = min(executor.workers or cores, _MAX_PER_CORE * cores)
+    else:
+        workers = 1
+    if executor.cluster is None and (workers == 1 or executor.workers is None):
+        yield from _play_here(worker, sizer, to_the_end=workers == 1)
+        workers = min(workers, max(math.ceil(sizer.seconds_left / _SECONDS_PER_WORKER), 2))
+    if not sizer.deals_left:
+        return
+    pool: Pool[range, Chunk]
+    play = partial(_play_in_worker, secrets.token_hex(8), config)
+    if executor.cluster is None:
+        pool = LocalPool(play, min(workers, sizer.deals_left))
+    else:
+        pool = RayPool(play, executor.cluster, executor.workers)
+    with contextlib.closing(pool):
+        yield from _play_on(pool, sizer)
+
+
+def _users_games(worker: MatchWorker) -> int | None:
+    """How many games to play at once, or None if no agent is a user's."""
+    if not worker.has_users:
+        return None
+    if worker.concurrency:
+        return _GAMES_PER_TEXT_CALL * worker.concurrency
+    return _BATCHED_GAMES if worker.takes_batches else _UNBATCHED_GAMES
+
+
+def _play_here(worker: MatchWorker, sizer: ChunkSizer, to_the_end: bool) -> Iterator[Chunk]:
+    trial_ends, users = time.perf_counter() + _TRIAL_SECONDS, worker.has_users
+    while sizer.deals_left:
+        chunk = worker.play(sizer.take())
+        sizer.learn(chunk)
+        yield chunk
+        tried = time.perf_counter() > trial_ends
+        # A user's next chunk is a large one, which one core should not take on in a long job.
+        enough = _WORTH_WORKERS_SECONDS if tried else _NO_TRIAL_SECONDS if users else math.inf
+        if sizer.seconds_left > enough and not to_the_end:
+            return
+
+
+def _play_on(pool: Pool[range, Chunk], sizer: ChunkSizer) -> Iterator[Chunk]:
+    def jobs() -> Iterator[range]:
+        while sizer.deals_left:
+            yield sizer.take(pool.size)
+
+    def explain(deals: range) -> str:
+        return (
+            f"while deal {deals.start} was being played. The machine may be short of memory; "
+            "try fewer workers, or a smaller chunk."
+        )
+
+    for chunk in run_jobs(pool, jobs(), explain):
+        sizer.learn(chunk)
+        yield chunk
+
+
+def _play_in_worker(run: str, config: MatchConfig, deals: range) -> Chunk:
+    """A worker makes a run's agents once, however many chunks it plays."""
+    if run not in _workers:
+        while _workers:
+            _workers.popitem()[1].close()
+        _workers[run] = MatchWorker(config)
+    return _workers[run].play(deals)

@@ -1,0 +1,1 @@
+"""The benchmark: its suites of tables, and an agent's score at them."""
