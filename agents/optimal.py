@@ -30,7 +30,7 @@ from .base import Agent
 _BASE = SYMBOL + ROLES
 _POSITIONS = _BASE**DICE
 _PLACE = table([_BASE**die for die in range(DICE)])
-_MOST_ROLLS = 4
+_MAX_ROLLS = 4
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def solve(options: dice.Options) -> Solution:
     """Solve one turn of solitaire under these options."""
     stored = StoredOptions()
     options.store(stored)
-    values = np.zeros((_MOST_ROLLS, 2, _POSITIONS))
+    values = np.zeros((_MAX_ROLLS, 2, _POSITIONS))
     actions = np.zeros(values.shape, np.int8)
     averages = np.empty((2, _POSITIONS))
     _SOLVE.run(as_array(stored), as_array(Turn()), _valid_positions(), values, actions, averages)
@@ -131,7 +131,7 @@ def _solve(
     options: Any, turns: Any, positions: Any, values: Any, actions: Any, averages: Any
 ) -> None:
     turn = turns[0]
-    for rolls in range(_MOST_ROLLS, 0, -1):
+    for rolls in range(_MAX_ROLLS, 0, -1):
         averages[:] = -1.0
         for position in positions:
             _set_dice(turn, position)

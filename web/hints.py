@@ -12,7 +12,7 @@ from . import payloads
 from .opponents import Opponents
 from .payloads import Json
 
-_MOST_MOVES = 3
+_MAX_MOVES = 3
 
 
 def best_moves(opponents: Opponents, env: envs.AECGame) -> list[Json]:
@@ -34,7 +34,7 @@ def _shortlist(found: Analysis) -> dict[int, float | None]:
     """A search spends most on its best moves, and a value from a few visits is mostly noise."""
     played, values, visits = int(found.action[0]), found.values[0], found.visits[0]
     tried = [action for action in np.flatnonzero(~np.isnan(values)).tolist() if action != played]
-    others = sorted(tried, key=lambda action: (-visits[action], -values[action]))[: _MOST_MOVES - 1]
+    others = sorted(tried, key=lambda action: (-visits[action], -values[action]))[: _MAX_MOVES - 1]
     ranked = [played, *sorted(others, key=lambda action: -values[action])]
     return {
         action: None if np.isnan(values[action]) else float(values[action]) for action in ranked

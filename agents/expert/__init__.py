@@ -5,7 +5,7 @@ from pathlib import Path
 from ...envs.engine import find_game
 from ...envs.utils.files import as_path
 from ...envs.utils.validation import read_number, whole_number
-from ..search.halving import MOST_BUDGET
+from ..search.halving import MAX_BUDGET
 from .agent import ExpertAgent
 from .profile import profile_of
 from .weights import ExpertWeights, holds_expert, shipped
@@ -35,7 +35,7 @@ def expert_agent(
         budget = profile_of(game).budget
     else:
         given = read_number(budget) if isinstance(budget, str) else budget
-        budget = whole_number(given, "The expert's budget", 1, MOST_BUDGET)
+        budget = whole_number(given, "The expert's budget", 1, MAX_BUDGET)
         name = f"{name}:{budget}"
     path = shipped(game) if weights is None else as_path(weights, "weights")
     arrays = None if path is None else ExpertWeights.read(path, game).arrays

@@ -1,7 +1,7 @@
 """Macro-actions: short runs of one seat's actions, such as a whole deal, that are tried as one."""
 
 from ...envs.core import Array, Record, field, rule
-from ..search.halving import MOST_CANDIDATES
+from ..search.halving import MAX_CANDIDATES
 
 LONGEST_MACRO = 8
 _ACTIONS = 4096
@@ -18,8 +18,8 @@ class Macro(Record):
 class Macros(Record):
     """The first is the rollout bot's move. Those past the room that there is are left out."""
 
-    count: int = field("macros so far", 0, MOST_CANDIDATES + 1)
-    items: Array[Macro] = field("the last is a spare", shape=MOST_CANDIDATES + 2)
+    count: int = field("macros so far", 0, MAX_CANDIDATES + 1)
+    items: Array[Macro] = field("the last is a spare", shape=MAX_CANDIDATES + 2)
 
 
 @rule
@@ -27,7 +27,7 @@ def add(macros: Macros, action: int) -> Macro:
     """Add a macro that begins with a legal action, and return it."""
     macro = macros.items[macros.count]
     macro.length, macro.actions[0], macro.is_gamble = 1, action, False
-    macros.count = min(macros.count + 1, MOST_CANDIDATES + 1)
+    macros.count = min(macros.count + 1, MAX_CANDIDATES + 1)
     return macro
 
 

@@ -25,7 +25,7 @@ from ...envs.core.records import States, cells_of
 from .profile import Profile
 
 WIDE, NARROW = 128, 32  # units in the two hidden layers
-_MOST_LEVEL = 127
+_MAX_LEVEL = 127
 _FIXED_POINT = 1024
 Arrays = Mapping[str, NDArray[np.float32]]
 
@@ -47,7 +47,7 @@ class NetworkLayout:
         self.highs = np.array([cell.field.high for cell in cells], np.int16)
         spans = (self.highs.astype(np.int64) - self.lows).clip(1)
         # In 1,024ths. A feature with a wide range is read coarsely.
-        self.scales = np.minimum(_MOST_LEVEL * 1024 // spans, 1024).clip(1)
+        self.scales = np.minimum(_MAX_LEVEL * 1024 // spans, 1024).clip(1)
         tops = np.array([*spans * self.scales >> 10, 1, 1])
         self.features, self.inputs = len(cells), len(tops)
         self.width = -(-self.inputs // CHUNK) * CHUNK

@@ -21,7 +21,7 @@ from ...envs.utils.text import find
 from ...envs.utils.validation import Ints
 
 MAX_PARAMETERS = 2**24
-MOST_LEVELS = 12
+MAX_LEVELS = 12
 NO_ITEM = -1
 Shapes = dict[str, tuple[int, ...]]
 
@@ -74,8 +74,8 @@ class Levels:
     @classmethod
     def of(cls, columns: Ints, spans: Ints) -> "Levels":
         """The flags for some columns of the observation, whose ranges have `spans` steps."""
-        counts = np.where(spans[columns] > 1, np.minimum(spans[columns], MOST_LEVELS), 0)
-        positions, levels = np.nonzero(np.arange(MOST_LEVELS) < counts[:, None])
+        counts = np.where(spans[columns] > 1, np.minimum(spans[columns], MAX_LEVELS), 0)
+        positions, levels = np.nonzero(np.arange(MAX_LEVELS) < counts[:, None])
         thresholds = (levels + 0.5) / spans[columns[positions]]
         return cls(positions, columns[positions], thresholds.astype(np.float32))
 

@@ -10,7 +10,7 @@ from ...envs.core import Game, Mask, below, pick_legal, rule, table
 from ...envs.core.records import States
 from ...envs.core.rng import count_legal
 from ...envs.engine import Bot
-from .halving import MOST_CANDIDATES, SuccessiveHalving, enter, is_entered
+from .halving import MAX_CANDIDATES, SuccessiveHalving, enter, is_entered
 from .rollouts import Simulator
 
 _DISSENT = 0.4  # the standard deviation of the logarithm of an adviser's weight
@@ -41,7 +41,7 @@ def nominate_rule(game: Game, rules: Simulator) -> Callable[..., None]:
         advisers: Any,
         budget: int,
     ) -> None:
-        others = min(list_moves(root, seat, mask) - 1, MOST_CANDIDATES)
+        others = min(list_moves(root, seat, mask) - 1, MAX_CANDIDATES)
         halving.count = 0
         halving.default_action = ask_bot(
             root, seat, mask, workspace, workspace.weights, workspace.seed, root.seed

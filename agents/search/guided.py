@@ -17,7 +17,7 @@ from ..sources import source_of
 from ..user.wrappers import runs_user_code
 from .agent import AnalysingAgent
 from .halving import (
-    MOST_CANDIDATES,
+    MAX_CANDIDATES,
     SuccessiveHalving,
     begin,
     credit,
@@ -77,7 +77,7 @@ class GuidedSearchAgent(AnalysingAgent):
         else:
             merits[np.arange(len(roots)), action_array(self.policy.act(decisions))] = 2
         ranked = np.ascontiguousarray(np.where(legal, -merits, np.inf).argsort(axis=1), np.int64)
-        most = min(max(int(settings.breadth * settings.budget**0.5), 1), MOST_CANDIDATES)
+        most = min(max(int(settings.breadth * settings.budget**0.5), 1), MAX_CANDIDATES)
         counts = np.minimum(legal.sum(axis=1) - 1, min(most, settings.budget - 1))
         halvings = np.zeros(len(roots), SuccessiveHalving.dtype)
         _BEGIN.run(halvings, ranked, counts.astype(np.int64), settings.budget, settings.margin)

@@ -8,8 +8,8 @@ import math
 
 from ...envs.core import Array, Record, assign, clear, field, rule, weight
 
-MOST_BUDGET = 10**9
-MOST_CANDIDATES = 255
+MAX_BUDGET = 10**9
+MAX_CANDIDATES = 255
 _ACTIONS = 4096
 # A candidate that is this many standard errors behind goes without waiting for the round's end,
 # and the last one wins at once when it is so far beyond its margin.
@@ -19,7 +19,7 @@ _PATIENCE = 12  # worlds after which a candidate that has made no difference goe
 
 class Candidate(Record):
     action: int = field("the move", 0, _ACTIONS)
-    worlds: int = field("worlds in which it was tried", 0, MOST_BUDGET)
+    worlds: int = field("worlds in which it was tried", 0, MAX_BUDGET)
     margin: float = weight("the standard errors by which it must be ahead to be played", 0.0)
     gain: float = weight("the sum of its gains", 0.0)
     squares: float = weight("the sum of their squares", 0.0)
@@ -28,12 +28,12 @@ class Candidate(Record):
 class SuccessiveHalving(Record):
     default_action: int = field("the move that is played unless another is better", 0, _ACTIONS)
     default_total: float = weight("the sum of its values", 0.0)
-    worlds: int = field("worlds played so far", 0, MOST_BUDGET)
-    left: int = field("simulations that may yet be spent", 0, MOST_BUDGET)
-    round_ends: int = field("the value of `left` that ends this round", 0, MOST_BUDGET)
-    entered: int = field("candidates at the start", 0, MOST_CANDIDATES)
-    count: int = field("candidates that are left", 0, MOST_CANDIDATES)
-    candidates: Array[Candidate] = field("those that are left come first", shape=MOST_CANDIDATES)
+    worlds: int = field("worlds played so far", 0, MAX_BUDGET)
+    left: int = field("simulations that may yet be spent", 0, MAX_BUDGET)
+    round_ends: int = field("the value of `left` that ends this round", 0, MAX_BUDGET)
+    entered: int = field("candidates at the start", 0, MAX_CANDIDATES)
+    count: int = field("candidates that are left", 0, MAX_CANDIDATES)
+    candidates: Array[Candidate] = field("those that are left come first", shape=MAX_CANDIDATES)
     spare: Candidate = field("room to swap two of them")
 
 

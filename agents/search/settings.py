@@ -9,7 +9,7 @@ from pydantic import Field
 from ...envs.core import rule
 from ...envs.engine import find_game
 from ...envs.utils.settings import Settings
-from .halving import MOST_BUDGET
+from .halving import MAX_BUDGET
 from .table import SEARCH
 
 Clock = Callable[[Any], int]
@@ -31,10 +31,10 @@ class SearchSettings(Settings):
     """
 
     budget: int = Field(
-        default=1000, ge=1, le=MOST_BUDGET, description="the most simulations for one decision"
+        default=1000, ge=1, le=MAX_BUDGET, description="the most simulations for one decision"
     )
     least: int = Field(
-        default=0, ge=0, le=MOST_BUDGET, description="with fewer than this, the bot decides"
+        default=0, ge=0, le=MAX_BUDGET, description="with fewer than this, the bot decides"
     )
     advisers: int = Field(
         default=0, ge=0, le=1000, description="bots with shaken weights, whose moves are tried"

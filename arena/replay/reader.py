@@ -25,7 +25,7 @@ from ...envs.utils.text import one_line
 from ..config import parse_env_config
 
 LARGEST_FILE, LARGEST_UNPACKED, LARGEST_HEADER = 2**24, 2**28, 2**20
-MOST_MOVES = 10**6
+MAX_MOVES = 10**6
 
 
 @dataclass(frozen=True)
@@ -138,8 +138,8 @@ def _stored(arrays: dict[str, NDArray[Any]]) -> ReplayFile:
         for name, each in arrays.items()
         if name.startswith(STATE_PREFIX)
     }
-    if len(actions) > MOST_MOVES:
-        raise AstrozooError(f"it has more than {MOST_MOVES:,} moves.")
+    if len(actions) > MAX_MOVES:
+        raise AstrozooError(f"it has more than {MAX_MOVES:,} moves.")
     named_seats = [*header.winners, header.offender or 0, int(seats.max(initial=0))]
     demands = {
         "a seat for each move": len(seats) == len(actions),

@@ -14,7 +14,7 @@ from ..utils.pickling import Saved
 from ..utils.text import find
 from ..utils.validation import Ints, action_array, seat_number, whole_number
 
-_MOST_REDEALS = 1000
+_MAX_REDEALS = 1000
 _MAKE_OPPONENTS = "astrozoo.agents.single_seat:training_opponents"
 
 
@@ -188,7 +188,7 @@ class SingleSeatGames:
     def _open(self, indices: Ints) -> None:
         """A game that ends before the learner's first decision is dealt again."""
         pool = self.pool
-        for _ in range(_MOST_REDEALS):
+        for _ in range(_MAX_REDEALS):
             pool.take_rewards(indices)
             self.returns[indices], self._untold[indices] = 0, True
             drawn = (pool.infos["deal"][indices] >> 8) % pool.players
@@ -201,7 +201,7 @@ class SingleSeatGames:
             self._add_up(indices)
             pool.restart(indices)
         raise AstrozooError(
-            f"{_MOST_REDEALS} games in a row ended before the learner's first decision. "
+            f"{_MAX_REDEALS} games in a row ended before the learner's first decision. "
             "Check max_steps, phases and the opponents."
         )
 

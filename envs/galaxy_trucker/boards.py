@@ -12,7 +12,7 @@ from .components import DATA, NONE
 
 SIDE = 9
 CELLS = SIDE * SIDE
-MOST_ROLL = 12
+MAX_ROLL = 12
 _MIDDLE = SIDE // 2
 _START_LABEL = 7
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))  # by Direction, in rows and columns
@@ -57,8 +57,8 @@ NEIGHBOUR = table(
     ]
 )
 BOARD_SQUARES = table([sum(1 << _SQUARE_AT[place] for place in labels) for labels in LABELS])
-MOST_TILES = max(len(labels) for labels in LABELS)
-NO_CAP = 2 * MOST_TILES
+MAX_TILES = max(len(labels) for labels in LABELS)
+NO_CAP = 2 * MAX_TILES
 LOSS_CAP = table([board["loss_cap"] or NO_CAP for board in DATA["boards"]])
 
 
@@ -66,7 +66,7 @@ def _lines(axis: int) -> list[list[int]]:
     return [
         [
             sum(1 << _SQUARE_AT[place] for place, label in labels.items() if label[axis] == roll)
-            for roll in range(MOST_ROLL + 2)  # GT-44 looks one row beyond the roll
+            for roll in range(MAX_ROLL + 2)  # GT-44 looks one row beyond the roll
         ]
         for labels in LABELS
     ]

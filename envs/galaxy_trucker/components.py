@@ -84,7 +84,7 @@ TILES = len(_KINDS)
 WAREHOUSE = _KINDS.index(Kind.START_CABIN)  # the start cabins follow the warehouse tiles
 KIND = table(_KINDS)
 CAPACITY = table([tile["cap"] for tile in DATA["tiles"]])
-MOST_CAPACITY = int(max(CAPACITY))
+MAX_CAPACITY = int(max(CAPACITY))
 
 _HOLDS = [tile for tile, kind in enumerate(_KINDS) if kind in (Kind.HOLD, Kind.SPECIAL_HOLD)]
 HOLDS = len(_HOLDS)
@@ -96,7 +96,7 @@ WORD_TILES = WAREHOUSE // TILE_WORDS
 
 PRICE = table([good["price"] for good in DATA["goods"]])
 BANK = table([good["bank"] for good in DATA["goods"]])
-MOST_GOODS = int(max(BANK))
+MAX_GOODS = int(max(BANK))
 
 # These four are indexed by the round's number less one.
 PILE_LEVELS = table([row["pile"] for row in DATA["rounds"]])

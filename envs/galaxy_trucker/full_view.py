@@ -9,8 +9,8 @@ from .boards import (
     CELL,
     CELLS,
     LABELS,
-    MOST_ROLL,
-    MOST_TILES,
+    MAX_ROLL,
+    MAX_TILES,
     SIDE,
     SQUARE_NAMES,
     SQUARES,
@@ -37,8 +37,8 @@ from .components import (
     KIND,
     KIND_NAMES,
     KINDS,
-    MOST_CAPACITY,
-    MOST_GOODS,
+    MAX_CAPACITY,
+    MAX_GOODS,
     NONE,
     OPEN_PILES,
     PRICE,
@@ -51,7 +51,7 @@ from .components import (
 from .connectors import SIDES, Edge
 from .rules.building import is_building
 from .rules.deck import deck
-from .state import DOUBLES, FIGURES, MOST_HALVES, MOST_TICKS, Phase, Ship, State
+from .state import DOUBLES, FIGURES, MAX_HALVES, MAX_TICKS, Phase, Ship, State
 from .view import View
 
 
@@ -99,8 +99,8 @@ class CellView(ViewRecord):
     kind: int = field("its Kind plus 1", 0, KINDS)
     rotation: int = field("its rotation", 0, DIRECTIONS - 1)
     edges: Array[int] = field("the Edge of each side, as it is turned", 0, _EDGE, DIRECTIONS)
-    load: int = field("its crew, charges or number of goods", 0, MOST_CAPACITY)
-    goods: Array[int] = field("its goods, by colour", 0, MOST_CAPACITY, COLOURS)
+    load: int = field("its crew, charges or number of goods", 0, MAX_CAPACITY)
+    goods: Array[int] = field("its goods, by colour", 0, MAX_CAPACITY, COLOURS)
     alien: int = field("the Alien that lives here, plus 1", 0, ALIENS)
     free: int = field("can still be built on")
 
@@ -111,7 +111,7 @@ class GridView(ViewRecord):
 
 class TruckerView(ViewRecord):
     credits: int = field("cosmic credits", 0, 999)
-    clock: int = field("ticks spent on building this round", 0, MOST_TICKS)
+    clock: int = field("ticks spent on building this round", 0, MAX_TICKS)
     hand: int = field("the tile held, plus 1", 0, WAREHOUSE)
     committed: int = field("that tile came from a slot, and must be placed")
     aside: Array[int] = field("the tile in each slot, plus 1", 0, WAREHOUSE, SLOTS)
@@ -120,12 +120,12 @@ class TruckerView(ViewRecord):
     stalled: int = field("had no engine strength in this Open Space")
     rank: int = field("its place in this card's order of acting, from 0", 0, SEATS - 1)
     landed: Array[int] = field("the planet that it has landed on, one-hot", shape=PLANETS)
-    lost: int = field("tiles in the lost pile", 0, MOST_TILES + SLOTS)
+    lost: int = field("tiles in the lost pile", 0, MAX_TILES + SLOTS)
     exposed: int = field("exposed connectors", 0, 127)
-    crew: int = field("humans and aliens", 0, 2 * MOST_TILES)
-    charges: int = field("charges", 0, 2 * MOST_TILES)
-    goods: Array[int] = field("goods aboard, by colour", 0, MOST_GOODS, COLOURS)
-    figures: Array[int] = field("what its tiles add up to, by Figure", 0, MOST_HALVES, FIGURES)
+    crew: int = field("humans and aliens", 0, 2 * MAX_TILES)
+    charges: int = field("charges", 0, 2 * MAX_TILES)
+    goods: Array[int] = field("goods aboard, by colour", 0, MAX_GOODS, COLOURS)
+    figures: Array[int] = field("what its tiles add up to, by Figure", 0, MAX_HALVES, FIGURES)
 
 
 class DeckCardView(ViewRecord):
@@ -147,16 +147,16 @@ class FullView(View):
     ships: Array[GridView] = field("the viewer's, then leftwards; zeros if absent", shape=SEATS)
     truckers: Array[TruckerView] = field("in the same order", shape=SEATS)
     hidden_tiles: Array[int] = field("by tile: is still face down", shape=WAREHOUSE)
-    deadline: int = field("the tick at which building ends, as things stand", 0, MOST_TICKS)
+    deadline: int = field("the tick at which building ends, as things stand", 0, MAX_TICKS)
     deck_size: int = field("cards still to come; none once the game is over", 0, 16)
     deck: Array[DeckCardView] = field("by card", shape=CARDS)
     script: Array[LineView] = field(
         "the card's present line, then the rest of its volley or comparisons", shape=SCRIPT_LINES
     )
-    roll: int = field("the row or column of the last projectile on this card", 0, MOST_ROLL)
+    roll: int = field("the row or column of the last projectile on this card", 0, MAX_ROLL)
     powered: Array[int] = field("doubles powered for this count, by Figure", 0, 8, DOUBLES)
-    weakest: int = field("twice the lowest value in this comparison so far", 0, MOST_HALVES)
-    tray: Array[int] = field("goods waiting to be stowed, by colour", 0, MOST_GOODS, COLOURS)
+    weakest: int = field("twice the lowest value in this comparison so far", 0, MAX_HALVES)
+    tray: Array[int] = field("goods waiting to be stowed, by colour", 0, MAX_GOODS, COLOURS)
 
 
 @rule

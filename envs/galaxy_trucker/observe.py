@@ -66,7 +66,7 @@ from .view import (
     FORECAST,
     HALVES,
     MANY,
-    MOST_CREDITS,
+    MAX_CREDITS,
     TICKS,
     WORTH,
     CardView,
@@ -153,7 +153,7 @@ def observe_seats(state: State, viewer: int, view: View) -> None:
         seat = seat_after(state, viewer, offset)
         player, shown = state.players[seat], view.seats[offset]
         shown.to_act = seat == state.current and state.phase != Phase.OVER
-        shown.credits, shown.number = min(player.credits, MOST_CREDITS), player.number
+        shown.credits, shown.number = min(player.credits, MAX_CREDITS), player.number
         shown.piles_seen, lost = count_bits(player.peeked), player.lost
         for slot in range(SLOTS):
             lost += player.aside[slot] != NONE

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from ..core import GameOptions, Record, field
 from .components import ROUNDS, SEATS
 
-MOST_TIMER = 100
+MAX_TIMER = 100
 
 
 class Options(GameOptions):
@@ -22,7 +22,7 @@ class Options(GameOptions):
         default=False, description="fly round 3 on the uninsured board IIIA (GT-4)"
     )
     timer_ticks: int = Field(
-        default=25, ge=1, le=MOST_TIMER, description="one run of the sand timer, `H` (GT-19)"
+        default=25, ge=1, le=MAX_TIMER, description="one run of the sand timer, `H` (GT-19)"
     )
 
     @model_validator(mode="after")
@@ -42,4 +42,4 @@ class StoredOptions(Record):
     rounds: int = field("rounds to play", 1, ROUNDS)
     first_round: int = field("the number of the first", 1, ROUNDS)
     board_iiia: bool = field("round 3 uses board IIIA")
-    timer_ticks: int = field("one run of the sand timer", 1, MOST_TIMER)
+    timer_ticks: int = field("one run of the sand timer", 1, MAX_TIMER)

@@ -3,15 +3,15 @@
 from enum import IntEnum
 
 from ..core import Array, GameState, Grid, Record, Stream, bit_set, field
-from .boards import MOST_ROLL, MOST_TILES, SQUARES, Board
+from .boards import MAX_ROLL, MAX_TILES, SQUARES, Board
 from .cards import BETWEEN_CARDS, CARDS, PLANETS, SCRIPT_LINES
 from .components import (
     ALIENS,
     COLOURS,
     DIRECTIONS,
     HOLDS,
-    MOST_CAPACITY,
-    MOST_GOODS,
+    MAX_CAPACITY,
+    MAX_GOODS,
     NONE,
     OPEN_PILES,
     PILES,
@@ -24,10 +24,10 @@ from .components import (
     WORD_TILES,
 )
 from .connectors import SURROUNDS
-from .options import MOST_TIMER, StoredOptions
+from .options import MAX_TIMER, StoredOptions
 
-MOST_TICKS = 6 * MOST_TIMER + 4
-MOST_HALVES = 100
+MAX_TICKS = 6 * MAX_TIMER + 4
+MAX_HALVES = 100
 
 
 class Phase(IntEnum):
@@ -82,21 +82,21 @@ class Ship(Record):
     filled: int = bit_set("the squares that hold a tile", SQUARES)
     tiles: Array[int] = field("the tile on each filled square", 0, TILES - 1, SQUARES)
     rotations: Array[int] = field("its rotation", 0, DIRECTIONS - 1, SQUARES)
-    loads: Array[int] = field("its crew, charges or number of goods", 0, MOST_CAPACITY, SQUARES)
+    loads: Array[int] = field("its crew, charges or number of goods", 0, MAX_CAPACITY, SQUARES)
     aliens: Array[int] = field("the square of each Alien, or -1", NONE, SQUARES - 1, ALIENS)
     free: int = bit_set("the squares that could still be built on", SQUARES)
     frontier: int = bit_set("the free squares that a connector faces", SQUARES)
     surrounds: Array[int] = field("what lies around each square", 0, SURROUNDS - 1, SQUARES)
-    figures: Array[int] = field("by Figure", 0, MOST_HALVES, FIGURES)
+    figures: Array[int] = field("by Figure", 0, MAX_HALVES, FIGURES)
     exposed: int = field("exposed connectors", 0, 127)
-    crew: int = field("humans and aliens", 0, 2 * MOST_TILES)
-    charges: int = field("charges in all batteries", 0, 2 * MOST_TILES)
-    goods: Array[int] = field("goods in all holds, by colour", 0, MOST_GOODS, COLOURS)
+    crew: int = field("humans and aliens", 0, 2 * MAX_TILES)
+    charges: int = field("charges in all batteries", 0, 2 * MAX_TILES)
+    goods: Array[int] = field("goods in all holds, by colour", 0, MAX_GOODS, COLOURS)
 
 
 class Player(Record):
     credits: int = field("cosmic credits", 0, 999)
-    clock: int = field("ticks spent on building this round", 0, MOST_TICKS)
+    clock: int = field("ticks spent on building this round", 0, MAX_TICKS)
     hand: int = field("the tile held, or -1", NONE, WAREHOUSE - 1)
     committed: bool = field("the tile held came from a slot, and must be placed")
     aside: Array[int] = field("the tile in each slot, or -1", NONE, WAREHOUSE - 1, SLOTS)
@@ -105,7 +105,7 @@ class Player(Record):
     flying: bool = field("has launched and not given up")
     stalled: bool = field("had no engine strength in this Open Space (GT-33)")
     position: int = field("on the track, without wrapping", -2000, 2000)
-    lost: int = field("tiles in the lost pile", 0, MOST_TILES + SLOTS)
+    lost: int = field("tiles in the lost pile", 0, MAX_TILES + SLOTS)
     ship: Ship = field("the ship")
 
 
@@ -119,10 +119,10 @@ class Encounter(Record):
     marked: int = bit_set("the seats that later lines visit", SEATS)
     landed: Array[int] = field("each marked seat's planet", 0, PLANETS - 1, SEATS)
     powered: Array[int] = field("doubles powered for this count, by Figure", 0, 8, DOUBLES)
-    weakest: int = field("twice the lowest value in this comparison so far", 0, MOST_HALVES)
-    roll: int = field("the projectile's row or column", 0, MOST_ROLL)
+    weakest: int = field("twice the lowest value in this comparison so far", 0, MAX_HALVES)
+    roll: int = field("the projectile's row or column", 0, MAX_ROLL)
     owed: int = field("goods, charges or crew still to be lost", 0, 7)
-    tray: Array[int] = field("goods waiting to be stowed, by colour", 0, MOST_GOODS, COLOURS)
+    tray: Array[int] = field("goods waiting to be stowed, by colour", 0, MAX_GOODS, COLOURS)
 
 
 class State(GameState):
@@ -132,13 +132,13 @@ class State(GameState):
     current: int = field("the seat to act", 0, SEATS - 1)
     round_number: int = field("counted from 1", 1, ROUNDS)
     board: int = field("a Board", 0, max(Board))
-    deadline: int = field("the tick at which building ends, as things stand", 0, MOST_TICKS)
+    deadline: int = field("the tick at which building ends, as things stand", 0, MAX_TICKS)
     face_down: Array[int] = bit_set("the tiles face down", WORD_TILES, TILE_WORDS)
     face_up: Array[int] = bit_set("the tiles face up", WORD_TILES, TILE_WORDS)
     piles: Array[int] = bit_set("the cards dealt to each pile this round", CARDS, PILES)
     revealed: int = bit_set("the cards turned over this round", CARDS)
     used: int = bit_set("the cards of earlier rounds", CARDS)
-    bank: Array[int] = field("goods in the bank, by colour", 0, MOST_GOODS, COLOURS)
-    cargo: Grid = field("goods by hold tile and colour", 0, MOST_CAPACITY, (HOLDS, COLOURS))
+    bank: Array[int] = field("goods in the bank, by colour", 0, MAX_GOODS, COLOURS)
+    cargo: Grid = field("goods by hold tile and colour", 0, MAX_CAPACITY, (HOLDS, COLOURS))
     encounter: Encounter = field("the flight's present business")
     players: Array[Player] = field("by seat", shape=SEATS)

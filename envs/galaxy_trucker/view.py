@@ -2,15 +2,15 @@
 
 from ..core import Array, ViewRecord, field
 from .actions import PIECES
-from .boards import CELLS, MOST_ROLL, MOST_TILES, Board
+from .boards import CELLS, MAX_ROLL, MAX_TILES, Board
 from .cards import ADVENTURES, CARDS, MEASURES, MISSILES, PLANETS
 from .components import (
     ALIENS,
     COLOURS,
     DIRECTIONS,
     KINDS,
-    MOST_CAPACITY,
-    MOST_GOODS,
+    MAX_CAPACITY,
+    MAX_GOODS,
     OPEN_PILES,
     ROUNDS,
     SEATS,
@@ -20,11 +20,11 @@ from .components import (
     Kind,
 )
 from .connectors import BEST_GRADE, Edge
-from .options import MOST_TIMER
+from .options import MAX_TIMER
 from .state import DOUBLES, Phase
 
 # Useful ranges: of one sort of tile, of crew or charges or room, of twice a strength, and so on.
-FEW, MANY, HALVES, WORTH, MOST_CREDITS, TICKS, FORECAST = 6, 20, 40, 60, 200, 200, 60
+FEW, MANY, HALVES, WORTH, MAX_CREDITS, TICKS, FORECAST = 6, 20, 40, 60, 200, 200, 60
 _PHASES, _BOARDS, _EDGE = len(Phase), len(Board), int(max(Edge))
 _WAREHOUSE_KINDS = int(Kind.START_CABIN)
 
@@ -32,7 +32,7 @@ _WAREHOUSE_KINDS = int(Kind.START_CABIN)
 class SquareView(ViewRecord):
     kind: int = field("the tile's Kind plus 1; 0 for no tile", 0, KINDS)
     rotation: int = field("the tile's rotation", 0, DIRECTIONS - 1)
-    load: int = field("its crew, charges or number of goods", 0, MOST_CAPACITY)
+    load: int = field("its crew, charges or number of goods", 0, MAX_CAPACITY)
     alien: int = field(
         "the Alien, plus 1, that lives here or that the held tile would house if placed here",
         0,
@@ -52,14 +52,14 @@ class SquareView(ViewRecord):
 class TileView(ViewRecord):
     tile: int = field("the tile's number plus 1; 0 for no tile", 0, WAREHOUSE)
     kind: Array[int] = field("its Kind, one-hot", shape=_WAREHOUSE_KINDS)
-    capacity: int = field("the crew, charges or goods that it holds", 0, MOST_CAPACITY)
+    capacity: int = field("the crew, charges or goods that it holds", 0, MAX_CAPACITY)
     sides: Array[int] = field("the Edge of each side, unturned", 0, _EDGE, DIRECTIONS)
     fit: int = field("the grade of its neatest placement; 0 for none", 0, BEST_GRADE)
 
 
 class SeatView(ViewRecord):
     to_act: int = field("has the pending decision")
-    credits: int = field("cosmic credits", 0, MOST_CREDITS)
+    credits: int = field("cosmic credits", 0, MAX_CREDITS)
     lead: int = field("credits and goods, less the viewer's", -WORTH, WORTH)
     ticks_left: int = field("until the deadline, while building", 0, TICKS)
     number: int = field("the number tile; 0 while building", 0, SEATS)
@@ -69,7 +69,7 @@ class SeatView(ViewRecord):
     gap: int = field("spaces ahead of the viewer, if both fly", -TRACK, TRACK)
     waiting: int = field("is still to be visited by this line of the card")
     marked: int = field("has landed, was defeated, or is the weakest so far")
-    tiles: int = field("tiles on the ship", 0, MOST_TILES)
+    tiles: int = field("tiles on the ship", 0, MAX_TILES)
     lost: int = field("tiles lost or set aside", 0, MANY)
     exposed: int = field("exposed connectors", 0, MANY)
     crew: int = field("humans and aliens", 0, MANY)
@@ -85,7 +85,7 @@ class SeatView(ViewRecord):
 
 
 class OwnView(ViewRecord):
-    free: int = field("squares that can still be built on", 0, MOST_TILES)
+    free: int = field("squares that can still be built on", 0, MAX_TILES)
     frontier: int = field("those of them that a connector faces", 0, MANY)
     humans: int = field("humans aboard", 0, MANY)
     aliens: Array[int] = field("each Alien is aboard, or before launch has a cabin", shape=ALIENS)
@@ -103,7 +103,7 @@ class PlanetView(ViewRecord):
 
 
 class PieceView(ViewRecord):
-    tiles: int = field("tiles in the piece", 0, MOST_TILES)
+    tiles: int = field("tiles in the piece", 0, MAX_TILES)
     humans: int = field("its humans", 0, MANY)
     engines: int = field("its engines, simple or double", 0, MANY)
     cannons: int = field("its cannons, simple or double", 0, MANY)
@@ -126,7 +126,7 @@ class CardView(ViewRecord):
     margin: int = field("`strength` less `bar`, if there is a bar", -MANY, MANY)
     missile: Array[int] = field("the Missile to be stopped, one-hot", shape=MISSILES)
     origin: Array[int] = field("the Direction that it comes from, one-hot", shape=DIRECTIONS)
-    roll: int = field("its row or column", 0, MOST_ROLL)
+    roll: int = field("its row or column", 0, MAX_ROLL)
     owed: int = field("goods, charges or crew still to be lost", 0, 7)
     tray: Array[int] = field("goods to stow, by colour; the dearest is next", 0, FEW, COLOURS)
 
@@ -156,7 +156,7 @@ class View(ViewRecord):
     pieces: Array[PieceView] = field(
         "the acting seat's pieces, or those that the projectile would leave", shape=PIECES
     )
-    bank: Array[int] = field("goods in the bank, by colour", 0, MOST_GOODS, COLOURS)
+    bank: Array[int] = field("goods in the bank, by colour", 0, MAX_GOODS, COLOURS)
     board: Array[int] = field("I, II, III or IIIA, one-hot", shape=_BOARDS)
     round_number: int = field("counted from 1", 1, ROUNDS)
     rounds_left: int = field("rounds that follow this one", 0, ROUNDS - 1)
@@ -164,4 +164,4 @@ class View(ViewRecord):
     rounds: int = field("the option", 1, ROUNDS)
     first_round: int = field("the option", 1, ROUNDS)
     board_iiia: int = field("the option")
-    timer_ticks: int = field("the option", 1, MOST_TIMER)
+    timer_ticks: int = field("the option", 1, MAX_TIMER)

@@ -31,7 +31,7 @@ CATEGORIES = len(Card)
 COPIES = 4
 SHIP_CARDS = CATEGORIES * COPIES
 HAND = 7
-MOST_HITS = 16
+MAX_HITS = 16
 
 # Zones count from 1, so arrays with an entry for each are indexed by `zone - 1`.
 HOMEWORLD = 0

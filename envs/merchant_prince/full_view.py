@@ -8,7 +8,7 @@ from .components import (
     CATEGORIES,
     COPIES,
     HAND,
-    MOST_HITS,
+    MAX_HITS,
     PROFIT_CARDS,
     SEATS,
     SHIP_CARDS,
@@ -57,7 +57,7 @@ class ReportView(ViewRecord):
     bought: Array[int] = field("cards installed", 0, COPIES, CATEGORIES)
     income: int = field("points from local trade, charters or a sale", 0, BEST_INCOME)
     enemy: Array[int] = field("whom it fought, one-hot, from the viewer", shape=SEATS)
-    hits: int = field("hits scored", 0, MOST_HITS)
+    hits: int = field("hits scored", 0, MAX_HITS)
     loot: int = field("points of cargo plundered", 0, BEST_HOLD)
     bill: int = field("wear and damage, before engineers", 0, WORST_BILL)
 

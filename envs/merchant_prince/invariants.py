@@ -9,7 +9,7 @@ from .components import (
     COPIES,
     HAND,
     HOMEWORLD,
-    MOST_HITS,
+    MAX_HITS,
     PROFIT_CARDS,
     SEATS,
     SHIP_CARDS,
@@ -166,4 +166,4 @@ def _check_battle(state: State, seat: int) -> None:
         other, attacked = state.players[report.enemy].report, report.order == Order.RAID
         require(other.fought and other.enemy == seat, "6: a ship fights at most one battle a turn")
         require(attacked != (other.order == Order.RAID), "6: a battle has one raider")
-        require(attacked or report.hits <= MOST_HITS // 2, "6: a defender scores at most 8 hits")
+        require(attacked or report.hits <= MAX_HITS // 2, "6: a defender scores at most 8 hits")

@@ -11,7 +11,7 @@ from .components import (
     CATEGORIES,
     COPIES,
     HAND,
-    MOST_HITS,
+    MAX_HITS,
     PROFIT_CARDS,
     SEATS,
     SHIP_CARDS,
@@ -21,7 +21,7 @@ from .components import (
 )
 from .options import MAX_RUIN_DEBT, MAX_TURNS, StoredOptions
 
-WORST_BILL = MOST_HITS + ZONES - 1
+WORST_BILL = MAX_HITS + ZONES - 1
 ALL_OF_A_VALUE = SEATS * int(max(PROFIT_CARDS))
 BEST_HOLD = COPIES * VALUES
 BEST_INCOME = BEST_HOLD + COPIES * (ZONES + 1)
@@ -66,7 +66,7 @@ class Report(Record):
     income: int = field("points from local trade, charters or a sale", 0, BEST_INCOME)
     fought: bool = field("was in a battle")
     enemy: int = field("the other seat in that battle", 0, SEATS - 1)
-    hits: int = field("hits scored in it", 0, MOST_HITS)
+    hits: int = field("hits scored in it", 0, MAX_HITS)
     loot: int = field("points of cargo plundered in it", 0, BEST_HOLD)
     bill: int = field("wear and damage, before engineers (MP-21)", 0, WORST_BILL)
 

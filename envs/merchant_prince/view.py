@@ -5,7 +5,7 @@ from .components import (
     CATEGORIES,
     COPIES,
     HAND,
-    MOST_HITS,
+    MAX_HITS,
     PROFIT_CARDS,
     SEATS,
     SHIP_CARDS,
@@ -20,7 +20,7 @@ _PHASES, _ORDERS = len(Phase), len(Order)
 ONES = int(PROFIT_CARDS[0])
 _BEST_HOLD = COPIES * VALUES
 _BEST_SALE = _BEST_HOLD + markup(COPIES, ZONES, COPIES)
-_RETURN_FIRE = MOST_HITS // 2
+_RETURN_FIRE = MAX_HITS // 2
 # Figures are clamped at these bounds, past which more makes little difference.
 FEW, MANY = 8, 20
 
@@ -35,7 +35,7 @@ class ZoneView(ViewRecord):
     income: int = field("what the viewer's charters pay on TRADE here", 0, 9)
     prey: int = field("the worth of the richest rival hold here", 0, _BEST_HOLD)
     sellers: int = field("rivals here with cargo and at least the viewer's brokers, up to 2", 0, 2)
-    threat: int = field("the most hits from a rival able to raid here now", 0, MOST_HITS)
+    threat: int = field("the most hits from a rival able to raid here now", 0, MAX_HITS)
 
 
 class SeatView(ViewRecord):
@@ -52,9 +52,9 @@ class SeatView(ViewRecord):
     deck_size: int = field("cards in its ship deck", 0, SHIP_CARDS - HAND)
     voyages: int = field("its TRADE orders so far, up to 20", 0, MANY)
     raids: int = field("its RAID orders so far, up to 20", 0, MANY)
-    raid_hits: int = field("the viewer's hits in attacking it", 0, MOST_HITS)
+    raid_hits: int = field("the viewer's hits in attacking it", 0, MAX_HITS)
     raid_damage: int = field("its hits in reply", 0, _RETURN_FIRE)
-    threat: int = field("its hits in attacking the viewer", 0, MOST_HITS)
+    threat: int = field("its hits in attacking the viewer", 0, MAX_HITS)
     reply: int = field("the viewer's hits in reply", 0, _RETURN_FIRE)
 
 

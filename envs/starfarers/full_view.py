@@ -28,17 +28,17 @@ from .components import (
     COST,
     FAME_RINGS,
     ITEM_NAMES,
-    MOST_OWED_SHIPS,
+    MAX_OWED_SHIPS,
     RACE_NAMES,
     RESOURCE_NAMES,
     RESOURCES,
     SEATS,
     TRANSPORTS,
 )
-from .options import MOST_OFFERS, MOST_TURNS
+from .options import MAX_OFFERS, MAX_TURNS
 from .programs import AMOUNT, CARDS_AT, ENCOUNTERS, NO_ENCOUNTER, NODES, OP, SUBJECT, Op
 from .rules.flight import is_aloft, ship_point
-from .state import MOST_CANNONS, MOST_RINGS, PLACEMENT_ROUNDS, State
+from .state import MAX_CANNONS, MAX_RINGS, PLACEMENT_ROUNDS, State
 from .view import View
 
 COMPONENTS = {
@@ -83,7 +83,7 @@ class HoldingsView(ViewRecord):
     cards: int = field("the size of the hand", 0, CARDS_EACH * RESOURCES)
     known: Array[int] = field("cards that the table knows it holds", 0, CARDS_EACH, RESOURCES)
     fame: int = field("fame rings", 0, FAME_RINGS)
-    owed_ships: int = field("free trade ships that it is owed", 0, MOST_OWED_SHIPS)
+    owed_ships: int = field("free trade ships that it is owed", 0, MAX_OWED_SHIPS)
     friends: Array[int] = field("its friendship cards", shape=CARDS)
     chips: Array[int] = field("its friendship chips, by base", shape=BASES)
     hazards: Array[int] = field("the hazard chits that it keeps, by face", shape=FACES)
@@ -106,8 +106,8 @@ class PointView(ViewRecord):
 class PlanetView(ViewRecord):
     chit: int = field("its chit's face plus 1; 0 if the viewer has not seen it", 0, FACES)
     pips: int = field("throws in 36 that the seen chit yields on", 0, 5)
-    lair: int = field("the cannons that clear a lair seen here", 0, MOST_CANNONS)
-    ice: int = field("the cargo rings that clear ice seen here", 0, MOST_RINGS)
+    lair: int = field("the cannons that clear a lair seen here", 0, MAX_CANNONS)
+    ice: int = field("the cargo rings that clear ice seen here", 0, MAX_RINGS)
     face_up: int = field("the chit is public")
     cleared: int = field("a hazard was cleared from it")
     seen_by: Array[int] = field("the seats that have looked at it", shape=SEATS)
@@ -127,11 +127,11 @@ class EncounterView(ViewRecord):
 
 
 class TurnView(ViewRecord):
-    number: int = field("player turns completed", 0, MOST_TURNS)
+    number: int = field("player turns completed", 0, MAX_TURNS)
     placements: int = field("set-up placements yet to finish", 0, PLACEMENT_ROUNDS * SEATS)
     roll: int = field("the dice; 0 in the set-up", 0, 12)
     owed: int = field("cards yet to pay or take in this decision", 0, 50)
-    refused: Array[int] = field("fruitless offers for each resource", 0, MOST_OFFERS, RESOURCES)
+    refused: Array[int] = field("fruitless offers for each resource", 0, MAX_OFFERS, RESOURCES)
     bought_fame: int = field("Buy fame is used")
     used_goods_rate: int = field("the 1-card goods rate is used")
 

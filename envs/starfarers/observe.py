@@ -37,10 +37,10 @@ from .rules.trade import bank_rate
 from .state import Phase, State
 from .view import (
     FAR,
-    MOST_CARDS,
-    MOST_HAND,
-    MOST_INCOME,
-    MOST_TURNS_SHOWN,
+    MAX_CARDS,
+    MAX_HAND,
+    MAX_INCOME,
+    MAX_TURNS_SHOWN,
     PlaceView,
     SeatView,
     View,
@@ -79,8 +79,8 @@ def observe(state: State, seat: int, view: View) -> None:
     mark(view.used, 0, state.discards)
     mark(view.gone, 0, cards_held(state))
     view.offers_left, view.supply = options.max_offers - state.turn.offers, total(state.supply)
-    view.turns = min(state.turns, MOST_TURNS_SHOWN)
-    view.turns_left = min(options.max_turns - state.turns, MOST_TURNS_SHOWN)
+    view.turns = min(state.turns, MAX_TURNS_SHOWN)
+    view.turns_left = min(options.max_turns - state.turns, MAX_TURNS_SHOWN)
     view.players, view.setup, view.fast = state.seats, options.setup, options.fast
     view.beads, view.max_offers = options.beads, options.max_offers
     view.max_trade_cards, view.max_turns = options.max_trade_cards, options.max_turns
@@ -91,9 +91,9 @@ def observe(state: State, seat: int, view: View) -> None:
 def _observe_own(state: State, seat: int, view: View) -> None:
     player = state.players[seat]
     for resource in range(RESOURCES):
-        view.hand[resource] = min(player.hand[resource], MOST_CARDS)
+        view.hand[resource] = min(player.hand[resource], MAX_CARDS)
         view.rates[resource] = bank_rate(state, seat, resource)
-        view.bank[resource] = min(state.bank[resource], MOST_CARDS)
+        view.bank[resource] = min(state.bank[resource], MAX_CARDS)
         view.refused[resource] = min(state.turn.refused[resource], 3)
     view.spare_room = max(hand_limit(player) - total(player.hand), -5)
     view.drives, view.cannons = strength(player, Upgrade.DRIVE), strength(player, Upgrade.CANNON)
@@ -109,10 +109,10 @@ def _observe_seat(state: State, seat: int, shown: SeatView) -> None:
     player, deal = state.players[seat], state.talks.deals[seat]
     shown.active, shown.points = seat == state.active, min(points(state, seat), FULL_GAME)
     shown.odd_fame, shown.fame = player.fame & 1, min(player.fame, 12)
-    shown.cards = min(total(player.hand), MOST_HAND)
+    shown.cards = min(total(player.hand), MAX_HAND)
     for resource in range(RESOURCES):
-        shown.known[resource] = min(player.known[resource], MOST_CARDS)
-        shown.income[resource] = min(player.income[resource], MOST_INCOME)
+        shown.known[resource] = min(player.known[resource], MAX_CARDS)
+        shown.income[resource] = min(player.income[resource], MAX_INCOME)
         shown.gives[resource], shown.gets[resource] = deal.gives[resource], deal.gets[resource]
     for upgrade in range(UPGRADES):
         shown.upgrades[upgrade] = player.upgrades[upgrade]

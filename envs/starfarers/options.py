@@ -6,10 +6,10 @@ from typing import Literal
 from pydantic import Field
 
 from ..core import GameOptions, Record, field
-from .components import MOST_TRADE_CARDS, SEATS
+from .components import MAX_TRADE_CARDS, SEATS
 
-MOST_OFFERS = 10
-MOST_TURNS = 10_000
+MAX_OFFERS = 10
+MAX_TURNS = 10_000
 FULL_GAME = 15
 
 
@@ -26,13 +26,13 @@ class Options(GameOptions):
     fast: bool = Field(default=False, description="Earth sends 2 cards up to 6 points (SF-20)")
     beads: int = Field(default=4, ge=4, le=5, description="5 adds a second yellow bead (SF-34)")
     max_offers: int = Field(
-        default=3, ge=0, le=MOST_OFFERS, description="offers a turn; 0 forbids deals (SF-27)"
+        default=3, ge=0, le=MAX_OFFERS, description="offers a turn; 0 forbids deals (SF-27)"
     )
     max_trade_cards: int = Field(
-        default=3, ge=1, le=MOST_TRADE_CARDS, description="cards on each side of a deal (SF-25)"
+        default=3, ge=1, le=MAX_TRADE_CARDS, description="cards on each side of a deal (SF-25)"
     )
     max_turns: int = Field(
-        default=1000, ge=1, le=MOST_TURNS, description="player turns before a cut-off (SF-63)"
+        default=1000, ge=1, le=MAX_TURNS, description="player turns before a cut-off (SF-63)"
     )
     target_points: int = Field(
         default=FULL_GAME, ge=5, le=FULL_GAME, description="points that win (SF-62)"
@@ -43,7 +43,7 @@ class StoredOptions(Record):
     setup: int = field("a Setup")
     fast: bool = field("Earth sends 2 cards up to 6 points")
     beads: int = field("beads in a mothership", 4, 5)
-    max_offers: int = field("negotiations a turn", 0, MOST_OFFERS)
-    max_trade_cards: int = field("cards on each side of a deal", 1, MOST_TRADE_CARDS)
-    max_turns: int = field("player turns before a cut-off", 1, MOST_TURNS)
+    max_offers: int = field("negotiations a turn", 0, MAX_OFFERS)
+    max_trade_cards: int = field("cards on each side of a deal", 1, MAX_TRADE_CARDS)
+    max_turns: int = field("player turns before a cut-off", 1, MAX_TURNS)
     target_points: int = field("points that win", 5, FULL_GAME)

@@ -8,20 +8,20 @@ from .components import (
     CARDS,
     CARDS_EACH,
     FAME_RINGS,
-    MOST_OWED_SHIPS,
-    MOST_SPEED,
-    MOST_TRADE_CARDS,
+    MAX_OWED_SHIPS,
+    MAX_SPEED,
+    MAX_TRADE_CARDS,
     NOBODY,
     RESOURCES,
     SEATS,
     TRANSPORTS,
     UPGRADES,
 )
-from .options import MOST_OFFERS, MOST_TURNS, StoredOptions
+from .options import MAX_OFFERS, MAX_TURNS, StoredOptions
 from .programs import BRANCHES, ENCOUNTERS, NODES
 
 PLACEMENT_ROUNDS = 3
-MOST_CANNONS, MOST_RINGS = 6, 5
+MAX_CANNONS, MAX_RINGS = 6, 5
 
 
 class Phase(IntEnum):
@@ -90,7 +90,7 @@ class Player(Record):
     income: Array[int] = field("its settlements' pips for each resource", 0, 60, RESOURCES)
     upgrades: Array[int] = field("drives, cannons and cargo rings", 0, 6, UPGRADES)
     fame: int = field("fame rings", 0, FAME_RINGS)
-    owed_ships: int = field("free trade ships yet to be placed", 0, MOST_OWED_SHIPS)
+    owed_ships: int = field("free trade ships yet to be placed", 0, MAX_OWED_SHIPS)
     ships: Array[Ship] = field("by transport", shape=TRANSPORTS)
     sites: int = bit_set("its settlements", SITES)
     docks: int = bit_set("its outposts", DOCKS)
@@ -103,8 +103,8 @@ class Player(Record):
 class Deal(Record):
     """A deal from the side of the player who names it or accepts it."""
 
-    gives: Array[int] = field("cards handed over", 0, MOST_TRADE_CARDS, RESOURCES)
-    gets: Array[int] = field("cards received", 0, MOST_TRADE_CARDS, RESOURCES)
+    gives: Array[int] = field("cards handed over", 0, MAX_TRADE_CARDS, RESOURCES)
+    gets: Array[int] = field("cards received", 0, MAX_TRADE_CARDS, RESOURCES)
 
 
 class Talks(Record):
@@ -126,13 +126,13 @@ class Flight(Record):
 
     transport: int = field("which ship", 0, TRANSPORTS - 1)
     point: int = field("where it has got to", 0, POINTS - 1)
-    steps: int = field("steps left", 0, MOST_SPEED)
+    steps: int = field("steps left", 0, MAX_SPEED)
 
 
 class Turn(Record):
     roll: int = field("the dice; 0 in the set-up", 0, 12)
-    offers: int = field("negotiations opened", 0, MOST_OFFERS)
-    refused: Array[int] = field("fruitless offers for each resource", 0, MOST_OFFERS, RESOURCES)
+    offers: int = field("negotiations opened", 0, MAX_OFFERS)
+    refused: Array[int] = field("fruitless offers for each resource", 0, MAX_OFFERS, RESOURCES)
     bought_fame: bool = field("Buy fame is used")
     used_goods_rate: bool = field("the 1-card goods rate is used")
     aided: int = bit_set("seats that Aid has taken from", SEATS)
@@ -149,7 +149,7 @@ class State(GameState):
     current: int = field("the seat that decides", 0, SEATS - 1)
     starter: int = field("the seat that plays first", 0, SEATS - 1)
     winner: int = field("the seat that has won", NOBODY, SEATS - 1)
-    turns: int = field("player turns completed", 0, MOST_TURNS)
+    turns: int = field("player turns completed", 0, MAX_TURNS)
     placements: int = field("set-up placements yet to finish", 0, PLACEMENT_ROUNDS * SEATS)
     waiting: int = bit_set("seats yet to discard, reply, give or scrap", SEATS)
     owed: int = field("cards that the deciding seat has yet to pay or take", 0, 50)
@@ -161,9 +161,9 @@ class State(GameState):
     face_up: int = bit_set("planets whose chit is public", PLANETS)
     cleared: int = bit_set("planets whose hazard was replaced", PLANETS)
     withstood_cannons: Array[int] = field(
-        "the most cannons that each system's C chit has outlasted", 0, MOST_CANNONS, SYSTEMS
+        "the most cannons that each system's C chit has outlasted", 0, MAX_CANNONS, SYSTEMS
     )
-    withstood_rings: Array[int] = field("the same for cargo rings", 0, MOST_RINGS, SYSTEMS)
+    withstood_rings: Array[int] = field("the same for cargo rings", 0, MAX_RINGS, SYSTEMS)
     settled: int = bit_set("occupied sites, neutral ones too", SITES)
     spaceports: int = bit_set("sites with a player's spaceport", SITES)
     docked: Array[int] = field("outposts at each base", 0, 5, BASES)

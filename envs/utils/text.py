@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from .errors import AstrozooError
 
-_MOST_LISTED = 12
+_MAX_LISTED = 12
 _LONGEST_LINE = 400
 
 
@@ -34,8 +34,8 @@ def suggestion(name: object, choices: Iterable[str]) -> str:
 def listing(items: Iterable[str]) -> str:
     """The items with commas between them, cut short if there are many."""
     names = list(items)
-    shown = ", ".join(names[:_MOST_LISTED]) or "none"
-    hidden = len(names) - _MOST_LISTED
+    shown = ", ".join(names[:_MAX_LISTED]) or "none"
+    hidden = len(names) - _MAX_LISTED
     return f"{shown} and {hidden} more" if hidden > 0 else shown
 
 

@@ -17,7 +17,7 @@ from ....envs.core import (
     table,
 )
 from ....envs.galaxy_trucker import Actions, Phase, State, View
-from ....envs.galaxy_trucker.boards import COLUMN, MOST_ROLL, ROW, SQUARES, Board
+from ....envs.galaxy_trucker.boards import COLUMN, MAX_ROLL, ROW, SQUARES, Board
 from ....envs.galaxy_trucker.cards import ADVENTURE_CARDS, ADVENTURES, CARDS, LAUNCH, Measure
 from ....envs.galaxy_trucker.components import (
     ALIENS,
@@ -66,12 +66,12 @@ _EASE = table(np.searchsorted([1, 8, 16, 30, 55], (_FITS > 0).sum(axis=1), "righ
 _NEAT = table(
     np.searchsorted([1, 4, 9, 18, 36], (_FITS >= PLAIN_FIT).sum(axis=1), "right"), np.int8
 )
-_LINE_ODDS = table([max(6 - abs(7 - roll), 0) for roll in range(MOST_ROLL + 2)])
+_LINE_ODDS = table([max(6 - abs(7 - roll), 0) for roll in range(MAX_ROLL + 2)])
 _LINES = table([[np.asarray(COLUMN), np.asarray(ROW)][way % 2] for way in Direction])
 # By direction, board and square: the roll that sends a projectile down the square's line.
 _ROLL = table((np.asarray(_LINES)[..., None] >> np.arange(SQUARES) & 1).argmax(axis=2), np.int8)
 _ODDS = table(
-    (np.arange(2 ** (MOST_ROLL + 1))[:, None] >> np.arange(MOST_ROLL + 2) & 1) @ _LINE_ODDS, np.int8
+    (np.arange(2 ** (MAX_ROLL + 1))[:, None] >> np.arange(MAX_ROLL + 2) & 1) @ _LINE_ODDS, np.int8
 )
 _CANNONS = 1 << Kind.CANNON | 1 << Kind.DOUBLE_CANNON
 _CABINS = 1 << Kind.CABIN | 1 << Kind.START_CABIN
@@ -201,7 +201,7 @@ def _ship(ship: Ship, board: int, out: Features) -> tuple[int, int]:
     out.cannons = most_halves(ship, Measure.CANNONS)
     for way in range(DIRECTIONS):
         out.shields[way] = ship.figures[Figure.SHIELDS + way]
-        out.guarded[way] = _ODDS[guards[way] & (2 ** (MOST_ROLL + 1) - 1)]
+        out.guarded[way] = _ODDS[guards[way] & (2 ** (MAX_ROLL + 1) - 1)]
         _face(ship, board, way, out)
     lone, squares = 0, cabins
     while squares:
@@ -239,7 +239,7 @@ def _severed(ship: Ship) -> int:
 def _face(ship: Ship, board: int, way: int, out: Features) -> None:
     """What projectiles from one direction would meet."""
     bare = brittle = 0
-    for roll in range(2, MOST_ROLL + 1):
+    for roll in range(2, MAX_ROLL + 1):
         line = _LINES[way, board, roll] & ship.filled
         if line:
             while line & (line - 1) and way in (Direction.RIGHT, Direction.REAR):

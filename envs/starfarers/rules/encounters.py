@@ -1,7 +1,7 @@
 """The shake, and the one interpreter for all encounter cards (SF-33 to SF-35, SF-53 to SF-58)."""
 
 from ...core import Stream, announce, below, clear, lowest_bit, pick_member, rule, seat_after, total
-from ..components import BEADS, BLACK, MOST_OWED_SHIPS, RESOURCES, Upgrade
+from ..components import BEADS, BLACK, MAX_OWED_SHIPS, RESOURCES, Upgrade
 from ..events import Events
 from ..programs import AMOUNT, ENCOUNTERS, FOLLOWING, NO_ENCOUNTER, OP, SUBJECT, WEAR_CARDS, Op
 from ..state import Next, Phase, State
@@ -124,7 +124,7 @@ def _apply(state: State, op: int, subject: int, amount: int) -> int:
     if op == Op.JUMP and fleet(player):
         return offer_jump(state, lowest_bit(fleet(player)))
     if op == Op.TRADE_SHIP:
-        player.owed_ships = min(player.owed_ships + 1, MOST_OWED_SHIPS)
+        player.owed_ships = min(player.owed_ships + 1, MAX_OWED_SHIPS)
         return Next.ASK if claim_owed_ship(state) else Next.RESUME
     _apply_at_once(state, op, subject, amount)
     return Next.RESUME

@@ -20,7 +20,7 @@ from ..board import (
 )
 from ..components import NOBODY, SEATS, Upgrade
 from ..events import Events
-from ..state import MOST_CANNONS, State
+from ..state import MAX_CANNONS, State
 from .players import strength
 
 _ONE_BASE = (1 << DOCKS_PER_BASE) - 1
@@ -50,7 +50,7 @@ def make_contact(state: State, point: int) -> None:
 def note_withstood(state: State, planet: int, cannons: int, rings: int) -> None:
     """The table learns that a chit is no hazard which these upgrades would clear."""
     if PLANET_GROUP[planet] == Group.C:
-        system, cannons = PLANET_SYSTEM[planet], min(cannons, MOST_CANNONS)
+        system, cannons = PLANET_SYSTEM[planet], min(cannons, MAX_CANNONS)
         state.withstood_cannons[system] = max(state.withstood_cannons[system], cannons)
         state.withstood_rings[system] = max(state.withstood_rings[system], rings)
 

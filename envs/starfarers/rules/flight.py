@@ -25,7 +25,7 @@ from ..board import (
 )
 from ..components import Item, Upgrade
 from ..events import Events
-from ..state import MOST_CANNONS, MOST_RINGS, Next, Phase, Ship, State
+from ..state import MAX_CANNONS, MAX_RINGS, Next, Phase, Ship, State
 from .building import has_ship_on
 from .exploration import can_dock, can_settle, found_outpost, make_contact, note_withstood, settle
 from .players import ask, has_won, strength
@@ -190,7 +190,7 @@ def _note_return(state: State) -> None:
     flight, origin = state.flight, flying_ship(state).point
     if SITE_AT[origin] != NONE and not can_end_within(state, flight.point, flight.steps, origin):
         for side in range(2):
-            note_withstood(state, SITE_PLANETS[SITE_AT[origin], side], MOST_CANNONS, MOST_RINGS)
+            note_withstood(state, SITE_PLANETS[SITE_AT[origin], side], MAX_CANNONS, MAX_RINGS)
 
 
 @rule

@@ -9,7 +9,7 @@ from .planning import PRICE, Plan, best_card, card_value
 from .weights import Weights
 
 _ACCEPT, _COUNTER, _CLOSE = range(3)
-_MOST_GIVEN = 2
+_MAX_GIVEN = 2
 
 
 @rule
@@ -40,7 +40,7 @@ def _sought(view: View, weights: Weights, plan: Plan) -> int:
     """The goal's missing card that has been refused least, among those that rivals should hold."""
     best, best_merit = NONE, -1e9
     for resource in range(RESOURCES):
-        if view.hand[resource] < PRICE[plan[0], resource] and view.refused[resource] < _MOST_GIVEN:
+        if view.hand[resource] < PRICE[plan[0], resource] and view.refused[resource] < _MAX_GIVEN:
             holders = 0.0
             for offset in range(1, view.players):
                 rival = view.seats[offset]
