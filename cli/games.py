@@ -7,9 +7,10 @@ import typer
 from rich.table import Table
 
 from .. import agents, envs
-from ..arena.pools import LocalPool, run_jobs, usable_cores
+from ..arena.pools import LocalPool, run_jobs
 from ..envs.engine import GAMES
 from ..envs.utils.errors import MissingExtraError
+from ..envs.utils.machine import usable_cores
 from .app import app, console
 
 

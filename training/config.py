@@ -203,14 +203,13 @@ def read_config(file: str | os.PathLike[str], kind: type[RunConfig] = Config) ->
             content = stream.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise AstrozooError(f"It is larger than {MAX_BYTES // 2**20} MiB.")
-        # Windows PowerShell writes UTF-16.
-        text = content.decode(
-            "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        )
+        text = content.decode("utf-8-sig")
         keys: dict[str, Any] = json.loads(text) if text.lstrip()[:1] == "{" else tomllib.loads(text)
         if "agent" in keys and kind is Config:
             raise AstrozooError("It is for an expert. Add --agent expert.")
         kind.parse(keys, "config key")
+    except UnicodeDecodeError:
+        raise AstrozooError(f"The config {path} is not UTF-8 text. Save it as UTF-8.") from None
     except (OSError, ValueError, RecursionError) as error:
         reason = error.strerror if isinstance(error, OSError) else str(error)
         raise AstrozooError(f"Cannot use the config {path}. {reason}") from None

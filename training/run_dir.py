@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import filelock
 import torch
 from numpy.typing import NDArray
 from pydantic import Field
@@ -26,7 +25,7 @@ from ..agents.neural.weights import (
     unpack,
 )
 from ..envs.utils.errors import AstrozooError
-from ..envs.utils.files import DRAFTS, as_path, write_whole
+from ..envs.utils.files import DRAFTS, LOCK, as_path, locked, write_whole
 from ..envs.utils.settings import Section
 from .config import Config, R, RunConfig, read_config
 from .evaluation import Evaluation
@@ -34,7 +33,6 @@ from .policy import GamePolicy
 
 FORMAT = 1
 _MOMENTS = ("exp_avg", "exp_avg_sq")
-_LOCK = ".lock"
 
 
 class _Label(Section):
@@ -186,7 +184,7 @@ class RunDir:
                 f"{self.path} already holds a run. Continue it with --resume, or choose another "
                 "folder."
             )
-        leftovers = {self.path / _LOCK, *self.path.glob(DRAFTS), *replaced}
+        leftovers = {self.path / LOCK, *self.path.glob(DRAFTS), *replaced}
         if self.path.exists() and (not self.path.is_dir() or set(self.path.iterdir()) - leftovers):
             raise AstrozooError(
                 f"{self.path} is not an empty folder. Choose a new one for the run."
@@ -210,11 +208,7 @@ class RunDir:
     def held(self, new: bool = False) -> Iterator[None]:
         """Keep other processes out. The system frees the lock if this one is killed."""
         self.path.mkdir(parents=True, exist_ok=True)
-        try:
-            lock = filelock.FileLock(self.path / _LOCK).acquire(timeout=0)
-        except filelock.Timeout:
-            raise AstrozooError(f"Another process is training in {self.path}.") from None
-        with lock:
+        with locked(self.path):
             if new:
                 self.require_unused()
             yield

@@ -11,9 +11,10 @@ from functools import partial
 from typing import Any
 
 from ...envs.utils.errors import AstrozooError, require_extra
+from ...envs.utils.machine import usable_cores
 from ...envs.utils.validation import whole_number
 from ..config import MatchConfig
-from ..pools.local import LocalPool, can_have_workers, usable_cores
+from ..pools.local import LocalPool, can_have_workers
 from ..pools.pool import Pool, run_jobs
 from ..pools.ray import RayPool
 from ..results import Chunk

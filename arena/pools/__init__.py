@@ -1,6 +1,6 @@
 """Pools of worker processes: on this machine's cores, or on Ray."""
 
-from .local import LocalPool, can_have_workers, usable_cores
+from .local import LocalPool, can_have_workers
 from .pool import Pool, run_jobs
 from .ray import RayPool, start_local_ray
 
@@ -11,5 +11,4 @@ __all__ = [
     "can_have_workers",
     "run_jobs",
     "start_local_ray",
-    "usable_cores",
 ]

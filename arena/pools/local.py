@@ -16,13 +16,6 @@ from .pool import Job, Result
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
-def usable_cores() -> int:
-    """The cores that this process may use, within a container's quota."""
-    import loky
-
-    return int(loky.cpu_count())
-
-
 def can_have_workers() -> bool:
     """The workers of a user's own `multiprocessing.Pool` are not allowed children."""
     return not multiprocessing.current_process().daemon

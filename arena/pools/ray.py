@@ -11,8 +11,8 @@ from unittest import mock
 from urllib.parse import urlsplit
 
 from ...envs.utils.errors import AstrozooError, require_extra
+from ...envs.utils.machine import usable_cores
 from ...envs.utils.text import plain
-from .local import usable_cores
 from .pool import Job, Result
 
 _CONNECT_SECONDS = 5

@@ -30,6 +30,7 @@ from ..core.compiler.sharing import (
     run_job,
     swap_shared,
 )
+from ..utils.machine import usable_cores
 from ..utils.validation import whole_number
 
 Board = NDArray[np.int64]
@@ -43,13 +44,6 @@ _WEIGHT = _WIDTH // 2  # a block's relative size, kept away from the words that 
 _EVEN, _DRIFT = 1024, 32
 _BOARD = array_of(np.int64, 2)
 _ALONE: Board = np.empty((0, _WIDTH), np.int64)
-
-
-def _cores() -> int:
-    """The cores that this process may use, within a container's quota."""
-    import loky
-
-    return int(loky.cpu_count())
 
 
 def thread_count(threads: Any) -> int:
@@ -190,7 +184,7 @@ def board_for(threads: int) -> Board:
         return _ALONE
     crews, name = vars(_crews), str(threads)
     if name not in crews:
-        crews[name] = _Crew(min(threads, _cores()))
+        crews[name] = _Crew(min(threads, usable_cores()))
     crew: _Crew = crews[name]
     for bell in crew.bells:
         if bell.empty():

@@ -18,7 +18,7 @@ from support import DICE
 
 @pytest.fixture(autouse=True)
 def many_cores(monkeypatch):
-    monkeypatch.setattr(threads, "_cores", lambda: 8)
+    monkeypatch.setattr(threads, "usable_cores", lambda: 8)
     monkeypatch.setattr(threads, "_crews", threading.local())
 
 
@@ -94,7 +94,7 @@ def test_there_are_no_more_threads_than_cores():
 def test_a_containers_quota_limits_the_cores(monkeypatch):
     monkeypatch.undo()
     monkeypatch.setattr("loky.backend.context._cpu_count_cgroup", lambda cores: 1)
-    assert threads._cores() == 1
+    assert threads.usable_cores() == 1
 
 
 def test_helpers_end_with_their_thread():

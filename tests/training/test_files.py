@@ -141,7 +141,7 @@ def test_other_files_are_refused_as_weights(run, tmp_path, monkeypatch):
         agents.make(WEIGHTS, DICE)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_config_as_people_type_it(tmp_path, monkeypatch, encoding):
     text = (
         'Steps = 1e6\r\nleg-steps = "1_000"\r\n[network]\r\nWidth = 7\r\n[[stages]]\r\nentropy = 1'
@@ -153,6 +153,12 @@ def test_a_config_as_people_type_it(tmp_path, monkeypatch, encoding):
     assert (read.steps, read.leg_steps, read.network.width) == (10**6, 1000, 7)
     assert read.network.groups == recipe.network.groups
     assert [stage.entropy for stage in read.stages] == [(1, 1)]
+
+
+def test_a_config_in_another_encoding_is_refused(tmp_path):
+    (tmp_path / "mine.toml").write_text("steps = 1e6", "utf-16")
+    with pytest.raises(AstrozooError, match="Save it as UTF-8"):
+        config.read_config(tmp_path / "mine.toml")
 
 
 @pytest.mark.parametrize(

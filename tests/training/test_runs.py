@@ -114,7 +114,7 @@ def test_nothing_is_overwritten(run, tiny, tmp_path):
             train(out, tiny)
     with pytest.raises(AstrozooError, match="no run to resume"):
         train(tmp_path, resume=True)
-    with RunDir(run).held(), pytest.raises(AstrozooError, match="Another process"):
+    with RunDir(run).held(), pytest.raises(AstrozooError, match="Another run"):
         train(run, resume=True)
 
 

@@ -15,11 +15,11 @@ from ...agents.expert.network import layout_of
 from ...agents.expert.profile import profile_of
 from ...agents.expert.weights import FILE_NAME, ExpertWeights, shipped
 from ...agents.neural.weights import Arrays, pack, require_shapes, unpack
-from ...arena.pools import usable_cores
 from ...envs.core.rng import derive_seed
 from ...envs.engine import find_game
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.files import as_path, write_whole
+from ...envs.utils.machine import usable_cores
 from ...envs.utils.settings import Section
 from ...envs.utils.text import plain
 from ..config import schedule_value, stage_steps
