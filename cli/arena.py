@@ -140,7 +140,7 @@ def match_options(game: str, pairs: list[str] | None) -> dict[str, Any]:
 
 def unpickled(agent: str, game: str) -> Any:
     """The model of a zip or of a run with a user's own policy. Other agents stay as named."""
-    from ..training.loading import load, needs_pickle
+    from ..training.ppo.loading import load, needs_pickle
 
     if not needs_pickle(agent):
         return agent

@@ -29,9 +29,9 @@ from ..envs.utils.errors import AstrozooError
 from ..envs.utils.files import make_folder, require_new, write_whole
 from ..envs.utils.text import find, plain
 from ..envs.utils.validation import MAX_SEED, whole_number
-from .config import CURRENT, SNAPSHOTS, Config, default_config
-from .loading import Source
-from .run_dir import RunDir
+from .ppo.config import CURRENT, SNAPSHOTS, Config, default_config
+from .ppo.loading import Source
+from .run.folder import RunDir
 from .runs import train
 
 ATTACKS = ("ppo", "exploiters", "cma", "lookahead")

@@ -17,8 +17,8 @@ from ..agents.neural import require_spaces
 from ..agents.neural.architecture import NetworkConfig, NetworkLayout
 from ..agents.neural.weights import Arrays
 from ..envs.utils.errors import AstrozooError
-from .config import default_config
 from .network import TorchNetwork
+from .ppo.config import default_config
 
 _ILLEGAL = -1e8
 # The inherited arguments that describe Stable-Baselines3's network, each with the values that say

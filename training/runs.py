@@ -10,16 +10,16 @@ from ..envs.engine import find_game
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.text import find
 from ..envs.utils.validation import MAX_SEED, read_number, whole_number
-from .callbacks import parse_callbacks
-from .config import Config, R, RunConfig, default_config, extended, read_config
-from .custom_policy import PolicySpec, parse_policy
 from .expert import ExpertConfig, ExpertTrainer, default_expert_config
-from .loading import Source, custom_run, weights_of
-from .monitor import Progress
-from .multi_seed import run_seeds
-from .ppo import Device
-from .run_dir import RunDir
-from .trainer import RunSetup, run
+from .ppo.callbacks import parse_callbacks
+from .ppo.config import Config, R, RunConfig, default_config, extended, read_config
+from .ppo.custom_policy import PolicySpec, parse_policy
+from .ppo.loading import Source, custom_run, weights_of
+from .ppo.model import Device
+from .ppo.trainer import RunSetup, run
+from .run.folder import RunDir
+from .run.monitor import Progress
+from .run.seeds import run_seeds
 
 ConfigSource = RunConfig | Mapping[str, Any] | Source | None
 

@@ -108,7 +108,7 @@ def stock_share(game: str) -> float:
 
 def recipe_share(game: str) -> float:
     """For one segment of `astrozoo train`, with no searching teacher."""
-    from astrozoo.training.ppo import Learner
+    from astrozoo.training.ppo.model import Learner
 
     from ..learner import fine_tune
 

@@ -95,7 +95,7 @@ def assert_two_seeds(out, run):
 
 
 def test_seeds_are_trained_plotted_and_resumed(astrozoo, run, recipe, tmp_path, monkeypatch):
-    monkeypatch.setattr("astrozoo.training.multi_seed.usable_cores", lambda: 1)
+    monkeypatch.setattr("astrozoo.training.run.seeds.usable_cores", lambda: 1)
     arguments = "train", DICE, "--out", tmp_path / "runs"
     assert astrozoo(*arguments, "--config", recipe, "--seeds", "2")[0] == 0
     assert_two_seeds(tmp_path / "runs", run)

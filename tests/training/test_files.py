@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from astrozoo import agents, envs, training
 from astrozoo.agents.neural import weights
 from astrozoo.envs import AstrozooError
-from astrozoo.training import config
-from astrozoo.training.run_dir import Checkpoint
+from astrozoo.training.ppo import config
+from astrozoo.training.run.folder import Checkpoint
 from support import DICE
 
 KEPT = Path(__file__).parents[1] / "stored" / "training"

@@ -9,9 +9,9 @@ import pytest
 from astrozoo import agents, arena, envs, training
 from astrozoo.agents.scripted import held_out
 from astrozoo.agents.search.agent import AnalysingAgent
-from astrozoo.training.config import next_segment
-from astrozoo.training.league import League
-from astrozoo.training.teacher_env import TeacherVecEnv
+from astrozoo.training.ppo.config import next_segment
+from astrozoo.training.ppo.league import League
+from astrozoo.training.ppo.teacher_env import TeacherVecEnv
 from support import DICE, every_game
 
 TEMPERATURE = 0.1

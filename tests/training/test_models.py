@@ -215,8 +215,8 @@ def test_a_model_that_has_changed_never_gets_its_earlier_games(tmp_path, change)
 
 def test_auto_passes_over_a_gpu_that_torch_cannot_compute_on(monkeypatch):
     """The device "meta" holds tensors, and has no numbers to give back."""
-    monkeypatch.setattr(training.ppo, "get_device", lambda name: torch.device("meta"))
-    assert training.ppo.find_device("auto") == torch.device("cpu")
+    monkeypatch.setattr(training.ppo.model, "get_device", lambda name: torch.device("meta"))
+    assert training.ppo.model.find_device("auto") == torch.device("cpu")
 
 
 def test_a_trainer_without_masks_is_stopped_at_once():

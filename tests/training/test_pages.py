@@ -5,8 +5,8 @@ from pathlib import Path
 
 from astrozoo.agents.neural.architecture import Group, NetworkConfig
 from astrozoo.envs.drawing.markdown import fill_in, markdown_table
-from astrozoo.training.config import Config, Stage
 from astrozoo.training.expert.config import ExpertConfig, ExpertStage
+from astrozoo.training.ppo.config import Config, Stage
 
 PAGE = Path(__file__).parents[2] / "docs" / "training.md"
 EXPERT_PAGE = PAGE.with_name("expert.md")

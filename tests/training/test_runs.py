@@ -14,11 +14,11 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from astrozoo import agents, arena, envs, training
 from astrozoo.agents.neural.weights import Weights, pretrained_weights, unpack
 from astrozoo.envs import AstrozooError
-from astrozoo.training.config import extended, next_segment, stage_steps
-from astrozoo.training.league import League
 from astrozoo.training.muon import Muon
-from astrozoo.training.run_dir import RunDir
-from astrozoo.training.teacher_env import TeacherVecEnv
+from astrozoo.training.ppo.config import extended, next_segment, stage_steps
+from astrozoo.training.ppo.league import League
+from astrozoo.training.ppo.teacher_env import TeacherVecEnv
+from astrozoo.training.run.folder import RunDir
 from support import DICE, every_game, quick
 
 

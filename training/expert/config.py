@@ -7,9 +7,9 @@ from pydantic import Field
 
 from ...envs.engine import find_game
 from ...envs.utils.settings import Section
-from ..config import RunConfig, read_config
+from ..ppo.config import RunConfig, read_config
 
-_RECIPES = Path(__file__).with_name("recipes")
+_RECIPES = Path(__file__).parents[1] / "recipes"
 _Share = Annotated[float, Field(ge=0, le=1)]
 _Rate = Annotated[float, Field(gt=0, le=0.1)]
 
@@ -59,7 +59,7 @@ class ExpertConfig(RunConfig):
 def default_expert_config(game: str) -> ExpertConfig:
     """A game's recipe, or the generic one."""
     name = find_game(game).NAME
-    path = _RECIPES / f"{name}.toml"
+    path = _RECIPES / name / "expert.toml"
     return ExpertConfig(game=name).changed(
         read_config(path, ExpertConfig) if path.is_file() else {}
     )

@@ -20,7 +20,7 @@ from ...envs.core.records import States
 from ...envs.core.rng import derive_seed
 from ...envs.engine import EnvConfig, find_game
 from ...envs.utils.validation import Ints
-from ..evaluation import TableResult
+from ..ppo.evaluation import TableResult
 from .config import ExpertConfig, ExpertStage
 from .games import Lineups, Player, Samples, games_kernel
 

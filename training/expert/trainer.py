@@ -22,10 +22,10 @@ from ...envs.utils.files import as_path, write_whole
 from ...envs.utils.machine import usable_cores
 from ...envs.utils.settings import Section
 from ...envs.utils.text import plain
-from ..config import schedule_value, stage_steps
-from ..evaluation import Evaluation
-from ..monitor import Progress, curve_of, save_curve
-from ..run_dir import RunDir
+from ..ppo.config import schedule_value, stage_steps
+from ..ppo.evaluation import Evaluation
+from ..run.folder import RunDir
+from ..run.monitor import Progress, curve_of, save_curve
 from .config import ExpertConfig, ExpertStage
 from .league import ExpertLeague, Played
 from .model import ValueModel

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from ..arena.pools import LocalPool, Pool, RayPool, can_have_workers, run_jobs
-from ..envs.engine import GAMES, find_game
-from ..envs.utils.errors import AstrozooError, require_extra
-from ..envs.utils.machine import usable_cores
-from ..envs.utils.validation import MAX_SEED, whole_number
-from .config import Config
+from ...arena.pools import LocalPool, Pool, RayPool, can_have_workers, run_jobs
+from ...envs.engine import GAMES, find_game
+from ...envs.utils.errors import AstrozooError, require_extra
+from ...envs.utils.machine import usable_cores
+from ...envs.utils.validation import MAX_SEED, whole_number
+from ..ppo.config import Config
+from ..ppo.trainer import RunSetup, Trainer, run
+from .folder import RunDir
 from .monitor import Progress, mean_curve, save_curve
-from .run_dir import RunDir
-from .trainer import RunSetup, Trainer, run
 
 _MAX_SEEDS = 1000
 

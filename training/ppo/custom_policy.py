@@ -9,9 +9,9 @@ from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.save_util import load_from_zip_file
 
-from ..envs.utils.errors import AstrozooError
-from ..envs.utils.text import find
-from .policy import NETWORK_ARGUMENTS, GamePolicy
+from ...envs.utils.errors import AstrozooError
+from ...envs.utils.text import find
+from ..policy import NETWORK_ARGUMENTS, GamePolicy
 
 # The arguments of `GamePolicy` that a config has keys for.
 _CONFIG_KEYS = ("game", "network", "temperature")

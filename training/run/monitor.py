@@ -15,11 +15,11 @@ from rich import progress as bars
 from rich.console import Console
 from stable_baselines3.common.callbacks import BaseCallback
 
-from ..arena.report.stats import Tally, mean_of
-from ..envs.utils.errors import FileInUseError
-from ..envs.utils.files import unless_in_use, write_whole
-from .evaluation import Evaluation
-from .run_dir import RunDir
+from ...arena.report.stats import Tally, mean_of
+from ...envs.utils.errors import FileInUseError
+from ...envs.utils.files import unless_in_use, write_whole
+from ..ppo.evaluation import Evaluation
+from .folder import RunDir
 
 _MAX_PANELS_PER_ROW = 3
 

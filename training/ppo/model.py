@@ -17,11 +17,11 @@ from stable_baselines3.common.type_aliases import GymEnv
 from stable_baselines3.common.utils import explained_variance, get_device, update_learning_rate
 from torch import Tensor
 
-from ..envs.utils.errors import AstrozooError
+from ...envs.utils.errors import AstrozooError
+from ..muon import Muon
+from ..policy import NETWORK_ARGUMENTS, GamePolicy, entropy
 from .config import Config, Segment, schedule_value
 from .custom_policy import GIVEN_KWARGS, PolicySpec
-from .muon import Muon
-from .policy import NETWORK_ARGUMENTS, GamePolicy, entropy
 from .teacher_env import TeacherVecEnv
 
 Device = str | torch.device

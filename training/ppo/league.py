@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .. import agents, arena, envs
-from ..agents.scripted import habits_of, refuse_held_out, script_of, scripted_agent
-from ..agents.scripted.wild import wild_agent
-from ..agents.search.agent import AnalysingAgent
-from ..arena.tuning import SearchSpace
-from ..envs.engine import EnvConfig
-from ..envs.utils.errors import AstrozooError
-from ..envs.utils.text import find, plain
+from ... import agents, arena, envs
+from ...agents.scripted import habits_of, refuse_held_out, script_of, scripted_agent
+from ...agents.scripted.wild import wild_agent
+from ...agents.search.agent import AnalysingAgent
+from ...arena.tuning import SearchSpace
+from ...envs.engine import EnvConfig
+from ...envs.utils.errors import AstrozooError
+from ...envs.utils.text import find, plain
 from .config import BOT, CURRENT, EXPLOITER, SNAPSHOTS, WILD, Config, Segment
 
 _NOT_RULES = ("reward", "on_illegal", "observation")

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from pydantic import Field
 from stable_baselines3.common.policies import BasePolicy
 
-from .. import envs
-from ..agents.neural.architecture import Shapes
-from ..agents.neural.weights import (
+from ... import envs
+from ...agents.neural.architecture import Shapes
+from ...agents.neural.weights import (
     FILE_NAME,
     MODEL_NAME,
     Arrays,
@@ -24,12 +24,12 @@ from ..agents.neural.weights import (
     require_shapes,
     unpack,
 )
-from ..envs.utils.errors import AstrozooError
-from ..envs.utils.files import DRAFTS, LOCK, as_path, locked, write_whole
-from ..envs.utils.settings import Section
-from .config import Config, R, RunConfig, read_config
-from .evaluation import Evaluation
-from .policy import GamePolicy
+from ...envs.utils.errors import AstrozooError
+from ...envs.utils.files import DRAFTS, LOCK, as_path, locked, write_whole
+from ...envs.utils.settings import Section
+from ..policy import GamePolicy
+from ..ppo.config import Config, R, RunConfig, read_config
+from ..ppo.evaluation import Evaluation
 
 FORMAT = 1
 _MOMENTS = ("exp_avg", "exp_avg_sq")

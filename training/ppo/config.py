@@ -12,20 +12,20 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import Field, field_validator, model_validator
 
-from ..agents.neural.architecture import NetworkConfig
-from ..envs.core.rng import derive_seed
-from ..envs.engine import find_game
-from ..envs.utils.errors import AstrozooError
-from ..envs.utils.files import as_path
-from ..envs.utils.settings import Section
-from ..envs.utils.text import find, plain
-from ..envs.utils.validation import MAX_SEED
+from ...agents.neural.architecture import NetworkConfig
+from ...envs.core.rng import derive_seed
+from ...envs.engine import find_game
+from ...envs.utils.errors import AstrozooError
+from ...envs.utils.files import as_path
+from ...envs.utils.settings import Section
+from ...envs.utils.text import find, plain
+from ...envs.utils.validation import MAX_SEED
 
 MAX_BYTES = 2**20
 CURRENT, SNAPSHOTS, BOT = "current", "snapshots", "bot"
 # A bare word could be the folder of a run.
 WILD, EXPLOITER = "scripted:wild", "scripted:exploiter"
-_RECIPES = Path(__file__).with_name("configs")
+_RECIPES = Path(__file__).parents[1] / "recipes"
 _Amount = Annotated[float, Field(ge=0, le=1000)]
 Schedule = tuple[_Amount, _Amount]
 _SCHEDULES = ("learning_rate", "entropy", "shaping", "imitation", "smoothing", "teacher_plays")
@@ -191,7 +191,7 @@ class Config(RunConfig):
 def default_config(game: str) -> Config:
     """The recipe of a `game`, or the generic one if it has none."""
     name = find_game(game).NAME
-    path = _RECIPES / f"{name}.toml"
+    path = _RECIPES / name / "ppo.toml"
     return Config(game=name).changed(read_config(path) if path.is_file() else {})
 
 

@@ -4,11 +4,11 @@ from typing import Any
 
 from pydantic import Field
 
-from .. import arena
-from ..agents import Agent
-from ..agents.user.wrappers import runs_user_code
-from ..envs.core.rng import derive_seed
-from ..envs.utils.settings import Section
+from ... import arena
+from ...agents import Agent
+from ...agents.user.wrappers import runs_user_code
+from ...envs.core.rng import derive_seed
+from ...envs.utils.settings import Section
 from .config import Config
 from .league import League, OptionSet
 

@@ -5,7 +5,7 @@ from typing import Any
 from stable_baselines3.common.base_class import BaseAlgorithm
 from stable_baselines3.common.callbacks import BaseCallback, CallbackList, ConvertCallback
 
-from ..envs.utils.errors import AstrozooError
+from ...envs.utils.errors import AstrozooError
 
 
 def parse_callbacks(callback: Any) -> list[BaseCallback]:

@@ -10,18 +10,18 @@ import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.policies import BasePolicy
 
-from ..agents.neural import require_spaces
-from ..agents.neural.live import is_narrow
-from ..agents.neural.weights import Weights, pretrained_weights
-from ..envs.engine import find_game
-from ..envs.utils.errors import AstrozooError
-from ..envs.utils.files import as_path
-from ..envs.utils.text import plain
+from ...agents.neural import require_spaces
+from ...agents.neural.live import is_narrow
+from ...agents.neural.weights import Weights, pretrained_weights
+from ...envs.engine import find_game
+from ...envs.utils.errors import AstrozooError
+from ...envs.utils.files import as_path
+from ...envs.utils.text import plain
+from ..policy import GamePolicy
+from ..run.folder import RunDir
+from ..vec_env import make_vec_env
 from .config import Config
-from .policy import GamePolicy
-from .ppo import Device, GamePPO, find_device
-from .run_dir import RunDir
-from .vec_env import make_vec_env
+from .model import Device, GamePPO, find_device
 
 Source = str | os.PathLike[str]
 

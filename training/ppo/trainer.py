@@ -15,27 +15,27 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
-from .. import envs
-from ..agents import Agent
-from ..agents.neural.agent import Logits, NeuralAgent
-from ..agents.neural.live import policy_logits
-from ..agents.neural.network import Floats, Network
-from ..agents.neural.weights import Arrays, Label, Weights, layout_digest
-from ..envs.core.rng import derive_seed
-from ..envs.engine import find_game
-from ..envs.utils.errors import AstrozooError
-from ..envs.utils.files import write_whole
-from ..envs.utils.text import plain
+from ... import envs
+from ...agents import Agent
+from ...agents.neural.agent import Logits, NeuralAgent
+from ...agents.neural.live import policy_logits
+from ...agents.neural.network import Floats, Network
+from ...agents.neural.weights import Arrays, Label, Weights, layout_digest
+from ...envs.core.rng import derive_seed
+from ...envs.engine import find_game
+from ...envs.utils.errors import AstrozooError
+from ...envs.utils.files import write_whole
+from ...envs.utils.text import plain
+from ..policy import GamePolicy
+from ..run.folder import Checkpoint, RunDir, arrays_of, load_arrays
+from ..run.monitor import Progress, curve_of, save_curve
 from .callbacks import RunCallback
 from .config import CURRENT, EXPLOITER, SNAPSHOTS, Config, Segment, next_segment
 from .custom_policy import PolicySpec
 from .evaluation import Evaluation, evaluate
 from .league import League
 from .loading import load_start
-from .monitor import Progress, curve_of, save_curve
-from .policy import GamePolicy
-from .ppo import Device, Learner
-from .run_dir import Checkpoint, RunDir, arrays_of, load_arrays
+from .model import Device, Learner
 from .teacher_env import TeacherVecEnv
 
 _SAMPLE_ENVS = 256

@@ -6,17 +6,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..agents import Agent
-from ..agents.search.agent import AnalysingAgent
-from ..agents.search.kernel import Analysis
-from ..agents.single_seat import make_single_seat_games
-from ..agents.user.wrappers import runs_user_code
-from ..envs.adapters.single_seat import SingleSeatGames
-from ..envs.engine import Decisions, tell_result
-from ..envs.utils.validation import Ints
+from ...agents import Agent
+from ...agents.search.agent import AnalysingAgent
+from ...agents.search.kernel import Analysis
+from ...agents.single_seat import make_single_seat_games
+from ...agents.user.wrappers import runs_user_code
+from ...envs.adapters.single_seat import SingleSeatGames
+from ...envs.engine import Decisions, tell_result
+from ...envs.utils.validation import Ints
+from ..vec_env import GameVecEnv
 from .config import Config
 from .league import League
-from .vec_env import GameVecEnv
 
 _SAMPLES, _SAMPLE_STRIDE = 40, 3
 # The log weight of a move that a search passed over. With none at all, the policy would spend its

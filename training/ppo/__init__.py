@@ -1,0 +1,1 @@
+"""Trains a policy with MaskablePPO, and with imitation of a teacher."""

@@ -1,0 +1,1 @@
+"""What every kind of training shares: the loop of segments, the checkpoint and the folder."""
