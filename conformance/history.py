@@ -51,7 +51,7 @@ def compiled_events(case: Case, options: Options) -> None:
     assert one.states.tobytes() == other.states.tobytes() == env.game_state.tobytes()
 
 
-@check(applies_to=lambda case: hasattr(case.rules, "Events"))
+@check(applies_to=lambda case: len(case.rules.Events) > 0)
 def events_have_their_facts(case: Case, options: Options) -> None:
     """Each announcement has the facts that its kind of event declares."""
 

@@ -107,7 +107,7 @@ def full_observations(case: Case, options: Options) -> None:
 
 
 def _has_full_view(case: Case) -> bool:
-    return hasattr(case.rules, "FullView")
+    return case.rules.FullView is not case.rules.View
 
 
 @check(applies_to=_has_full_view)

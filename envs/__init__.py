@@ -1,22 +1,21 @@
 """The games, and every way to play them."""
 
 from pathlib import Path
-from types import ModuleType
-from typing import Any, cast
+from typing import Any
 
 from .adapters.aec import AECGame
 from .adapters.parallel import ParallelGame
 from .adapters.registries import enter
 from .adapters.spec import GameSpec
-from .core.game import Game, validate_game
+from .core.game import resolve_game
 from .engine import (
     GAMES,
-    SIMULTANEOUS,
     Batch,
     Decisions,
     EnvConfig,
     Event,
     Step,
+    add_game,
     game_names,
     get_compiled_game,
     sample_actions,
@@ -212,21 +211,19 @@ def openspiel_game(game: str, seed: int | None = 0, **settings: Any) -> Any:
     return OpenSpielGame(game, seed, **settings)
 
 
-def register(game: Game) -> None:
+def register(game: object) -> None:
     """Add a game from outside the package, so that every interface knows it by its `NAME`.
 
     Args:
         game: A module with the members of `core.Game`. They are read now, so register it again
             after an edit.
     """
-    validate_game(game)
-    if game.NAME in GAMES:
-        raise AstrozooError(f"{game.NAME} is a built-in game. Give yours another NAME.")
-    # Kernels are kept for each game, and a module that was reloaded is still the same object.
-    copy = ModuleType(getattr(game, "__name__", game.NAME))
-    vars(copy).update({name: getattr(game, name) for name in dir(game) if name != "__class__"})
-    enter(game.NAME, game.VERSION, game.SIMULTANEOUS, cast(Game, copy))
+    resolved = resolve_game(game)
+    if resolved.NAME in GAMES:
+        raise AstrozooError(f"{resolved.NAME} is a built-in game. Give yours another NAME.")
+    add_game(resolved)
+    enter(resolved.NAME, resolved.VERSION, resolved.SIMULTANEOUS)
 
 
-for _name, _version in GAMES.items():
-    enter(_name, _version, _name in SIMULTANEOUS, f"{__name__}.{_name}")
+for _name, _listing in GAMES.items():
+    enter(_name, _listing.version, _listing.simultaneous)

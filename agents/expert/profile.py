@@ -118,7 +118,7 @@ def profile_of(game: str) -> Profile:
 
 @functools.cache
 def _profile(game: Game) -> Profile:
-    own, module = getattr(game, "EXPERT", {}), f"astrozoo.agents.games.{game.NAME}.expert"
+    own, module = game.EXPERT, f"astrozoo.agents.games.{game.NAME}.expert"
     if not own and game.NAME in GAMES:
         own = importlib.import_module(module).EXPERT
     changes = {find(key, Profile.__annotations__, "EXPERT key"): own[key] for key in own}

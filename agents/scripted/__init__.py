@@ -137,7 +137,7 @@ def random_agent(game: str, seed: int = 0) -> CompiledAgent:
 
 def script_of(game: str) -> Any:
     """The module of a `game`'s scripted bot, with `choose`, `Weights` and `STYLES`; or None."""
-    own = getattr(find_game(game), "BOT", None)
+    own = find_game(game).BOT
     if own is None and game in GAMES:
         return importlib.import_module(f"astrozoo.agents.games.{game}.bot")
     return own

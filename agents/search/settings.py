@@ -61,5 +61,5 @@ class SearchSettings(Settings):
 
 def settings_of(game: str, changes: Mapping[str, Any]) -> SearchSettings:
     """From a game's line of the table, or the `SEARCH` member of a game registered from outside."""
-    own = getattr(find_game(game), "SEARCH", SEARCH.get(game, {}))
+    own = find_game(game).SEARCH or SEARCH.get(game, {})
     return SearchSettings.parse({**own, **changes}, "search setting")

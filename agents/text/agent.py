@@ -176,7 +176,7 @@ class TextAgent(Agent):
         news = [*events[notes.events_told :], *notes.remarks]
         notes.events_told, notes.remarks = len(events), []
         rulebook = rulebook_of(game, decision.options)
-        start = prompts.opening(rulebook, getattr(game, "COMPOUND_HELP", ""))
+        start = prompts.opening(rulebook, game.COMPOUND_HELP)
         text = prompts.prompt(start, int(decision.seat[0]), news, decision.describe(0), moves)
         return _Question(row, decision, notes, moves, text)
 
@@ -255,11 +255,11 @@ class TextAgent(Agent):
 
     def _compound(self, text: str, decision: Decisions, moves: dict[int, str]) -> list[int]:
         """The actions of a compound move, tried out first, since none can be taken back."""
-        game: Any = find_game(self.game)
-        if not hasattr(game, "read_compound"):
+        game = find_game(self.game)
+        if game.read_compound is None:
             return []
         try:
-            steps: list[int] = game.read_compound(text, decision.options, moves)
+            steps = game.read_compound(text, decision.options, moves)
         except AstrozooError as error:
             raise UnreadableReplyError(str(error)) from None
         if steps:

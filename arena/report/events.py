@@ -6,7 +6,6 @@ import numpy as np
 
 from ...envs.adapters.spec import GameSpec
 from ...envs.core import Played
-from ...envs.core.game import events_of
 from ...envs.core.log import ACTOR, GAME, KIND, STEP
 from ...envs.engine import EVERYONE, MOVE, Playback
 from ...envs.utils.text import find
@@ -22,8 +21,7 @@ def stats_frame(moves: RunMoves, results: Any) -> Any:
     import pandas
 
     config, parts = moves.env_config, []
-    game = config.compiled.game
-    own_stats = getattr(game, "stats", None) if events_of(game) else None
+    own_stats = config.compiled.game.stats
     for ids, playback in moves.play_back():
         shape = len(ids), config.options.players
         stats = {"turn_order": _turn_order(playback, shape), "steps": playback.played[:, None]}
@@ -56,7 +54,7 @@ def history_frame(moves: RunMoves, agents: Any, kind: str | None, private: bool)
 
     config = moves.env_config
     codec, kinds, parts = config.compiled.recorder.codec, GameSpec.of(config).events, []
-    if kind is not None and events_of(config.compiled.game):
+    if kind is not None and len(config.compiled.game.Events):
         kind = find(kind, kinds, "kind of event")
     private = private or (kind in kinds and kinds[kind].private)
     for ids, playback in moves.play_back():

@@ -1,15 +1,11 @@
-"""Enters a game in astrozoo's, PettingZoo's and Gymnasium's registries."""
+"""Enters a game in PettingZoo's and Gymnasium's registries."""
 
 import gymnasium
 import pettingzoo
 
-from ..core.game import Game
-from ..engine import add_game
 
-
-def enter(name: str, version: int, simultaneous: bool, game: Game | str) -> None:
-    """Register a game, or the path of its module, under the id `astrozoo/NAME-vVERSION`."""
-    add_game(name, game)
+def enter(name: str, version: int, simultaneous: bool) -> None:
+    """Register a game under the id `astrozoo/NAME-vVERSION`."""
     env_id, kwargs = f"astrozoo/{name}-v{version}", {"game": name}
     if env_id in gymnasium.registry:
         return

@@ -17,7 +17,7 @@ def rules_of(game: Game) -> str:
 
 def rulebook_of(game: Game, options: GameOptions) -> str:
     """The game's own `rulebook(options)`, or else its rules with the options listed."""
-    if hasattr(game, "rulebook"):
+    if game.rulebook:
         return str(game.rulebook(options))
     chosen = ", ".join(f"{name}={value}" for name, value in options)
     return f"# {game.TITLE}\n\n{rules_of(game)}\n\nThe options of this game are: {chosen}.\n"

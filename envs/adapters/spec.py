@@ -10,7 +10,6 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from ..core.game import events_of
 from ..core.log import EventKinds
 from ..core.options import GameOptions
 from ..core.records import Field
@@ -126,8 +125,6 @@ class GameSpec:
         compiled, options = config.compiled, config.options
         view = compiled.FullView if config.full else compiled.game.View
         game = compiled.game
-        declared = getattr(game, "COMPONENTS", None)
-        tables = declared if isinstance(declared, dict) else {}
         return cls(
             name=game.NAME,
             title=game.TITLE,
@@ -142,11 +139,11 @@ class GameSpec:
             action_blocks={block.name: block.actions for block in game.Actions},
             action_names=compiled.action_names,
             Phase=game.Phase,
-            components={name: np.array(table) for name, table in tables.items()},
-            events=_event_specs(events_of(game)),
+            components={name: np.array(table) for name, table in game.COMPONENTS.items()},
+            events=_event_specs(game.Events),
             rules=rules_of(game),
             rulebook=rulebook_of(game, options),
-            short_game=dict(getattr(game, "SHORT_GAME", {})),
+            short_game=dict(game.SHORT_GAME),
         )
 
     def __repr__(self) -> str:

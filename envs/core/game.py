@@ -1,8 +1,15 @@
 """What a game provides. Everything else in astrozoo is written once, against this."""
 
+import difflib
+import inspect
 import re
+import sys
+from collections.abc import Callable, Mapping
 from enum import IntEnum
-from typing import Any, Protocol
+from types import ModuleType
+from typing import Any, Protocol, cast
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from ..utils.errors import AstrozooError
 from .actions import ActionBlocks, Mask
@@ -37,14 +44,7 @@ class GameState(Record):
 class Game(Protocol):
     """A game is a module with these members. The functions down to `check` are `@rule`s.
 
-    It may also have these, which docs/adding_a_game.md describes:
-
-    - `Events`, the kinds of event that it announces, and `stats(played)`, which adds them up;
-    - `FullView`, which extends `View`, with the rule `observe_full(state, seat, view)`;
-    - `GUIDE`, a `drawing.guide.Guide`, with which the browser's table teaches the game;
-    - `COMPONENTS`, its constant tables by name;
-    - the record `Beliefs`, the rule `witness(beliefs, start, seat, events)`, which adds new events
-      to it, and `recall(beliefs, seat, worlds, stream)`, which refines `resample` by it.
+    It may also have the [optional members](../adding_a_game.md#optional-members).
 
     In every function, `state` is a `State` and `seat` is an absolute seat. A `viewer` is a seat, or
     None for a spectator.
@@ -61,6 +61,25 @@ class Game(Protocol):
     View: type[ViewRecord]
     Actions: type[ActionBlocks]
     Phase: type[IntEnum]
+
+    # The optional members. A registered game has them all, with these values if it gave none.
+    Events: type[EventKinds] = EventKinds
+    stats: Callable[..., Any] | None = None
+    FullView: type[ViewRecord] = ViewRecord  # becomes `View`
+    observe_full: Callable[..., None] | None = None
+    check_playable: Callable[..., None] | None = None
+    Beliefs: type[Record] | None = None
+    witness: Callable[..., None] | None = None
+    recall: Callable[..., None] | None = None
+    COMPONENTS: Mapping[str, Any] = {}
+    GUIDE: Any = None
+    rulebook: Callable[..., str] | None = None
+    SHORT_GAME: Mapping[str, Any] = {}
+    read_compound: Callable[..., list[int]] | None = None
+    COMPOUND_HELP: str = ""
+    BOT: Any = None
+    SEARCH: Mapping[str, Any] = {}
+    EXPERT: Mapping[str, Any] = {}
 
     def __hash__(self) -> int: ...
 
@@ -110,23 +129,75 @@ class Game(Protocol):
         """A legal `action` in words that fit the position, from what the seat knows."""
 
 
-def events_of(game: Game) -> list[EventKinds]:
-    """The kinds of event that a game declares."""
-    declared = getattr(game, "Events", None)
-    return list(declared) if isinstance(declared, type) and issubclass(declared, EventKinds) else []
+_DEFAULTS = {name: vars(Game)[name] for name in Game.__annotations__ if name in vars(Game)}
+_MEMBERS = [*Game.__annotations__, *(name for name in vars(Game) if not name.startswith("_"))]
 
 
-def full_view_of(game: Game) -> type[ViewRecord]:
-    """The class of a game's full view, which by default is its view."""
-    return getattr(game, "FullView", game.View) if hasattr(game, "observe_full") else game.View
+def resolve_game(module: object) -> Game:
+    """Check a game's module, and return a copy of it that has every optional member.
 
-
-def validate_game(game: Game) -> None:
-    """Refuse a module that does not keep the contract, naming what is missing."""
-    members = [*Game.__annotations__, *(name for name in vars(Game) if not name.startswith("_"))]
-    if missing := [name for name in members if not hasattr(game, name)]:
+    Kernels are kept for each copy, so a module that is reloaded and resolved again gets new ones.
+    """
+    given = {name: getattr(module, name) for name in dir(module) if name != "__class__"}
+    if missing := [name for name in _MEMBERS if name not in given and name not in _DEFAULTS]:
         raise AstrozooError(f"This is not yet a game: it lacks {', '.join(missing)}.")
-    luck, full_view = game.State.fields.get("luck"), full_view_of(game)
+    _check_optional_members(given)
+    beside_check = getattr(sys.modules.get(given["check"].__module__), "check_playable", None)
+    derived = {"FullView": given["View"], "check_playable": beside_check}
+    copy = ModuleType(given["NAME"])
+    vars(copy).update(_DEFAULTS | derived | given)
+    _check_contract(game := cast(Game, copy))
+    return game
+
+
+def _check_optional_members(given: dict[str, Any]) -> None:
+    """Refuse an optional member that has the wrong type, or is misspelt."""
+    functions = filter(inspect.isfunction, given.values())
+    # A function or constant that the game's own functions use is no misspelt member.
+    helpers = {name for function in functions for name in function.__code__.co_names}
+    spare = {
+        name: value
+        for name, value in given.items()
+        if not (name in _MEMBERS or name.startswith("_") or isinstance(value, ModuleType | int))
+        and (inspect.isclass(value) or name not in helpers)
+    }
+    for member in _DEFAULTS:
+        if member in given and not _fits(member, given[member]):
+            raise AstrozooError(
+                f"The {member} of {given['NAME']} must be "
+                f"{inspect.formatannotation(Game.__annotations__[member])}, not {given[member]!r}."
+            )
+        for name, value in () if member in given else spare.items():
+            if _is_misspelling(name, value, member):
+                raise AstrozooError(
+                    f"The game {given['NAME']} has {name}, but no {member}. Rename it to {member}, "
+                    f"or to _{name} if it is something else."
+                )
+
+
+def _is_misspelling(name: str, value: Any, member: str) -> bool:
+    """Whether a value could be this member, and has nearly its name."""
+    one, other = (each.lower().replace("_", "") for each in (name, member))
+    if sorted(one) != sorted(other) and difflib.SequenceMatcher(None, one, other).ratio() < 0.86:
+        return False
+    if member.islower():
+        return inspect.isfunction(value)
+    return _fits(member, value) and inspect.isclass(value) != member.isupper()
+
+
+def _fits(member: str, value: Any) -> bool:
+    """Whether a value has the type that `Game` declares for a member."""
+    config = ConfigDict(arbitrary_types_allowed=True, strict=True)
+    try:
+        TypeAdapter(Game.__annotations__[member], config=config).validate_python(value)
+    except ValidationError:
+        return False
+    return True
+
+
+def _check_contract(game: Game) -> None:
+    luck, full_view = game.State.fields.get("luck"), game.FullView
+    recalling = [game.Beliefs, game.witness, game.recall]
     demands = {
         "a NAME of lower-case letters, digits and underscores": re.fullmatch(
             "[a-z][a-z0-9_]*", game.NAME
@@ -140,10 +211,9 @@ def validate_game(game: Game) -> None:
         "a View with a field `phase`": "phase" in game.View.fields,
         "a FullView that extends View with ViewRecords": issubclass(full_view, game.View)
         and all(cell.field.element == "int16" for cell in cells_of(full_view)),
-        "Beliefs, witness and recall together": len(
-            {hasattr(game, name) for name in ("Beliefs", "witness", "recall")}
-        )
-        == 1,
+        "observe_full for its FullView": game.observe_full or full_view is game.View,
+        "Beliefs, witness and recall together": all(recalling) or not any(recalling),
+        "Events for its stats or recall": len(game.Events) or not (game.stats or game.recall),
         "at most 4096 actions": len(game.Actions.names()) <= 4096,
     }
     for demand, met in demands.items():

@@ -98,9 +98,9 @@ class Guide:
     recap: Callable[[Any, int, Past, str], str | None] = lambda state, seat, past, caption: None
 
 
-def guide_of(game: object) -> Guide:
+def guide_of(game: Any) -> Guide:
     """A game's guide, or one that adds nothing."""
-    return getattr(game, "GUIDE", Guide())
+    return game.GUIDE or Guide()
 
 
 def since(past: Past, *kinds: str) -> Past:

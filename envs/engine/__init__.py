@@ -11,7 +11,7 @@ from .history import EventList, History, Trajectory, blank_origins
 from .one_game import ILLEGAL, OVER, PAID, SEAT, TRY
 from .playback import Moves, Playback
 from .pool import GamePool, memory_size, require_memory
-from .registry import GAMES, SIMULTANEOUS, add_game, find_game, game_names
+from .registry import GAMES, add_game, find_game, game_names
 from .replay_format import (
     REPLAY_FORMAT,
     REPLAY_MAGIC,
@@ -44,7 +44,6 @@ __all__ = [
     "REPLAY_SUFFIX",
     "SEAT",
     "SEAT_BITS",
-    "SIMULTANEOUS",
     "STATE_PREFIX",
     "TRY",
     "Autopilot",

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.compiler import address_of, warm_shared
-from ..core.game import Game, events_of, full_view_of
+from ..core.game import Game
 from ..core.records import States, as_bytes, from_bytes
 from ..utils.errors import AstrozooError, InvariantError
 from ..utils.text import find, listing
@@ -38,13 +38,12 @@ class CompiledGame:
         self.game, self.checked, self.entries = game, checked, entries_of(game)
         self.action_names = game.Actions.names()
         self.action_count = len(self.action_names)
-        self.FullView = full_view_of(game)
+        self.FullView = game.FullView
         self.observation_size = game.View.dtype.itemsize // 2
         self.full_size = self.FullView.dtype.itemsize // 2
         self._observers: dict[tuple[Form, bool], Observer] = {}
         self._check = check_kernel(game)
-        recalls = events_of(game) and hasattr(game, "recall")
-        self.recall = recall_kernel(game, checked) if recalls else None
+        self.recall = recall_kernel(game, checked) if game.recall else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return get_compiled_game, (self.game.NAME, self.checked)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.compiler import assign, compiled_once, on_stack, records_at, rule
-from ..core.game import MAX_SEATS, Game, Outcome, full_view_of
+from ..core.game import MAX_SEATS, Game, Outcome
 from ..core.helpers import clear
 from ..core.records import INT64_MAX, INT64_MIN, Array, Record, field
 from ..core.rng import Stream, draw_bits, mix, seed_streams
@@ -121,11 +121,10 @@ def entries_of(game: Game) -> Entries:
         own_resample(state, seat, stream)
 
     step = compiled_once(game.step, (state, int, int), f"{game.NAME} step", game.NAME)
-    if full_view_of(game) is game.View:
+    if (extend := game.observe_full) is None or game.FullView is game.View:
         return Entries(start, step, settle, legal, observe, observe, resample)
-    extend = game.observe_full  # type: ignore[attr-defined]
 
-    @once(state, int, full_view_of(game).dtype)
+    @once(state, int, game.FullView.dtype)
     def observe_full(state: Any, seat: int, view: Any) -> None:
         clear(view)
         observe(state, seat, view)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.game import Game, events_of
+from ..core.game import Game
 from ..core.log import ACTOR, FACTS, KIND, SEAT, line_of
 from ..utils.text import seat_name
 from .entries import NOBODY
@@ -61,7 +61,7 @@ class EventCodec:
 
     def __init__(self, game: Game) -> None:
         self._game, self.action_names = game, game.Actions.names()
-        self._kinds = events_of(game)
+        self._kinds = list(game.Events)
         # A row holds a hash of an undeclared line, which is kept here with its kind.
         self._lines: dict[int, tuple[str, str]] = {}
         self._read = functools.lru_cache(_REMEMBERED)(self._read_anew)

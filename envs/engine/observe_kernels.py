@@ -1,7 +1,6 @@
 """The compiled loops that read states: seats' views, resampling, and a critic's flat state."""
 
 import functools
-import sys
 from enum import Enum
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -144,10 +143,9 @@ def check_kernel(game: Game) -> Kernel:
     """Raises at the first state that breaks an invariant, leaving its index in `progress`.
 
     Unless it is `strict`, only the invariants that compiled code relies on count: the rule
-    `check_playable`, if the module of the game's `check` has one.
+    `check_playable`, if the game has one.
     """
-    check = game.check
-    check_playable = getattr(sys.modules[check.__module__], "check_playable", check)
+    check, check_playable = game.check, game.check_playable or game.check
 
     def check_all(states: Any, strict: bool, progress: Any) -> None:
         for index in range(len(states)):

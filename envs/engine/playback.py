@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.compiler import TAPE_WIDTH, Kernel, array_of, assign, rule, start_tape
-from ..core.game import Game, Outcome, events_of
+from ..core.game import Game, Outcome
 from ..core.log import GAME, STEP, announce, overhearing
 from ..core.records import States, as_bytes, from_bytes
 from ..core.rng import mix, seed_streams
@@ -38,7 +38,7 @@ class Recorder:
 
     def __init__(self, game: Game) -> None:
         self.game, self.codec = game, EventCodec(game)
-        self.kernel = _playback_kernel(game) if events_of(game) else None
+        self.kernel = _playback_kernel(game) if len(game.Events) else None
         self._lock = threading.Lock()  # the kernel has one tape
 
     def play(

@@ -14,7 +14,7 @@ from astrozoo.agents import search
 from astrozoo.agents.search import halving, search_agent
 from astrozoo.agents.search.candidates import advisers_of
 from astrozoo.envs import core
-from astrozoo.envs.core.game import validate_game
+from astrozoo.envs.core.game import resolve_game
 from astrozoo.envs.engine import registry
 from support import DICE, decisions_at, every_game, quick, samples, scrambled
 
@@ -273,7 +273,7 @@ def nim():
         SIMULTANEOUS=False,
         Phase=IntEnum("Phase", ["TAKING"], start=0),
     )
-    validate_game(game)
+    game = resolve_game(game)
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(registry._games, "nim", game)
         yield game
@@ -288,6 +288,6 @@ def test_a_game_from_outside_gets_search_for_free(nim, stones):
 
 
 def test_a_game_from_outside_may_bring_its_own_settings(nim, monkeypatch):
-    monkeypatch.setattr(nim, "SEARCH", {"budget": 77, "margin": 3}, raising=False)
+    monkeypatch.setattr(nim, "SEARCH", {"budget": 77, "margin": 3})
     assert agents.make("search", "nim").settings.budget == 77
     assert agents.make("search:5", "nim").settings.margin == 3

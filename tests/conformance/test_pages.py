@@ -45,4 +45,4 @@ def test_cited_rules_exist(game):
 
 @every_built_in_game
 def test_the_registry_matches_the_game(game):
-    assert (game, GAMES[game]) == (find_game(game).NAME, find_game(game).VERSION)
+    assert GAMES[game].simultaneous == find_game(game).SIMULTANEOUS

@@ -157,7 +157,7 @@ def test_a_hint_that_fails_leaves_the_move_to_the_person():
 
 
 def test_a_game_without_a_guide_lists_its_moves_by_block(monkeypatch):
-    monkeypatch.delattr(envs.engine.find_game(PRINCE), "GUIDE")
+    monkeypatch.setattr(envs.engine.find_game(PRINCE), "GUIDE", None)
     session = Session(Opponents(PRINCE, hint="scripted", options={"max_turns": 3}), seed=0)
     scenes = list(scenes_of(session))
     assert {group["title"] for scene in scenes for group in scene["menu"]} >= {"", "Buy"}
