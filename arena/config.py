@@ -12,7 +12,6 @@ from .. import agents
 from ..agents.registry import is_user_code, names_user_code
 from ..agents.scripted import script_of
 from ..agents.user.importing import is_imported
-from ..envs.core.rng import derive_seed
 from ..envs.engine import GAMES, EnvConfig, find_game
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.text import find, plain, printable
@@ -47,17 +46,13 @@ class Entrant:
         """Whether it is a user's bot that a process of its own can import."""
         return names_user_code(self.source) and not self.live
 
-    def require_unchanged(self, found: Fingerprint) -> None:
+    def require_unchanged(self, found: Fingerprint | None) -> None:
         """Refuse an agent that was made again from `source`, and is not the one that began."""
         if self.fingerprint not in (None, found):
             raise AstrozooError(
                 f"The code or weights of {self.label} changed during the run, whose results would "
                 "be of two agents. Measure a copy that nothing writes to."
             )
-
-    def make(self, game: str, seed: int, index: int) -> agents.Agent:
-        """Make the agent, with a seed derived from the match's and its own position."""
-        return agents.make(self.source, game, derive_seed(seed, f"entrant {index}"))
 
 
 def read_entrants(given: Any) -> tuple[Entrant, ...]:

@@ -2,28 +2,59 @@
 
 import threading
 import traceback
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
+import numpy as np
+
 from .. import envs
-from ..agents import Agent
-from ..agents.registry import warm_agent
 from ..agents.search.kernel import Analysis
 from ..agents.single_seat import make_opponents
+from ..arena.config import read_entrants
+from ..arena.isolation import ClosedError, CrashError, Player, PlayerConfig, Players, RemoteError
 from ..envs.engine import EnvConfig, find_game, tell_result
 from ..envs.utils.answers import AGENT_ERRORS
 from ..envs.utils.errors import AstrozooError, IllegalActionError
 from ..envs.utils.text import plain, seat_name
 from ..envs.utils.validation import one_action, seat_number
 
+# How long a question waits for a user's bot that is still busy with an earlier one.
+_PATIENCE_SECONDS = 2.0
+
 
 class AgentFailure(AstrozooError):
     """An agent raised or moved illegally. Its own message is left out, as it may tell a secret."""
 
 
+class _Holder:
+    """An agent at the table, which takes one question at a time, and is replaced if it hangs."""
+
+    def __init__(self, make: Callable[[], Player]) -> None:
+        self._make, self.player = make, make()
+        self.name = self.player.traits.name
+        self.busy, self._queue, self._is_closed = threading.Lock(), threading.Lock(), False
+
+    @contextmanager
+    def asked(self) -> Iterator[Player]:
+        """Wait until the player is free, and hold it. A built-in agent always ends its call."""
+        with self._queue:
+            patience = _PATIENCE_SECONDS if self.player.traits.runs_user_code else -1
+            if self._is_closed or not self.busy.acquire(timeout=patience):
+                self.player.close()
+                self._is_closed = True  # until one loads: its file may have been broken since
+                self.player, self.busy, self._is_closed = self._make(), threading.Lock(), False
+                self.busy.acquire()
+            player, busy = self.player, self.busy
+        try:
+            yield player
+        finally:
+            busy.release()
+
+
 class Opponents:
-    """The agents in the other seats, and the one that gives the person hints.
+    """The agents in the other seats, and the one that gives the person hints. Close it after use.
 
     Args:
         game: The game's name.
@@ -55,22 +86,23 @@ class Opponents:
                 f"not {len(agents)}. Name fewer agents, or change the option players."
             )
         self.seat = seat_number(seat, players)
-        self._busy: dict[int, threading.Lock] = {}
-        named = [self._agent(each) for each in agents or [None]]
+        self._env_config, self._players = EnvConfig.parse(self.game, **self.options), Players()
+        self.close = self._players.close
+        named = [self._hire(each, number) for number, each in enumerate(agents or [None])]
         others = [each for each in range(players) if each != self.seat]
         self.agents = {each: named[min(n, len(named) - 1)] for n, each in enumerate(others)}
-        self.adviser = self._agent("expert" if hint is None else hint)
-        self._stand_ins: dict[int, Agent] = {}
+        self.adviser = self._hire("expert" if hint is None else hint, len(named))
+        self._stand_ins: dict[int, _Holder] = {}
         # Compile now, while the terminal can say so, rather than in play. The default adviser
         # waits for the first hint, which may never be asked for.
-        for agent in named + [self.adviser] * (hint is not None):
-            warm_agent(agent, EnvConfig.parse(self.game, **self.options))
+        for holder in named + [self.adviser] * (hint is not None):
+            holder.player.warm()
 
-    def _agent(self, source: Any) -> Agent:
-        agent = make_opponents(source, self.game)[0]
-        agent.vet(self.options)
-        self._busy.setdefault(id(agent), threading.Lock())
-        return agent
+    def _hire(self, source: Any = None, number: int = 0) -> _Holder:
+        """Make the holder of an agent, or for None of the game's default bot."""
+        [entrant] = read_entrants(make_opponents(None, self.game) if source is None else [source])
+        config = PlayerConfig(entrant, self._env_config, number=number)
+        return _Holder(partial(self._players.make, config))
 
     @property
     def names(self) -> list[str]:
@@ -81,52 +113,59 @@ class Opponents:
         return [names.get(seat, "you") for seat in range(self.options.players)]
 
     def choose(self, decisions: envs.Decisions) -> int:
-        """A legal move of the seat to act: an opponent's own, or a hint for the person."""
+        """Ask for a legal move of the seat to act: an opponent's own, or a hint for the person."""
         seat, mask = int(decisions.seat[0]), decisions.action_mask[0].copy()
-        with self._asking(self._holder(seat), seat) as agent:
-            action = one_action(agent.act(decisions)[0], len(mask))
-            if not mask[action]:
+        holder = self._stand_ins.get(seat, self.agents.get(seat, self.adviser))
+        with self._asking(holder, seat) as player:
+            [(_, answer)] = player.act_each(decisions)
+            if isinstance(answer, BaseException):
+                raise answer
+            if not mask[action := one_action(np.ravel(answer)[0], len(mask))]:
                 name = find_game(self.game).Actions.names()[action]
-                raise IllegalActionError(f"{agent.name} chose {name!r}.")
+                raise IllegalActionError(f"{holder.name} chose {name!r}.")
         return action
 
     def analyse(self, decisions: envs.Decisions) -> Analysis | None:
-        """What the adviser makes of the person's moves, if it is an agent that can say."""
-        with self._asking(self.adviser, self.seat) as agent:
-            return agent.analyse(decisions) if hasattr(agent, "analyse") else None
+        """Ask what the adviser makes of the person's moves, if it is an agent that can say."""
+        with self._asking(self.adviser, self.seat) as player:
+            return player.analyse(decisions)
 
     def tell_result(self, env: envs.AECGame) -> None:
         """Let every agent with a memory know that the game is over, unless it is still thinking."""
         game_id = int(env.decisions().game_id[0])
         rewards = env.rewards if self.agents else env.scores
         for seat in range(self.options.players):
-            agent = self.agents.get(seat, self.adviser)
-            if not self._busy[id(agent)].locked():
-                with suppress(AgentFailure), self._asking(agent, seat):
-                    tell_result(agent, game_id, seat, rewards[seat_name(seat)])
+            holder = self.agents.get(seat, self.adviser)
+            if holder.player.remembers and not holder.busy.locked():
+                with suppress(AgentFailure), self._asking(holder, seat) as player:
+                    tell_result(player, game_id, seat, rewards[seat_name(seat)])
 
     def relieve(self, seat: int) -> None:
         """Give an opponent's seat to the game's default bot, for the rest of this game."""
-        self._stand_ins[seat] = self._agent(None)
+        self._stand_ins[seat] = self._hire()
 
     def reinstate(self) -> None:
         """Give every seat back to its own agent."""
         self._stand_ins.clear()
 
-    def _holder(self, seat: int) -> Agent:
-        return self._stand_ins.get(seat, self.agents.get(seat, self.adviser))
-
     @contextmanager
-    def _asking(self, agent: Agent, seat: int) -> Iterator[Agent]:
-        """One question at a time for each agent, even if nobody waits for the last answer."""
+    def _asking(self, holder: _Holder, seat: int) -> Iterator[Player]:
+        """Hold an agent for one question, and turn its errors into an `AgentFailure`."""
         try:
-            with self._busy[id(agent)]:
-                yield agent
+            with holder.asked() as player:
+                yield player
         except AGENT_ERRORS as error:
-            traceback.print_exception(error)
+            if not isinstance(error, ClosedError):
+                traceback.print_exception(error)
             who = seat_name(seat) if seat in self.agents else "The hint"
-            illegal = isinstance(error, IllegalActionError)
-            what = "chose an illegal move" if illegal else f"raised {type(error).__name__}"
             raise AgentFailure(
-                f"{who} ({agent.name}) {what}. The terminal has the details."
+                f"{who} ({holder.name}) {_failure(error)}. The terminal has the details."
             ) from error
+
+
+def _failure(error: BaseException) -> str:
+    if isinstance(error, IllegalActionError):
+        return "chose an illegal move"
+    if isinstance(error, CrashError):
+        return "lost its process"
+    return f"raised {error.kind if isinstance(error, RemoteError) else type(error).__name__}"

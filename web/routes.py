@@ -1,6 +1,6 @@
 """The routes of the play and replay sites. No request can name an agent or a path."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -36,6 +36,7 @@ def play_app(session: Session) -> Starlette:
             command("new", session.new_game),
             command("save", session.save),
         ],
+        session.opponents.close,
     )
 
 
@@ -51,7 +52,9 @@ def folder_app(folder: Path) -> Starlette:
     return _with_viewer("/game", ReplayViewer(replays.find), routes)
 
 
-def _with_viewer(path: str, viewer: ReplayViewer, others: Sequence[Route] = ()) -> Starlette:
+def _with_viewer(
+    path: str, viewer: ReplayViewer, others: Sequence[Route] = (), *closers: Callable[[], None]
+) -> Starlette:
     routes = [
         page(path, "replay.html"),
         command("outline", viewer.outline),
@@ -60,4 +63,4 @@ def _with_viewer(path: str, viewer: ReplayViewer, others: Sequence[Route] = ()) 
         command("frame", viewer.frame),
         command("review", viewer.review),
     ]
-    return make_app([*others, *routes], viewer.close)
+    return make_app([*others, *routes], viewer.close, *closers)

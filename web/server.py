@@ -40,14 +40,14 @@ _HEADERS = {
 }
 
 
-def make_app(routes: Sequence[BaseRoute], close: Callable[[], None]) -> Starlette:
+def make_app(routes: Sequence[BaseRoute], *closers: Callable[[], None]) -> Starlette:
     """An app with these routes and the static files, which refuses strangers and other sites.
 
-    `serving` calls `close` at its end. A lifespan would wait for every request to be answered.
+    `serving` calls the `closers` at its end, since a lifespan would wait for every request.
     """
     static = Mount("/static", StaticFiles(directory=_STATIC))
     app = Starlette(routes=[*routes, static], middleware=[Middleware(BaseHTTPMiddleware, _guard)])
-    app.state.close, app.state.token = close, secrets.token_hex(24)
+    app.state.closers, app.state.token = closers, secrets.token_hex(24)
     return app
 
 
@@ -141,7 +141,8 @@ def serving(app: Starlette, port: int = 0) -> Iterator[str]:
     finally:
         server.should_exit = True
         thread.join(_CLOSING_SECONDS)
-        app.state.close()
+        for close in app.state.closers:
+            close()
 
 
 @contextmanager

@@ -1,1 +1,15 @@
-"""Runs a user's bot under a time limit, or in a process of its own."""
+"""Players: agents behind one protocol, in this process or in one of their own, timed or not."""
+
+from .local import PlayerConfig, warm_decisions
+from .players import Player, Players
+from .remote import ClosedError, CrashError, RemoteError
+
+__all__ = [
+    "ClosedError",
+    "CrashError",
+    "Player",
+    "PlayerConfig",
+    "Players",
+    "RemoteError",
+    "warm_decisions",
+]

@@ -9,6 +9,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 import weakref
 from collections.abc import Callable
@@ -36,6 +37,7 @@ class ForkServer:
     """
 
     def __init__(self, prepare: Callable[[], object]) -> None:
+        self._lock = threading.Lock()
         self._socket, theirs = socket.socketpair()
         with theirs:
             # A session of its own leaves Ctrl-C to this process.
@@ -51,7 +53,7 @@ class ForkServer:
     def start(self, target: Callable[[Connection], object]) -> Child:
         """Call `target`, which is pickled, in a new child with its end of the connection."""
         ours, theirs = socket.socketpair()
-        with ours, theirs:
+        with ours, theirs, self._lock:
             self._control.send(None)
             socket.send_fds(self._socket, [b"-"], [theirs.fileno()])
             child = Child(self._control.recv(), Connection(ours.detach()))
@@ -61,8 +63,9 @@ class ForkServer:
     def stop(self, child: Child, patience: float) -> int:
         """Hang up, wait a while, and kill a child with all that it started. Returns its status."""
         child.connection.close()
-        self._control.send((child.pid, patience))
-        status: int = self._control.recv()
+        with self._lock:
+            self._control.send((child.pid, patience))
+            status: int = self._control.recv()
         return status
 
 

@@ -80,8 +80,8 @@ def collect(
             stack.enter_context(locked(folder))
         require_new([folder / name for name in _FILES] if folder else (), overwrite)
         worker = stack.enter_context(contextlib.closing(MatchWorker(config)))
-        for agent in worker.agents:
-            refuse_held_out(agent)
+        for player in worker.players:
+            refuse_held_out(player.agent)
         chunks = play_chunks(worker, [range(config.deals)], executor)
         parts = _in_order(config, stack.enter_context(contextlib.closing(chunks)), progress)
         if folder:

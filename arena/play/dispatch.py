@@ -153,9 +153,10 @@ def _users_games(worker: MatchWorker) -> int | None:
     """How many games to play at once, or None if no agent is a user's."""
     if not worker.has_users:
         return None
-    if worker.concurrency:
-        return _GAMES_PER_TEXT_CALL * worker.concurrency
-    return _BATCHED_GAMES if worker.takes_batches else _UNBATCHED_GAMES
+    asked = [player.traits for player in worker.players if not player.bot]
+    if concurrency := max((each.concurrency for each in asked), default=0):
+        return _GAMES_PER_TEXT_CALL * concurrency
+    return _UNBATCHED_GAMES if all(each.one_at_a_time for each in asked) else _BATCHED_GAMES
 
 
 def _play_here(worker: MatchWorker, sizer: ChunkSizer, to_the_end: bool) -> Iterator[Chunk]:

@@ -224,7 +224,8 @@ def play_match(
                 log.append(chunk)
             results.add(chunk)
             on_progress(results.count, config.games)
-        report = Report(config, results, replays, worker.agents, reused)
+        agents = [player.agent for player in worker.players]
+        report = Report(config, results, replays, agents, reused)
         if folder:
             with unless_in_use("The results are saved. Close it, and resume the run."):
                 report.save(folder, overwrite=True)

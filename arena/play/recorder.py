@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...envs.core.game import Outcome
-from ...envs.engine import Decisions, GamePool, compiled_bot
+from ...envs.engine import Decisions, GamePool
 from ...envs.utils.validation import Ints
+from ..isolation import Player
 
 ARRAYS = (
     *("observation", "action_mask", "action", "outcome", "game_id", "seat", "agent", "truncated"),
@@ -21,13 +22,13 @@ class DecisionRecorder:
 
     Args:
         pool: The games.
-        agents: The run's players.
+        players: The run's players.
         ids: Each game's number in the run.
-        lineups: [games, players], the position in `agents` of each seat's player.
+        lineups: [games, players], the position in `players` of each seat's player.
     """
 
-    def __init__(self, pool: GamePool, agents: Sequence[Any], ids: Ints, lineups: Ints) -> None:
-        self._pool, self._agents, self._ids, self._lineups = pool, agents, ids, lineups
+    def __init__(self, pool: GamePool, players: Sequence[Player], ids: Ints, lineups: Ints) -> None:
+        self._pool, self._players, self._ids, self._lineups = pool, players, ids, lineups
         self._moves: list[tuple[NDArray[Any], ...]] = []
 
     def record(self, indices: Ints, actions: Ints) -> None:
@@ -35,9 +36,11 @@ class DecisionRecorder:
         # It observes again, since agents may edit their arrays.
         seen = Decisions(self._pool, indices, self._ids[indices])
         shown = seen.seat.copy(), seen.observation.copy(), seen.action_mask.copy()
-        agent = self._agents[self._lineups[indices[0], seen.seat[0]]]
+        player = self._players[self._lineups[indices[0], seen.seat[0]]]
         earned = self._pool.rewards[indices, seen.seat]
-        self._moves.append((indices, *shown, actions, earned, _probabilities(agent, seen, actions)))
+        if (chances := player.probabilities(seen, actions)) is None:
+            chances = np.zeros(seen.action_mask.shape, np.float32)
+        self._moves.append((indices, *shown, actions, earned, chances))
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         """The `ARRAYS`, once the games are over: game by game, and within a game move by move."""
@@ -73,15 +76,3 @@ def _step_rewards(episode: Ints, earned: Any, outcome: Any) -> tuple[Any, Any]:
     reward, last = np.empty_like(earned), np.empty_like(ends)
     reward[order], last[order] = np.where(ends, outcome[order], np.roll(before, -1)) - before, ends
     return reward, last
-
-
-def _probabilities(agent: Any, decisions: Decisions, actions: Ints) -> NDArray[np.float32]:
-    """The distribution from which an agent drew its actions, or zeros if it does not say."""
-    masks = decisions.action_mask.astype(np.float32)
-    if bot := compiled_bot(agent):
-        chances = masks / masks.sum(axis=1, keepdims=True) if bot.name == "random" else None
-    elif agent.is_greedy:
-        chances = np.arange(masks.shape[1]) == actions[:, None]
-    else:
-        chances = agent.probabilities(decisions)
-    return np.zeros_like(masks) if chances is None else np.asarray(chances, np.float32)

@@ -8,6 +8,7 @@ from .decisions import Decisions, Policy, compiled_game_of, deal_keys, narrowed_
 from .entries import NOBODY, Choose, EpisodeInfo, bot_entry, entries_of
 from .events import EVERYONE, MOVE, Event, Rows
 from .history import EventList, History, Trajectory, blank_origins
+from .mirror import Mirror
 from .one_game import ILLEGAL, OVER, PAID, SEAT, TRY
 from .playback import Moves, Playback
 from .pool import GamePool, memory_size, require_memory
@@ -59,6 +60,7 @@ __all__ = [
     "Failure",
     "GamePool",
     "History",
+    "Mirror",
     "Moves",
     "Playback",
     "Policy",

@@ -11,6 +11,8 @@ from .errors import AstrozooError, IllegalActionError
 from .text import find, seat_name
 
 Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
 MAX_SEED = 2**64
 _USUAL_INTEGERS = {int, np.int64}
 

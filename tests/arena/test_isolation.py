@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from astrozoo import agents, arena
-from astrozoo.arena.play import worker
+from astrozoo.arena.isolation import players as isolation
 from astrozoo.envs import AstrozooError
 from support import DICE
 
@@ -171,9 +171,9 @@ class Diarist:
     )
     arena.match(DICE, [f"{file}:Diarist", "random"], 6, workers=1, target_wins=6)
     apart = (tmp_path / "diary").read_text()
-    monkeypatch.setattr(worker, "CAN_FORK", False)
+    monkeypatch.setattr(isolation, "CAN_FORK", False)
     arena.match(DICE, [f"{file}:Diarist", "random"], 6, workers=1, target_wins=6)
-    agents.importing.import_attribute(f"{file}:diary").close()
+    agents.user.importing.import_attribute(f"{file}:diary").close()
     assert (tmp_path / "diary").read_text() == 2 * apart
     assert len(apart) > 10**4
     assert not [

@@ -1,10 +1,12 @@
 """The table's commands, and what its scenes give away."""
 
+import contextlib
 import json
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
+import psutil
 import pytest
 
 from astrozoo import agents, arena, envs
@@ -244,3 +246,98 @@ def test_the_last_agent_fills_the_table_and_more_agents_enlarge_it():
 def test_a_table_that_cannot_be_set_is_refused_with_the_cause(arguments, cause):
     with pytest.raises(AstrozooError, match=cause):
         Opponents(DICE, **arguments)
+
+
+SLEEPER = """
+import os, pathlib, time
+HERE = pathlib.Path(__file__).parent
+
+def act(observation, mask):
+    if not (HERE / "slept").exists():
+        (HERE / "pid").write_text(str(os.getpid()))
+        (HERE / "slept").touch()
+        while not (HERE / "woken").exists():
+            time.sleep(0.02)
+    return mask.argmax()
+"""
+
+
+@contextlib.contextmanager
+def hung_table(folder, live=False):
+    """A table whose bot holds seats 0 and 1, and has lost seat 0 by hanging in its first call."""
+    (file := folder / "sleeper.py").write_text(SLEEPER)
+    bot = agents.make(f"{file}:act", PRINCE) if live else f"{file}:act"
+    table = Opponents(PRINCE, [bot], seat=2, hint="scripted", options={"players": 3})
+    session = Session(table, seed=0)
+    with ThreadPoolExecutor() as threads, contextlib.closing(table):
+        try:
+            asking = threads.submit(session.advance, False)
+            while not (folder / "slept").exists():
+                assert not wait([asking], 0.02).done
+            session.resume(session.scene["turn"], True, seat=0)
+            yield session
+        finally:
+            (folder / "woken").touch()
+
+
+@pytest.mark.parametrize("live", [False, True])
+def test_a_bot_that_hung_is_replaced_and_plays_its_other_seat_and_the_next_game(tmp_path, live):
+    with hung_table(tmp_path, live) as session:
+        assert session.advance(hurry=True)["status"] == "yours"
+        assert psutil.pid_exists(int((tmp_path / "pid").read_text())) == live
+        session.new_game(session.scene["turn"])
+        scene = session.advance(hurry=True)
+    assert scene["status"] == "yours"
+    assert not any("then scripted" in seat["holder"] for seat in scene["seats"])
+
+
+def test_a_replacement_that_does_not_load_stalls_the_game_until_it_is_mended(tmp_path):
+    with hung_table(tmp_path) as session:
+        (tmp_path / "sleeper.py").write_text("def act(")
+        scene = session.advance(hurry=True)
+        assert scene["status"] == "stalled"
+        (tmp_path / "sleeper.py").write_text("def act(observation, mask): return mask.argmax()")
+        session.resume(scene["turn"], relieve=False)
+        assert session.advance(hurry=True)["status"] == "yours"
+
+
+@pytest.mark.parametrize(
+    ("code", "words"), [("os._exit(1)", "lost its process"), ("{}['laser']", "raised KeyError")]
+)
+def test_a_bot_that_fails_in_its_own_process_can_be_asked_again(tmp_path, code, words):
+    (file := tmp_path / "bot.py").write_text(
+        "import os\ndef act(_, mask):\n"
+        f"    return mask.argmax() if os.path.exists(__file__ + '.ok') else {code}"
+    )
+    with contextlib.closing(Opponents(PRINCE, [f"{file}:act"], seat=1)) as table:
+        session = Session(table, seed=0)
+        scene = session.advance(hurry=False)
+        assert (words in scene["failure"], "laser" in scene["failure"]) == (True, False)
+        (tmp_path / "bot.py.ok").touch()
+        session.resume(scene["turn"], relieve=False)
+        assert session.advance(hurry=True)["status"] == "yours"
+
+
+def test_a_bot_in_its_own_process_is_shown_the_same_games_as_a_live_one(tmp_path):
+    (file := tmp_path / "diarist.py").write_text(
+        """
+class Diarist:
+    def act(self, d):
+        self.end(d.history(0), d.describe(0), d.game_id, d.deal, d.move, d.observation.sum())
+        return d.action_mask.argmax(axis=1)
+
+    def end(self, *told):
+        with open(__file__ + ".diary", "a", encoding="utf-8") as diary:
+            print(told, file=diary)
+"""
+    )
+    diaries = []
+    for bot in (f"{file}:Diarist", agents.make(f"{file}:Diarist", DICE)):
+        with contextlib.closing(Opponents(DICE, [bot], hint="scripted")) as table:
+            session = Session(table, seed=0)
+            for seed in (1, 2):
+                list(scenes_of(session, hurry=True))
+                session._deal(seed)
+        diaries.append((diary := tmp_path / "diarist.py.diary").read_text("utf-8"))
+        diary.unlink()
+    assert diaries[0] == diaries[1] != ""

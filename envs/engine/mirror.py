@@ -4,13 +4,16 @@ Only the games that are asked about are brought up to date. The copy lasts from 
 that a game's history is read on from where it was left.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...envs.core.records import as_bytes
-from ...envs.engine import Decisions, GamePool
-from ...envs.utils.validation import Ints
+from ..core.records import as_bytes
+from ..utils.validation import Ints
+from .decisions import Decisions
+from .history import Trajectory
+from .pool import GamePool
 
 
 class PackedDecisions(NamedTuple):
@@ -19,6 +22,7 @@ class PackedDecisions(NamedTuple):
     pool: GamePool | None
     indices: Ints
     game_id: Ints
+    earlier: Sequence[Trajectory]
     rows: list[Any]
 
 
@@ -28,18 +32,20 @@ class Mirror:
     def __init__(self) -> None:
         self._pool: GamePool | None = None
 
-    def pack(self, decisions: Decisions, pool: GamePool, first_game: int) -> PackedDecisions:
-        """Pack the pending decisions of a pool whose games are numbered from `first_game`."""
-        indices = decisions.game_id - first_game
+    def pack(self, decisions: Decisions) -> PackedDecisions:
+        """Pack some decisions, whose games must not have moved on since."""
+        pool, indices = decisions._pool, decisions._indices
         steps = int(pool.infos["steps"][indices].max(initial=0))
         rows = pool.update(
             lambda arrays, _: [each[indices] for each in _columns(arrays, steps)], indices, 0
         )
         is_new, self._pool = pool is not self._pool, pool
-        return PackedDecisions(pool if is_new else None, indices, decisions.game_id, rows)
+        return PackedDecisions(
+            pool if is_new else None, indices, decisions.game_id, decisions._earlier, rows
+        )
 
     def unpack(self, packed: PackedDecisions) -> Decisions:
-        """The decisions as the other end had them."""
+        """Rebuild the decisions as the other end had them."""
         pool = self._pool = packed.pool or self._pool
         assert pool is not None
         steps = packed.rows[-1].shape[1]
@@ -49,11 +55,11 @@ class Mirror:
                 column[packed.indices] = rows
 
         pool.update(write, packed.indices, max(steps - int(np.max(pool.infos["steps"])), 0))
-        return Decisions(pool, packed.indices, packed.game_id)
+        return Decisions(pool, packed.indices, packed.game_id, packed.earlier)
 
 
 def _columns(arrays: Any, steps: int) -> list[Any]:
-    """What changes as games are played. Records go as bytes, which pickle far faster."""
+    """List the arrays that change in play. Records go as bytes, which pickle far faster."""
     return [
         arrays.states,
         as_bytes(arrays.infos),
