@@ -29,9 +29,10 @@ _DEMO_GAME, _DEMO_GAMES = "empire_admiral_fleet", 100_000
 def train(
     game: Game,
     out: Annotated[str, typer.Option(metavar="DIR", help="A new folder for the run.")],
-    agent: Annotated[
-        str, typer.Option(metavar="KIND", help="`policy` (MaskablePPO) or `expert` (TD learning).")
-    ] = "policy",
+    recipe: Annotated[
+        str | None, typer.Option(metavar="NAME", help="`ppo`, the default, or `expert`.")
+    ] = None,
+    agent: Annotated[str | None, typer.Option(hidden=True)] = None,
     steps: Steps = None,
     seed: RunSeed = None,
     config: Annotated[
@@ -51,7 +52,7 @@ def train(
     ] = "auto",
     allow_pickle: AllowPickle = False,
 ) -> None:
-    """Train an agent by the game's recipe, and leave a run folder."""
+    """Train an agent by one of the game's recipes, and leave a run folder."""
     from .. import training
 
     settings = _training_options(game, options)
@@ -61,6 +62,7 @@ def train(
             out,
             optional_count(steps, "--steps"),
             None if seed is None else seed_of(seed),
+            recipe=recipe,
             agent=agent,
             config=config,
             start=start,

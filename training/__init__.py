@@ -5,11 +5,11 @@ from ..envs.utils.errors import require_extra
 require_extra("train", "Training", "torch", "stable_baselines3", "sb3_contrib", "tensorboard")
 
 from .best_response import Response, exploit  # noqa: E402
-from .expert import ExpertConfig  # noqa: E402
+from .expert.config import ExpertConfig  # noqa: E402
+from .launch import train  # noqa: E402
 from .policy import GamePolicy  # noqa: E402
 from .ppo.config import Config, default_config  # noqa: E402
 from .ppo.loading import load  # noqa: E402
-from .runs import train  # noqa: E402
 from .vec_env import GameVecEnv, make_vec_env  # noqa: E402
 
 __all__ = [

@@ -1,15 +1,14 @@
 """How much can be won from a frozen agent: several attacks on it, of which the best is measured."""
 
-import contextlib
 import dataclasses
 import json
 import os
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from .. import agents, arena
@@ -29,10 +28,12 @@ from ..envs.utils.errors import AstrozooError
 from ..envs.utils.files import make_folder, require_new, write_whole
 from ..envs.utils.text import find, plain
 from ..envs.utils.validation import MAX_SEED, whole_number
+from .launch import argument_keys, resolve, stored_policy
 from .ppo.config import CURRENT, SNAPSHOTS, Config, default_config
-from .ppo.loading import Source
+from .ppo.trainer import PolicyTrainer
+from .run.config import Source
 from .run.folder import RunDir
-from .runs import train
+from .run.loop import run
 
 ATTACKS = ("ppo", "exploiters", "cma", "lookahead")
 DEFAULT_STEPS = 1_000_000
@@ -44,8 +45,8 @@ _LOOKAHEAD_SHARE = 1 / 10
 # A recipe's last stage stays near its teacher, where a responder has to explore.
 _RESPONDER = {"imitation": 0, "entropy": (0.01, 0), "epochs": 1}
 
-# A run's config holds its opponents by name, so a live one is lent a name here while it trains.
-live = SimpleNamespace()
+# The name by which a run's config holds a live target. Stored runs have it, and nothing imports it.
+_LIVE = "astrozoo.training.best_response:live.target"
 
 
 @dataclass(frozen=True)
@@ -190,13 +191,14 @@ def exploit(
         result = pooled_share([report.wins(0, forfeits=True)])
         return Trial(*attack[:2], report.games, *result), report[1].illegal + report[1].errors
 
-    found, run = [], None
+    found, trained = [], None
     with tempfile.TemporaryDirectory() as scratch:
         if "ppo" in chosen:
             run_dir = RunDir(folder or scratch)
-            run = _train(game, agent, run_dir, steps, seed, start, resume, progress, options)
-            budget = f"a responder trained from {run.start or 'scratch'} for {run.steps:,} steps"
-            number = run.seed
+            trained = _train(game, agent, run_dir, steps, seed, start, resume, progress, options)
+            origin = trained.start or "scratch"
+            budget = f"a responder trained from {origin} for {trained.steps:,} steps"
+            number = trained.seed
             found.append(_Attack("ppo", budget, run_dir.weights))
         if "exploiters" in chosen:
             found += [_Attack(each, "a fixed bot", each) for each in SUITES[game].exploiters]
@@ -217,8 +219,8 @@ def exploit(
     response = Response(
         game=game,
         agent=name,
-        start=run.start if run else None,
-        steps=run.steps if run else 0,
+        start=trained.start if trained else None,
+        steps=trained.steps if trained else 0,
         par=par,
         gain=final.win_share - par,
         gain_interval=(low - par, high - par),
@@ -248,7 +250,7 @@ def _chosen(game: str, attacks: Any, **arguments: tuple[Any, ...]) -> set[str]:
 def _search(
     config: EnvConfig, target: agents.Agent, games: int, seed: int, folder: Path | None, stop: bool
 ) -> _Attack:
-    """An attack only measures, so unlike `tune` it may use the held-out rivals' habits."""
+    """Tune the scripted bot against the target. Unlike `tune`, this may use held-out habits."""
     game = target.game
     space = SearchSpace(scripted_agent(game), bool(habits_of(game)), seed)
     tuned, _ = search_weights(config, space, target, games, seed, stop)
@@ -272,28 +274,20 @@ def _train(
     """Train the PPO responder, and return its run's config."""
     start = ("pretrained" if shipped(game) else "scratch") if start is None else start
     start = None if plain(str(start)) == "scratch" else start
-    with _named(agent) as name:
-        if resume and run_dir.stored_config().eval_opponent != name:
-            raise AstrozooError(f"{run_dir.path} was not trained against {name}.")
-        keys = {} if resume else _keys(default_config(game), name, start is None)
-        how: dict[str, Any] = {"config": keys, "resume": resume, "progress": progress}
-        train(game, run_dir.path, steps, seed, start=None if resume else start, **how, **options)
-    return run_dir.stored_config()
+    name = os.fspath(agent) if isinstance(agent, str | os.PathLike) else _LIVE
+    base = run_dir.stored(Config) if resume else default_config(game)
+    if resume and base.eval_opponent != name:
+        raise AstrozooError(f"{run_dir.path} was not trained against {name}.")
+    keys = {"game": game} if resume else _keys(base, name, start is None)
+    keys |= argument_keys(steps, seed, None if resume else start)
+    config = resolve(base, keys, options, resume)
+    policy = stored_policy(config, run_dir, resume, allow_pickle=False)
+    make = partial(PolicyTrainer, policy=policy, live={_LIVE: agent})
+    run(make, config, run_dir, resume, progress)
+    return config
 
 
-@contextlib.contextmanager
-def _named(agent: Any) -> Iterator[str]:
-    if isinstance(agent, str | os.PathLike):
-        yield os.fspath(agent)
-        return
-    live.target = agent
-    try:
-        yield f"{__name__}:live.target"
-    finally:
-        del live.target
-
-
-def _keys(recipe: Config, agent: str, from_scratch: bool) -> Mapping[str, Any]:
+def _keys(recipe: Config, agent: str, from_scratch: bool) -> dict[str, Any]:
     stages = [stage.model_dump() | {"opponents": {agent: 1}} for stage in recipe.stages]
     if not from_scratch:
         stages = [stages[-1] | _RESPONDER]

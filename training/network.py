@@ -64,8 +64,8 @@ class TorchNetwork:
         for number, items in enumerate(layout.groups):
             if items.group.pooled:
                 count, features = items.columns.shape
-                table = self._columns(inputs, items.columns.reshape(-1)).reshape(-1, features)
-                encoded = self._linear(f"group{number}_pool", table).relu_()
+                grid = self._columns(inputs, items.columns.reshape(-1)).reshape(-1, features)
+                encoded = self._linear(f"group{number}_pool", grid).relu_()
                 pooled.append(encoded.reshape(-1, count, items.group.pooled).sum(1) * count**-0.5)
         hidden = self._linear_of_parts("trunk0", fixed, pooled)
         for number in range(1, layout.config.depth + 1):
@@ -89,9 +89,9 @@ class TorchNetwork:
         context = [self._columns(inputs, items.context)] if items.context.size else []
         context += self._levels(inputs, items.context_levels.columns, items.context_levels)
         query = self._linear_of_parts(f"{name}_query", [summary], context)
-        table = self._columns(inputs, items.columns.reshape(-1)).reshape(-1, items.columns.shape[1])
+        grid = self._columns(inputs, items.columns.reshape(-1)).reshape(-1, items.columns.shape[1])
         nearby = (picked[:, None] + (0, *items.group.neighbours)) % count
-        features = self._rows(table, (query_of[:, None] * count + nearby).reshape(-1))
+        features = self._rows(grid, (query_of[:, None] * count + nearby).reshape(-1))
         features = _join([features, *self._levels(features, items.levels.positions, items.levels)])
         key = self._linear(f"{name}_key", features.reshape(len(chosen), -1))
         key += self._rows(self._array(f"{name}_place"), picked)

@@ -18,7 +18,7 @@ from ..agents.neural.architecture import NetworkConfig, NetworkLayout
 from ..agents.neural.weights import Arrays
 from ..envs.utils.errors import AstrozooError
 from .network import TorchNetwork
-from .ppo.config import default_config
+from .run.config import read_recipe
 
 _ILLEGAL = -1e8
 # The inherited arguments that describe Stable-Baselines3's network, each with the values that say
@@ -54,8 +54,8 @@ class GamePolicy(MaskableActorCriticPolicy):
     ) -> None:
         spec = envs.spec(game)
         self.game, self.temperature = spec.name, temperature
-        given = None if network is None else NetworkConfig.parse(network, "network key")
-        self.layout = NetworkLayout(given or default_config(game).network, spec)
+        keys = read_recipe(game, "ppo").get("network", {}) if network is None else network
+        self.layout = NetworkLayout(NetworkConfig.parse(keys, "network key"), spec)
         if type(self)._build is GamePolicy._build:
             _refuse_network_arguments(arguments, settings)
         super().__init__(*arguments, **settings)

@@ -1,21 +1,26 @@
 """Training an expert: its gradient, its targets, and runs that resume and name an agent."""
 
 import copy
+import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 import torch
+from safetensors.numpy import load_file
 
 from astrozoo import agents, arena, envs, training
 from astrozoo.agents.expert.network import layout_of
 from astrozoo.agents.expert.profile import profile_of
 from astrozoo.agents.expert.weights import ExpertWeights, shipped
-from astrozoo.training.expert import ExpertConfig, default_expert_config, trainer
-from astrozoo.training.expert.config import ExpertStage
+from astrozoo.training.expert import trainer
+from astrozoo.training.expert.config import ExpertConfig, ExpertStage
 from astrozoo.training.expert.league import ExpertLeague
 from astrozoo.training.expert.model import ValueModel
+from astrozoo.training.run.config import read_recipe
+from astrozoo.training.run.monitor import Monitor
 from support import DICE, every_game
 
 STAGES = [{"games": 200}, {"games": 100, "experts": 0.5, "budget": 8, "replay": 1}]
@@ -24,7 +29,7 @@ SMALL = {"steps": 40_000, "leg_steps": 10_000, "eval_games": 20, "tables": [{}],
 
 def train(out, **arguments):
     arguments = {"config": SMALL, "progress": False} | arguments
-    return training.train(DICE, out, agent="expert", **arguments)
+    return training.train(DICE, out, recipe="expert", **arguments)
 
 
 def games_by(arrays, td_lambda, games=50):
@@ -77,7 +82,7 @@ def test_a_step_follows_the_gradient_of_the_loss_with_centred_inputs(model):
 
 def test_a_run_learns_and_names_an_agent(tmp_path, astrozoo):
     status, _, errors = astrozoo(
-        "train", DICE, "--agent", "expert", "--out", tmp_path / "run", "--steps", "1e6"
+        "train", DICE, "--recipe", "expert", "--out", tmp_path / "run", "--steps", "1e6"
     )
     assert status == 0, errors
     assert "of wins" in errors
@@ -94,14 +99,14 @@ def test_a_run_learns_and_names_an_agent(tmp_path, astrozoo):
 
 def test_a_stopped_run_resumes_to_the_same_weights_on_any_number_of_cores(tmp_path, monkeypatch):
     whole = train(tmp_path / "whole")
-    publish, calls = trainer.ExpertTrainer._publish, iter([False, True])
+    save, calls = Monitor.save, iter([False, True])
 
-    def stop_once(self):
+    def stop_once(*arguments):
         if next(calls, False):
             raise KeyboardInterrupt
-        publish(self)
+        save(*arguments)
 
-    monkeypatch.setattr(trainer.ExpertTrainer, "_publish", stop_once)
+    monkeypatch.setattr(Monitor, "save", stop_once)
     monkeypatch.setattr(trainer, "usable_cores", lambda: 1)
     with pytest.raises(KeyboardInterrupt):
         train(tmp_path / "cut")
@@ -114,14 +119,14 @@ def test_a_stopped_run_resumes_to_the_same_weights_on_any_number_of_cores(tmp_pa
 def test_a_run_can_start_from_the_shipped_expert(tmp_path):
     slow = [{"games": 10, "learning_rate": [1e-7, 1e-7]}]
     run = train(tmp_path, start="expert", steps=500, config=SMALL | {"stages": slow})
-    start, end = (ExpertWeights.read(path, DICE).arrays for path in (shipped(DICE), run))
-    assert end["embedding"] == pytest.approx(start["embedding"], abs=1e-3)
+    start, end = ExpertWeights.read(shipped(DICE), DICE), load_file(run / "checkpoint.safetensors")
+    assert end["snapshot0/embedding"] == pytest.approx(start.arrays["embedding"], abs=1e-3)
 
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ({"seeds": 2}, "seeds is for training a policy"),
+        ({"agent": "expert"}, "Give recipe alone"),
         ({"device": "cuda"}, "device is for training a policy"),
         ({"callback": print}, "callback is for training a policy"),
         ({"reward": "score"}, "Unknown empire_admiral_fleet option 'reward'"),
@@ -136,14 +141,58 @@ def test_mistakes_are_named_before_anything_is_written(tmp_path, arguments, caus
     assert not (tmp_path / "run").exists()
 
 
-def test_an_experts_run_is_not_resumed_as_a_policys(tmp_path):
-    train(tmp_path, steps=500)
-    with pytest.raises(envs.AstrozooError, match="Add --agent expert"):
-        training.train(DICE, tmp_path, resume=True)
+def test_a_run_resumes_by_its_own_recipe_and_by_no_other(tmp_path):
+    train(tmp_path / "run", steps=500)
+    for other in ({"recipe": "ppo"}, {"agent": "policy"}):
+        with pytest.raises(envs.AstrozooError, match="keeps a run's recipe, which is expert"):
+            training.train(DICE, tmp_path / "run", resume=True, **other)
+    with pytest.raises(envs.AstrozooError, match="Add --recipe expert"):
+        training.train(DICE, tmp_path / "again", config=tmp_path / "run" / "config.json")
+    training.train(DICE, tmp_path / "run", 1000, resume=True, progress=False)
+    assert pd.read_csv(tmp_path / "run" / "curve.csv").steps.iloc[-1] >= 1000
+
+
+def test_a_run_keeps_the_weights_of_its_best_evaluation(tmp_path, monkeypatch):
+    # At dice a poor network plays nearly as well as a good one, so the test supplies the merits.
+    merits, judged, evaluate = iter([0.5, 0.7, 0.4, 0.6]), [], ExpertLeague.evaluate
+
+    def with_merit(league, threads, network):
+        judged.append(network["embedding"])
+        return next(merits), evaluate(league, threads, network)[1]
+
+    monkeypatch.setattr(ExpertLeague, "evaluate", with_merit)
+    config = SMALL | {"leg_steps": 1000, "stages": [{"games": 20}]}
+    train(tmp_path, start="expert", steps=2000, config=config)
+    train(tmp_path, resume=True, config=None, steps=3000)
+    assert pd.read_csv(tmp_path / "curve.csv")["steps"][0] == 0
+    best = ExpertWeights.read(tmp_path, DICE).arrays["embedding"]
+    assert [(each == best).all() for each in judged] == [False, True, False, False]
+
+
+def test_a_released_run_that_was_killed_before_it_published_does_so_when_resumed(tmp_path):
+    stored = Path(__file__).parents[1] / "stored" / "70b33cf" / "expert_run"
+    run = shutil.copytree(stored, tmp_path / "run", ignore=shutil.ignore_patterns("expert.*"))
+    train(run, resume=True, config=None)
+    then, now = (ExpertWeights.read(path, DICE) for path in (stored, run))
+    assert now.label.games == then.label.games
+    assert all(now.arrays[name] == pytest.approx(then.arrays[name]) for name in then.arrays)
+
+
+def test_seeds_train_as_single_runs_do_and_have_a_mean_curve(tmp_path):
+    runs, single = (
+        train(tmp_path / "runs", steps=4000, seeds=2),
+        train(tmp_path / "single", steps=4000, seed=1),
+    )
+    weights = [each / "expert.safetensors" for each in (runs / "seed_0", runs / "seed_1", single)]
+    assert weights[0].read_bytes() != weights[1].read_bytes() == weights[2].read_bytes()
+    mean, *each = (pd.read_csv(runs / name / "curve.csv") for name in (".", "seed_0", "seed_1"))
+    assert mean["steps"].tolist() == each[0]["steps"].tolist() != each[1]["steps"].tolist()
+    last = (each[0]["mean"].iloc[-1] + each[1]["mean"].iloc[-1]) / 2
+    assert mean["mean"].iloc[-1] == pytest.approx(last, abs=0.01)
 
 
 @every_game
 def test_each_recipe_fits_its_game_and_is_the_one_that_the_weights_name(game):
-    recipe = default_expert_config(game)
-    assert len(ExpertLeague(game, recipe).tables) == len(recipe.tables)
+    recipe = ExpertConfig.parse(read_recipe(game, "expert"), "key")
+    assert len(ExpertLeague(game, recipe).env_configs) == len(recipe.tables)
     assert ExpertConfig.parse(ExpertWeights.read(shipped(game), game).label.config, "key") == recipe

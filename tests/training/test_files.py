@@ -1,6 +1,7 @@
 import contextlib
 import json
 import shutil
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +13,12 @@ from hypothesis import strategies as st
 from astrozoo import agents, envs, training
 from astrozoo.agents.neural import weights
 from astrozoo.envs import AstrozooError
-from astrozoo.training.ppo import config
-from astrozoo.training.run.folder import Checkpoint
+from astrozoo.training.expert.trainer import ExpertTrainer
+from astrozoo.training.ppo.custom_policy import PolicySpec
+from astrozoo.training.ppo.trainer import PolicyTrainer
+from astrozoo.training.run import config
+from astrozoo.training.run.folder import RunDir
+from astrozoo.training.run.loop import trainer_of
 from support import DICE
 
 KEPT = Path(__file__).parents[1] / "stored" / "training"
@@ -81,19 +86,26 @@ def test_damaged_weights(tmp_path, data):
         assert agents.make(tmp_path / "w", DICE).game == DICE
 
 
-@pytest.fixture(scope="module")
-def policy():
-    return training.load(WEIGHTS, DICE).policy
+@pytest.fixture(scope="module", params=["policy", "expert"])
+def stored_checkpoint(request):
+    """A stored run's file, and the checkpoint of a new trainer that can restore it."""
+    make, kind, run = {
+        "policy": (partial(PolicyTrainer, policy=PolicySpec()), training.Config, KEPT),
+        "expert": (ExpertTrainer, training.ExpertConfig, KEPT.parent / "70b33cf" / "expert_run"),
+    }[request.param]
+    run_dir = RunDir(run)
+    with trainer_of(make, run_dir.stored(kind), run_dir) as trainer:
+        return run_dir.checkpoint, trainer.checkpoint
 
 
 @fuzzed
 @given(data=st.data())
-def test_damaged_checkpoints(tmp_path, policy, data):
-    (tmp_path / "c").write_bytes(damaged(CHECKPOINT, data))
+def test_damaged_checkpoints(tmp_path, stored_checkpoint, data):
+    path, checkpoint = stored_checkpoint
+    (tmp_path / "c").write_bytes(damaged(path, data))
     with loads_or_is_refused_in_one_line():
-        state = Checkpoint(DICE, policy)
-        state.restore(tmp_path / "c")
-        assert state.history
+        checkpoint.restore(tmp_path / "c")
+        assert checkpoint.history
 
 
 @fuzzed
@@ -181,4 +193,4 @@ def test_a_config_in_another_encoding_is_refused(tmp_path):
 def test_a_bad_config_names_its_fault(tmp_path, text, message):
     (tmp_path / "bad.toml").write_text(text)
     with pytest.raises(AstrozooError, match=f"bad.toml.*{message}"):
-        config.read_config(tmp_path / "bad.toml")
+        config.read_config(tmp_path / "bad.toml", training.Config)

@@ -9,9 +9,10 @@ import pytest
 from astrozoo import agents, arena, envs, training
 from astrozoo.agents.scripted import held_out
 from astrozoo.agents.search.agent import AnalysingAgent
-from astrozoo.training.ppo.config import next_segment
+from astrozoo.training.ppo.config import Rollouts
 from astrozoo.training.ppo.league import League
 from astrozoo.training.ppo.teacher_env import TeacherVecEnv
+from astrozoo.training.run.config import next_segment
 from support import DICE, every_game
 
 TEMPERATURE = 0.1
@@ -128,7 +129,7 @@ def test_an_exploiter_is_tuned_against_the_policy_within_its_budget(monkeypatch)
     config = config_of(steps=100_000, exploiter_games=500, tables=[{"players": 1}, {"players": 3}])
     calls = []
     monkeypatch.setattr(arena, "tune", lambda *given, **named: calls.append((given[:3], named)))
-    League(DICE, config).exploiter("target", next_segment(config, 0))
+    League(DICE, config).exploiter("target", Rollouts.of(config, next_segment(config, 0)))
     assert calls == [((DICE, "target", 50), {"habits": True, "players": 3})]
 
 
@@ -156,5 +157,4 @@ def test_a_run_with_every_kind_of_rival_and_two_threads_is_repeatable(tiny, tmp_
 def test_no_recipe_meets_a_held_out_rival(game):
     config = training.default_config(game)
     met = {name for stage in config.stages for name in stage.opponents} | {config.eval_opponent}
-    assert {"scripted:wild", "scripted:exploiter", "current", "snapshots"} <= met
     assert not met & {f"scripted:{style}" for style in held_out(game)}

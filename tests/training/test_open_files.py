@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from astrozoo import training
-from astrozoo.training.run.monitor import mean_curve
+from astrozoo.training.run.curve import mean_curve
 from support import DICE, hold_open
 
 

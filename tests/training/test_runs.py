@@ -15,9 +15,10 @@ from astrozoo import agents, arena, envs, training
 from astrozoo.agents.neural.weights import Weights, pretrained_weights, unpack
 from astrozoo.envs import AstrozooError
 from astrozoo.training.muon import Muon
-from astrozoo.training.ppo.config import extended, next_segment, stage_steps
+from astrozoo.training.ppo.config import Rollouts
 from astrozoo.training.ppo.league import League
 from astrozoo.training.ppo.teacher_env import TeacherVecEnv
+from astrozoo.training.run.config import RECIPES, continued, next_segment, stage_steps
 from astrozoo.training.run.folder import RunDir
 from support import DICE, every_game, quick
 
@@ -101,6 +102,22 @@ def test_a_resumed_run_can_be_made_longer_but_not_changed(run, tmp_path):
     history = checkpoint(out)[0]["history"]
     assert history[:-1] == checkpoint(run)[0]["history"]
     assert (history[-1]["steps"], history[-1]["stage"]) == (2560, 1)
+
+
+def test_a_named_recipe_is_one_more_file(tmp_path, monkeypatch):
+    recipes = shutil.copytree(RECIPES, tmp_path / "recipes")
+    (recipes / DICE / "brief.toml").write_text("steps = 64\neval_games = 2\ngamma = 0.5\n")
+    monkeypatch.setattr("astrozoo.training.run.config.RECIPES", recipes)
+    out = train(tmp_path / "run", recipe="Brief")
+    config = json.loads((out / "config.json").read_text())
+    assert (config["recipe"], config["steps"], config["gamma"]) == ("brief", 64, 0.5)
+    assert checkpoint(train(out, recipe="brief", steps=128, resume=True))[0]["snapshots"] == 2
+    with pytest.raises(AstrozooError, match="keeps a run's recipe, which is brief"):
+        train(out, recipe="ppo", resume=True)
+    with pytest.raises(AstrozooError, match="is for --recipe brief, not for ppo"):
+        train(tmp_path / "again", out / "config.json")
+    with pytest.raises(AstrozooError, match="Unknown recipe 'brief'"):
+        train(tmp_path / "again", game="starfarers", recipe="brief")
 
 
 def test_nothing_is_overwritten(run, tiny, tmp_path):
@@ -250,10 +267,10 @@ def test_segments_cover_the_steps_in_stage_order(steps):
     done, stages = 0, []
     while done < steps:
         segment = next_segment(config, done)
-        done, stages = done + segment.steps, [*stages, segment.stage_number]
+        done, stages = done + Rollouts.of(config, segment).steps, [*stages, segment.stage_number]
     assert done - steps <= max(steps // 8, len(config.tables))
     assert stages == sorted(stages)
-    longer = stage_steps(extended(config, 2 * steps))
+    longer = stage_steps(continued(config, config.changed({"steps": 2 * steps})))
     assert longer[-1] == range(stage_steps(config)[-1].start, 2 * steps)
 
 

@@ -24,7 +24,7 @@ LINES = {
 }
 TRAINING = {
     f"train {DICE} --steps 2e4 -o players=1 --out run": "run",
-    f"train {DICE} --agent expert --steps 2e4 --out run": "run",
+    f"train {DICE} --recipe expert --steps 2e4 --out run": "run",
     f"exploit {DICE} scripted --attacks ppo,exploiters --steps 2e3 --games 48": "gain",
     "demo": "optimal",
 }

@@ -1,21 +1,20 @@
-"""The recipe of an expert's training run."""
+"""The config of an expert's run."""
 
-from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
-from ...envs.engine import find_game
 from ...envs.utils.settings import Section
-from ..ppo.config import RunConfig, read_config
+from ..run.config import RunConfig
 
-_RECIPES = Path(__file__).parents[1] / "recipes"
 _Share = Annotated[float, Field(ge=0, le=1)]
 _Rate = Annotated[float, Field(gt=0, le=0.1)]
 
 
 class ExpertStage(Section):
     """A part of a run. A pair of values is a schedule, from the stage's start to its end."""
+
+    kind: ClassVar[str] = "td"  # as a run's lines name the stage
 
     share: float = Field(default=1, gt=0, description="its part of the steps, against the others'")
     games: int = Field(default=1000, ge=1, le=10**5, description="games played between updates")
@@ -35,16 +34,11 @@ class ExpertStage(Section):
 
 
 class ExpertConfig(RunConfig):
-    """The defaults are a short recipe for a game of which nothing is known."""
+    """Everything that decides an expert's run. The defaults serve a game that has no recipe."""
 
     agent: Literal["expert"] = Field(default="expert", description="marks an expert's config")
-    start: str | None = Field(
-        default=None, description="`--start`: `expert`, a run or a weights file to go on from"
-    )
-    leg_steps: int = Field(
-        default=500_000, ge=1, le=10**12, description="steps between evaluations and checkpoints"
-    )
-    snapshots: int = Field(default=3, ge=1, le=32, description="how many earlier selves are kept")
+    recipe: str = Field(default="expert", description="if given, other recipes refuse the config")
+    leg_steps: int = Field(default=500_000, ge=1, le=10**12, description="steps in a segment")
     weight_decay: float = Field(default=0.05, ge=0, le=10, description="of AdamW")
     gain_weight: float = Field(
         default=4, ge=0, le=1000, description="of the loss on gains, beside that on win chances"
@@ -53,13 +47,4 @@ class ExpertConfig(RunConfig):
     eval_budget: int = Field(default=32, ge=1, le=10**6, description="the expert's budget in them")
     stages: tuple[ExpertStage, ...] = Field(
         default=(ExpertStage(games=500),), min_length=1, max_length=64, description="see below"
-    )
-
-
-def default_expert_config(game: str) -> ExpertConfig:
-    """A game's recipe, or the generic one."""
-    name = find_game(game).NAME
-    path = _RECIPES / name / "expert.toml"
-    return ExpertConfig(game=name).changed(
-        read_config(path, ExpertConfig) if path.is_file() else {}
     )

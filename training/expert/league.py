@@ -1,4 +1,4 @@
-"""Who sits at the tables of an expert's training run, and what their games come to."""
+"""The players of an expert's run, and the games that they play for it."""
 
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from ...envs.core.records import States
 from ...envs.core.rng import derive_seed
 from ...envs.engine import EnvConfig, find_game
 from ...envs.utils.validation import Ints
-from ..ppo.evaluation import TableResult
+from ..run.curve import Result
 from .config import ExpertConfig, ExpertStage
 from .games import Lineups, Player, Samples, games_kernel
 
@@ -37,8 +37,8 @@ def warm(game: str) -> None:
 
 
 @dataclass(frozen=True)
-class Played:
-    """Some games at one table, and their positions with the TD(λ) targets."""
+class Experience:
+    """Some games under one set of options, and their positions with the TD(λ) targets."""
 
     decisions: int
     levels: NDArray[np.int8]
@@ -56,7 +56,7 @@ class ExpertLeague:
         options = config.table_options()
         # As `Options`, since the expert learns wins and scores alike and takes no other setting.
         rules = [self.game.Options.parse(each, f"{game} option") for each in options]
-        self.tables = [EnvConfig.parse(game, **each) for each in rules]
+        self.env_configs = [EnvConfig.parse(game, **each) for each in rules]
         self.names = [
             ", ".join(f"{k}={v}" for k, v in each.items()) or "default" for each in options
         ]
@@ -69,19 +69,19 @@ class ExpertLeague:
 
     def play(
         self,
-        pool: Executor,
+        threads: Executor,
         networks: list[Arrays],
         stage: ExpertStage,
         games: int,
         td_lambda: float,
         rng: np.random.Generator,
-    ) -> list[Future[Played]]:
+    ) -> list[Future[Experience]]:
         """Begin about so many games. `networks` are the learner and then its earlier selves."""
         compiled = np.concatenate([self.layout.compiled(each) for each in networks])
-        tables, jobs = list(range(len(self.tables))) * -(-_JOBS // len(self.tables)), []
+        sets, jobs = list(range(len(self.env_configs))) * -(-_JOBS // len(self.env_configs)), []
         _ = self._kernel.run
-        for table in tables:
-            shape = (-(-games // len(tables)), self.tables[table].options.players)
+        for number in sets:
+            shape = (-(-games // len(sets)), self.env_configs[number].options.players)
             players = np.zeros(shape, Player.dtype)
             is_expert, is_odd = rng.random(shape) < stage.experts, rng.random(shape) < stage.styles
             earlier = rng.integers(len(networks), size=shape) * (rng.random(shape) < stage.past)
@@ -93,13 +93,13 @@ class ExpertLeague:
                 np.where(is_odd & ~is_expert, rng.exponential(4, shape), 1) * stage.noise
             )
             seeds = rng.integers(2**63, size=len(players))
-            job = table, players, seeds, compiled, stage.budget, td_lambda, _POSITIONS_A_GAME
-            jobs.append(pool.submit(self._run, *job))
+            job = number, players, seeds, compiled, stage.budget, td_lambda, _POSITIONS_A_GAME
+            jobs.append(threads.submit(self._run, *job))
         return jobs
 
-    def evaluate(self, pool: Executor, network: Arrays) -> tuple[float, tuple[TableResult, ...]]:
-        """One expert among usual bots at the first table, on deals that training never meets."""
-        seats, compiled = self.tables[0].options.players, self.layout.compiled(network)
+    def evaluate(self, threads: Executor, network: Arrays) -> tuple[float, tuple[Result, ...]]:
+        """Play one expert among usual bots under the first options, on deals kept from training."""
+        seats, compiled = self.env_configs[0].options.players, self.layout.compiled(network)
         deals = max(-(-self.config.eval_games // seats), _JOBS)
         rng = np.random.default_rng(derive_seed(self.config.seed, "selection"))
         jobs = []
@@ -107,26 +107,26 @@ class ExpertLeague:
             players = np.zeros((len(seeds) * seats, seats), Player.dtype)
             players["role"] = np.tile(np.eye(seats) * Role.EXPERT, (len(seeds), 1))
             job = 0, players, seeds.repeat(seats), compiled, self.config.eval_budget, 0.0, 0
-            jobs.append(pool.submit(self._run, *job))
+            jobs.append(threads.submit(self._run, *job))
         played = [each.result() for each in jobs]
         results = np.concatenate([each.wins if seats > 1 else each.scores for each in played])
         totals = results.reshape(deals, seats, seats).trace(axis1=1, axis2=2, dtype=float)
         found = mean_of(Tally(totals, np.full(deals, float(seats))))
         low, high = found.interval or (found.mean, found.mean)
         par = 1 / seats if seats > 1 else None
-        mark = TableResult(options=self.names[0], par=par, mean=found.mean, low=low, high=high)
+        mark = Result(options=self.names[0], par=par, mean=found.mean, low=low, high=high)
         return found.mean, (mark,)
 
     def _run(
         self,
-        table: int,
+        number: int,
         players: States,
         seeds: Ints,
         networks: States,
         budget: int,
         td_lambda: float,
         room: int,
-    ) -> Played:
+    ) -> Experience:
         games, seats = players.shape
         out = Samples(
             levels=np.empty((games * room, seats, self.layout.width), np.int8),
@@ -139,9 +139,9 @@ class ExpertLeague:
         tools = new_tools(self.game, self.profile, self._rollout_bots, networks)._replace(
             cache=caches
         )
-        blank = self.tables[table].blank
+        blank = self.env_configs[number].blank
         lineups = Lineups(blank, seeds, players, self._weights, networks, caches, budget, td_lambda)
         states, halving = np.zeros(2, self.game.State.dtype), np.zeros(1, SuccessiveHalving.dtype)
         kept, decisions = self._kernel.run(states, halving, lineups, tools, out)
         levels, targets = out.levels[:kept].copy(), out.targets[:kept].copy()
-        return Played(decisions, levels, targets, out.wins, out.scores)
+        return Experience(decisions, levels, targets, out.wins, out.scores)

@@ -1,8 +1,8 @@
 """The value network in torch, and one pass of its training.
 
-A feature's row of the table is the sum of one *increment* for each level that it reaches. That is
-the same as "at least k" flags, so neighbouring levels share what is learnt. Most of an increment is
-the feature's *slope*, which all its levels share, and which lies in the unused row of level 0.
+A feature's row of the embedding is the sum of one *increment* for each level that it reaches.
+That is the same as "at least k" flags, so neighbouring levels share what is learnt. Most of an
+increment is the feature's *slope*, which all its levels share. It lies in level 0's unused row.
 """
 
 from collections.abc import Mapping
@@ -14,13 +14,14 @@ from numpy.typing import NDArray
 from torch import nn
 
 from ...agents.expert.network import NARROW, WIDE, NetworkLayout
+from ...agents.neural.network import Floats
 from ...envs.core import scratch
 from ...envs.core.compiler import Kernel, array_of
 
-Floats = NDArray[np.float32]
 
-
-def _embed(increments: Any, scales: Any, offsets: Any, levels: Any, table: Any, out: Any) -> None:
+def _embed(
+    increments: Any, scales: Any, offsets: Any, levels: Any, embedding: Any, out: Any
+) -> None:
     for feature in range(len(offsets) - 1):
         first, sums = offsets[feature], scratch(WIDE, np.float32)
         for row in range(first + 1, offsets[feature + 1]):
@@ -28,14 +29,14 @@ def _embed(increments: Any, scales: Any, offsets: Any, levels: Any, table: Any, 
                 slope = scales[first] * increments[first, unit]
                 sums[unit] += slope + scales[row] * increments[row, unit]
             for unit in range(WIDE):
-                table[row, unit] = sums[unit]
+                embedding[row, unit] = sums[unit]
     for sample in range(len(levels)):
         sums = scratch(WIDE, np.float32)
         for feature in range(len(offsets) - 1):
             if levels[sample, feature]:
                 row = offsets[feature] + levels[sample, feature]
                 for unit in range(WIDE):
-                    sums[unit] += table[row, unit]
+                    sums[unit] += embedding[row, unit]
         for unit in range(WIDE):
             out[sample, unit] = sums[unit]
 
@@ -82,7 +83,7 @@ _UNEMBED = Kernel(
 
 
 class ValueModel(nn.Module):
-    """The first layer is sparse, so it is run, and its gradient taken, by kernels of our own."""
+    """The value network. Our own kernels run its sparse first layer and take its gradient."""
 
     def __init__(self, layout: NetworkLayout) -> None:
         super().__init__()
@@ -91,7 +92,7 @@ class ValueModel(nn.Module):
         # A feature of many levels would otherwise learn many times as fast as a flag.
         self._scales = np.repeat(0.4 * (sizes - 1.0) ** -0.5, sizes).astype(np.float32)
         self._scales[layout.offsets[:-1]] = np.minimum(2.5 / (sizes - 1.0), 1)
-        self._table = np.zeros((layout.rows, WIDE), np.float32)
+        self._embedding = np.zeros((layout.rows, WIDE), np.float32)
         self._gradient = torch.zeros(layout.rows, WIDE)
         self.increments = nn.Parameter(torch.randn(layout.rows, WIDE) * 0.3 * layout.inputs**-0.5)
         self.wide_bias = nn.Parameter(torch.zeros(WIDE))
@@ -101,7 +102,7 @@ class ValueModel(nn.Module):
         """The sum of each sample's rows."""
         out = np.empty((len(levels), WIDE), np.float32)
         increments = self.increments.detach().numpy()
-        _EMBED.run(increments, self._scales, self._offsets, levels, self._table, out)
+        _EMBED.run(increments, self._scales, self._offsets, levels, self._embedding, out)
         return out
 
     def arrays(self) -> dict[str, Floats]:
@@ -115,10 +116,10 @@ class ValueModel(nn.Module):
             "out_bias": self.out.bias,
         }
         named = {name: tensor.detach().numpy().copy() for name, tensor in tensors.items()}
-        return {"embedding": self._table.copy(), **named}
+        return {"embedding": self._embedding.copy(), **named}
 
     def adopt(self, arrays: Mapping[str, Floats]) -> None:
-        """The reverse of `arrays`."""
+        """Load weights in the form that `arrays` gives."""
         steps, firsts = np.diff(arrays["embedding"], axis=0, prepend=0), self._offsets[:-1]
         sizes = np.diff(self._offsets)
         slopes = arrays["embedding"][self._offsets[1:] - 1] / (sizes - 1)[:, None]

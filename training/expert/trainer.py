@@ -1,67 +1,46 @@
-"""Trains an expert: fresh games on all cores, TD(λ) on their positions, and checkpoints."""
+"""Trains an expert: fresh games on all cores, and TD(λ) on their positions."""
 
 import copy
-import time
 from collections import deque
-from concurrent.futures import Future, ThreadPoolExecutor
-from pathlib import Path
+from concurrent.futures import Future
 from typing import Any
 
 import numpy as np
 import torch
-from pydantic import Field
 
-from ...agents.expert.network import layout_of
-from ...agents.expert.profile import profile_of
 from ...agents.expert.weights import FILE_NAME, ExpertWeights, shipped
-from ...agents.neural.weights import Arrays, pack, require_shapes, unpack
 from ...envs.core.rng import derive_seed
-from ...envs.engine import find_game
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.files import as_path, write_whole
 from ...envs.utils.machine import usable_cores
-from ...envs.utils.settings import Section
 from ...envs.utils.text import plain
-from ..ppo.config import schedule_value, stage_steps
-from ..ppo.evaluation import Evaluation
+from ..run.checkpoint import Checkpoint
+from ..run.config import Segment
+from ..run.curve import Result
 from ..run.folder import RunDir
-from ..run.monitor import Progress, curve_of, save_curve
+from ..run.loop import Trainer
+from ..run.monitor import Monitor
 from .config import ExpertConfig, ExpertStage
-from .league import ExpertLeague, Played
+from .league import Experience, ExpertLeague
 from .model import ValueModel
 
-FORMAT, KIND = 1, "expert checkpoint"
-_MOMENTS = ("step", "exp_avg", "exp_avg_sq")
 # The network that plays is a moving average of the one that learns, over about 80 minibatches.
 _AVERAGE_EVERY, _AVERAGE_RATE = 4, 0.05
 _ROUNDS_KEPT = 8  # rounds of games whose positions are still learnt from
 
 
-class _Label(Section):
-    features: str
-    games: int = Field(ge=0)
-    snapshots: int = Field(ge=0, le=32)
-    history: tuple[Evaluation, ...] = Field(min_length=1)
+class ExpertTrainer(Trainer[ExpertConfig]):
+    """Threads play the next round of games while this thread learns from the last.
 
-
-class ExpertTrainer:
-    """A run is a row of segments, each of which follows from the checkpoint and the seed alone.
-
-    Within one, threads play the next round of games while this thread learns from the last. The
-    result does not depend on how many threads there are.
+    The result does not depend on how many threads there are.
     """
 
-    def __init__(self, config: ExpertConfig, run_dir: RunDir, progress: Progress) -> None:
-        self.config, self.run_dir, self.progress = config, run_dir, progress
-        self.game = find_game(config.game or "").NAME
-        self.league, self.layout = ExpertLeague(self.game, config), layout_of(profile_of(self.game))
+    def __init__(self, config: ExpertConfig) -> None:
+        super().__init__(config, cores=usable_cores(), torch_threads=1)
+        self.league = ExpertLeague(self.game, config)
         with torch.random.fork_rng([]):
             torch.manual_seed(derive_seed(config.seed, "network"))
-            self.model = ValueModel(self.layout)
-        if config.start is not None and not run_dir.checkpoint.exists():
-            self.model.adopt(
-                ExpertWeights.read(_start_path(config.start, self.game), self.game).arrays
-            )
+            self.model = ValueModel(self.league.layout)
         self.average = copy.deepcopy(self.model)
         decayed = [self.model.increments, self.model.narrow.weight]
         others = [self.model.wide_bias, self.model.narrow.bias, *self.model.out.parameters()]
@@ -70,81 +49,63 @@ class ExpertTrainer:
             {"params": others},
         ]
         self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=0, fused=True)
-        self.snapshots: list[Arrays] = []
-        self.history: list[Evaluation] = []
-        self.games = 0
+        fit, networks = self.league.layout.digest, {"model": self.model, "average": self.average}
+        self.checkpoint = Checkpoint(
+            "expert checkpoint", {"features": fit}, networks, self.optimizer, self.average.arrays
+        )
 
-    def train(self) -> None:
-        """Carry on from the run folder's checkpoint, if it has one, to the end of the run."""
-        if self.run_dir.checkpoint.exists():
-            self._restore(self.run_dir.checkpoint)
-            self._publish()
-        done = self.history[-1].steps if self.history else 0
-        threads = torch.get_num_threads()
-        torch.set_num_threads(1)  # the other cores play games
-        pool = ThreadPoolExecutor(usable_cores())
-        try:
-            with self.progress.showing(done, self.config.steps):
-                while done < self.config.steps:
-                    done = self._segment(done, pool)
-        finally:
-            pool.shutdown(cancel_futures=True)
-            torch.set_num_threads(threads)
+    def initialise(self) -> None:
+        if (start := self.config.start) is None:
+            return
+        path = shipped(self.game) if plain(start) == "expert" else as_path(start, "start")
+        if path is None:
+            raise AstrozooError(f"{self.game} has no trained expert to start from.")
+        self.model.adopt(ExpertWeights.read(path, self.game).arrays)
+        self.average.load_state_dict(self.model.state_dict())
 
-    def _segment(self, done: int, pool: ThreadPoolExecutor) -> int:
-        started, config = time.perf_counter(), self.config
-        number, steps = next(each for each in enumerate(stage_steps(config)) if done < each[1].stop)
-        stage, name = config.stages[number], f"stage {number + 1}"
-        end = steps.stop if steps.stop - done < 1.5 * config.leg_steps else done + config.leg_steps
-        rng = np.random.default_rng(derive_seed(config.seed, f"segment {done}"))
-        self.progress.describe(name)
-        rounds: deque[list[Played]] = deque(maxlen=_ROUNDS_KEPT)
-        playing = self._play(pool, stage, (done - steps.start) / len(steps), done, end, rng)
+    def train(self, segment: Segment[ExpertStage], monitor: Monitor) -> int:
+        done = segment.steps.start
+        rng = np.random.default_rng(derive_seed(self.config.seed, f"segment {done}"))
+        rounds: deque[list[Experience]] = deque(maxlen=_ROUNDS_KEPT)
+        playing = self._play(segment, done, rng)
         while playing:
             rounds.append([each.result() for each in playing])
             done += sum(each.decisions for each in rounds[-1])
-            self.games += sum(len(each.wins) for each in rounds[-1])
-            through = min((done - steps.start) / len(steps), 1.0)
-            playing = self._play(pool, stage, through, done, end, rng) if done < end else []
-            self._learn(rounds, stage, through, rng)
-            self.progress.advance(done)
-        arrays = self.average.arrays()
-        self.snapshots = [*self.snapshots, arrays][-config.snapshots :]
-        merit, marks = self.league.evaluate(pool, arrays)
-        seconds = time.perf_counter() - started + (self.history[-1].seconds if self.history else 0)
-        self.history.append(
-            Evaluation(steps=done, stage=number, seconds=seconds, merit=merit, marks=marks)
-        )
-        write_whole(self.run_dir.checkpoint, self._checkpoint(), durable=True)
-        self._publish()
-        self.progress.report(self.history[-1], name, False)
+            self.checkpoint.games += sum(len(each.wins) for each in rounds[-1])
+            playing = self._play(segment, done, rng) if done in segment.steps else []
+            for group in self.optimizer.param_groups:
+                group["lr"] = segment.value(segment.stage.learning_rate, done)
+            self._learn(rounds, segment.stage, rng)
+            monitor.advance(done)
         return done
 
+    def evaluate(self) -> tuple[float, tuple[Result, ...]]:
+        return self.league.evaluate(self.threads, self.average.arrays())
+
+    def publish(self, run_dir: RunDir) -> None:
+        stored = self.config.model_dump(mode="json", exclude={"start"})
+        weights = ExpertWeights.of(self.game, self.average.arrays(), self.checkpoint.games, stored)
+        write_whole(run_dir.path / FILE_NAME, weights.to_bytes(), durable=True)
+
+    def published_merit(self, run_dir: RunDir) -> float:
+        # Such a run published its latest weights after its checkpoint, unless it was killed first.
+        self.publish(run_dir)
+        return self.checkpoint.history[-1].merit
+
     def _play(
-        self,
-        pool: ThreadPoolExecutor,
-        stage: ExpertStage,
-        through: float,
-        done: int,
-        end: int,
-        rng: np.random.Generator,
-    ) -> list[Future[Played]]:
+        self, segment: Segment[ExpertStage], done: int, rng: np.random.Generator
+    ) -> list[Future[Experience]]:
         """Begin a round of games: no more than should take the segment to its end."""
-        games = min(stage.games, (end - done) * self.games // done + 1 if self.games else 1)
-        networks = [self.average.arrays(), *self.snapshots]
-        td_lambda = schedule_value(stage.td_lambda, through)
-        return self.league.play(pool, networks, stage, games, td_lambda, rng)
+        stage, played = segment.stage, self.checkpoint.games
+        games = min(stage.games, (segment.steps.stop - done) * played // done + 1 if played else 1)
+        networks = [self.average.arrays(), *self.checkpoint.snapshots]
+        td_lambda = segment.value(stage.td_lambda, done)
+        return self.league.play(self.threads, networks, stage, games, td_lambda, rng)
 
     def _learn(
-        self,
-        rounds: deque[list[Played]],
-        stage: ExpertStage,
-        through: float,
-        rng: np.random.Generator,
+        self, rounds: deque[list[Experience]], stage: ExpertStage, rng: np.random.Generator
     ) -> None:
-        """One pass over the newest games, and `replay` times as much again from the last rounds."""
-        for group in self.optimizer.param_groups:
-            group["lr"] = schedule_value(stage.learning_rate, through)
+        """Learn from the newest games, and `replay` times as much again from the last rounds."""
         batches = []
         for age, games in enumerate(reversed(rounds)):
             share = stage.replay / (_ROUNDS_KEPT - 1) if age else 1.0
@@ -163,62 +124,3 @@ class ExpertTrainer:
                         self.average.parameters(), self.model.parameters(), strict=True
                     ):
                         slow.lerp_(fast, _AVERAGE_RATE)
-
-    def _publish(self) -> None:
-        stored = self.config.model_dump(mode="json", exclude={"start"})
-        weights = ExpertWeights.of(self.game, self.average.arrays(), self.games, stored)
-        write_whole(self.run_dir.path / FILE_NAME, weights.to_bytes(), durable=True)
-        save_curve(self.run_dir, curve_of(self.history), f"{find_game(self.game).TITLE}, expert")
-
-    def _checkpoint(self) -> bytes:
-        arrays = {}
-        for name, parameter in self.model.named_parameters():
-            arrays[f"model/{name}"] = parameter.detach().numpy()
-            arrays[f"average/{name}"] = self.average.get_parameter(name).detach().numpy()
-            state = self.optimizer.state.get(parameter, {})
-            arrays |= {f"{key}/{name}": value.numpy() for key, value in state.items()}
-        for number, snapshot in enumerate(self.snapshots):
-            arrays |= {f"snapshot{number}/{name}": each for name, each in snapshot.items()}
-        label = _Label(
-            features=self.layout.digest,
-            games=self.games,
-            snapshots=len(self.snapshots),
-            history=tuple(self.history),
-        )
-        return pack(KIND, FORMAT, label.model_dump(mode="json"), arrays)
-
-    def _restore(self, path: Path) -> None:
-        described, arrays = unpack(path, KIND, FORMAT)
-        shapes = {name: tuple(each.shape) for name, each in self.model.named_parameters()}
-        moved = [name for name in shapes if f"step/{name}" in arrays]
-        try:
-            label = _Label.parse(described, "checkpoint key")
-            if label.features != self.layout.digest:
-                raise AstrozooError(f"It reads other features than those of {self.game}'s expert.")
-            expected = {f"{part}/{n}": shapes[n] for part in ("model", "average") for n in shapes}
-            expected |= {
-                f"{k}/{n}": () if k == "step" else shapes[n] for k in _MOMENTS for n in moved
-            }
-            for number in range(label.snapshots):
-                expected |= {f"snapshot{number}/{n}": s for n, s in self.layout.shapes.items()}
-            require_shapes(arrays, expected)
-        except AstrozooError as error:
-            raise AstrozooError(f"Cannot resume from {path}. {error}") from None
-        for part, model in (("model", self.model), ("average", self.average)):
-            model.load_state_dict({name: torch.tensor(arrays[f"{part}/{name}"]) for name in shapes})
-        for name in moved:
-            state = {key: torch.tensor(arrays[f"{key}/{name}"]) for key in _MOMENTS}
-            self.optimizer.state[self.model.get_parameter(name)] = state
-        self.snapshots = [
-            {name: arrays[f"snapshot{number}/{name}"] for name in self.layout.shapes}
-            for number in range(label.snapshots)
-        ]
-        self.games, self.history = label.games, list(label.history)
-
-
-def _start_path(start: str, game: str) -> Path:
-    if plain(start) != "expert":
-        return as_path(start, "start")
-    if (path := shipped(game)) is None:
-        raise AstrozooError(f"{game} has no trained expert to start from.")
-    return path

@@ -1,5 +1,6 @@
 """Runs Stable-Baselines3 callbacks over a whole run."""
 
+from collections.abc import Callable
 from typing import Any
 
 from stable_baselines3.common.base_class import BaseAlgorithm
@@ -32,6 +33,8 @@ class RunCallback(CallbackList):
         total_timesteps: The steps of the whole run.
     """
 
+    advance: Callable[[int], None]  # is told the run's steps after each step
+
     def __init__(self, callbacks: list[BaseCallback], total_timesteps: int) -> None:
         super().__init__(callbacks)
         self._total_timesteps, self._started = total_timesteps, False
@@ -50,11 +53,12 @@ class RunCallback(CallbackList):
             super().on_training_start(whole_run, globals_)
 
     def _on_step(self) -> bool:
+        self.advance(self.num_timesteps)
         self.stopped = not super()._on_step()
         return not self.stopped
 
     def on_training_end(self) -> None:
-        """The end of a segment is not the end of training."""
+        """Do nothing, since the end of a segment is not the end of training."""
 
     def finish(self) -> None:
         """Tell the callbacks that training has ended, if it ever began."""

@@ -50,7 +50,7 @@ def parse_policy(policy: Any, policy_kwargs: Any) -> tuple[PolicySpec | None, di
     """Check the arguments `policy` and `policy_kwargs` of `train`.
 
     Returns:
-        The policy, or None if neither was given, and the arguments that are config keys.
+        The policy, or None if neither was given, and the config keys that they stand for.
     """
     if policy is None and policy_kwargs is None:
         return None, {}
@@ -70,7 +70,8 @@ def parse_policy(policy: Any, policy_kwargs: Any) -> tuple[PolicySpec | None, di
         )
     own = _CONFIG_KEYS if issubclass(policy, GamePolicy) else ()
     keys = {key: kwargs.pop(key) for key in own if key in kwargs}
-    return PolicySpec(policy, kwargs), {key: keys[key] for key in keys if keys[key] is not None}
+    spec = PolicySpec(policy, kwargs)
+    return spec, {key: keys[key] for key in keys if keys[key] is not None} | {"policy": spec.name}
 
 
 def _spelt(value: Any) -> str:

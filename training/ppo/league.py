@@ -12,7 +12,7 @@ from ...arena.tuning import SearchSpace
 from ...envs.engine import EnvConfig
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.text import find, plain
-from .config import BOT, CURRENT, EXPLOITER, SNAPSHOTS, WILD, Config, Segment
+from .config import BOT, CURRENT, EXPLOITER, SNAPSHOTS, WILD, Config, Rollouts
 
 _NOT_RULES = ("reward", "on_illegal", "observation")
 
@@ -36,15 +36,17 @@ class OptionSet:
 class League:
     """Makes every agent that a config names, so that a mistake shows before the run starts.
 
+    `live` holds agents that the config names and that `agents.make` could not find by that name.
+
     Attributes:
         bot: The game's scripted bot, or `random` if it has none.
         eval_opponent: The agent that evaluations are played against.
         opponents: The stages' opponents by name, but for the learner's copies and exploiter.
-        tables: The distinct sets of options.
+        option_sets: The distinct sets of options.
     """
 
-    def __init__(self, game: str, config: Config) -> None:
-        self.game, self._config = game, config
+    def __init__(self, game: str, config: Config, live: Mapping[str, Any] | None = None) -> None:
+        self.game, self._config, self._live = game, config, live or {}
         self.bot, self.eval_opponent = self._make(BOT), self._make(config.eval_opponent)
         names = dict.fromkeys(name for stage in config.stages for name in stage.opponents)
         self.opponents = {
@@ -63,8 +65,10 @@ class League:
             raise AstrozooError("policy_exponent needs a teacher_temperature above 0.")
         listed = config.table_options()
         distinct = [each for index, each in enumerate(listed) if each not in listed[:index]]
-        self.tables = [self._table(each, listed.count(each) / len(listed)) for each in distinct]
-        if len({table.env_config.full for table in self.tables}) > 1:
+        self.option_sets = [
+            self._option_set(each, listed.count(each) / len(listed)) for each in distinct
+        ]
+        if len({each.env_config.full for each in self.option_sets}) > 1:
             raise AstrozooError("One policy reads one kind of observation. Set it in options.")
         spec = envs.spec(game)
         self.phase_columns, self._phases = spec.layout["phase"].slice, spec.Phase.__members__
@@ -76,25 +80,25 @@ class League:
         found = {find(name, self._phases, "phase"): number for name, number in named.items()}
         return [found.get(name, 0.0) for name in self._phases]
 
-    def exploiter(self, target: agents.Agent, segment: Segment) -> agents.Agent:
+    def exploiter(self, target: agents.Agent, rollouts: Rollouts) -> agents.Agent:
         """The scripted bot, with the weights and habits that CMA-ES finds best against `target`."""
-        tables = [each for each in self.tables if each.env_config.options.players > 1]
-        if not tables:
+        contested = [each for each in self.option_sets if each.env_config.options.players > 1]
+        if not contested:
             return self.bot
-        rules = max(tables, key=lambda each: each.share).rules
-        games = max(self._config.exploiter_games * segment.steps // 10**6, 1)
+        rules = max(contested, key=lambda each: each.share).rules
+        games = max(self._config.exploiter_games * rollouts.steps // 10**6, 1)
         habits = bool(habits_of(self.game))
-        return arena.tune(self.game, target, games, segment.seed, habits=habits, **rules)
+        return arena.tune(self.game, target, games, rollouts.seed, habits=habits, **rules)
 
     def _make(self, name: str) -> agents.Agent:
         if plain(name) == WILD:
             return wild_agent(self.game)
         if plain(name) == BOT:
             name = "scripted" if script_of(self.game) else "random"
-        refuse_held_out(agent := agents.make(name, self.game))
+        refuse_held_out(agent := agents.make(self._live.get(name, name), self.game))
         return agent
 
-    def _table(self, settings: dict[str, Any], share: float) -> OptionSet:
+    def _option_set(self, settings: dict[str, Any], share: float) -> OptionSet:
         env_config = EnvConfig.parse(self.game, **settings)
         if env_config.options.players > 1:
             for agent in (self.eval_opponent, *self.opponents.values()):

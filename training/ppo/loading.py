@@ -1,7 +1,6 @@
 """Loads saved weights and zips as models that can go on learning."""
 
 import io
-import os
 import zipfile
 from pathlib import Path
 from typing import Any, cast
@@ -18,12 +17,11 @@ from ...envs.utils.errors import AstrozooError
 from ...envs.utils.files import as_path
 from ...envs.utils.text import plain
 from ..policy import GamePolicy
+from ..run.config import Source
 from ..run.folder import RunDir
 from ..vec_env import make_vec_env
 from .config import Config
 from .model import Device, GamePPO, find_device
-
-Source = str | os.PathLike[str]
 
 
 def load(

@@ -6,6 +6,7 @@ rollout buffer and the loss, which adds imitation of a teacher to PPO's terms, a
 
 from collections import defaultdict
 from collections.abc import Generator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,8 @@ from torch import Tensor
 from ...envs.utils.errors import AstrozooError
 from ..muon import Muon
 from ..policy import NETWORK_ARGUMENTS, GamePolicy, entropy
-from .config import Config, Segment, schedule_value
+from ..run.config import Segment
+from .config import Config, Rollouts, Stage
 from .custom_policy import GIVEN_KWARGS, PolicySpec
 from .teacher_env import TeacherVecEnv
 
@@ -171,14 +173,21 @@ class Learner(GamePPO):
 
     rollout_buffer: CompactRolloutBuffer
 
-    def learn_segment(self, segment: Segment, env: TeacherVecEnv, callback: BaseCallback) -> None:
+    def learn_segment(
+        self,
+        segment: Segment[Stage],
+        rollouts: Rollouts,
+        env: TeacherVecEnv,
+        callback: BaseCallback,
+    ) -> None:
         """Train for one segment, in the games that `env` has started."""
         self._segment, self._teacher_env, stage = segment, env, segment.stage
-        self.n_steps, self.gae_lambda = segment.rollout, stage.gae_lambda
-        self.set_random_seed(segment.seed % 2**32)
+        self.n_steps, self.gae_lambda = rollouts.length, stage.gae_lambda
+        self.num_timesteps = segment.steps.start
+        self.set_random_seed(rollouts.seed % 2**32)
         self.set_env(env)
         self._follow_schedules()
-        steps = segment.rollout * segment.rollouts * env.num_envs
+        steps = rollouts.length * rollouts.count * env.num_envs
         self.learn(steps, callback, reset_num_timesteps=False)
 
     def _new_buffer(self, buffer_class: Any, **settings: Any) -> Any:
@@ -200,14 +209,14 @@ class Learner(GamePPO):
 
     def _follow_schedules(self) -> None:
         stage, env = self._segment.stage, self._teacher_env
-        progress = self._segment.progress(self.num_timesteps)
-        update_learning_rate(self.policy.optimizer, schedule_value(stage.learning_rate, progress))
-        self.ent_coef = schedule_value(stage.entropy, progress)
-        self._bc_coef = schedule_value(stage.imitation, progress) if stage.kind == "ppo" else 1.0
-        self._smoothing = schedule_value(stage.smoothing, progress)
+        now = partial(self._segment.value, done=self.num_timesteps)
+        update_learning_rate(self.policy.optimizer, now(stage.learning_rate))
+        self.ent_coef = now(stage.entropy)
+        self._bc_coef = now(stage.imitation) if stage.kind == "ppo" else 1.0
+        self._smoothing = now(stage.smoothing)
         env.taught = stage.needs_teacher
-        env.lead_reward = schedule_value(stage.shaping, progress)
-        env.teacher_plays = schedule_value(stage.teacher_plays, progress)
+        env.lead_reward = now(stage.shaping)
+        env.teacher_plays = now(stage.teacher_plays)
 
     def train(self) -> None:
         """Take the gradient steps of one rollout."""

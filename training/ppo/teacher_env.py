@@ -24,7 +24,7 @@ _SAMPLES, _SAMPLE_STRIDE = 40, 3
 _UNTRIED = np.float32(-2.5)
 
 
-class Labels(NamedTuple):
+class Advice(NamedTuple):
     """The teacher's actions, [N], and if its values are wanted, every move's log weight, [N, A]."""
 
     actions: Ints
@@ -45,20 +45,21 @@ class TeacherVecEnv(GameVecEnv):
         game_sets = [
             make_single_seat_games(
                 league.game,
-                max(round(num_envs * table.share), 1),
+                max(round(num_envs * each.share), 1),
                 skip_forced=True,
-                **table.settings,
+                **each.settings,
             )
-            for table in league.tables
+            for each in league.option_sets
         ]
         super().__init__(game_sets, seed)
         self.league, self.config, self._rng = league, config, np.random.default_rng(seed)
-        self._teachers = dict(zip(game_sets, (each.teacher for each in league.tables), strict=True))
+        teachers = [each.teacher for each in league.option_sets]
+        self._teachers = dict(zip(game_sets, teachers, strict=True))
         self.lead_reward, self.teacher_plays, self.taught = 0.0, 0.0, False
         self.threads: Executor | None = None
-        self._labels: list[Future[Labels]] = []
+        self._labels: list[Future[Advice]] = []
 
-    def take_labels(self) -> Labels:
+    def take_labels(self) -> Advice:
         """The labels since the last call, in the order of the steps and the env indices."""
         labels, self._labels = self._labels, []
         return _joined(labels)
@@ -72,7 +73,7 @@ class TeacherVecEnv(GameVecEnv):
                 self._let_bot_move(games, np.flatnonzero(moves > move))
 
     def reset(self) -> NDArray[np.float32]:
-        """The games as `start_games` left them."""
+        """Observe the games as `start_games` left them, and deal no new ones."""
         return self._observe()
 
     def sample_observations(self) -> NDArray[np.float32]:
@@ -109,21 +110,21 @@ class TeacherVecEnv(GameVecEnv):
             return rewards * np.float32(self.config.score_scale)
         return rewards + np.float32(self.lead_reward) * (_lead(games) - before)
 
-    def _ask(self, teacher: Agent, decisions: Decisions) -> list[Future[Labels]]:
+    def _ask(self, teacher: Agent, decisions: Decisions) -> list[Future[Advice]]:
         is_ours = isinstance(teacher, AnalysingAgent) and not runs_user_code(teacher)
         # The first search may have to compile, and only this thread hears Ctrl-C.
         if self.threads and is_ours and self._labels:
             count = min(self.config.threads, len(decisions))
             parts = np.array_split(np.arange(len(decisions)), count)
             return [self.threads.submit(self._label, teacher, decisions[rows]) for rows in parts]
-        done: Future[Labels] = Future()
+        done: Future[Advice] = Future()
         done.set_result(self._label(teacher, decisions))
         return [done]
 
-    def _label(self, teacher: Agent, decisions: Decisions) -> Labels:
+    def _label(self, teacher: Agent, decisions: Decisions) -> Advice:
         temperature = self.config.teacher_temperature
         if not temperature:
-            return Labels(teacher.act(decisions), np.empty((len(decisions), 0), np.float32))
+            return Advice(teacher.act(decisions), np.empty((len(decisions), 0), np.float32))
         rows = np.arange(len(decisions))
         if isinstance(teacher, AnalysingAgent):
             found = teacher.advantages(decisions)
@@ -137,11 +138,11 @@ class TeacherVecEnv(GameVecEnv):
         weights = np.where(is_tried, weights, others)
         weights[decisions.action_mask == 0] = -np.inf
         weights[rows, found.action] = 0  # even if it is illegal, so that no row is empty
-        return Labels(found.action, weights)
+        return Advice(found.action, weights)
 
 
-def _joined(parts: list[Future[Labels]]) -> Labels:
-    return Labels(*map(np.concatenate, zip(*(each.result() for each in parts), strict=True)))
+def _joined(parts: list[Future[Advice]]) -> Advice:
+    return Advice(*map(np.concatenate, zip(*(each.result() for each in parts), strict=True)))
 
 
 def _lead(games: SingleSeatGames) -> NDArray[np.float32]:

@@ -1,11 +1,7 @@
-"""Carries out a run: for each segment it trains, evaluates and writes a checkpoint."""
+"""Trains a policy: its segments, its opponents, and the files that it publishes."""
 
-import contextlib
 import io
-import time
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
@@ -13,7 +9,6 @@ import numpy as np
 import torch
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.callbacks import BaseCallback
-from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
 from ... import envs
 from ...agents import Agent
@@ -22,17 +17,20 @@ from ...agents.neural.live import policy_logits
 from ...agents.neural.network import Floats, Network
 from ...agents.neural.weights import Arrays, Label, Weights, layout_digest
 from ...envs.core.rng import derive_seed
-from ...envs.engine import find_game
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.files import write_whole
 from ...envs.utils.text import plain
 from ..policy import GamePolicy
-from ..run.folder import Checkpoint, RunDir, arrays_of, load_arrays
-from ..run.monitor import Progress, curve_of, save_curve
+from ..run.checkpoint import Checkpoint, arrays_of, load_arrays
+from ..run.config import Segment
+from ..run.curve import Result
+from ..run.folder import RunDir
+from ..run.loop import Trainer
+from ..run.monitor import Monitor
 from .callbacks import RunCallback
-from .config import CURRENT, EXPLOITER, SNAPSHOTS, Config, Segment, next_segment
+from .config import CURRENT, EXPLOITER, SNAPSHOTS, Config, Rollouts, Stage
 from .custom_policy import PolicySpec
-from .evaluation import Evaluation, evaluate
+from .evaluation import evaluate
 from .league import League
 from .loading import load_start
 from .model import Device, Learner
@@ -43,47 +41,38 @@ _SAMPLE_ENVS = 256
 _MIN_STD = 0.3
 
 
-@dataclass(frozen=True)
-class RunSetup:
-    """The arguments of `train` that a config file cannot hold."""
-
-    policy: PolicySpec
-    device: Device
-    callbacks: Sequence[BaseCallback] = ()
-
-
-def run(config: Config, setup: RunSetup, run_dir: RunDir, resume: bool, progress: Progress) -> None:
-    """Carry out a resolved config. A mistake in it is found before anything is written."""
-    if not resume:
-        run_dir.require_unused()
-    with _threads(config.threads):
-        trainer = Trainer(config, setup, run_dir, progress)
-        with run_dir.held(new=not resume):
-            run_dir.store_config(config)
-            trainer.run()
-
-
-class Trainer:
-    """One run. Making it checks the config, the policy and the start, and writes nothing."""
+class PolicyTrainer(Trainer[Config]):
+    """Trains a policy with MaskablePPO. `live` is that of `League`."""
 
     def __init__(
-        self, config: Config, setup: RunSetup, run_dir: RunDir, progress: Progress
+        self,
+        config: Config,
+        policy: PolicySpec,
+        device: Device = "auto",
+        callbacks: Sequence[BaseCallback] = (),
+        live: Mapping[str, Any] | None = None,
     ) -> None:
-        self.config, self.setup, self.run_dir, self.progress = config, setup, run_dir, progress
-        self.game = config.game or ""
-        self.league = League(self.game, config)
+        super().__init__(config, cores=config.threads, torch_threads=config.threads)
+        self.league, spec = League(self.game, config, live), envs.spec(self.game)
+        self._callback = RunCallback(list(callbacks), config.steps)
         torch.manual_seed(derive_seed(config.seed, "network"))
         seed = derive_seed(config.seed, "inputs")
         self._sample_env = TeacherVecEnv(self.league, config, _SAMPLE_ENVS, seed)
-        self.learner = self._make_learner()
-        self.policy, self.state = self.learner.policy, Checkpoint(self.game, self.learner.policy)
-        if config.start and not run_dir.checkpoint.exists():
-            load_start(self.policy, config.start, self.game)
+        self.learner = self._make_learner(policy, device)
+        self.policy, network = self.learner.policy, _network(self.learner.policy)
+        self.checkpoint = Checkpoint(
+            kind="checkpoint",
+            fit={"game": spec.name, "game_version": spec.version, "layout": layout_digest(spec)},
+            networks={"policy": network},
+            optimizer=self.policy.optimizer,
+            snapshot=partial(arrays_of, network),
+            strict=config.policy is None,
+        )
 
-    def _make_learner(self) -> Learner:
-        spec, env = self.setup.policy, self._sample_env
+    def _make_learner(self, spec: PolicySpec, device: Device) -> Learner:
+        env = self._sample_env
         try:
-            learner: Learner = Learner.of(self.game, self.config, env, spec, self.setup.device)
+            learner: Learner = Learner.of(self.game, self.config, env, spec, device)
             policy = learner.policy
             if spec.name:
                 policy.predict(np.zeros((2, *env.observation_space.shape), np.float32), None, None)  # type: ignore[misc]
@@ -97,72 +86,64 @@ class Trainer:
                 policy.network.precision = torch.bfloat16
         return learner
 
-    def run(self) -> None:
-        """Train up to the config's steps, or until a callback stops the run."""
-        config, state = self.config, self.state
-        self._clock = time.process_time()
-        if self.run_dir.checkpoint.exists():
-            state.restore(self.run_dir.checkpoint, own_policy=config.policy is None)
-            self.learner.num_timesteps = state.steps
-        elif not config.start and isinstance(self.policy, GamePolicy):
+    def initialise(self) -> None:
+        if self.config.start:
+            load_start(self.policy, self.config.start, self.game)
+        elif isinstance(self.policy, GamePolicy):
             self.policy.adopt(self._input_scaling(self.policy))
-        with self._logging(), self.progress.showing(state.steps, config.steps):
-            callback = RunCallback([self.progress.callback(), *self.setup.callbacks], config.steps)
-            if config.start and not state.history:
-                self._record(self._evaluate(0), "start")
-            while state.steps < config.steps and not callback.stopped:
-                self._train_segment(next_segment(config, state.steps), callback)
-            callback.finish()
 
-    def _train_segment(self, segment: Segment, callback: RunCallback) -> None:
-        env = TeacherVecEnv(self.league, self.config, segment.envs, segment.seed)
+    def train(self, segment: Segment[Stage], monitor: Monitor) -> int:
+        rollouts = Rollouts.of(self.config, segment)
+        env = TeacherVecEnv(self.league, self.config, rollouts.envs, rollouts.seed)
         env.start_games()
-        env.set_opponents(*self._opponents(segment))
-        self.progress.describe(segment.stage.kind)
-        with ThreadPoolExecutor(self.config.threads) as threads:
-            env.threads = threads if self.config.threads > 1 else None
-            try:
-                self.learner.learn_segment(segment, env, callback)
-            finally:
-                env.threads = None
-                threads.shutdown(cancel_futures=True)
-        snapshots = [*self.state.snapshots, arrays_of(self.policy)]
-        self.state.snapshots = snapshots[-self.config.snapshots :]
-        self._record(self._evaluate(segment.stage_number), segment.stage.kind)
+        env.set_opponents(*self._opponents(segment.stage, rollouts))
+        env.threads = self.threads if self.cores > 1 else None
+        self._callback.advance = monitor.advance
+        self.learner.set_logger(monitor.logger)
+        self.learner.learn_segment(segment, rollouts, env, self._callback)
+        self.stopped = self._callback.stopped
+        return self.learner.num_timesteps
 
-    def _record(self, latest: Evaluation, stage: str) -> None:
-        """Add an evaluation to the run's files, and keep the policy if it is the best so far."""
-        for result in latest.marks:
-            self.learner.logger.record(f"eval/{result.options}", result.mean)
-        self.learner.logger.dump(latest.steps)
-        is_best = all(latest.merit >= each.merit for each in self._candidates())
-        self.state.history.append(latest)
-        if is_best:
-            self._save_best()
-        title = f"{find_game(self.game).TITLE}, seed {self.config.seed}"
-        save_curve(self.run_dir, curve_of(self.state.history), title)
-        # Last, since a resumed run does again all that came after the checkpoint.
-        write_whole(self.run_dir.checkpoint, self.state.to_bytes(), durable=True)
-        self.progress.report(latest, stage, is_best)
+    def evaluate(self) -> tuple[float, tuple[Result, ...]]:
+        agent = self._agent(self.policy, self.config.temperature)
+        return evaluate(agent, self.league, self.config, self.learner.num_timesteps)
 
-    def _candidates(self) -> list[Evaluation]:
-        """The evaluations that a policy must match to replace the saved one."""
-        history, path = self.state.history, self.run_dir.weights
+    def publish(self, run_dir: RunDir) -> None:
+        model, config = io.BytesIO(), self.config
+        self.learner.save(model)
+        write_whole(run_dir.model, model.getvalue(), durable=True)
+        if type(self.policy) is not GamePolicy:
+            return  # only our own network can be played from bare weights
+        label = Label(
+            **self.checkpoint.fit,
+            network=config.network,
+            temperature=config.temperature,
+            seed=config.seed,
+            steps=self.checkpoint.steps,
+            config=config.model_dump(mode="json"),
+        )
+        write_whole(run_dir.weights, Weights(label, self.policy.export()).to_bytes(), durable=True)
+
+    def published_merit(self, run_dir: RunDir) -> float:
+        merits, path = [each.merit for each in self.checkpoint.history], run_dir.weights
         # Release 0.1.0 never saved the start, so in its runs the start may be better than the best.
         if self.config.start and path.exists() and Weights.read(path, self.game).label.steps:
-            return history[1:]
-        return history
+            return max(merits[1:] or merits)
+        return max(merits)
 
-    def _opponents(self, segment: Segment) -> tuple[list[Agent], list[float]]:
+    def finish(self) -> None:
+        self._callback.finish()
+
+    def _opponents(self, stage: Stage, rollouts: Rollouts) -> tuple[list[Agent], list[float]]:
         members: list[tuple[Agent, float]] = []
-        for name, share in segment.stage.opponents.items():
-            if plain(name) == SNAPSHOTS and self.state.snapshots:
-                policies = [self._frozen(arrays) for arrays in self.state.snapshots]
+        for name, share in stage.opponents.items():
+            if plain(name) == SNAPSHOTS and self.checkpoint.snapshots:
+                policies = [self._frozen(arrays) for arrays in self.checkpoint.snapshots]
             elif plain(name) in (CURRENT, SNAPSHOTS):
                 policies = [self.policy]
             elif plain(name) == EXPLOITER:
                 target = self._agent(self.policy, self.config.temperature)
-                members.append((self.league.exploiter(target, segment), share))
+                members.append((self.league.exploiter(target, rollouts), share))
                 continue
             else:
                 members.append((self.league.opponents[name], share))
@@ -174,7 +155,7 @@ class Trainer:
         learner = self.learner
         arguments = learner.observation_space, learner.action_space, learner.lr_schedule
         policy = type(self.policy)(*arguments, **learner.policy_kwargs).to(learner.device)
-        load_arrays(policy, arrays)
+        load_arrays(_network(policy), arrays)
         return policy
 
     def _agent(self, policy: Any, temperature: float) -> Agent:
@@ -182,16 +163,8 @@ class Trainer:
         if type(policy) is GamePolicy:
             logits = _compiled_logits(policy, self.learner)
         agent = NeuralAgent("learner", self.game, logits, temperature, self.config.seed)
-        agent.full = self.league.tables[0].env_config.full
+        agent.full = self.league.option_sets[0].env_config.full
         return agent
-
-    def _evaluate(self, stage: int) -> Evaluation:
-        agent = self._agent(self.policy, self.config.temperature)
-        steps = self.learner.num_timesteps
-        merit, marks = evaluate(agent, self.league, self.config, steps)
-        before, self._clock = self._clock, time.process_time()
-        seconds = self._clock - before + sum(each.seconds for each in self.state.history[-1:])
-        return Evaluation(steps=steps, stage=stage, seconds=seconds, merit=merit, marks=marks)
 
     def _input_scaling(self, policy: GamePolicy) -> Arrays:
         """Standardise each input over a sample of games, alike for all items of a group."""
@@ -206,37 +179,14 @@ class Trainer:
         gain = np.where(std > 1e-6, 1 / np.maximum(std, least), 1.0)
         return {"input_mean": mean.astype(np.float32), "input_gain": gain.astype(np.float32)}
 
-    def _save_best(self) -> None:
-        model = io.BytesIO()
-        self.learner.save(model)
-        write_whole(self.run_dir.model, model.getvalue(), durable=True)
-        if type(self.policy) is not GamePolicy:
-            return  # only our own network can be played from bare weights
-        spec, config = envs.spec(self.game), self.config
-        label = Label(
-            game=spec.name,
-            game_version=spec.version,
-            layout=layout_digest(spec),
-            network=config.network,
-            temperature=config.temperature,
-            seed=config.seed,
-            steps=self.state.steps,
-            config=config.model_dump(mode="json"),
-        )
-        weights = Weights(label, self.policy.export())
-        write_whole(self.run_dir.weights, weights.to_bytes(), durable=True)
 
-    @contextlib.contextmanager
-    def _logging(self) -> Iterator[None]:
-        folder = str(self.run_dir.tensorboard)
-        output: Any = TensorBoardOutputFormat(folder)
-        with contextlib.closing(Logger(folder, [output])) as logger:
-            self.learner.set_logger(logger)
-            yield
+def _network(policy: MaskableActorCriticPolicy) -> torch.nn.Module:
+    """The module whose arrays a checkpoint holds."""
+    return policy.arrays if type(policy) is GamePolicy else policy
 
 
 def _compiled_logits(policy: GamePolicy, learner: Learner) -> Logits:
-    """A rival is asked about few games at a time, where torch is slow. This follows each update."""
+    """The policy's logits after its latest update, in compiled code: torch is slow on few games."""
 
     @lru_cache(maxsize=1)
     def network(updates: int) -> Network:
@@ -248,18 +198,8 @@ def _compiled_logits(policy: GamePolicy, learner: Learner) -> Logits:
     return logits
 
 
-@contextlib.contextmanager
-def _threads(count: int) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(count)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
-
-
 def _has_bfloat16(device: torch.device) -> bool:
-    """Without the hardware's own instructions, bfloat16 is slower than float32."""
+    """Whether a device has bfloat16 instructions, without which float32 is faster."""
     if device.type == "cuda":
         return torch.cuda.get_device_capability(device)[0] >= 8
     return device.type == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()

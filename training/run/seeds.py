@@ -10,17 +10,17 @@ from ...envs.engine import GAMES, find_game
 from ...envs.utils.errors import AstrozooError, require_extra
 from ...envs.utils.machine import usable_cores
 from ...envs.utils.validation import MAX_SEED, whole_number
-from ..ppo.config import Config
-from ..ppo.trainer import RunSetup, Trainer, run
+from .config import RunConfig
+from .curve import mean_curve, save_curve
 from .folder import RunDir
-from .monitor import Progress, mean_curve, save_curve
+from .loop import MakeTrainer, run, trainer_of
 
 _MAX_SEEDS = 1000
 
 
 def run_seeds(
-    config: Config,
-    setup: RunSetup,
+    make: MakeTrainer,
+    config: RunConfig,
     run_dir: RunDir,
     resume: bool,
     shown: bool,
@@ -29,11 +29,6 @@ def run_seeds(
 ) -> None:
     """Train `seeds` runs in subfolders, from the config's seed up, and plot their mean."""
     seeds, game = whole_number(seeds, "seeds", 1, _MAX_SEEDS), config.game or ""
-    if setup.callbacks:
-        raise AstrozooError(
-            "A callback follows one run in this process, so it cannot go with seeds or cluster. "
-            "Call train once for each seed."
-        )
     if seeds < len(run_dir.seed_runs()):
         raise AstrozooError(f"{run_dir.path} has {len(run_dir.seed_runs())} seeds, not {seeds}.")
     if cluster is not None:
@@ -45,20 +40,22 @@ def run_seeds(
     elif run_dir.checkpoint.exists():
         raise AstrozooError(f"{run_dir.path} is a single run. Resume it without --seeds.")
     # This finds mistakes before any worker does.
-    Trainer(config, setup, run_dir.seed_run(config.seed), Progress(False))
-    work = partial(_train, setup, shown)
-    pool = _pool(work, config, seeds, cluster)
-    with contextlib.closing(pool) if pool else contextlib.nullcontext(), run_dir.held(not resume):
+    with trainer_of(make, config, run_dir.seed_run(config.seed)) as trainer:
+        size = min(seeds, usable_cores() // trainer.cores)
+    work = partial(_train, make, type(config), shown)
+    workers = _workers(work, game, size, cluster)
+    closing = contextlib.closing(workers) if workers else contextlib.nullcontext()
+    with closing, run_dir.held(not resume):
         run_dir.store_config(config)
         paths = [_prepared(config, run_dir, number) for number in range(seeds)]
-        for _ in run_jobs(pool, paths, _explain_loss) if pool else map(work, paths):
+        for _ in run_jobs(workers, paths, _explain_loss) if workers else map(work, paths):
             pass
         title = f"{find_game(game).TITLE}, the mean of {seeds} seeds"
         save_curve(run_dir, mean_curve(paths), title)
 
 
-def _prepared(config: Config, parent: RunDir, number: int) -> Path:
-    """With its config in place, a worker only ever resumes, and so can be replaced."""
+def _prepared(config: RunConfig, parent: RunDir, number: int) -> Path:
+    """Make a seed's folder with its config, so that a worker only resumes and can be replaced."""
     seed = config.seed if number == 0 else (config.seed + number) % MAX_SEED
     run_dir = parent.seed_run(seed)
     with run_dir.held():
@@ -66,22 +63,21 @@ def _prepared(config: Config, parent: RunDir, number: int) -> Path:
     return run_dir.path.absolute()
 
 
-def _pool(
-    work: Callable[[Path], None], config: Config, seeds: int, cluster: str | None
+def _workers(
+    work: Callable[[Path], None], game: str, size: int, cluster: str | None
 ) -> Pool[Path, None] | None:
     if cluster is not None:
         return RayPool(work, cluster, None)
-    size = min(seeds, usable_cores() // config.threads)
-    portable = config.game in GAMES and can_have_workers()
+    portable = game in GAMES and can_have_workers()
     return LocalPool(work, size) if size > 1 and portable else None
 
 
-def _train(setup: RunSetup, shown: bool, path: Path) -> None:
+def _train(make: MakeTrainer, kind: type[RunConfig], shown: bool, path: Path) -> None:
     run_dir = RunDir(path)
     if not run_dir.config.exists():
         raise AstrozooError(f"{run_dir.path} is not there. --out must be a folder that all share.")
-    config = run_dir.stored_config()
-    run(config, setup, run_dir, True, Progress(shown, f"seed {config.seed}: "))
+    config = run_dir.stored(kind)
+    run(make, config, run_dir, True, shown, f"seed {config.seed}: ")
 
 
 def _explain_loss(path: Path) -> str:

@@ -31,7 +31,7 @@ def search():
 
 
 def expert():
-    run = training.train(GAME, "expert_run", steps=100_000, agent="expert", progress=False)
+    run = training.train(GAME, "expert_run", steps=100_000, recipe="expert", progress=False)
     for agent in ("expert", run):
         report = arena.match(GAME, [agent, "scripted"], games=400)
         assert report[0].win_interval[0] > 0.5, report
