@@ -5,15 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from .. import envs
-from ..envs.engine import Decisions, EnvConfig, GamePool, compiled_bot, find_game
+from ..envs.engine import GAMES, Decisions, EnvConfig, GamePool, compiled_bot, find_game
 from ..envs.utils.errors import AstrozooError
-from ..envs.utils.text import plain, suggestion
+from ..envs.utils.text import listing, plain, suggestion
 from ..envs.utils.validation import unsigned_seed
 from .base import Agent
 from .expert import expert_agent, holds_expert
+from .kit import default_bot, kit_of
 from .neural import load_agent, model_agent, pretrained_agent
 from .neural.weights import shipped
-from .scripted import held_out, random_agent, script_of, scripted_agent
+from .scripted import held_out, random_agent, scripted_agent
 from .scripted.wild import wild_agent
 from .search import search_agent
 from .user.importing import (
@@ -69,11 +70,10 @@ def warm(game: str | None = None) -> None:
     for name in envs.games() if game is None else [find_game(game).NAME]:
         envs.warm(name)
         config = EnvConfig.parse(name)
-        optional = {"scripted": script_of(name), "pretrained": shipped(name)}
-        for agent in ("random", "search", *filter(optional.get, optional)):
+        for agent in ("random", "search", default_bot(name), *["pretrained"] * bool(shipped(name))):
             warm_agent(make(agent, name), config)
         expert_agent(name).warm()
-        if script_of(name):
+        if kit_of(name).bot:
             wild_agent(name).bot.warm(name)
         for rival in held_out(name):  # those that have a habit share a second compiled bot
             scripted_agent(name, style=rival).bot.warm(name)
@@ -132,9 +132,10 @@ def _from_name(name: str, game: str, seed: int) -> Agent:
         case "expert", budget:
             return expert_agent(game, seed, budget)
         case "optimal", None:
-            from .optimal import OptimalAgent
-
-            return OptimalAgent(game)
+            if (optimal := kit_of(game).optimal) is None:
+                solved = listing(each for each in GAMES if kit_of(each).optimal)
+                raise AstrozooError(f"optimal solves only {solved}, not {game}.")
+            return optimal()
         case "pretrained", version:
             return pretrained_agent(game, seed, version)
     path = Path(os.path.expanduser(name))  # noqa: PTH111 - Path's own form raises on "~nobody"

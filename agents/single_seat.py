@@ -9,14 +9,15 @@ from ..envs.adapters.gym import SingleSeatEnv, VectorGame, split_render_mode
 from ..envs.adapters.single_seat import SingleSeatGames
 from ..envs.engine import EnvConfig
 from .base import Agent
+from .kit import default_bot
 from .registry import make
-from .scripted import refuse_held_out, script_of
+from .scripted import refuse_held_out
 
 
 def make_opponents(opponents: Any, game: str) -> list[Agent]:
     """One agent or a list of them; for None, the scripted bot if the game has one."""
     if opponents is None:
-        opponents = "scripted" if script_of(game) else "random"
+        opponents = default_bot(game)
     given = opponents if isinstance(opponents, list | tuple) else [opponents]
     return [make(each, game) for each in given]
 

@@ -24,6 +24,7 @@ LIBRARIES = {
     *map(sysconfig.get_path, ("stdlib", "platstdlib", "purelib", "platlib")),
     *site.getsitepackages(),
     site.getusersitepackages(),
+    *(each for each in sys.path if Path(each).name == "site-packages"),  # as a .pth file adds
 }
 NEVER_USERS = sys.stdlib_module_names | {"__main__", "astrozoo"}
 # A bot is loaded again when its settings change. Only weights join its fingerprint, since a bot may

@@ -9,10 +9,10 @@ from numbers import Real
 from typing import Any
 
 from .. import agents
+from ..agents.kit import default_bot
 from ..agents.registry import is_user_code, names_user_code
-from ..agents.scripted import script_of
 from ..agents.user.importing import is_imported
-from ..envs.engine import GAMES, EnvConfig, find_game
+from ..envs.engine import GAMES, EnvConfig, find_game, is_installed
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.text import find, plain, printable
 from ..envs.utils.validation import flag, unsigned_seed, whole_number
@@ -87,10 +87,7 @@ def _identity(source: Any) -> object:
 
 def _with_filler(game: str, entrants: tuple[Entrant, ...]) -> tuple[tuple[Entrant, ...], int]:
     """The entrants with the game's default bot among them, and its position."""
-    bot, named = (
-        "scripted" if script_of(game) else "random",
-        [_identity(e.source) for e in entrants],
-    )
+    bot, named = default_bot(game), [_identity(each.source) for each in entrants]
     if bot in named:
         return entrants, named.index(bot)
     names, sources = [each.name for each in entrants], [each.source for each in entrants]
@@ -227,7 +224,7 @@ class MatchConfig:
 
     def why_not_portable(self) -> str | None:
         """What keeps the run in the calling process, if anything does."""
-        if self.game not in GAMES:
+        if not is_installed(self.game):
             return f"the game {self.game} is registered in this process only"
         live = [entrant.label for entrant in self.entrants if entrant.live]
         return f"the agent {live[0]} is a live object or module of this process" if live else None

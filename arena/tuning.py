@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 
 from .. import agents
+from ..agents.kit import kit_of
 from ..agents.scripted import (
     CompiledAgent,
-    habits_of,
     held_out_habits,
     refuse_held_out,
-    script_of,
     scripted_agent,
 )
 from ..agents.scripted.style_file import write_style
@@ -145,7 +144,8 @@ class SearchSpace:
     def __init__(self, start: Any, habits: bool, seed: int, fixed: Collection[str] = ()) -> None:
         if not isinstance(start, CompiledAgent) or start.bot.name == "random":
             raise AstrozooError(f"Only a scripted bot can be tuned, and {start.name} is not one.")
-        if habits and not habits_of(start.game):
+        kit = kit_of(start.game)
+        if habits and not kit.habits:
             raise AstrozooError(f"The scripted bot of {start.game} has no habits.")
         self._game, self._seed, weights = (
             start.game,
@@ -153,7 +153,7 @@ class SearchSpace:
             start.bot.weights,
         )
         self._start = {name: weights[name][0] for name in weights.dtype.names or ()}
-        declared = habits_of(self._game).Habits if habits else script_of(self._game).Weights
+        declared = kit.habits.Habits if habits else kit.bot.Weights
         fields = declared.fields.items()
         self._fields = {n: each for n, each in fields if each.kind is float and n not in fixed}
         if not self._fields:

@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Any
 
 from astrozoo import agents, arena, envs
+from astrozoo.agents.kit import Suite, suite_of, suites
 from astrozoo.agents.registry import warm_agent
 from astrozoo.arena.report.tables import share
-from astrozoo.arena.suites.suites import SUITES, Suite, suite_of
 from astrozoo.envs.drawing.markdown import fill_in, markdown_table
 from astrozoo.envs.engine import EnvConfig
 
@@ -67,8 +67,8 @@ def cpu_seconds(game: str, agent: Any) -> float:
 
 def refreshed(page: Path) -> str:
     """A page, with its tables made from the stored results."""
-    tables = {suite.game: _ranking(suite) for suite in SUITES.values()}
-    tables |= {f"{suite.game}_scenarios": _scenarios(suite) for suite in SUITES.values()}
+    tables = {suite.game: _ranking(suite) for suite in suites().values()}
+    tables |= {f"{suite.game}_scenarios": _scenarios(suite) for suite in suites().values()}
     tables |= {"second_seed": _second_seed(), "headline": _headline(), "stock": _stock()}
     return fill_in(page.read_text("utf-8"), tables.__getitem__)
 
@@ -98,7 +98,7 @@ def _score(result: Result) -> str:
 
 def _headline() -> str:
     names, rows = ("scripted", "pretrained", "search", "expert"), []
-    for suite in SUITES.values():
+    for suite in suites().values():
         stored = _stored(suite)
         pars = [each.par for each in suite.scenarios if each.role == "visitor"]
         scores = (f"{stored[name]['score']:.0%}" if name in stored else "" for name in names)
@@ -139,7 +139,7 @@ def _scenarios(suite: Suite) -> str:
 
 def _stock() -> str:
     rows = []
-    for suite in SUITES.values():
+    for suite in suites().values():
         stored = _stored(suite)
         if runs := [stored[agent] for agent in STOCK if agent in stored]:
             steps = ", ".join(f"{each['steps'] / 1e6:.1f}" for each in runs)
@@ -153,7 +153,7 @@ def _stock() -> str:
 
 def _second_seed() -> str:
     rows = []
-    for suite in SUITES.values():
+    for suite in suites().values():
         firsts = _stored(suite)
         for agent, second in _stored(suite, 1).items():
             if first := firsts.get(agent):
@@ -176,7 +176,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, choices=(0, 1))
     parser.add_argument("--workers", type=int, default=1)
     given = parser.parse_args()
-    for game in given.games or SUITES if given.agent else ():
+    for game in given.games or suites() if given.agent else ():
         measure(suite_of(game), given.agent, given.quick, given.seed, given.workers)
     for page in PAGES:
         page.write_text(refreshed(page), "utf-8")

@@ -8,7 +8,7 @@ from rich.table import Table
 
 from .. import agents, envs
 from ..arena.pools import LocalPool, run_jobs
-from ..envs.engine import GAMES
+from ..envs.engine import is_installed
 from ..envs.utils.errors import MissingExtraError
 from ..envs.utils.machine import usable_cores
 from .app import app, console
@@ -28,7 +28,7 @@ def warm(game: Annotated[str | None, typer.Argument(help="By default, all.")] = 
     names = envs.games() if game is None else [envs.spec(game).name]
     # The games with the most actions take the longest, so they go first.
     names.sort(key=lambda name: -envs.spec(name).action_space.n)
-    size = min(len(names), usable_cores()) if set(names) <= set(GAMES) else 1
+    size = min(len(names), usable_cores()) if all(map(is_installed, names)) else 1
     pool = LocalPool(_warm, size) if size > 1 else None
     ready = run_jobs(pool, names, "while compiling {}.".format) if pool else map(_warm, names)
     with contextlib.closing(pool) if pool else contextlib.nullcontext():

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .. import agents, envs
-from ..agents.scripted import script_of
+from ..agents.kit import default_bot
 from ..envs.core.records import Record, States, as_array
 from ..envs.utils.validation import Ints
 
@@ -16,7 +16,7 @@ _ENDLESS = f"a game goes on after {_LONGEST_GAME:,} decisions; give `quick` opti
 
 def bot_of(game: str, seed: int = 0) -> agents.Agent:
     """The game's scripted bot, or the random one if it has none."""
-    return agents.make("scripted" if script_of(game) else "random", game, seed)
+    return agents.make(default_bot(game), game, seed)
 
 
 class Mixed:

@@ -116,7 +116,7 @@ def _overview() -> Image.Image:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or envs.games():
+    for name in sys.argv[1:] or [page.stem for page in PAGES.glob("*.md")]:
         (PAGES / f"{name}.md").write_text(refreshed(name), "utf-8")
         (PAGES / f"{name}.png").write_bytes(_picture(name))
     _overview().save(PAGES.parent / "games.png", optimize=True)

@@ -1,7 +1,6 @@
 """Rewrites docs/reference from the docstrings and the commands: `python docs/reference.py`."""
 
 import ast
-import dataclasses
 import enum
 import functools
 import importlib
@@ -15,7 +14,6 @@ import docstring_parser
 import pydantic
 import typer
 
-from astrozoo import envs
 from astrozoo.cli.commands import app
 from astrozoo.envs.drawing.markdown import markdown_table
 
@@ -100,12 +98,6 @@ def members(kind: type) -> list[Entry]:
             if is_public and not (name in found and found[name].doc):
                 found[name] = Entry(name, thing, inspect.cleandoc(function.__doc__ or ""), base)
     return list(found.values())
-
-
-def fields(kind: type) -> list[str]:
-    if dataclasses.is_dataclass(kind):
-        return [each.name for each in dataclasses.fields(kind)]
-    return list(getattr(kind, "_fields", ()))
 
 
 def _signature(name: str, function: Any, returns: bool = True) -> str:
@@ -205,7 +197,7 @@ def _games_page() -> Iterator[str]:
         "Each built-in game is a module with the members of [`Game`](authoring.md#game), and its\n"
         "scripted bot is a module like [`BOT`](../adding_a_game.md#text-a-picture-and-a-bot).\n"
     )
-    for game in envs.games():
+    for game in sorted(page.stem for page in FOLDER.parent.glob("games/*.md")):
         for path in (f"astrozoo.envs.{game}", f"astrozoo.agents.games.{game}.bot"):
             module = importlib.import_module(path)
             if names := getattr(module, "__all__", None):

@@ -1,5 +1,6 @@
 """The games, and every way to play them."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from .adapters.spec import GameSpec
 from .core.game import resolve_game
 from .engine import (
     GAMES,
+    INSTALLED,
     Batch,
     Decisions,
     EnvConfig,
@@ -221,9 +223,10 @@ def register(game: object) -> None:
     resolved = resolve_game(game)
     if resolved.NAME in GAMES:
         raise AstrozooError(f"{resolved.NAME} is a built-in game. Give yours another NAME.")
-    add_game(resolved)
+    caller = sys._getframe(1).f_globals
+    add_game(resolved, caller["__name__"] if caller is getattr(game, "__dict__", None) else None)
     enter(resolved.NAME, resolved.VERSION, resolved.SIMULTANEOUS)
 
 
-for _name, _listing in GAMES.items():
+for _name, _listing in INSTALLED.items():
     enter(_name, _listing.version, _listing.simultaneous)

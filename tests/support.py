@@ -64,6 +64,9 @@ def label(game, options):
 
 
 every_game = pytest.mark.parametrize("game", envs.games())
+# A game with a page in the manual also has every optional member, recipes and shipped weights.
+PUBLISHED = sorted(path.stem for path in Path(__file__).parents[1].glob("docs/games/*.md"))
+every_published_game = pytest.mark.parametrize("game", PUBLISHED)
 
 
 def new_state(game, seed=0, **options):

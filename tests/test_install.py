@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from astrozoo import envs
-from support import DICE, served_page
+from support import DICE, PUBLISHED, served_page
 
 pytestmark = pytest.mark.long
 
@@ -66,10 +66,10 @@ def astrozoo(site, line, without=(), status=0):
 def test_the_data_comes_along(site):
     program = (
         "from astrozoo import agents, conformance, envs; print(envs.__file__)\n"
-        "for g in envs.games(): print(len(envs.spec(g).rules)); agents.make('pretrained', g)"
+        f"for g in {PUBLISHED}: print(len(envs.spec(g).rules)); agents.make('pretrained', g)"
     )
     out, errors = python(site, "-c", program, without=EXTRAS).communicate()
-    rules = [str(len(envs.spec(game).rules)) for game in envs.games()]
+    rules = [str(len(envs.spec(game).rules)) for game in PUBLISHED]
     assert out.splitlines() == [str(site / "astrozoo" / "envs" / "__init__.py"), *rules], errors
 
 

@@ -12,15 +12,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import agents, arena
+from ..agents.kit import kit_of, suite_of
 from ..agents.neural.weights import shipped
-from ..agents.scripted import habits_of, script_of, scripted_agent
+from ..agents.scripted import scripted_agent
 from ..agents.scripted.style_file import write_style
 from ..agents.search.attack import LookaheadAgent
 from ..agents.user.wrappers import runs_user_code
 from ..arena.config import MAX_GAMES, parse_env_config, read_entrants, stops
 from ..arena.fingerprint import fingerprint_of
 from ..arena.report import Interval, pooled_share
-from ..arena.suites.suites import SUITES
 from ..arena.tuning import POPULATION, SearchSpace, schedule_of, search_weights
 from ..envs.core.rng import derive_seed
 from ..envs.engine import EnvConfig
@@ -201,7 +201,7 @@ def exploit(
             number = trained.seed
             found.append(_Attack("ppo", budget, run_dir.weights))
         if "exploiters" in chosen:
-            found += [_Attack(each, "a fixed bot", each) for each in SUITES[game].exploiters]
+            found += [_Attack(each, "a fixed bot", each) for each in suite_of(game).exploiters]
         if "cma" in chosen:
             say("Searching the scripted bot's weights and habits.")
             found.append(_search(config, target, search_games, number, folder, stop))
@@ -235,7 +235,7 @@ def exploit(
 
 def _chosen(game: str, attacks: Any, **arguments: tuple[Any, ...]) -> set[str]:
     """The attacks to make. `arguments` are, by attack, those that mean nothing without it."""
-    lacking = {"exploiters": game not in SUITES, "cma": not script_of(game)}
+    lacking = {"exploiters": not kit_of(game).suite, "cma": not kit_of(game).bot}
     possible = [each for each in ATTACKS if not lacking.get(each)]
     names = attacks.replace(",", " ").split() if isinstance(attacks, str) else attacks
     if names is not None and not (isinstance(names, list | tuple | set) and names):
@@ -252,7 +252,7 @@ def _search(
 ) -> _Attack:
     """Tune the scripted bot against the target. Unlike `tune`, this may use held-out habits."""
     game = target.game
-    space = SearchSpace(scripted_agent(game), bool(habits_of(game)), seed)
+    space = SearchSpace(scripted_agent(game), bool(kit_of(game).habits), seed)
     tuned, _ = search_weights(config, space, target, games, seed, stop)
     if folder:
         write_style(folder / _STYLE, game, tuned.bot.weights)

@@ -21,7 +21,7 @@ from ...envs.engine import (
 )
 from ...envs.utils.pickling import Picklable, Saved
 from ...envs.utils.validation import MAX_SEED
-from ..scripted import random_agent, script_of, scripted_agent
+from ..scripted import default_agent, scripted_agent
 from ..search.agent import AnalysingAgent
 from ..search.halving import SuccessiveHalving
 from ..search.kernel import Analysis, SearchRules, run_search, search_kernel
@@ -143,11 +143,9 @@ class ExpertAgent(Picklable, AnalysingAgent):
 
 def rollout_bots(game: str, seed: int) -> tuple[Any, States]:
     """The rollout bot, and an array of its weights followed by those of its models of rivals."""
-    if not script_of(game):
-        bot = random_agent(game, seed).bot
-        return bot, np.repeat(bot.weights, 2)
-    bots = [scripted_agent(game, seed, style).bot for style in (None, *profile_of(game).rivals)]
-    return bots[0], np.concatenate([bot.weights for bot in bots])
+    bot, styles = default_agent(game, seed).bot, profile_of(game).rivals
+    rivals = [bot if each is None else scripted_agent(game, seed, each).bot for each in styles]
+    return bot, np.concatenate([each.weights for each in (bot, *rivals)])
 
 
 @rule

@@ -1,7 +1,6 @@
 """All that `expert` knows about one game: what its network reads, and how to look ahead."""
 
 import functools
-import importlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -10,9 +9,10 @@ import numpy as np
 
 from ...envs.core import Game, Mask, ViewRecord, rule
 from ...envs.core.compiler import compiled_once
-from ...envs.engine import GAMES, entries_of, find_game
+from ...envs.engine import entries_of, find_game
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.text import find
+from ..kit import kit_of
 from .macros import Macros, add
 
 
@@ -112,15 +112,13 @@ class Profile:
 
 
 def profile_of(game: str) -> Profile:
-    """The defaults, changed by the `EXPERT` member of the game or of its module in `games`."""
+    """A game's profile: the defaults, changed by its kit."""
     return _profile(find_game(game))
 
 
 @functools.cache
 def _profile(game: Game) -> Profile:
-    own, module = game.EXPERT, f"astrozoo.agents.games.{game.NAME}.expert"
-    if not own and game.NAME in GAMES:
-        own = importlib.import_module(module).EXPERT
+    own = kit_of(game.NAME).expert
     changes = {find(key, Profile.__annotations__, "EXPERT key"): own[key] for key in own}
     if ("Features" in changes) != ("observe" in changes):
         raise AstrozooError(f"The EXPERT of {game.NAME} needs Features and observe together.")

@@ -1,12 +1,9 @@
 """Compiled bots: one for each game, and the uniformly random one that serves them all.
 
-A game's bot is the module of this package that has the game's name, or the `BOT` member of a game
-registered from outside. It has `choose`, a `Weights` record and `STYLES`, named changes to them.
-`habits` adds the benchmark's rivals, which are named like styles.
+A game's bot is in its `Kit`. `habits` adds the benchmark's rivals, which are named like styles.
 """
 
 import contextlib
-import importlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -14,13 +11,14 @@ import numpy as np
 
 from ...envs.core import Mask, Record, Stream, pick_legal, rule, weight
 from ...envs.core.records import States, as_array
-from ...envs.engine import GAMES, Bot, Decisions, find_game
+from ...envs.engine import Bot, Decisions, find_game
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.files import as_path
 from ...envs.utils.pickling import Picklable, Saved
 from ...envs.utils.text import find, listing, printable
 from ...envs.utils.validation import Ints, seed_bits
 from ..base import Agent
+from ..kit import default_bot, kit_of
 from ..sources import source_of
 from .style_file import read_style
 
@@ -67,13 +65,12 @@ def scripted_agent(
     Returns:
         The agent. All that have a habit share one compiled bot, and all the others another.
     """
-    game = find_game(game).NAME
-    script, habits = script_of(game), habits_of(game)
+    game, kit = find_game(game).NAME, kit_of(game)
+    script, habits, named = kit.bot, kit.habits, {**kit.styles, **kit.held_out}
     if script is None:
         raise AstrozooError(f"{game} has no scripted bot. Give the game's module a BOT member.")
-    named = {**script.STYLES, **habits.OPEN, **habits.HELD_OUT} if habits else script.STYLES
     if style is not None and str(style).lower().endswith(".json"):
-        changes = read_style(as_path(style, "style"), game)
+        changes: Mapping[str, Any] = read_style(as_path(style, "style"), game)
     else:
         changes = {} if style is None else named[find(style, named, f"{game} style")]
     declared = habits.Habits if habits else script.Weights
@@ -85,7 +82,7 @@ def scripted_agent(
         bot = Bot("scripted", script.choose, _weights(script.Weights, changes), seed_bits(seed))
     else:
         bot = Bot("rival", habits.choose, _weights(declared, changes), seed_bits(seed))
-    for name in getattr(script, "NEVER_NEGATIVE", ()):
+    for name in kit.never_negative:
         if (bot.weights[name] < 0).any():
             raise AstrozooError(f"The weight {name} must be at least 0, not {changes[name]!r}.")
     return CompiledAgent("scripted" if style is None else f"scripted:{style}", game, bot)
@@ -93,18 +90,17 @@ def scripted_agent(
 
 def styles(game: str) -> list[str]:
     """The styles of a `game`'s scripted bot that are open for training, as in `scripted:STYLE`."""
-    game = find_game(game).NAME
-    return [*getattr(script_of(game), "STYLES", ()), *getattr(habits_of(game), "OPEN", ())]
+    return list(kit_of(game).styles)
 
 
 def held_out(game: str) -> list[str]:
     """The styles of a `game` that are kept for the benchmark. Training and tuning refuse them."""
-    return list(getattr(habits_of(find_game(game).NAME), "HELD_OUT", ()))
+    return list(kit_of(game).held_out)
 
 
 def held_out_habits(game: str) -> set[str]:
     """The habits of a `game` that held-out styles have, and no open one."""
-    if (habits := habits_of(game)) is None:
+    if (habits := kit_of(game).habits) is None:
         return set()
     held, open_ = (set().union(*styles.values()) for styles in (habits.HELD_OUT, habits.OPEN))
     return set(held - open_ - script_of(game).Weights.fields.keys())
@@ -130,23 +126,19 @@ def refuse_held_out(agent: object) -> None:
 
 
 def random_agent(game: str, seed: int = 0) -> CompiledAgent:
-    """Picks uniformly among the legal actions."""
+    """The bot that picks uniformly among the legal actions."""
     bot = Bot("random", _choose_any, _weights(_NoWeights, {}), seed_bits(seed))
     return CompiledAgent("random", find_game(game).NAME, bot)
 
 
 def script_of(game: str) -> Any:
     """The module of a `game`'s scripted bot, with `choose`, `Weights` and `STYLES`; or None."""
-    own = find_game(game).BOT
-    if own is None and game in GAMES:
-        return importlib.import_module(f"astrozoo.agents.games.{game}.bot")
-    return own
+    return kit_of(game).bot
 
 
-def habits_of(game: str) -> Any:
-    """The module that adds habits to a built-in game's scripted bot, or None."""
-    name = f"astrozoo.agents.games.{game}.habits"
-    return importlib.import_module(name) if game in GAMES else None
+def default_agent(game: str, seed: int = 0) -> CompiledAgent:
+    """Make the bot that `default_bot` names."""
+    return (random_agent if default_bot(game) == "random" else scripted_agent)(game, seed)
 
 
 def _weights(declared: type[Record], changes: Mapping[str, Any]) -> States:

@@ -1,6 +1,6 @@
 """Scripted bots with habits that no change of weights can give, and the rivals made from them.
 
-A game's module here has `Habits`, which extends the scripted bot's `Weights`, and a `choose` that
+A game's `habits.py` has `Habits`, which extends the scripted bot's `Weights`, and a `choose` that
 wraps the scripted bot's. Every habit is off at 0, where the two play alike. So one compiled bot
 serves all of a game's rivals and exploiters, and is the space that `arena.tune` searches.
 

@@ -6,7 +6,7 @@ from ...envs.engine import find_game
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.text import find
 from ..base import Agent
-from ..scripted import random_agent, script_of, scripted_agent
+from ..scripted import default_agent
 from ..user.wrappers import ObjectAgent
 from .agent import SearchAgent
 from .guided import GuidedSearchAgent, Value
@@ -60,7 +60,7 @@ def search_agent(
 
 def _as_agent(policy: Any, game: str, seed: int) -> Agent:
     if policy is None:
-        return (scripted_agent if script_of(game) else random_agent)(game, seed)
+        return default_agent(game, seed)
     if not isinstance(policy, Agent):
         if not callable(getattr(policy, "act", None)):
             raise AstrozooError(f"policy must be an agent, as agents.make gives, not {policy!r}.")

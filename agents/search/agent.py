@@ -27,7 +27,7 @@ from ...envs.engine import (
 from ...envs.utils.pickling import Picklable, Saved
 from ...envs.utils.validation import MAX_SEED, Ints
 from ..base import Agent
-from ..scripted import random_agent, restore_bot, save_bot, script_of, scripted_agent
+from ..scripted import default_agent, restore_bot, save_bot
 from ..sources import source_of
 from .candidates import advisers_of, nominate_rule
 from .halving import SuccessiveHalving, begin, credit, end_world
@@ -92,7 +92,7 @@ class SearchAgent(Picklable, AnalysingAgent):
     def __init__(self, name: str, game: str, seed: int, settings: SearchSettings) -> None:
         super().__init__(name, game)
         self.settings = settings
-        self.rollout_bot = (scripted_agent if script_of(game) else random_agent)(game, seed).bot
+        self.rollout_bot = default_agent(game, seed).bot
         self._advisers = advisers_of(self.rollout_bot, settings.advisers)
         usual = settings_of(game, {})
         self.user_code = any(callable(each) and each is not usual[n] for n, each in settings)

@@ -14,7 +14,7 @@ from ...envs.core.records import States, take
 from ...envs.engine import Decisions, EnvConfig, GamePool, Runner
 from ...envs.utils.validation import MAX_SEED, Ints
 from ..base import Agent
-from ..scripted import random_agent, script_of, scripted_agent
+from ..scripted import default_agent, random_agent
 from ..user.wrappers import runs_user_code
 from .candidates import advisers_of
 from .settings import settings_of
@@ -40,7 +40,7 @@ class LookaheadAgent(Agent):
         self.target, self.worlds, self._imagined = target, worlds, 0
         self.user_code = runs_user_code(target)
         self._settings = settings_of(self.game, {})
-        self._own = (scripted_agent if script_of(self.game) else random_agent)(self.game, seed)
+        self._own = default_agent(self.game, seed)
         bot, shaken = self._own.bot, advisers_of(self._own.bot, _ADVISERS)
         self._advisers = [dataclasses.replace(bot, weights=row) for row in shaken[:, None]]
         self._advisers += [random_agent(self.game, seed + n).bot for n in range(_ADVISERS)]

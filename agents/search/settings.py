@@ -7,10 +7,9 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 
 from ...envs.core import rule
-from ...envs.engine import find_game
 from ...envs.utils.settings import Settings
+from ..kit import kit_of
 from .halving import MAX_BUDGET
-from .table import SEARCH
 
 Clock = Callable[[Any], int]
 
@@ -60,6 +59,5 @@ class SearchSettings(Settings):
 
 
 def settings_of(game: str, changes: Mapping[str, Any]) -> SearchSettings:
-    """From a game's line of the table, or the `SEARCH` member of a game registered from outside."""
-    own = find_game(game).SEARCH or SEARCH.get(game, {})
-    return SearchSettings.parse({**own, **changes}, "search setting")
+    """The search settings of a game's kit, with these changes."""
+    return SearchSettings.parse({**kit_of(game).search, **changes}, "search setting")

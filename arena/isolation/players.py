@@ -8,7 +8,7 @@ from typing import Protocol
 
 from ...agents import Agent
 from ...agents.search.kernel import Analysis
-from ...envs.engine import GAMES, Bot, Decisions
+from ...envs.engine import Bot, Decisions, is_installed
 from ...envs.utils.answers import Answer
 from ...envs.utils.validation import Floats, Ints
 from .fork_server import CAN_FORK, ForkServer
@@ -61,7 +61,7 @@ class Players:
 
     def make(self, config: PlayerConfig) -> Player:
         """Make a player: in a process of its own if it is a user's bot that can be imported."""
-        if CAN_FORK and config.game in GAMES and config.entrant.can_play_apart:
+        if CAN_FORK and is_installed(config.game) and config.entrant.can_play_apart:
             if self._server is None:
                 is_timed = config.move_seconds is not None
                 self._server = ForkServer(partial(warm_decisions, config.env_config, is_timed))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from ...agents.kit import Scenario, Suite, suite_of
 from ...envs.core.rng import derive_seed
 from ...envs.utils.files import make_folder, require_new
 from ...envs.utils.validation import flag, unsigned_seed
@@ -22,7 +23,6 @@ from ..report import (
     largest_gain,
     pooled_share,
 )
-from .suites import Scenario, Suite, suite_of
 
 
 def benchmark(

@@ -12,7 +12,7 @@ from .mirror import Mirror
 from .one_game import ILLEGAL, OVER, PAID, SEAT, TRY
 from .playback import Moves, Playback
 from .pool import GamePool, memory_size, require_memory
-from .registry import GAMES, add_game, find_game, game_names
+from .registry import GAMES, INSTALLED, add_game, find_game, game_names, is_installed
 from .replay_format import (
     REPLAY_FORMAT,
     REPLAY_MAGIC,
@@ -35,6 +35,7 @@ __all__ = [
     "FORFEIT",
     "GAMES",
     "ILLEGAL",
+    "INSTALLED",
     "LEARNER",
     "MOVE",
     "NOBODY",
@@ -81,6 +82,7 @@ __all__ = [
     "find_game",
     "game_names",
     "get_compiled_game",
+    "is_installed",
     "memory_size",
     "narrowed_mask",
     "pack_replay",

@@ -16,6 +16,14 @@ Fields = dict[str, Any]
 _GONE: dict[str, dict[str, str]] = {
     "agents.neural.blueprint": {},
     "agents.neural.wiring": {},
+    "agents.optimal": {"OptimalAgent": "agents.games.empire_admiral_fleet.optimal"},
+    "agents.search.table": {
+        "_round": "agents.games.galaxy_trucker",
+        "_trucking_effort": "agents.games.galaxy_trucker:_effort",
+        "_joint_turn": "agents.games.merchant_prince:_turn",
+        "_player_turn": "agents.games.starfarers:_turn",
+        "_starfaring_effort": "agents.games.starfarers:_effort",
+    },
     "agents.users": dict.fromkeys(["FunctionAgent", "ObjectAgent"], "agents.user.wrappers"),
     **{
         f"agents.scripted.{game}": dict.fromkeys(

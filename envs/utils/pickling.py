@@ -28,7 +28,7 @@ _KINDS = {
     "search agent": "astrozoo.agents.search.agent:SearchAgent",
     "expert agent": "astrozoo.agents.expert.agent:ExpertAgent",
     "neural agent": "astrozoo.agents.neural.agent:NeuralAgent",
-    "optimal agent": "astrozoo.agents.optimal:OptimalAgent",
+    "optimal agent": "astrozoo.agents.games.empire_admiral_fleet.optimal:OptimalAgent",
     "function agent": "astrozoo.agents.user.wrappers:FunctionAgent",
     "object agent": "astrozoo.agents.user.wrappers:ObjectAgent",
 }

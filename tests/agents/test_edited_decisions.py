@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from astrozoo import agents, envs
-from support import DICE, every_game, positions, quick
+from support import DICE, every_published_game, positions, quick
 
 
 def decisions_of(game, **options):
@@ -14,7 +14,7 @@ def decisions_of(game, **options):
     return batch.decisions
 
 
-@every_game
+@every_published_game
 def test_removed_actions_are_never_played(game):
     fresh, rng = decisions_of(game), np.random.default_rng(0)
     for name in ("random", "scripted", "search:8", "pretrained"):

@@ -11,7 +11,17 @@ from astrozoo.agents.expert.weights import ExpertWeights
 from astrozoo.agents.games.starfarers import expert as starfarers
 from astrozoo.agents.search import kernel
 from astrozoo.envs.engine import find_game
-from support import DICE, Mixed, decisions_at, every_game, new_state, quick, samples, scrambled
+from support import (
+    DICE,
+    Mixed,
+    decisions_at,
+    every_game,
+    every_published_game,
+    new_state,
+    quick,
+    samples,
+    scrambled,
+)
 
 
 def small(game, seed=0):
@@ -137,7 +147,7 @@ def test_a_bad_budget_is_refused(budget):
         agents.make(f"expert:{budget}", DICE)
 
 
-@every_game
+@every_published_game
 def test_the_shipped_weights_are_small(game):
     assert weights.shipped(game).stat().st_size <= 3_000_000
 

@@ -288,6 +288,9 @@ def test_a_game_from_outside_gets_search_for_free(nim, stones):
 
 
 def test_a_game_from_outside_may_bring_its_own_settings(nim, monkeypatch):
-    monkeypatch.setattr(nim, "SEARCH", {"budget": 77, "margin": 3})
+    changed = resolve_game(
+        types.SimpleNamespace(**vars(nim) | {"SEARCH": {"budget": 77, "margin": 3}})
+    )
+    monkeypatch.setitem(registry._games, "nim", changed)
     assert agents.make("search", "nim").settings.budget == 77
     assert agents.make("search:5", "nim").settings.margin == 3

@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 
 from astrozoo import agents, arena, envs
-from astrozoo.agents.scripted import habits_of, held_out, scripted_agent, styles
+from astrozoo.agents.kit import kit_of, suites
+from astrozoo.agents.scripted import held_out, scripted_agent, styles
 from astrozoo.arena.report import Tally, largest_gain
-from astrozoo.arena.suites.suites import SUITES
 from astrozoo.envs import AstrozooError
 from astrozoo.envs.engine import EnvConfig, GamePool, Runner
 from astrozoo.envs.starfarers.board import FACE_LAIR
@@ -22,6 +22,7 @@ from support import DICE
 ROOT = Path(__file__).parents[2]
 # Never record these again: a change to a suite or to a rival's play is a new suite.
 PINS = json.loads((Path(__file__).parent / "suite_pins.json").read_text())
+SUITES = suites()
 each_suite = pytest.mark.parametrize("suite", SUITES.values(), ids=SUITES)
 
 
@@ -83,7 +84,9 @@ def test_no_recipe_names_a_held_out_rival(suite):
 @pytest.mark.parametrize("game", SUITES)
 def test_with_every_habit_off_the_rival_bot_is_the_scripted_one(game):
     off = dict.fromkeys(
-        habits_of(game).Habits.fields.keys() - set(scripted_agent(game).bot.weights.dtype.names), 0
+        kit_of(game).habits.Habits.fields.keys()
+        - set(scripted_agent(game).bot.weights.dtype.names),
+        0,
     )
     assert play_of(game, scripted_agent(game, weights=off)) == play_of(game, "scripted")
 

@@ -10,8 +10,7 @@ import pandas as pd
 import pytest
 
 from astrozoo import agents, arena, envs
-from astrozoo.envs.engine import GAMES
-from support import DICE, quick
+from support import DICE, every_published_game, quick
 
 PRINCE = "merchant_prince"
 
@@ -20,7 +19,7 @@ def added(stats, prefix):
     return stats.filter(regex=f"^{prefix}").sum(axis=1)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@every_published_game
 def test_the_history_needs_no_record_and_is_that_of_the_replays(game, tmp_path):
     plain, recorded = (
         arena.match(game, ["scripted", "random"], 4, record=folder, **quick(game))

@@ -8,8 +8,18 @@ import numpy as np
 import pytest
 
 from astrozoo import agents, envs
-from astrozoo.envs.engine import GAMES, find_game
-from support import DICE, Mixed, case_of, env_id, every_game, play_on, positions, quick
+from astrozoo.envs.engine import find_game
+from support import (
+    DICE,
+    Mixed,
+    case_of,
+    env_id,
+    every_game,
+    every_published_game,
+    play_on,
+    positions,
+    quick,
+)
 
 
 @every_game
@@ -47,7 +57,7 @@ def test_every_interface_gives_the_same_full_observation(game):
         )
 
 
-@pytest.mark.parametrize("game", GAMES)
+@every_published_game
 def test_built_in_agents_play_the_same_under_either_setting(game):
     moves, states = [], case_of(game).samples
     for kind in ("default", "full"):

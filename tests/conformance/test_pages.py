@@ -8,6 +8,7 @@ import pytest
 
 from astrozoo import envs
 from astrozoo.envs.engine import GAMES, find_game
+from support import every_published_game
 
 ROOT = Path(__file__).parents[2]
 HEADINGS = [
@@ -22,10 +23,9 @@ HEADINGS = [
     "Rulings",
 ]
 TABLES = ["summary", "options", "view", "full", "actions", "events"]
-every_built_in_game = pytest.mark.parametrize("game", GAMES)
 
 
-@every_built_in_game
+@every_published_game
 def test_the_page_matches_the_code(game):
     page = (ROOT / "docs" / "games" / f"{game}.md").read_text("utf-8")
     assert [title for title in re.findall("^## (.*)", page, re.M) if title in HEADINGS] == HEADINGS
@@ -34,7 +34,7 @@ def test_the_page_matches_the_code(game):
     assert page == refreshed(game), "run: python docs/generate.py"
 
 
-@every_built_in_game
+@every_published_game
 def test_cited_rules_exist(game):
     defined = set(re.findall(r"\*\*([A-Z]+-\d+)", envs.spec(game).rules))
     prefix = min(defined).split("-")[0]
@@ -43,6 +43,6 @@ def test_cited_rules_exist(game):
     assert set(re.findall(rf"\b{prefix}-\d+", text)) <= defined
 
 
-@every_built_in_game
+@pytest.mark.parametrize("game", GAMES)
 def test_the_registry_matches_the_game(game):
     assert GAMES[game].simultaneous == find_game(game).SIMULTANEOUS

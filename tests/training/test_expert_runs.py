@@ -21,7 +21,7 @@ from astrozoo.training.expert.league import ExpertLeague
 from astrozoo.training.expert.model import ValueModel
 from astrozoo.training.run.config import read_recipe
 from astrozoo.training.run.monitor import Monitor
-from support import DICE, every_game
+from support import DICE, every_published_game
 
 STAGES = [{"games": 200}, {"games": 100, "experts": 0.5, "budget": 8, "replay": 1}]
 SMALL = {"steps": 40_000, "leg_steps": 10_000, "eval_games": 20, "tables": [{}], "stages": STAGES}
@@ -191,7 +191,7 @@ def test_seeds_train_as_single_runs_do_and_have_a_mean_curve(tmp_path):
     assert mean["mean"].iloc[-1] == pytest.approx(last, abs=0.01)
 
 
-@every_game
+@every_published_game
 def test_each_recipe_fits_its_game_and_is_the_one_that_the_weights_name(game):
     recipe = ExpertConfig.parse(read_recipe(game, "expert"), "key")
     assert len(ExpertLeague(game, recipe).env_configs) == len(recipe.tables)

@@ -13,7 +13,7 @@ from astrozoo.agents.neural.network import Network
 from astrozoo.agents.neural.weights import pretrained_weights, shipped
 from astrozoo.envs import AstrozooError
 from astrozoo.training.network import TorchNetwork
-from support import DICE, every_game, positions, quick
+from support import DICE, every_published_game, positions, quick
 
 
 def logits_of(network, observation, mask):
@@ -25,7 +25,7 @@ def midgame(game):
     return batch.observe(states=positions(game, games=4, **quick(game)))
 
 
-@every_game
+@every_published_game
 def test_pretrained_gives_the_same_logits_with_and_without_torch(game):
     step, policy = midgame(game), training.load("pretrained", game).policy
     legal = step.action_mask > 0
@@ -69,14 +69,14 @@ def test_any_network_gives_the_same_logits_compiled_and_in_torch(network):
         compiled.logits(observation[:, 1:], mask)
 
 
-@every_game
+@every_published_game
 def test_pretrained_is_small_and_comes_from_the_recipe(game):
     assert shipped(game).stat().st_size <= 3_000_000
     label = pretrained_weights(game).label
     assert training.Config.parse(label.config, "key") == training.default_config(game)
 
 
-@every_game
+@every_published_game
 def test_pretrained_beats_random_at_the_smallest_and_largest_tables(game):
     counts = [count for count in envs.spec(game).player_counts if count > 1]
     for players in (counts[0], counts[-1]):

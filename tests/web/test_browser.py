@@ -10,7 +10,7 @@ from astrozoo.envs.engine import find_game
 from astrozoo.web.opponents import Opponents
 from astrozoo.web.routes import play_app, replay_app
 from astrozoo.web.session import Session
-from support import DICE, every_game, play_on, positions
+from support import DICE, every_published_game, play_on, positions
 
 PRINCE = "merchant_prince"
 SHORT = {
@@ -33,7 +33,7 @@ def log_of(page, lines="li"):
     return page.locator(f"#log {lines}:not(.private)").all_text_contents()
 
 
-@every_game
+@every_published_game
 def test_a_game_is_played_to_its_end_saved_and_watched(game, visit, tmp_path):
     opponents = Opponents(game, seat=1, hint="scripted", options=SHORT[game])
     page = visit(play_app(Session(opponents, 1, tmp_path)))
@@ -64,7 +64,7 @@ def test_a_game_is_played_to_its_end_saved_and_watched(game, visit, tmp_path):
     assert len(log_of(page)) < len(told)
 
 
-@every_game
+@every_published_game
 def test_no_text_of_a_picture_overlaps_or_is_cut_off(game, browser):
     rules, script = find_game(game), Path(__file__).with_name("collisions.js").read_text()
     states = positions(game, per_phase=2, games=4, players=envs.spec(game).player_counts[-1])

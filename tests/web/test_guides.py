@@ -16,7 +16,16 @@ from astrozoo.envs.engine import find_game
 from astrozoo.envs.galaxy_trucker.boards import SQUARE_NAMES
 from astrozoo.web import payloads
 from astrozoo.web.moments import Moments
-from support import DICE, Mixed, case_of, env_at, every_game, is_over, quick, scrambled
+from support import (
+    DICE,
+    Mixed,
+    case_of,
+    env_at,
+    every_published_game,
+    is_over,
+    quick,
+    scrambled,
+)
 
 PRINCE, TRUCKER, STARFARERS = "merchant_prince", "galaxy_trucker", "starfarers"
 TABLES = {
@@ -206,7 +215,7 @@ def test_the_starfarers_log_and_picture_agree_with_the_state():
         assert drawn == list(shown.state.players[YOU].hand) == hand.tolist()
 
 
-@every_game
+@every_published_game
 def test_no_picture_of_a_moment_depends_on_a_secret(game):
     rules, rng = find_game(game), np.random.default_rng(0)
     for shown in [each for each in pictures(game) if each.caption][::5]:
@@ -221,7 +230,7 @@ def test_no_picture_of_a_moment_depends_on_a_secret(game):
         assert guide_of(rules).recap(twin, YOU, shown.past, shown.caption) == shown.picture
 
 
-@every_game
+@every_published_game
 def test_every_phase_has_a_lesson_and_reasons_that_keep_secrets(game):
     rules, rng = find_game(game), np.random.default_rng(0)
     for state in case_of(game).samples[:, None]:
@@ -257,7 +266,7 @@ def test_a_building_move_takes_the_ticks_that_it_names():
     assert named == {0, 1, 2, 3}
 
 
-@every_game
+@every_published_game
 def test_every_variant_can_be_played_at_the_table(game):
     rules, player = find_game(game), Mixed(game)
     for variant in case_of(game).variants:

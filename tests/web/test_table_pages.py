@@ -22,7 +22,7 @@ from astrozoo.web.session import Session
 from games.galaxy_trucker import dock
 from games.merchant_prince import positions as prince
 from games.starfarers.table import COLONY_SHIP, Table
-from support import DICE, every_game, log_of, new_state
+from support import DICE, every_published_game, log_of, new_state
 
 SOON = {"timeout": 30_000}
 TWO_TRUCKS = {"players": 2, "timer_ticks": 30}
@@ -282,7 +282,7 @@ def test_a_hint_gives_the_best_few_moves_with_the_advisers_values(sit):
     assert move.value.post_data_json["action"] == moves[1]["action"]
 
 
-@every_game
+@every_published_game
 def test_no_text_of_a_moment_overlaps_or_is_cut_off(game, browser):
     script = Path(__file__).with_name("collisions.js").read_text()
     kinds = {

@@ -61,7 +61,7 @@ class ExpertLeague:
             ", ".join(f"{k}={v}" for k, v in each.items()) or "default" for each in options
         ]
         bot, self._rollout_bots = rollout_bots(game, 0)
-        styles = getattr(script_of(game), "STYLES", {})
+        styles = script.STYLES if (script := script_of(game)) else {}
         styled = [scripted_agent(game, 0, style).bot.weights for style in styles]
         # Each style is drawn as often as four shaken bots.
         self._weights = np.concatenate([bot.weights, *styled * 4, advisers_of(bot, _SHAKEN_BOTS)])

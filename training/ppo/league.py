@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ... import agents, arena, envs
-from ...agents.scripted import habits_of, refuse_held_out, script_of, scripted_agent
+from ...agents.kit import default_bot, kit_of
+from ...agents.scripted import refuse_held_out, scripted_agent
 from ...agents.scripted.wild import wild_agent
 from ...agents.search.agent import AnalysingAgent
 from ...arena.tuning import SearchSpace
@@ -87,14 +88,14 @@ class League:
             return self.bot
         rules = max(contested, key=lambda each: each.share).rules
         games = max(self._config.exploiter_games * rollouts.steps // 10**6, 1)
-        habits = bool(habits_of(self.game))
+        habits = bool(kit_of(self.game).habits)
         return arena.tune(self.game, target, games, rollouts.seed, habits=habits, **rules)
 
     def _make(self, name: str) -> agents.Agent:
         if plain(name) == WILD:
             return wild_agent(self.game)
         if plain(name) == BOT:
-            name = "scripted" if script_of(self.game) else "random"
+            name = default_bot(self.game)
         refuse_held_out(agent := agents.make(self._live.get(name, name), self.game))
         return agent
 

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from ...arena.pools import LocalPool, Pool, RayPool, can_have_workers, run_jobs
-from ...envs.engine import GAMES, find_game
+from ...envs.engine import find_game, is_installed
 from ...envs.utils.errors import AstrozooError, require_extra
 from ...envs.utils.machine import usable_cores
 from ...envs.utils.validation import MAX_SEED, whole_number
@@ -33,8 +33,8 @@ def run_seeds(
         raise AstrozooError(f"{run_dir.path} has {len(run_dir.seed_runs())} seeds, not {seeds}.")
     if cluster is not None:
         require_extra("cluster", "Training on Ray", "ray")
-        if game not in GAMES:
-            raise AstrozooError(f"A cluster's workers know only the built-in games, not {game}.")
+        if not is_installed(game):
+            raise AstrozooError(f"A cluster's workers know only installed games, not {game}.")
     if not resume:
         run_dir.require_unused()
     elif run_dir.checkpoint.exists():
@@ -68,7 +68,7 @@ def _workers(
 ) -> Pool[Path, None] | None:
     if cluster is not None:
         return RayPool(work, cluster, None)
-    portable = game in GAMES and can_have_workers()
+    portable = is_installed(game) and can_have_workers()
     return LocalPool(work, size) if size > 1 and portable else None
 
 

@@ -1,1 +1,38 @@
 """The agents of Merchant Prince."""
+
+from ....envs.core import rule
+from ....envs.merchant_prince import NAME, State
+from ...kit import Kit, Suite, resident, visitor
+from . import bot, habits
+from .expert import EXPERT
+
+
+@rule
+def _turn(state: State) -> int:
+    return int(state.turn)
+
+
+KIT = Kit(
+    bot=bot,
+    habits=habits,
+    search={"budget": 400, "clock": _turn, "horizon": 20, "spread": 15, "prize": 5},
+    expert=EXPERT,
+    suite=Suite(
+        NAME,
+        version=1,
+        games=(2400, 2400),
+        quick_games=(36, 36),
+        scenarios=(
+            visitor(2, "scripted"),
+            visitor(2, "trader"),
+            visitor(4, "scripted", "trader", "raider"),
+            visitor(2, "privateer"),
+            visitor(3, "ironclad"),
+            visitor(4, "coaster", "hauler", "privateer"),
+            resident(2, "ambusher"),
+            resident(2, "stalker"),
+            resident(3, "undercutter"),
+            resident(2, "wrecker"),
+        ),
+    ),
+)

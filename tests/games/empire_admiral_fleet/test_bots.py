@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from astrozoo import agents, envs
-from astrozoo.agents.optimal import solve
+from astrozoo.agents.games.empire_admiral_fleet.optimal import solve
 from astrozoo.envs.empire_admiral_fleet.options import POWERS, Options
 from support import DICE, play_out
 

@@ -11,21 +11,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..envs import empire_admiral_fleet as dice
-from ..envs.core import count_bits, has, lowest_bit, rule, table
-from ..envs.core.compiler import Kernel, array_of
-from ..envs.core.records import as_array
-from ..envs.empire_admiral_fleet.actions import BLOCK, Actions
-from ..envs.empire_admiral_fleet.components import DICE, ROLES, SYMBOL
-from ..envs.empire_admiral_fleet.options import StoredOptions
-from ..envs.empire_admiral_fleet.rules.powers import turn_score
-from ..envs.empire_admiral_fleet.rules.turn import dice_actions, dice_thrown, earns_bonus
-from ..envs.empire_admiral_fleet.state import Turn
-from ..envs.engine import Decisions
-from ..envs.utils.errors import AstrozooError
-from ..envs.utils.pickling import Picklable, Saved
-from ..envs.utils.validation import Ints
-from .base import Agent
+from ....envs import empire_admiral_fleet as dice
+from ....envs.core import count_bits, has, lowest_bit, rule, table
+from ....envs.core.compiler import Kernel, array_of
+from ....envs.core.records import as_array
+from ....envs.empire_admiral_fleet.actions import BLOCK, Actions
+from ....envs.empire_admiral_fleet.components import DICE, ROLES, SYMBOL
+from ....envs.empire_admiral_fleet.options import StoredOptions
+from ....envs.empire_admiral_fleet.rules.powers import turn_score
+from ....envs.empire_admiral_fleet.rules.turn import dice_actions, dice_thrown, earns_bonus
+from ....envs.empire_admiral_fleet.state import Turn
+from ....envs.engine import Decisions
+from ....envs.utils.errors import AstrozooError
+from ....envs.utils.pickling import Picklable, Saved
+from ....envs.utils.validation import Ints
+from ...base import Agent
 
 _BASE = SYMBOL + ROLES
 _POSITIONS = _BASE**DICE
@@ -158,22 +158,21 @@ _SOLVE = Kernel(
         array_of(np.float64, 2),
     ),
     "the solitaire solver",
+    game=dice.NAME,
 )
 
 
 class OptimalAgent(Picklable, Agent):
     """Maximises the expected score in dice solitaire, under any options."""
 
-    def __init__(self, game: str) -> None:
-        if game != dice.NAME:
-            raise AstrozooError(f"optimal solves only {dice.NAME} with players=1, not {game}.")
-        super().__init__("optimal", game)
+    def __init__(self) -> None:
+        super().__init__("optimal", dice.NAME)
 
     def _save(self) -> Saved:
         return {"name": self.name, "game": self.game}
 
     def _restore(self, saved: Saved) -> None:
-        OptimalAgent.__init__(self, saved["game"])
+        OptimalAgent.__init__(self)
         self.name = saved["name"]
 
     def vet(self, options: Any) -> None:
