@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..agents.expert import expert_agent
+from ..agents.search.simulate import simulate
 from ..arena import Replay
 from ..envs.core.records import States
 from ..envs.engine import Decisions, EnvConfig, GamePool
@@ -82,11 +83,6 @@ def _seen_by(pool: GamePool, seat: int) -> GamePool:
     return pool
 
 
-def _world(pool: GamePool, rows: Ints, seed: int) -> GamePool:
-    """Games that the viewer cannot tell from these, with new luck."""
-    return GamePool.holding(pool.config, Decisions(pool, rows).resample(seed=seed, recall=False))
-
-
 class _Judge:
     """The expert of a game."""
 
@@ -99,7 +95,8 @@ class _Judge:
         if pool.players > 1:
             return self._expert.win_chances(Decisions(pool, pool.all)).astype(np.float64)
         # A move that is not searched has no value, so one world is played on up to a move that is.
-        trial = _world(pool, pool.all, seed)
+        world = Decisions(pool, pool.all).resample(seed=seed, recall=False)
+        trial = GamePool.holding(pool.config, world)
         expected = np.full(trial.scores.shape, np.nan)
         while (rows := np.flatnonzero(np.isnan(expected[:, 0]) & trial.masks.any(axis=1))).size:
             found = self._expert.analyse(Decisions(trial, rows))
@@ -119,8 +116,9 @@ class _Judge:
         for worlds, errors in _TRIALS:
             if not rows.size:
                 return []
-            gains = self._after(pool, rows, better[rows], worlds)
-            gains -= self._after(pool, rows, stretch.actions[rows], worlds)
+            pairs = np.column_stack([better[rows], stretch.actions[rows]])
+            values = [self._after(Decisions(pool, rows), pairs, world) for world in worlds]
+            gains = np.stack([each[:, 0] - each[:, 1] for each in values], axis=1)
             gain, error = gains.mean(axis=1), gains.std(axis=1, ddof=1) / len(worlds) ** 0.5
             clear = (gain >= least) & (gain > errors * error)
             rows, gain, error = rows[clear], gain[clear], error[clear]
@@ -140,15 +138,14 @@ class _Judge:
             for n, row in enumerate(rows.tolist())
         ]
 
-    def _after(self, pool: GamePool, rows: Ints, actions: Ints, worlds: range) -> Floats:
-        """[rows, worlds]: the mover's own value after a move, in worlds that fit what it knew."""
-        seat, values = int(pool.seats[0]), []
-        for world in worlds:
-            trial = _world(pool, rows, world)
-            _seen_by(trial, seat).move(trial.all, actions)
+    def _after(self, decisions: Decisions, moves: Ints, world: int) -> Floats:
+        """[decisions, moves]: the mover's own value after each move, in one resampled world."""
+
+        def judge(trial: GamePool, seats: Ints) -> Floats:
             # Worlds that look alike to the mover would share the expert's luck, but for the seed.
-            values.append(self.values(_seen_by(trial, seat), world)[:, 0])
-        return np.stack(values, axis=1)
+            return self.values(_seen_by(trial, int(seats[0])), world)[:, 0]
+
+        return simulate(decisions, moves, judge, seed=world, keep_log=False)[:, :, 0]
 
 
 _judge_of = functools.cache(_Judge)

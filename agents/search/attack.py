@@ -5,23 +5,24 @@ From there the scripted bot plays every seat, since it is hundreds of times fast
 """
 
 import dataclasses
+import functools
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...envs.core.game import Outcome
-from ...envs.core.records import States, take
-from ...envs.engine import Decisions, EnvConfig, GamePool, Runner
-from ...envs.utils.validation import MAX_SEED, Ints
+from ...envs.engine import Decisions, GamePool, Runner
+from ...envs.utils.validation import MAX_SEED, Doubles, Ints
 from ..base import Agent
 from ..scripted import default_agent, random_agent
 from ..user.wrappers import runs_user_code
 from .candidates import advisers_of
 from .settings import settings_of
+from .simulate import NO_MOVE, imagined_games, simulate, winners
 
 _CANDIDATES, _ADVISERS = 4, 8
 _TARGET_DECISIONS, _SCRIPTED_DECISIONS = 16, 300
-_LEAST_EFFORT = 0.2  # by the measure of `search`, below which a decision is not worth the cost
+_MIN_EFFORT = 0.2  # by the measure of `search`, below which a decision is not worth the cost
 _MARGIN = 1.0  # standard errors by which a move must beat the scripted one
 _SIMULATIONS_AT_ONCE = 4096
 
@@ -47,7 +48,7 @@ class LookaheadAgent(Agent):
 
     def _act(self, decisions: Decisions) -> Ints:
         actions = self._own.act(decisions)
-        worth_it = np.asarray(self._settings.effort(decisions.view)) >= _LEAST_EFFORT
+        worth_it = np.asarray(self._settings.effort(decisions.view)) >= _MIN_EFFORT
         rows = np.flatnonzero(worth_it & (np.count_nonzero(decisions.action_mask, axis=1) > 1))
         at_once = max(_SIMULATIONS_AT_ONCE // (_CANDIDATES * self.worlds), 1)
         for first in range(0, len(rows), at_once):
@@ -57,30 +58,20 @@ class LookaheadAgent(Agent):
 
     def _best_moves(self, decisions: Decisions, defaults: Ints) -> Ints:
         advice = np.column_stack([defaults, *(bot.act(decisions) for bot in self._advisers)])
-        moves = [list(dict.fromkeys(row))[:_CANDIDATES] for row in advice.tolist()]
-        counts = list(map(len, moves))
-        rows = np.repeat(np.arange(len(decisions)), counts)
-        worlds = decisions.resample(self.worlds, self._own.bot.seed % MAX_SEED)
-        values = self._simulate(
-            decisions,
-            take(worlds, (rows[:, None] * self.worlds + np.arange(self.worlds)).ravel()),
-            decisions.seat[rows].repeat(self.worlds),
-            np.concatenate(moves).repeat(self.worlds),
-        )
-        best = []
-        by_decision = np.split(values.reshape(-1, self.worlds), np.cumsum(counts)[:-1])
-        for tried, results in zip(moves, by_decision, strict=True):
-            gains = results - results[0]
-            merits = gains.sum(axis=1) - _MARGIN * np.sqrt((gains**2).sum(axis=1))
-            best.append(tried[merits.argmax()])
-        return np.array(best)
+        moves = np.full((len(decisions), _CANDIDATES), NO_MOVE)
+        for row, advised in zip(moves, advice.tolist(), strict=True):
+            distinct = list(dict.fromkeys(advised))[:_CANDIDATES]
+            row[: len(distinct)] = distinct
+        judge, seed = functools.partial(self._judge, decisions), self._own.bot.seed % MAX_SEED
+        limits: dict[str, Any] = {"max_steps": 1 + _TARGET_DECISIONS, "on_illegal": "forfeit"}
+        values = simulate(decisions, moves, judge, self.worlds, seed, recall=None, **limits)
+        gains = values - values[:, :1]
+        merits = gains.sum(axis=2) - _MARGIN * np.sqrt((gains**2).sum(axis=2))
+        best: Ints = moves[np.arange(len(moves)), np.nanargmax(merits, axis=1)]
+        return best
 
-    def _simulate(
-        self, decisions: Decisions, worlds: States, seats: Ints, moves: Ints
-    ) -> NDArray[np.float64]:
-        """Each seat's chance of winning some way after its move, judged as `search` does."""
-        near = self._pool(decisions, worlds, 1 + _TARGET_DECISIONS)
-        near.move(near.all, moves)
+    def _judge(self, decisions: Decisions, near: GamePool, seats: Ints) -> Doubles:
+        """Let the target and then the bot play on, and judge the chances as `search` does."""
         self._imagined += near.count
         runner = Runner(
             near,
@@ -91,21 +82,12 @@ class LookaheadAgent(Agent):
         )
         runner.play(near.all)
         runner.tell_results(near.all, near.rewards)
-        far = self._pool(decisions, near.states, _SCRIPTED_DECISIONS)
+        far = imagined_games(
+            decisions, near.states, max_steps=_SCRIPTED_DECISIONS, on_illegal="forfeit"
+        )
         Runner(far, [self._own], np.zeros((far.count, far.players), np.int64)).play(far.all)
-        winners = np.where(far.outcomes == Outcome.ENDED, far.infos["winners"], 0)
-        won = winners[:, None] >> np.arange(far.players) & 1
+        won = winners(far) * (far.outcomes == Outcome.ENDED)[:, None]
         standings = (far.scores + won * self._settings.prize) / self._settings.spread
         leads = standings - standings[far.all, seats, None]
-        chances: NDArray[np.float64] = 1 / np.exp(np.minimum(leads, 100)).sum(axis=1)
+        chances: Doubles = 1 / np.exp(np.minimum(leads, 100)).sum(axis=1)
         return chances
-
-    def _pool(self, decisions: Decisions, states: States, steps: int) -> GamePool:
-        config = EnvConfig.parse(
-            self.game, max_steps=steps, on_illegal="forfeit", **decisions.options
-        )
-        pool = GamePool(config, len(states))
-        # A deal keys the bots' luck, which all the moves that are tried in one world should share.
-        pool.reset(states["seed"].astype(np.uint64).tolist())
-        pool.load(states, pool.all)
-        return pool

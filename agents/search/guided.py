@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from ...envs.core.compiler import Kernel, array_of
 from ...envs.core.game import Outcome
-from ...envs.core.records import States, take
-from ...envs.engine import LEARNER, Decisions, EnvConfig, GamePool, Runner
+from ...envs.core.records import States
+from ...envs.engine import LEARNER, Decisions, GamePool, Runner, compiled_bot
 from ...envs.utils.errors import AstrozooError
-from ...envs.utils.validation import MAX_SEED, Ints, action_array
+from ...envs.utils.validation import MAX_SEED, Doubles, Ints, action_array
 from ..base import Agent, fingerprint
 from ..sources import source_of
 from ..user.wrappers import runs_user_code
@@ -26,10 +26,11 @@ from .halving import (
 )
 from .kernel import Analysis, itself, report_rule
 from .settings import SearchSettings
+from .simulate import NO_MOVE, final_values, simulate
 
 Value = Callable[[Decisions], ArrayLike]
 _ROWS_AT_ONCE = 256
-_LONGEST_GAME = 20_000  # decisions, since a rollout can stall
+_MAX_STEPS = 20_000  # since a rollout can stall
 _report = report_rule(itself)
 
 
@@ -57,18 +58,17 @@ class GuidedSearchAgent(AnalysingAgent):
         yield from () if self.value is None else source_of(self.value)
 
     def _search(self, decisions: Decisions, out: Analysis) -> None:
-        config = EnvConfig.parse(self.game, max_steps=_LONGEST_GAME, **decisions.options)
         for first in range(0, len(decisions), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
             part = decisions[rows]
             roots = part.resample(seed=self.seed % MAX_SEED, recall=False)
             halvings = self._begin(part, roots)
             while (running := np.flatnonzero(_is_running(halvings))).size:
-                self._play_world(config, halvings, running, roots, part.seat)
+                self._play_world(part[running], halvings, running)
             _REPORT.run(halvings, out.action[rows], out.values[rows], out.visits[rows])
 
     def _begin(self, decisions: Decisions, roots: States) -> States:
-        """The default is the policy's own move, or its likeliest if it gives probabilities."""
+        """Enter each decision's candidates. The default is the policy's move, or its likeliest."""
         legal, settings = decisions.action_mask != 0, self.settings
         seeds = roots["seed"].astype(np.uint64).tolist()
         merits = np.array([np.random.default_rng(seed).random(legal.shape[1]) for seed in seeds])
@@ -83,36 +83,23 @@ class GuidedSearchAgent(AnalysingAgent):
         _BEGIN.run(halvings, ranked, counts.astype(np.int64), settings.budget, settings.margin)
         return halvings
 
-    def _play_world(
-        self, config: EnvConfig, halvings: States, running: Ints, roots: States, seats: Ints
-    ) -> None:
+    def _play_world(self, decisions: Decisions, halvings: States, running: Ints) -> None:
         """Try every move that is left, in one more world of each search that is still running."""
-        world = int(halvings["worlds"][running[0]])
-        sizes = halvings["count"][running].astype(np.int64) + 1
-        moves = np.column_stack(
-            [halvings["default_action"][running], halvings["candidates"]["action"][running]]
+        searches, keep_log = halvings[running], not compiled_bot(self.policy)
+        moves = np.column_stack([searches["default_action"], searches["candidates"]["action"]])
+        moves[np.arange(moves.shape[1]) > searches["count"][:, None]] = NO_MOVE
+        seed = (self.seed + int(searches["worlds"][0]) + 1) % 2**63
+        values = simulate(
+            decisions, moves, self._judge, seed=seed, keep_log=keep_log, max_steps=_MAX_STEPS
         )
-        actions = moves[np.arange(moves.shape[1]) < sizes[:, None]].astype(np.int64)
-        worlds = GamePool.holding(config, take(roots, running))
-        states = worlds.resample(seats[running], (self.seed + world + 1) % 2**63, 1)
-        states, searchers = np.repeat(states, sizes), np.repeat(seats[running], sizes)
-        pool = GamePool(config, len(states), keep_log=not hasattr(self.policy, "bot"))
-        # Seeding by the world gives the policy the same luck after each of its moves.
-        pool.reset(states["seed"].astype(np.uint64).tolist())
-        pool.load(states, pool.all)
-        pool.move(pool.all, actions)
+        _CREDIT.run(halvings, running, values[moves != NO_MOVE, 0])
+
+    def _judge(self, pool: GamePool, searchers: Ints) -> Doubles:
+        """Let the policy play on, to the end or to a decision of the searcher's for `value`."""
         is_searcher = np.arange(pool.players) == searchers[:, None]
         lineups = np.where(is_searcher & (self.value is not None), LEARNER, 0)
         Runner(pool, [self.policy], lineups).play(pool.all)
-        _CREDIT.run(halvings, running, self._values(pool, searchers))
-
-    def _values(self, pool: GamePool, searchers: Ints) -> NDArray[np.float64]:
-        """A finished game is worth its share of the win, or in solitaire its score."""
-        won = pool.infos["winners"][:, None] >> np.arange(pool.players) & 1
-        values = won[pool.all, searchers] / np.maximum(won.sum(axis=1), 1)
-        values[pool.outcomes == Outcome.CUT_OFF] = 1 / pool.players
-        if pool.players == 1:
-            values = pool.scores[:, 0].astype(np.float64)
+        values = final_values(pool, searchers)
         leaves = np.flatnonzero(pool.outcomes == Outcome.PLAYING)
         if self.value is not None and leaves.size:
             found = np.asarray(self.value(Decisions(pool, leaves)), np.float64)
@@ -124,8 +111,7 @@ class GuidedSearchAgent(AnalysingAgent):
             values[leaves] = found if found.ndim == 1 else found[:, 0]
             if not np.isfinite(values).all():
                 raise AstrozooError("value gave a number that is not finite.")
-        checked: NDArray[np.float64] = values
-        return checked
+        return values
 
 
 def _is_running(halvings: States) -> Any:
