@@ -95,7 +95,7 @@ class Response:
     trials: tuple[Trial, ...]
 
     def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
+        """The result as a dict, which is what `--json` prints."""
         return dataclasses.asdict(self) | {"format": FORMAT}
 
 
@@ -234,7 +234,7 @@ def exploit(
 
 
 def _chosen(game: str, attacks: Any, **arguments: tuple[Any, ...]) -> set[str]:
-    """The attacks to make. `arguments` are, by attack, those that mean nothing without it."""
+    """Check which attacks to make, and refuse the `arguments` of one that is left out."""
     lacking = {"exploiters": not kit_of(game).suite, "cma": not kit_of(game).bot}
     possible = [each for each in ATTACKS if not lacking.get(each)]
     names = attacks.replace(",", " ").split() if isinstance(attacks, str) else attacks

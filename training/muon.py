@@ -15,7 +15,7 @@ _NARROWEST = 16
 
 
 class Muon(torch.optim.Adam):
-    """Adam, but for the direction of its steps in wide matrices. Its state is Adam's."""
+    """Adam whose steps in wide matrices are orthogonalised. Its state is Adam's."""
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:

@@ -137,7 +137,7 @@ class TorchNetwork:
         return _join([values[:, run[0] : run[-1] + 1] for run in np.split(indices, breaks)])
 
     def _padded(self, indices: Any) -> Any:
-        """The indices, perhaps followed by more that only round up their number."""
+        """Pad the indices with zeros to one of a few lengths, if the precision is bfloat16."""
         # Each new shape costs the bfloat16 kernels a compile, so keep to four sizes an octave.
         if self.precision == torch.float32:
             return indices

@@ -149,7 +149,7 @@ def entropy(log_probs: Tensor) -> Tensor:
 
 
 def _sample(log_probs: Tensor) -> Tensor:
-    """One random number a row, where `multinomial` draws one for each action."""
+    """Draw an action for each row, with one random number where `multinomial` needs many."""
     totals = log_probs.softmax(dim=1).cumsum(dim=1)
     draws = (1 - torch.rand_like(totals[:, -1:])) * totals[:, -1:]
     return torch.searchsorted(totals, draws)

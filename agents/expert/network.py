@@ -38,7 +38,7 @@ class Role(IntEnum):
     OTHER = 2
 
 
-class NetworkLayout:
+class ValueLayout:
     """Where each feature's rows lie in the table. Two flags for the `Role` follow the features."""
 
     def __init__(self, profile: Profile) -> None:
@@ -89,9 +89,9 @@ class NetworkLayout:
 
 
 @functools.cache
-def layout_of(profile: Profile) -> NetworkLayout:
+def layout_of(profile: Profile) -> ValueLayout:
     """The layout of the network for a game's features."""
-    return NetworkLayout(profile)
+    return ValueLayout(profile)
 
 
 @functools.cache

@@ -27,7 +27,7 @@ _SHIPPED = Path(__file__).parents[1] / "weights" / "expert"
 _LARGEST_WEIGHT = 30.0  # what the first layer's integers can hold
 
 
-class Label(Section):
+class ExpertLabel(Section):
     """The metadata of a weights file. `layout` and `features` are digests of what it reads."""
 
     game: str
@@ -42,16 +42,18 @@ class Label(Section):
 class ExpertWeights:
     """A trained value network."""
 
-    label: Label
+    label: ExpertLabel
     arrays: Arrays
 
     @classmethod
     def of(cls, game: str, arrays: Arrays, games: int, config: dict[str, Any]) -> "ExpertWeights":
-        """Label a network that was trained on so many `games`, by this `config`."""
+        """ExpertLabel a network that was trained on so many `games`, by this `config`."""
         spec, features = envs.spec(game), layout_of(profile_of(game)).digest
         fit = {"game": spec.name, "game_version": spec.version, "layout": layout_digest(spec)}
         return cls(
-            Label.parse(fit | {"features": features, "games": games, "config": config}, "key"),
+            ExpertLabel.parse(
+                fit | {"features": features, "games": games, "config": config}, "key"
+            ),
             arrays,
         )
 
@@ -61,7 +63,7 @@ class ExpertWeights:
         path = path / FILE_NAME if path.is_dir() else path
         described, arrays = unpack(path, KIND, FORMAT)
         try:
-            label, layout = Label.parse(described, "weights key"), layout_of(profile_of(game))
+            label, layout = ExpertLabel.parse(described, "weights key"), layout_of(profile_of(game))
             require_fit(envs.spec(game), label.game, label.game_version, label.layout)
             if label.features != layout.digest:
                 raise AstrozooError(f"It reads other features than those of {game}'s expert.")

@@ -158,7 +158,7 @@ def test_a_mistake_is_found_before_anything_is_written(tiny, tmp_path, change, m
 
 
 def test_fine_tuning_starts_from_the_weights_and_skips_imitation(run, tmp_path):
-    out = train(tmp_path, {"eval_games": 4}, steps=64, start=run, players=2)
+    out = train(tmp_path, {"eval_games": 4, "threads": 1}, steps=64, start=run, players=2)
     assert [stage["kind"] for stage in Weights.read(out, DICE).label.config["stages"]] == ["ppo"]
     start, tuned = Weights.read(run, DICE).arrays, checkpoint(out)[1]
     assert 0 < np.abs(start["trunk0_weight"] - tuned["policy/trunk0_weight"]).max() < 0.02
@@ -166,6 +166,7 @@ def test_fine_tuning_starts_from_the_weights_and_skips_imitation(run, tmp_path):
 
 def test_fine_tuning_that_makes_a_policy_worse_keeps_the_start_as_the_best(tmp_path, capfd):
     ruinous = {"stages": [{"learning_rate": 1.0}], "eval_games": 200, "tables": [{"players": 1}]}
+    ruinous["threads"] = 1
     out = training.train(DICE, tmp_path, 512, config=ruinous, start="pretrained")
     start, end = capfd.readouterr().err.splitlines()
     assert re.search(r" 0 of 512 .* start .* points \(95% interval \S+ to \S+\)  \(best\)", start)
@@ -201,12 +202,17 @@ def test_each_kind_of_stage_learns(tmp_path, stage, optimizer):
     assert solitaire_score(solitaire_run(tmp_path, stage, optimizer=optimizer)) > 6
 
 
+class LastMove:
+    def act(self, decisions):
+        masks = decisions.action_mask
+        return masks.shape[1] - 1 - masks[:, ::-1].argmax(axis=1)
+
+
 def test_a_copied_phase_follows_even_a_bad_teacher(tmp_path):
-    (tmp_path / "bad.py").write_text("def act(seen, mask):\n    return mask.nonzero()[0][-1]\n")
-    teacher = f"{tmp_path / 'bad.py'}:act"
-    out = solitaire_run(tmp_path / "run", {"copied": {"rolling": 1}}, teacher=teacher)
-    assert solitaire_score(out) == pytest.approx(solitaire_score(teacher), abs=0.3)
-    assert solitaire_score(teacher) < solitaire_score("random")
+    out = solitaire_run(tmp_path, {"copied": {"rolling": 1}}, teacher=f"{__file__}:LastMove")
+    teachers = solitaire_score(LastMove())
+    assert solitaire_score(out) == pytest.approx(teachers, abs=0.3)
+    assert teachers < solitaire_score("random")
 
 
 def test_smoothing_leaves_every_legal_move_its_share(tmp_path):
@@ -275,7 +281,8 @@ def test_segments_cover_the_steps_in_stage_order(steps):
 
 
 def test_a_responder_gains_on_a_weak_agent():
-    found = training.exploit(DICE, "random", 2000, games=200, progress=False, target_wins=1)
+    settings = {"games": 200, "attacks": "ppo", "progress": False, "target_wins": 1}
+    found = training.exploit(DICE, "random", 512, **settings)
     assert (found.start, found.par, found.games) == ("pretrained", 0.5, 200)
     assert found.gain == pytest.approx(found.win_share - 0.5)
     assert found.gain_interval[0] > 0.1

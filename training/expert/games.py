@@ -41,7 +41,7 @@ class Lineups(NamedTuple):
 
 
 class Samples(NamedTuple):
-    """What came of the games. Three have a row for each position, and two for each game."""
+    """The arrays that the kernel fills: the games' positions, and their results."""
 
     levels: Any  # int8[positions, seats, features]
     targets: Any  # float32[positions, seats, 2]: the win chance, and the gain in spreads
@@ -52,7 +52,7 @@ class Samples(NamedTuple):
 
 @functools.cache
 def games_kernel(game: Game, profile: Profile, choose: Choose, weights: np.dtype[Any]) -> Kernel:
-    """Plays `Lineups` into `Samples`, and returns the numbers of positions and decisions."""
+    """Build the kernel that plays `Lineups` into `Samples`, and counts positions and decisions."""
     list_moves, ask_bot = bot_rules(game, bot_entry(game, choose, weights))
     start, play_world, _ = lookahead(game, profile, choose, weights)
     predict, result, resample = predict_rule(profile), result_rule(game), entries_of(game).resample
@@ -84,7 +84,7 @@ def games_kernel(game: Game, profile: Profile, choose: Choose, weights: np.dtype
 
     @rule
     def note(state: Any, players: Any, row: int, tools: Tools, out: Samples) -> None:
-        """Keep a position, with what the network now makes of it in place of its targets."""
+        """Record a position, with the network's predictions as its targets until `back_up`."""
         chances, cache = tools.workspace[0].chances, tools.cache[0]
         for seat in range(state.seats):
             chances[seat], gain = predict(state, seat, players[seat].role, tools.network[0], cache)

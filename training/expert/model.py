@@ -13,7 +13,7 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
-from ...agents.expert.network import NARROW, WIDE, NetworkLayout
+from ...agents.expert.network import NARROW, WIDE, ValueLayout
 from ...agents.neural.network import Floats
 from ...envs.core import scratch
 from ...envs.core.compiler import Kernel, array_of
@@ -44,7 +44,7 @@ def _embed(
 def _unembed(
     errors: Any, scales: Any, offsets: Any, levels: Any, shares: Any, gradient: Any
 ) -> None:
-    """The increments' gradient, as if each flag had its mean taken off. `shares` gets the means."""
+    """Write the increments' gradient for centred flags, and the flags' means into `shares`."""
     mean = scratch(WIDE, np.float32)
     for sample in range(len(levels)):
         error = scratch(WIDE, np.float32)
@@ -85,7 +85,7 @@ _UNEMBED = Kernel(
 class ValueModel(nn.Module):
     """The value network. Our own kernels run its sparse first layer and take its gradient."""
 
-    def __init__(self, layout: NetworkLayout) -> None:
+    def __init__(self, layout: ValueLayout) -> None:
         super().__init__()
         self._offsets = layout.offsets
         sizes = np.diff(layout.offsets)
@@ -99,7 +99,7 @@ class ValueModel(nn.Module):
         self.narrow, self.out = nn.Linear(WIDE, NARROW), nn.Linear(NARROW, 2)
 
     def first_layer(self, levels: NDArray[np.int8]) -> Floats:
-        """The sum of each sample's rows."""
+        """Sum the embedding's rows that each sample's levels pick, into [N, WIDE]."""
         out = np.empty((len(levels), WIDE), np.float32)
         increments = self.increments.detach().numpy()
         _EMBED.run(increments, self._scales, self._offsets, levels, self._embedding, out)
@@ -142,7 +142,7 @@ class ValueModel(nn.Module):
         targets: Floats,
         gain_weight: float,
     ) -> tuple[float, float]:
-        """One step on positions of one table size. Returns the losses of chances and of gains."""
+        """Take a gradient step on some positions, and return the losses of chances and of gains."""
         flat = levels.reshape(-1, levels.shape[2])
         sums = torch.from_numpy(self.first_layer(flat)).requires_grad_()
         hidden = self.narrow((sums + self.wide_bias).relu()).relu()

@@ -30,9 +30,9 @@ _ROUNDS_KEPT = 8  # rounds of games whose positions are still learnt from
 
 
 class ExpertTrainer(Trainer[ExpertConfig]):
-    """Threads play the next round of games while this thread learns from the last.
+    """Trains an expert's value network by TD(λ).
 
-    The result does not depend on how many threads there are.
+    Threads play the next round of games while this one learns. Their number changes no result.
     """
 
     def __init__(self, config: ExpertConfig) -> None:

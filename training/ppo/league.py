@@ -82,7 +82,7 @@ class League:
         return [found.get(name, 0.0) for name in self._phases]
 
     def exploiter(self, target: agents.Agent, rollouts: Rollouts) -> agents.Agent:
-        """The scripted bot, with the weights and habits that CMA-ES finds best against `target`."""
+        """Tune the scripted bot's weights and habits against `target`, by CMA-ES."""
         contested = [each for each in self.option_sets if each.env_config.options.players > 1]
         if not contested:
             return self.bot

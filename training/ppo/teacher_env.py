@@ -60,7 +60,7 @@ class TeacherVecEnv(GameVecEnv):
         self._labels: list[Future[Advice]] = []
 
     def take_labels(self) -> Advice:
-        """The labels since the last call, in the order of the steps and the env indices."""
+        """Remove and return the advice since the last call, ordered by step and then by env."""
         labels, self._labels = self._labels, []
         return _joined(labels)
 
@@ -77,7 +77,7 @@ class TeacherVecEnv(GameVecEnv):
         return self._observe()
 
     def sample_observations(self) -> NDArray[np.float32]:
-        """Observations from the bot's games."""
+        """Let the bot play, and return a sample of the observations that it meets."""
         self.start_games()
         samples = []
         for _ in range(_SAMPLES):
