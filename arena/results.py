@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..envs.core.records import States
+from ..envs.utils.validation import Doubles
 from .config import MatchConfig
 
-Floats = NDArray[np.float64]
 # What is counted for each entrant: two kinds of error, and what a text agent has used.
 FAILURE_COUNTS = ("timeouts", "crashes")
 TEXT_COUNTS = ("calls", "prompt_characters", "reply_characters", "retries", "unreadable")
@@ -60,7 +60,7 @@ class Chunk:
 
     deals: range
     games: States
-    seconds: Floats
+    seconds: Doubles
     faults: list[Fault]
     counts: Counts = field(default_factory=Counter)
     elapsed: float = 0.0

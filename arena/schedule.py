@@ -64,7 +64,7 @@ class Schedule:
         return seeds
 
     def lineups(self, deals: range) -> Ints:
-        """[games, players]: the entrant in each seat. A table is shuffled, then rotated."""
+        """[games, players]: the entrant in each seat. Each deal is shuffled, then rotated."""
         if self.players == 1:
             return np.tile(np.arange(self.entrants), len(deals))[:, None]
         bits = np.random.Philox(
@@ -72,12 +72,12 @@ class Schedule:
             counter=deals.start * MAX_SEATS // _WORDS_PER_COUNT,
         )
         order = bits.random_raw((len(deals), MAX_SEATS))[:, : self.players].argsort(axis=1)
-        tables = np.take_along_axis(self._tables(deals), order, axis=1)
+        seatings = np.take_along_axis(self._groups(deals), order, axis=1)
         for turn in range(1, self.players if self.asymmetric else 0):
-            symmetric = (tables == np.roll(tables, turn, axis=1)).all(axis=1)
-            tables[symmetric] = np.sort(tables[symmetric])
+            symmetric = (seatings == np.roll(seatings, turn, axis=1)).all(axis=1)
+            seatings[symmetric] = np.sort(seatings[symmetric])
         seats = np.arange(self.players)
-        return tables[:, (seats - seats[:, None]) % self.players].reshape(-1, self.players)
+        return seatings[:, (seats - seats[:, None]) % self.players].reshape(-1, self.players)
 
     def fewest_deals(self) -> int:
         """How many deals it takes until every entrant has played."""
@@ -87,8 +87,11 @@ class Schedule:
             deals += 1
         return deals
 
-    def _tables(self, deals: range) -> Ints:
-        """With no filler, a tournament gives all as many seats, and each group in turn the rest."""
+    def _groups(self, deals: range) -> Ints:
+        """List the entrants that meet in each deal, [deals or 1, players], in no order of seats.
+
+        With no filler, a tournament gives all as many seats, and each group in turn the rest.
+        """
         if self.kind != "tournament":
             return np.minimum(np.arange(self.players), self.entrants - 1)[None]
         if self.filler is not None:

@@ -22,10 +22,10 @@ from ..envs.engine import NOBODY, EnvConfig, Failure, GamePool, Runner
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.files import as_path, new_file
 from ..envs.utils.text import plain, printable, printable_lines
-from ..envs.utils.validation import flag, unsigned_seed, whole_number
+from ..envs.utils.validation import Doubles, flag, unsigned_seed, whole_number
 from .config import MAX_GAMES, parse_env_config, stops
 from .play.matches import Folder, Progress
-from .results import Floats, by_seat
+from .results import by_seat
 
 POPULATION = 24
 # One standard deviation of the first generation scales a weight by e to this power.
@@ -161,7 +161,7 @@ class SearchSpace:
         self._ends = np.cumsum([math.prod(each.shape) for each in self._fields.values()])
         self.size = int(self._ends[-1])
 
-    def agent(self, point: Floats) -> CompiledAgent:
+    def agent(self, point: Doubles) -> CompiledAgent:
         values, (off, full) = dict(self._start), _HABIT_RANGE
         parts = np.split(point[: self.size], self._ends[:-1])
         for (name, field), part in zip(self._fields.items(), parts, strict=True):
@@ -178,7 +178,7 @@ class SearchSpace:
 
 def _play(
     config: EnvConfig, players: list[agents.Agent], deals: range, seed: int, stop: bool
-) -> Floats:
+) -> Doubles:
     """[3, deals, candidates]: wins, leads, and forfeits of the rival, which is the last player.
 
     One pool gives a network rival large batches. The candidates share their deals, unless the

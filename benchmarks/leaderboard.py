@@ -16,7 +16,7 @@ from typing import Any
 from astrozoo import agents, arena, envs
 from astrozoo.agents.kit import Suite, suite_of, suites
 from astrozoo.agents.registry import warm_agent
-from astrozoo.arena.report.tables import share
+from astrozoo.arena.report.display import share
 from astrozoo.envs.drawing.markdown import fill_in, markdown_table
 from astrozoo.envs.engine import EnvConfig
 

@@ -29,9 +29,10 @@ def warm(game: Annotated[str | None, typer.Argument(help="By default, all.")] = 
     # The games with the most actions take the longest, so they go first.
     names.sort(key=lambda name: -envs.spec(name).action_space.n)
     size = min(len(names), usable_cores()) if all(map(is_installed, names)) else 1
-    pool = LocalPool(_warm, size) if size > 1 else None
-    ready = run_jobs(pool, names, "while compiling {}.".format) if pool else map(_warm, names)
-    with contextlib.closing(pool) if pool else contextlib.nullcontext():
+    workers = LocalPool(_warm, size) if size > 1 else None
+    explain = "while compiling {}.".format
+    ready = run_jobs(workers, names, explain) if workers else map(_warm, names)
+    with contextlib.closing(workers) if workers else contextlib.nullcontext():
         for name in ready:
             console().print(f"{name} is ready")
 

@@ -10,7 +10,7 @@ import typer
 from rich.table import Table
 
 from .. import arena
-from ..arena.report.tables import share
+from ..arena.report.display import share
 from ..envs.engine import find_game
 from ..envs.utils.text import find
 from .app import Game, Options, Seed, app, console, count, game_options, optional_count, seed_of

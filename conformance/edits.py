@@ -4,13 +4,13 @@ import contextlib
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
-from unittest import mock
 
 import numpy as np
 
 from .. import agents, envs
 from ..envs.core.records import Cell, States, cells_of
 from ..envs.engine import CompiledGame
+from ..envs.utils.patching import patched
 from .case import Case, InconclusiveError, Options, check
 from .play import Mixed, bot_of, positions
 
@@ -182,4 +182,4 @@ def _bounds_only(case: Case) -> contextlib.AbstractContextManager[Any]:
             states = states[fault[0] + 1 :]
         return None
 
-    return mock.patch.object(CompiledGame, "check", lenient)
+    return patched(CompiledGame, "check", lenient)

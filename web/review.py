@@ -9,16 +9,13 @@ from dataclasses import dataclass
 from typing import Any, TypedDict
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..agents.expert import expert_agent
 from ..agents.search.simulate import simulate
 from ..arena import Replay
 from ..envs.core.records import States
 from ..envs.engine import Decisions, EnvConfig, GamePool
-from ..envs.utils.validation import Ints
-
-Floats = NDArray[np.float64]
+from ..envs.utils.validation import Doubles, Ints
 
 # A move is tried in each set of worlds in turn, and its gain must exceed that many standard errors.
 # The gain is reported from the last set alone, so that being picked does not inflate it.
@@ -89,7 +86,7 @@ class _Judge:
     def __init__(self, game: str) -> None:
         self._expert = expert_agent(game)
 
-    def values(self, pool: GamePool, seed: int) -> Floats:
+    def values(self, pool: GamePool, seed: int) -> Doubles:
         """[games, players]: win chances, the viewer's first. In solitaire, expected scores."""
         self._expert.seed = seed
         if pool.players > 1:
@@ -138,10 +135,10 @@ class _Judge:
             for n, row in enumerate(rows.tolist())
         ]
 
-    def _after(self, decisions: Decisions, moves: Ints, world: int) -> Floats:
+    def _after(self, decisions: Decisions, moves: Ints, world: int) -> Doubles:
         """[decisions, moves]: the mover's own value after each move, in one resampled world."""
 
-        def judge(trial: GamePool, seats: Ints) -> Floats:
+        def judge(trial: GamePool, seats: Ints) -> Doubles:
             # Worlds that look alike to the mover would share the expert's luck, but for the seed.
             return self.values(_seen_by(trial, int(seats[0])), world)[:, 0]
 

@@ -25,7 +25,7 @@ class Reviewer:
     """The process that all of a site's reviews share. It starts when it is first needed."""
 
     def __init__(self) -> None:
-        self._pool: LocalPool[Stretch, list[Any]] | None = None
+        self._workers: LocalPool[Stretch, list[Any]] | None = None
         self._lock, self._closed = threading.Lock(), False
 
     def submit(self, stretch: Stretch) -> Future[list[Any]]:
@@ -33,15 +33,15 @@ class Reviewer:
         with self._lock:
             if self._closed:
                 raise AstrozooError("The server is stopping.")
-            self._pool = self._pool or LocalPool(review, 1)
-            return self._pool.submit(stretch)
+            self._workers = self._workers or LocalPool(review, 1)
+            return self._workers.submit(stretch)
 
     def close(self) -> None:
         """End the process, whatever it is doing."""
         with self._lock:
             self._closed = True
-            if self._pool:
-                self._pool.close()
+            if self._workers:
+                self._workers.close()
 
 
 @dataclass

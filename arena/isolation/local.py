@@ -16,7 +16,7 @@ from ...agents.user.wrappers import FunctionAgent, ObjectAgent, runs_user_code
 from ...envs.engine import Decisions, EnvConfig, compiled_bot
 from ...envs.utils.answers import Answer, answers, attempt, checked_act
 from ...envs.utils.errors import AstrozooError
-from ...envs.utils.validation import Floats, Ints
+from ...envs.utils.validation import Doubles, Ints
 from ..config import Entrant
 from ..fingerprint import Fingerprint, fingerprint_of
 
@@ -115,7 +115,7 @@ class LocalPlayer:
         else:
             self._limit(self._seconds, self.agent.end, game_id, seat, reward)
 
-    def probabilities(self, decisions: Decisions, actions: Ints) -> Floats | None:
+    def probabilities(self, decisions: Decisions, actions: Ints) -> Doubles | None:
         masks = decisions.action_mask.astype(np.float32)
         if self.bot and self.bot.name == "random":
             chances = masks / masks.sum(axis=1, keepdims=True)

@@ -10,7 +10,7 @@ from ...agents import Agent
 from ...agents.search.kernel import Analysis
 from ...envs.engine import Bot, Decisions, is_installed
 from ...envs.utils.answers import Answer
-from ...envs.utils.validation import Floats, Ints
+from ...envs.utils.validation import Doubles, Ints
 from .fork_server import CAN_FORK, ForkServer
 from .local import LocalPlayer, PlayerConfig, Traits, warm_decisions
 from .remote import RemotePlayer
@@ -42,7 +42,7 @@ class Player(Protocol):
     def end(self, game_id: int, seat: int, reward: float) -> None:
         """Tell the agent its reward for a finished game."""
 
-    def probabilities(self, decisions: Decisions, actions: Ints) -> Floats | None:
+    def probabilities(self, decisions: Decisions, actions: Ints) -> Doubles | None:
         """Return the distribution, [N, A], that `actions` were drawn from, if the agent says."""
 
     def analyse(self, decisions: Decisions) -> Analysis | None:

@@ -14,9 +14,7 @@ from ...envs.utils.errors import AstrozooError, require_extra
 from ...envs.utils.machine import usable_cores
 from ...envs.utils.validation import whole_number
 from ..config import MatchConfig
-from ..pools.local import LocalPool, can_have_workers
-from ..pools.pool import Pool, run_jobs
-from ..pools.ray import RayPool
+from ..pools import LocalPool, RayPool, WorkerPool, can_have_workers, run_jobs
 from ..results import Chunk
 from .worker import MatchWorker
 
@@ -129,24 +127,25 @@ def play_chunks(
     """Each chunk once, as it is finished. Closing the generator stops the workers."""
     config = worker.config
     sizer = ChunkSizer(config, todo, executor.chunk, _users_games(worker))
+    count = 1
     if executor.cluster is None and not config.why_not_portable() and can_have_workers():
         cores = usable_cores()
-        workers = min(executor.workers or cores, _MAX_PER_CORE * cores)
-    else:
-        workers = 1
-    if executor.cluster is None and (workers == 1 or executor.workers is None):
-        yield from _play_here(worker, sizer, to_the_end=workers == 1)
-        workers = min(workers, max(math.ceil(sizer.seconds_left / _SECONDS_PER_WORKER), 2))
+        count = min(executor.workers or cores, _MAX_PER_CORE * cores)
+    if executor.cluster is None and (count == 1 or executor.workers is None):
+        yield from _play_here(worker, sizer, to_the_end=count == 1)
+        count = min(count, max(math.ceil(sizer.seconds_left / _SECONDS_PER_WORKER), 2))
     if not sizer.deals_left:
         return
-    pool: Pool[range, Chunk]
+    workers: WorkerPool[range, Chunk]
     play = partial(_play_in_worker, secrets.token_hex(8), config)
     if executor.cluster is None:
-        pool = LocalPool(play, min(workers, sizer.deals_left))
+        workers = LocalPool(play, min(count, sizer.deals_left))
     else:
-        pool = RayPool(play, executor.cluster, executor.workers)
-    with contextlib.closing(pool):
-        yield from _play_on(pool, sizer)
+        workers = RayPool(play, executor.cluster, executor.workers)
+    with contextlib.closing(workers):
+        for chunk in run_jobs(workers, _jobs(sizer, workers), _explain_death):
+            sizer.learn(chunk)
+            yield chunk
 
 
 def _users_games(worker: MatchWorker) -> int | None:
@@ -172,20 +171,16 @@ def _play_here(worker: MatchWorker, sizer: ChunkSizer, to_the_end: bool) -> Iter
             return
 
 
-def _play_on(pool: Pool[range, Chunk], sizer: ChunkSizer) -> Iterator[Chunk]:
-    def jobs() -> Iterator[range]:
-        while sizer.deals_left:
-            yield sizer.take(pool.size)
+def _jobs(sizer: ChunkSizer, workers: WorkerPool[range, Chunk]) -> Iterator[range]:
+    while sizer.deals_left:
+        yield sizer.take(workers.size)
 
-    def explain(deals: range) -> str:
-        return (
-            f"while deal {deals.start} was being played. The machine may be short of memory; "
-            "try fewer workers, or a smaller chunk."
-        )
 
-    for chunk in run_jobs(pool, jobs(), explain):
-        sizer.learn(chunk)
-        yield chunk
+def _explain_death(deals: range) -> str:
+    return (
+        f"while deal {deals.start} was being played. The machine may be short of memory; "
+        "try fewer workers, or a smaller chunk."
+    )
 
 
 def _play_in_worker(run: str, config: MatchConfig, deals: range) -> Chunk:

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -118,19 +119,7 @@ def match(
     Returns:
         Each agent's results, with intervals.
     """
-    storage = Storage.parse(out, record, resume, overwrite)
-    config = MatchConfig.parse(
-        "match",
-        game,
-        agents,
-        games,
-        seed,
-        options,
-        record is not None,
-        fresh_deals,
-        storage.begun(),
-    ).with_failure_rules(move_seconds, on_error)
-    return _run(config, ExecutorConfig.parse(config, workers, cluster, chunk), storage, progress)
+    return _run("match", locals())
 
 
 def tournament(
@@ -164,26 +153,27 @@ def tournament(
     Returns:
         Each agent's results, with intervals and a rating.
     """
-    storage = Storage.parse(out, record, resume, overwrite)
+    return _run("tournament", locals())
+
+
+def _run(kind: str, arguments: dict[str, Any]) -> Report:
+    """Check the arguments of `match` or `tournament`, and play."""
+    given = SimpleNamespace(**arguments)
+    storage = Storage.parse(given.out, given.record, given.resume, given.overwrite)
     config = MatchConfig.parse(
-        "tournament",
-        game,
-        agents,
-        games,
-        seed,
-        options,
-        record is not None,
-        fresh_deals,
+        kind,
+        given.game,
+        given.agents,
+        given.games,
+        given.seed,
+        given.options,
+        given.record is not None,
+        given.fresh_deals,
         storage.begun(),
-    ).with_failure_rules(move_seconds, on_error)
-    return _run(config, ExecutorConfig.parse(config, workers, cluster, chunk), storage, progress)
-
-
-def _run(
-    config: MatchConfig, executor: ExecutorConfig, storage: Storage, progress: Progress | None
-) -> Report:
+    ).with_failure_rules(given.move_seconds, given.on_error)
+    executor = ExecutorConfig.parse(config, given.workers, given.cluster, given.chunk)
     with contextlib.closing(MatchWorker(config, bool(storage.out or storage.record))) as worker:
-        report = play_match(worker, executor, storage, progress)
+        report = play_match(worker, executor, storage, given.progress)
     tell_reused(report.reused, report.games, storage.out)
     return report
 

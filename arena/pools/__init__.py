@@ -1,13 +1,13 @@
 """Pools of worker processes: on this machine's cores, or on Ray."""
 
+from .jobs import WorkerPool, run_jobs
 from .local import LocalPool, can_have_workers
-from .pool import Pool, run_jobs
 from .ray import RayPool, start_local_ray
 
 __all__ = [
     "LocalPool",
-    "Pool",
     "RayPool",
+    "WorkerPool",
     "can_have_workers",
     "run_jobs",
     "start_local_ray",

@@ -10,19 +10,19 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from typing import Generic
 
-from .pool import Job, Result
+from .jobs import Job, Result
 
 # Each worker has one core, so libraries must not start a thread for every core.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 def can_have_workers() -> bool:
-    """The workers of a user's own `multiprocessing.Pool` are not allowed children."""
+    """Whether this process may start others, which a `multiprocessing.Pool`'s worker may not."""
     return not multiprocessing.current_process().daemon
 
 
 class LocalPool(Generic[Job, Result]):
-    """Loky's workers are new interpreters that never import `__main__`, so none needs a guard."""
+    """A `WorkerPool` of new interpreters. They never import `__main__`, so it needs no guard."""
 
     lost: tuple[type[BaseException], ...] = (BrokenExecutor,)
 
@@ -56,7 +56,7 @@ class LocalPool(Generic[Job, Result]):
 
 @contextlib.contextmanager
 def _interrupts_blocked() -> Iterator[None]:
-    """Workers inherit the mask, so Ctrl-C cannot strike one that is still starting."""
+    """Block Ctrl-C. A new worker inherits that, so it cannot be struck while it starts."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return

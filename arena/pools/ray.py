@@ -7,24 +7,27 @@ import socket
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from typing import Any, Generic
-from unittest import mock
 from urllib.parse import urlsplit
 
 from ...envs.utils.errors import AstrozooError, require_extra
 from ...envs.utils.machine import usable_cores
+from ...envs.utils.patching import patched
 from ...envs.utils.text import plain
-from .pool import Job, Result
+from .jobs import Job, Result
 
 _CONNECT_SECONDS = 5
 
 
 class RayPool(Generic[Job, Result]):
-    """`address` is "local", "auto" or HOST:PORT. If the caller has started Ray, that is used."""
+    """A `WorkerPool` on the Ray cluster at `address`: "local", "auto" or HOST:PORT.
 
-    def __init__(self, work: Callable[[Job], Result], address: str, most: int | None) -> None:
+    If the caller has started Ray, that is used. `limit` is the most jobs to run at once.
+    """
+
+    def __init__(self, work: Callable[[Job], Result], address: str, limit: int | None) -> None:
         import ray
 
-        self._ray, self._work, self._most = ray, work, most
+        self._ray, self._work, self._limit = ray, work, limit
         self._tasks: dict[Future[Result], Any] = {}
         self.lost: tuple[type[BaseException], ...] = (
             ray.exceptions.WorkerCrashedError,
@@ -35,7 +38,7 @@ class RayPool(Generic[Job, Result]):
         self._ours = not ray.is_initialized()
         try:
             if self._ours and plain(address) == "local":
-                start_local_ray(most or usable_cores())
+                start_local_ray(limit or usable_cores())
             elif self._ours:
                 _connect(address)
         except BaseException:
@@ -45,8 +48,8 @@ class RayPool(Generic[Job, Result]):
 
     @property
     def size(self) -> int:
-        """It follows a cluster that grows or shrinks."""
-        return self._most or max(int(self._ray.cluster_resources().get("CPU", 0)), 1)
+        """How many jobs may run at once: `limit`, or else the CPUs that the cluster has now."""
+        return self._limit or max(int(self._ray.cluster_resources().get("CPU", 0)), 1)
 
     def submit(self, job: Job) -> Future[Result]:
         task = self._remote.remote(self._work, job)
@@ -65,7 +68,7 @@ class RayPool(Generic[Job, Result]):
 
 
 def _work_on_ray(work: Callable[[Job], Result], job: Job) -> Result | AstrozooError:
-    """A user's mistake comes back as a value, since Ray would bury it in a traceback."""
+    """Run a job, and return a user's mistake as a value, which Ray would bury in a traceback."""
     try:
         return work(job)
     except AstrozooError as error:
@@ -89,7 +92,7 @@ def start_local_ray(cpus: int) -> None:
     def no_api_server(node: Any, **_: Any) -> None:
         node._webui_url = ""
 
-    with _on_loopback(), mock.patch.object(Node, "start_api_server", no_api_server):
+    with _on_loopback(), patched(Node, "start_api_server", no_api_server):
         ray.init(
             "local",
             num_cpus=cpus,
@@ -103,15 +106,18 @@ def start_local_ray(cpus: int) -> None:
 
 @contextlib.contextmanager
 def _on_loopback() -> Iterator[None]:
-    """Otherwise Ray finds its own address by opening a route to 8.8.8.8, and listens there."""
+    """Make Ray listen on loopback, and not find its own address by opening a route to 8.8.8.8."""
     from ray._private import ray_constants
 
-    settings = {ray_constants.ENABLE_RAY_CLUSTERS_ENV_VAR: "0", "RAY_USAGE_STATS_ENABLED": "0"}
-    with (
-        mock.patch.dict(os.environ, settings),
-        mock.patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),
-    ):
-        yield
+    before = os.environ.copy()
+    os.environ[ray_constants.ENABLE_RAY_CLUSTERS_ENV_VAR] = "0"
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    try:
+        with patched(ray_constants, "ENABLE_RAY_CLUSTER", False):
+            yield
+    finally:
+        os.environ.clear()
+        os.environ.update(before)
 
 
 def _connect(address: str) -> None:
@@ -130,7 +136,7 @@ def _connect(address: str) -> None:
 
 
 def _require_reachable(address: str) -> None:
-    """Ray would try a wrong address for minutes."""
+    """Refuse an address at which nothing answers, since Ray would try it for minutes."""
     try:
         parts = urlsplit(address if "://" in address else f"//{address}")
         host, port = parts.hostname, parts.port

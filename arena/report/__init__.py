@@ -1,5 +1,6 @@
 """A match's results as statistics, ratings, tables and plots."""
 
+from .display import fault_notes
 from .report import REPORT_FILES, Report, describe_run
 from .scorecard import SCORECARD_FILES, ScenarioResult, Scorecard
 from .stats import (
@@ -12,7 +13,6 @@ from .stats import (
     mean_of,
     pooled_share,
 )
-from .tables import fault_notes
 
 __all__ = [
     "REPORT_FILES",

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..results import Floats
+from ...envs.utils.validation import Doubles
+from .display import heading, ranking
 from .stats import Standing, Summary
-from .tables import heading, ranking
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -80,7 +80,7 @@ def _intervals(axes: Any, report: Summary, agents: list[Standing]) -> None:
     axes.grid(axis="x", alpha=0.3)
 
 
-def _shares(axes: Any, title: str, shares: Floats, columns: list[str], par: float) -> None:
+def _shares(axes: Any, title: str, shares: Doubles, columns: list[str], par: float) -> None:
     """Blue above par and red below."""
     from matplotlib.colors import TwoSlopeNorm
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from ...envs.core.rng import derive_seed
-from ..results import Floats
+from ...envs.utils.validation import Doubles
 from .stats import LEVEL, Bound, Estimate, SeatResults
 
 ELO = 400 / math.log(10)
@@ -40,11 +40,11 @@ class Duels:
             block = deal[counted] * self._blocks // deals
             self._wins += sparse.csr_array((weight[counted], (cell, block)), shape)
 
-    def matrix(self) -> Floats:
+    def matrix(self) -> Doubles:
         """Of the games that the row or the column won against the other, the row's share."""
         wins = self._totals()
         decided = wins + wins.T
-        shares: Floats = np.divide(wins, decided, np.full_like(wins, np.nan), where=decided > 0)
+        shares: Doubles = np.divide(wins, decided, np.full_like(wins, np.nan), where=decided > 0)
         return shares
 
     def ratings(self, anchor: int | None) -> list[Estimate]:
@@ -89,7 +89,7 @@ class Duels:
         return list(map(bound, range(self._agents)))
 
     @cached_property
-    def _fits(self) -> tuple[Floats, Floats]:
+    def _fits(self) -> tuple[Doubles, Doubles]:
         """The ratings, and [resamples, agents] of them by the bootstrap."""
         luck = np.random.default_rng(derive_seed(self._schedule.seed, "bootstrap"))
         even = np.full(self._blocks, 1 / self._blocks)
@@ -101,44 +101,44 @@ class Duels:
         best = self._fit(np.ones(self._blocks), np.ones(self._agents))
         return best, np.reshape(draws, (-1, self._agents))
 
-    def _shares(self) -> Floats:
+    def _shares(self) -> Doubles:
         """Each agent's share of its duels."""
         wins = self._totals()
-        shares: Floats = wins.sum(axis=1) / np.maximum((wins + wins.T).sum(axis=1), 1)
+        shares: Doubles = wins.sum(axis=1) / np.maximum((wins + wins.T).sum(axis=1), 1)
         return shares
 
-    def _information(self) -> Floats:
+    def _information(self) -> Doubles:
         """Fisher's information on each rating: many duels, and close ones. It is never quite 0."""
         wins, best = self._totals(), self._fits[0]
         closeness = np.cosh((best[:, None] - best) / (2 * ELO)) ** -2
-        information: Floats = ((wins + wins.T) * closeness).sum(axis=1) / 4 + 1e-9
+        information: Doubles = ((wins + wins.T) * closeness).sum(axis=1) / 4 + 1e-9
         return information
 
-    def _totals(self, weights: Any = None) -> Floats:
+    def _totals(self, weights: Any = None) -> Doubles:
         """[winner, loser]: the wins in all blocks, each counted once or by its weight."""
         weights = np.ones(self._blocks) if weights is None else weights
-        totals: Floats = (self._wins @ weights).reshape(self._agents, self._agents)
+        totals: Doubles = (self._wins @ weights).reshape(self._agents, self._agents)
         return totals
 
-    def _fit(self, weights: Any, prior: Floats) -> Floats:
+    def _fit(self, weights: Any, prior: Doubles) -> Doubles:
         import choix
 
         if self._agents == 1:
             return np.zeros(1)
         others = (1 - np.eye(self._agents)) / (self._agents - 1)
         wins = self._totals(weights) + _PRIOR_WINS * prior[:, None] * others
-        strengths: Floats = ELO * choix.ilsr_pairwise_dense(wins, max_iter=10_000, tol=1e-5)
+        strengths: Doubles = ELO * choix.ilsr_pairwise_dense(wins, max_iter=10_000, tol=1e-5)
         return strengths
 
 
-def _estimate(rating: float, errors: Floats) -> Estimate:
+def _estimate(rating: float, errors: Doubles) -> Estimate:
     if not len(errors):
         return Estimate(rating, None)
     low, high = np.quantile(errors, [(1 - LEVEL) / 2, (1 + LEVEL) / 2]).tolist()
     return Estimate(rating, (rating + min(low, 0.0), rating + max(high, 0.0)))
 
 
-def _pairs(seats: SeatResults) -> Iterator[tuple[Any, Any, Any, Floats]]:
+def _pairs(seats: SeatResults) -> Iterator[tuple[Any, Any, Any, Doubles]]:
     """Arrays of a deal, a winner, a loser and how much the win counts."""
     players, deals = seats.schedule.players, np.arange(len(seats.deals))
     if players == 1:

@@ -16,11 +16,11 @@ from ... import envs
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.files import make_folder, new_file, require_new, write_whole
 from ...envs.utils.text import find, plain
-from ...envs.utils.validation import whole_number
+from ...envs.utils.validation import Doubles, whole_number
 from ..config import MatchConfig
 from ..replay import Replay, ReplayFolder, load_replay
-from ..results import FAILURE_COUNTS, TEXT_COUNTS, Floats, Results
-from . import events, frames, plots, tables
+from ..results import FAILURE_COUNTS, TEXT_COUNTS, Results
+from . import display, events, frames, plots
 from .moves import RunMoves
 from .ratings import Duels
 from .stats import Estimate, SeatResults, Standing, Tally, difference_of, standings_of
@@ -98,10 +98,10 @@ class Report:
         vars(self).update({"_replays": state.pop("_shelf", None), "reused": 0} | state)
 
     def __repr__(self) -> str:
-        return tables.as_text(self)
+        return display.as_text(self)
 
     def _repr_html_(self) -> str:
-        return tables.as_html(self)
+        return display.as_html(self)
 
     def __getitem__(self, agent: str | int) -> Standing:
         return self.agents[self._index(agent)]
@@ -119,7 +119,7 @@ class Report:
         return Duels(self._seats)
 
     @property
-    def win_matrix(self) -> Floats:
+    def win_matrix(self) -> Doubles:
         """[i, j]: i's share of the games that i or j won against the other; NaN if none."""
         return self._duels.matrix()
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...envs.utils.files import make_folder, require_new, write_whole
 from ...envs.utils.text import printable_lines
-from . import plots, tables
+from . import display, plots
 from .stats import Interval
 
 if TYPE_CHECKING:
@@ -83,10 +83,10 @@ class Scorecard:
     reused: int = dataclasses.field(default=0, compare=False)
 
     def __repr__(self) -> str:
-        return tables.text_page(self._heading, self._tables(), [*self.faults, self.citation])
+        return display.text_page(self._heading, self._tables(), [*self.faults, self.citation])
 
     def _repr_html_(self) -> str:
-        return tables.html_page(self._heading, self._tables(), [*self.faults, self.citation])
+        return display.html_page(self._heading, self._tables(), [*self.faults, self.citation])
 
     @property
     def games(self) -> int:
@@ -160,25 +160,25 @@ class Scorecard:
     @property
     def _heading(self) -> str:
         size = f"{self.games:,} games{' (quick)' * self.quick}"
-        return f"{self.agent} on {self.suite}: {size}, seed {self.seed}{tables.reuse(self.reused)}"
+        return f"{self.agent} on {self.suite}: {size}, seed {self.seed}{display.reuse(self.reused)}"
 
     def _in_role(self, role: str) -> list[ScenarioResult]:
         return [each for each in self.scenarios if each.role == role]
 
-    def _tables(self) -> list[tables.TextTable]:
+    def _tables(self) -> list[display.TextTable]:
         header = ["rivals", "held out", "games", "par %", "win %", "truncated", "failed"]
-        gain = tables.share(self.exploited, self.exploited_interval, "+")
+        gain = display.share(self.exploited, self.exploited_interval, "+")
         summary = [
-            ["score", tables.share(self.score, self.score_interval)],
-            ["on held-out panels", tables.share(self.held_out_score, self.held_out_interval)],
+            ["score", display.share(self.score, self.score_interval)],
+            ["on held-out panels", display.share(self.held_out_score, self.held_out_interval)],
             ["exploited", self._exploited_range if self.quick else gain],
         ]
         return [
             *(
-                tables.TextTable(title, header, list(map(_row, self._in_role(role))))
+                display.TextTable(title, header, list(map(_row, self._in_role(role))))
                 for role, title in _TITLES.items()
             ),
-            tables.TextTable(f"In all (95% intervals; par is {self.par:.1%})", ["", "%"], summary),
+            display.TextTable(f"In all (95% intervals; par is {self.par:.1%})", ["", "%"], summary),
         ]
 
 
@@ -187,8 +187,8 @@ def _row(result: ScenarioResult) -> list[str]:
         result.name,
         "yes" if result.held_out else "no",
         f"{result.games:,}",
-        tables.share(result.par, None),
-        tables.share(result.win_share, result.win_interval),
+        display.share(result.par, None),
+        display.share(result.win_share, result.win_interval),
         f"{result.truncated:,}",
         f"{result.illegal + result.errors:,}",
     ]

@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...envs.core.records import States
+from ...envs.utils.validation import Doubles
 from ..config import MatchConfig
-from ..results import COUNTS, Floats, Results, by_seat
+from ..results import COUNTS, Results, by_seat
 from ..schedule import Schedule
 
 LEVEL = 0.95
@@ -37,8 +38,8 @@ class Estimate(NamedTuple):
 class Tally:
     """For each deal, a total of something and the number of seats that it was earned in."""
 
-    totals: Floats
-    seats: Floats
+    totals: Doubles
+    seats: Doubles
 
     @property
     def mean(self) -> float:
@@ -49,9 +50,9 @@ class Tally:
         return int((self.seats > 0).sum())
 
     @property
-    def errors(self) -> Floats:
+    def errors(self) -> Doubles:
         """Each deal's part in the error of the mean."""
-        errors: Floats = (self.totals - self.mean * self.seats) / self.seats.sum()
+        errors: Doubles = (self.totals - self.mean * self.seats) / self.seats.sum()
         return errors
 
 
@@ -102,7 +103,7 @@ def largest_gain(wins: Sequence[Tally], pars: Sequence[float]) -> tuple[float, I
     return max(each.mean - par for each, par in pairs), (low, high)
 
 
-def _student(mean: float, errors: Floats, deals: int) -> Estimate:
+def _student(mean: float, errors: Doubles, deals: int) -> Estimate:
     if deals < 2:
         return Estimate(mean, None)
     half = _quantile(deals) * math.sqrt(float((errors**2).sum()) * deals / (deals - 1))
@@ -132,11 +133,11 @@ class SeatResults:
         return self.games["scores"]
 
     @property
-    def wins(self) -> Floats:
+    def wins(self) -> Doubles:
         """Each seat's share of the win. The other seats share a forfeited game's win."""
         won, failed = by_seat(self.games["winners"], self.schedule.players), self.forfeited
         won |= failed.any(axis=1, keepdims=True) & ~failed
-        shares: Floats = won / np.maximum(won.sum(axis=1, keepdims=True), 1)
+        shares: Doubles = won / np.maximum(won.sum(axis=1, keepdims=True), 1)
         return shares
 
     @property
@@ -163,7 +164,7 @@ class SeatResults:
         held, values = (array.reshape(deals, -1) for array in (held, values))
         return Tally(values.sum(axis=1, where=held, dtype=float), held.sum(axis=1, dtype=float))
 
-    def totals(self, values: NDArray[Any]) -> Floats:
+    def totals(self, values: NDArray[Any]) -> Doubles:
         """Each entrant's sum of the values."""
         sums = np.bincount(self.lineups.ravel(), values.ravel(), self.schedule.entrants)
         return sums.astype(np.float64)
@@ -282,6 +283,6 @@ class Summary(Protocol):
     def labels(self) -> list[str]: ...
 
     @property
-    def win_matrix(self) -> Floats: ...
+    def win_matrix(self) -> Doubles: ...
 
     def difference(self, first: int, second: int, of: str) -> Estimate: ...

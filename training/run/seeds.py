@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from ...arena.pools import LocalPool, Pool, RayPool, can_have_workers, run_jobs
+from ...arena.pools import LocalPool, RayPool, WorkerPool, can_have_workers, run_jobs
 from ...envs.engine import find_game, is_installed
 from ...envs.utils.errors import AstrozooError, require_extra
 from ...envs.utils.machine import usable_cores
@@ -65,7 +65,7 @@ def _prepared(config: RunConfig, parent: RunDir, number: int) -> Path:
 
 def _workers(
     work: Callable[[Path], None], game: str, size: int, cluster: str | None
-) -> Pool[Path, None] | None:
+) -> WorkerPool[Path, None] | None:
     if cluster is not None:
         return RayPool(work, cluster, None)
     portable = is_installed(game) and can_have_workers()

@@ -1,4 +1,4 @@
-"""What the local pool and Ray's have in common, and the loop that runs jobs on either."""
+"""The `WorkerPool` protocol, and the loop that runs jobs on a local pool or on Ray."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -11,7 +11,7 @@ Job = TypeVar("Job", contravariant=True)
 Result = TypeVar("Result")
 
 
-class Pool(Protocol[Job, Result]):
+class WorkerPool(Protocol[Job, Result]):
     """Runs one function on many jobs. `lost` is what a job raises if its worker died."""
 
     lost: tuple[type[BaseException], ...]
@@ -25,12 +25,12 @@ class Pool(Protocol[Job, Result]):
 
 
 def run_jobs(
-    pool: Pool[Job, Result], jobs: Iterable[Job], explain: Callable[[Job], str]
+    workers: WorkerPool[Job, Result], jobs: Iterable[Job], explain: Callable[[Job], str]
 ) -> Iterator[Result]:
-    """Run jobs on a pool, and submit a job again if its worker dies.
+    """Run jobs, and submit a job again if its worker dies.
 
     Args:
-        pool: The workers.
+        workers: Where to run them.
         jobs: What to run. The next one is taken only when there is room for it.
         explain: Completes "A worker died 3 times ..." for the job that is given up.
 
@@ -41,18 +41,18 @@ def run_jobs(
     running: dict[Future[Result], tuple[Job, int]] = {}
     while True:
         # One job more than there are workers, so that none waits for this loop.
-        for _, job in zip(range(pool.size + 1 - len(running)), waiting, strict=False):
-            running[pool.submit(job)] = job, 1
+        for _, job in zip(range(workers.size + 1 - len(running)), waiting, strict=False):
+            running[workers.submit(job)] = job, 1
         if not running:
             return
         # The timeout lets Ctrl-C through on Windows.
         for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
             job, attempts = running.pop(future)
-            if not isinstance(future.exception(), pool.lost):
+            if not isinstance(future.exception(), workers.lost):
                 if isinstance(result := future.result(), AstrozooError):
                     raise result
                 yield result
             elif attempts < _MAX_ATTEMPTS:
-                running[pool.submit(job)] = job, attempts + 1
+                running[workers.submit(job)] = job, attempts + 1
             else:
                 raise AstrozooError(f"A worker died {attempts} times {explain(job)}")
