@@ -19,8 +19,23 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
+
+def integer(help_text: str, metavar: str = "N", low: int = 1, high: int | None = None) -> Any:
+    """Declare a flag for a whole number as people type it: 1000000, 1_000_000 or 1e6."""
+
+    def check(param: typer.CallbackParam, value: Any) -> int | None:
+        return None if value is None else whole_number(value, param.opts[0], low, high)
+
+    return typer.Option(parser=read_number, callback=check, metavar=metavar, help=help_text)
+
+
+def seed_flag(help_text: str) -> Any:
+    """Declare `--seed`."""
+    return integer(help_text, "S", 0, MAX_SEED)
+
+
 Game = Annotated[str, typer.Argument(help="A game's name; `astrozoo games` lists them.")]
-Seed = Annotated[str, typer.Option(metavar="S", help="The same seed repeats the result.")]
+Seed = Annotated[int, seed_flag("The same seed repeats the result.")]
 Options = Annotated[
     list[str] | None,
     typer.Option("-o", "--option", metavar="KEY=VALUE", help="A game option; repeat for more."),
@@ -48,21 +63,6 @@ def _root(
 def console(stderr: bool = False) -> Console:
     """A console on which users' text stays text. Progress belongs on standard error."""
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
-
-
-def count(text: str | int, flag: str, low: int = 1, high: int | None = None) -> int:
-    """A whole number as people type it: 1000000, 1_000_000 or 1e6."""
-    return whole_number(read_number(text) if isinstance(text, str) else text, flag, low, high)
-
-
-def optional_count(text: str | None, flag: str) -> int | None:
-    """`count` for a flag that may be left out."""
-    return None if text is None else count(text, flag)
-
-
-def seed_of(text: str | int) -> int:
-    """The value of `--seed`."""
-    return count(text, "--seed", 0, MAX_SEED)
 
 
 def game_options(pairs: list[str] | None) -> dict[str, Any]:

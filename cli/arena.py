@@ -16,7 +16,7 @@ from ..arena.config import parse_env_config
 from ..arena.play.matches import Progress
 from ..arena.report import fault_notes
 from ..envs.utils.validation import read_number
-from .app import Game, Options, Seed, app, console, count, game_options, optional_count, seed_of
+from .app import Game, Options, Seed, app, console, game_options, integer
 
 Agents = Annotated[
     list[str],
@@ -29,8 +29,8 @@ AllowPickle = Annotated[
     bool,
     typer.Option("--allow-pickle", help="Load runs of your own policy, and zips. They run code."),
 ]
-Games = Annotated[str, typer.Option(metavar="N", help="In all; rounded up to whole deals.")]
-Workers = Annotated[str | None, typer.Option(metavar="N", help="Processes; by default all cores.")]
+Games = Annotated[int, integer("In all; rounded up to whole deals.")]
+Workers = Annotated[int | None, integer("Processes; by default all cores.")]
 Record = Annotated[str | None, typer.Option(metavar="DIR", help="Keep a replay of each game.")]
 Out = Annotated[
     str | None, typer.Option(metavar="DIR", help="Save results as they come, to resume from.")
@@ -42,9 +42,7 @@ Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace files that
 Cluster = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on Ray: local, auto or HOST:PORT.")
 ]
-Chunk = Annotated[
-    str | None, typer.Option(metavar="N", help="Deals played at once; by default it adapts.")
-]
+Chunk = Annotated[int | None, integer("Deals played at once; by default it adapts.")]
 FreshDeals = Annotated[
     bool | None,
     typer.Option(
@@ -53,7 +51,10 @@ FreshDeals = Annotated[
     ),
 ]
 MoveSeconds = Annotated[
-    str | None, typer.Option(metavar="S", help="To take longer over a move is a bot's error.")
+    float | None,
+    typer.Option(
+        parser=read_number, metavar="S", help="To take longer over a move is a bot's error."
+    ),
 ]
 OnError = Annotated[
     str,
@@ -72,8 +73,8 @@ def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
     def command(
         game: Game,
         agents: Agents,
-        games: Games = "1000",
-        seed: Seed = "0",
+        games: Games = 1000,
+        seed: Seed = 0,
         options: Options = None,
         workers: Workers = None,
         allow_pickle: AllowPickle = False,
@@ -94,16 +95,16 @@ def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
             report = contest(
                 game,
                 [unpickled(each, game) for each in agents] if allow_pickle else agents,
-                count(games, "--games"),
-                seed_of(seed),
-                workers=optional_count(workers, "--workers"),
+                games,
+                seed,
+                workers=workers,
                 record=record,
                 out=out,
                 cluster=cluster,
-                chunk=optional_count(chunk, "--chunk"),
+                chunk=chunk,
                 progress=progress,
                 fresh_deals=fresh_deals,
-                move_seconds=None if move_seconds is None else read_number(move_seconds),
+                move_seconds=move_seconds,
                 on_error=on_error,
                 resume=resume,
                 overwrite=overwrite,

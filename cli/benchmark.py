@@ -2,13 +2,12 @@
 
 import json
 import sys
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from .. import arena
-from ..envs.utils.validation import read_number
-from .app import Game, Options, Seed, app, count, optional_count, seed_of
+from .app import Game, Options, Seed, app, integer
 from .arena import (
     AllowPickle,
     Cluster,
@@ -31,7 +30,7 @@ def benchmark(
     game: Game,
     agent: Annotated[str, typer.Argument(help="Any agent that `astrozoo match` takes.")],
     quick: Annotated[bool, typer.Option("--quick", help="Play only the first few games.")] = False,
-    seed: Seed = "0",
+    seed: Seed = 0,
     workers: Workers = None,
     cluster: Cluster = None,
     out: Annotated[
@@ -49,18 +48,17 @@ def benchmark(
     as_json: Json = False,
 ) -> None:
     """Score an agent among frozen rivals, and see how far exploiters can prey on it."""
-    seconds: Any = None if move_seconds is None else read_number(move_seconds)
     with output_to_stderr(), progress_bar(out) as progress:
         card = arena.benchmark(
             game,
             unpickled(agent, game) if allow_pickle else agent,
             quick,
-            seed_of(seed),
-            workers=optional_count(workers, "--workers"),
+            seed,
+            workers=workers,
             cluster=cluster,
             out=out,
             progress=progress,
-            move_seconds=seconds,
+            move_seconds=move_seconds,
             on_error=on_error,
             observation=observation,
             resume=resume,
@@ -81,8 +79,8 @@ def tune(
     against: Annotated[
         str, typer.Option(metavar="AGENT", help="What holds the other seats, or `self`.")
     ] = "scripted",
-    games: Annotated[str, typer.Option(metavar="N", help="The budget of the search.")] = "20000",
-    seed: Seed = "0",
+    games: Annotated[int, integer("The budget of the search.")] = 20000,
+    seed: Seed = 0,
     start: Annotated[
         str, typer.Option(metavar="AGENT", help="scripted:STYLE, or scripted:FILE.json.")
     ] = "scripted",
@@ -97,8 +95,8 @@ def tune(
         arena.tune(
             game,
             against,
-            count(games, "--games"),
-            seed_of(seed),
+            games,
+            seed,
             start=start,
             habits=habits,
             out=out,

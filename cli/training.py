@@ -13,14 +13,11 @@ from .. import arena
 from ..arena.report.display import share
 from ..envs.engine import find_game
 from ..envs.utils.text import find
-from .app import Game, Options, Seed, app, console, count, game_options, optional_count, seed_of
+from .app import Game, Options, Seed, app, console, game_options, integer, seed_flag
 from .arena import AllowPickle, Cluster, Json, OnError, Overwrite, output_to_stderr
 
-Steps = Annotated[str | None, typer.Option(metavar="N", help="Decisions to learn from, as in 1e6.")]
-RunSeed = Annotated[
-    str | None,
-    typer.Option("--seed", metavar="S", help="On one CPU, a seed gives the same weights."),
-]
+Steps = Annotated[int | None, integer("Decisions to learn from, as in 1e6.")]
+RunSeed = Annotated[int | None, seed_flag("On one CPU, a seed gives the same weights.")]
 Resume = Annotated[bool, typer.Option("--resume", help="Continue the run in --out.")]
 _DEMO_GAME, _DEMO_GAMES = "empire_admiral_fleet", 100_000
 
@@ -43,9 +40,7 @@ def train(
         str | None, typer.Option(metavar="AGENT", help="Fine-tune `pretrained`, a run or weights.")
     ] = None,
     resume: Resume = False,
-    seeds: Annotated[
-        str | None, typer.Option(metavar="N", help="Train this many runs, from --seed up.")
-    ] = None,
+    seeds: Annotated[int | None, integer("Train this many runs, from --seed up.")] = None,
     cluster: Cluster = None,
     device: Annotated[
         str, typer.Option(metavar="NAME", help="auto, cpu, cuda or another torch device.")
@@ -60,14 +55,14 @@ def train(
         path = training.train(
             game,
             out,
-            optional_count(steps, "--steps"),
-            None if seed is None else seed_of(seed),
+            steps,
+            seed,
             recipe=recipe,
             agent=agent,
             config=config,
             start=start,
             resume=resume,
-            seeds=optional_count(seeds, "--seeds"),
+            seeds=seeds,
             cluster=cluster,
             device=device,
             allow_pickle=allow_pickle,
@@ -82,7 +77,7 @@ def exploit(
     agent: Annotated[str, typer.Argument(help="The frozen agent, which holds all other seats.")],
     steps: Steps = None,
     seed: RunSeed = None,
-    games: Annotated[str, typer.Option(metavar="N", help="Games in the final match.")] = "2000",
+    games: Annotated[int, integer("Games in the final match.")] = 2000,
     options: Options = None,
     start: Annotated[
         str | None,
@@ -96,9 +91,7 @@ def exploit(
         str | None,
         typer.Option(metavar="NAMES", help="Some of ppo,exploiters,cma,lookahead; by default all."),
     ] = None,
-    search_games: Annotated[
-        str | None, typer.Option(metavar="N", help="The budget of cma; by default --games.")
-    ] = None,
+    search_games: Annotated[int | None, integer("The budget of cma; by default --games.")] = None,
     on_error: OnError = "stop",
     overwrite: Overwrite = False,
     as_json: Json = False,
@@ -111,14 +104,14 @@ def exploit(
         found = training.exploit(
             game,
             agent,
-            optional_count(steps, "--steps"),
-            None if seed is None else seed_of(seed),
-            games=count(games, "--games"),
+            steps,
+            seed,
+            games=games,
             start=start,
             out=out,
             resume=resume,
             attacks=attacks,
-            search_games=optional_count(search_games, "--search-games"),
+            search_games=search_games,
             on_error=on_error,
             overwrite=overwrite,
             **settings,
@@ -143,23 +136,22 @@ def exploit(
 
 @app.command()
 def demo(
-    seed: Seed = "0",
+    seed: Seed = 0,
     out: Annotated[str | None, typer.Option(metavar="DIR", help="Keep the run here.")] = None,
 ) -> None:
     """Train a dice solitaire bot from nothing, and compare it with the others."""
     from .. import training
 
-    number = seed_of(seed)
     with tempfile.TemporaryDirectory() as scratch:
         config = training.Config()
         console(stderr=True).print(
             f"Training MaskablePPO on dice solitaire, with no teacher. Each score is of only "
             f"{config.eval_games:,} games, so luck can lift it above the optimum."
         )
-        run = training.train(_DEMO_GAME, out or scratch, seed=number, config=config, players=1)
+        run = training.train(_DEMO_GAME, out or scratch, seed=seed, config=config, players=1)
         named = {"random": "random", "scripted": "scripted", "trained": run, "optimal": "optimal"}
         standings = {
-            name: arena.match(_DEMO_GAME, [agent], _DEMO_GAMES, number, players=1).agents[0]
+            name: arena.match(_DEMO_GAME, [agent], _DEMO_GAMES, seed, players=1).agents[0]
             for name, agent in named.items()
         }
     table = Table("agent", "mean score", "95% interval", "of optimal", box=None)
