@@ -1,7 +1,10 @@
-"""Loads the pickles of release 0.1.0, which name inner modules and attributes that are gone.
+"""The one map of old names, through which the pickles of earlier releases load.
 
-An import hook answers for those modules. Their inner classes load as `Old` placeholders, and
-`upgrade` turns an object that holds some into what `pickling` would have saved of it.
+An import hook answers for modules that are gone. Their inner classes load as `Old` placeholders,
+and `upgrade` turns an object that holds some into what `pickling` would have saved of it.
+
+The paths here lead into every package, since a stored file may be opened by a process that has
+imported nothing else. They are followed only while such a file loads.
 """
 
 import importlib.machinery
@@ -59,6 +62,24 @@ _GONE: dict[str, dict[str, str]] = {
     "envs.core.step": {"Step": "envs"},
     "envs.core.terms": {},
 }
+# Release 0.2.0 pickled these keys in place of classes. When a class moves, change its path.
+_KINDS = {
+    "aec": "astrozoo.envs.adapters.aec:AECGame",
+    "parallel": "astrozoo.envs.adapters.parallel:ParallelGame",
+    "batch": "astrozoo.envs.engine.batch:Batch",
+    "gymnasium": "astrozoo.envs.adapters.gym:SingleSeatEnv",
+    "vector": "astrozoo.envs.adapters.gym:VectorGame",
+    "sb3": "astrozoo.training.vec_env:GameVecEnv",
+    "sb3 self-play": "astrozoo.training.vec_env:SelfPlayVecEnv",
+    "compiled agent": "astrozoo.agents.scripted:CompiledAgent",
+    "search agent": "astrozoo.agents.search.agent:SearchAgent",
+    "expert agent": "astrozoo.agents.expert.agent:ExpertAgent",
+    "neural agent": "astrozoo.agents.neural.agent:NeuralAgent",
+    "optimal agent": "astrozoo.agents.games.empire_admiral_fleet.optimal:OptimalAgent",
+    "function agent": "astrozoo.agents.user.wrappers:FunctionAgent",
+    "object agent": "astrozoo.agents.user.wrappers:ObjectAgent",
+}
+_KIND_AT = {path: kind for kind, path in _KINDS.items()}
 _ONE_GAME = ("_engine", "_game", "options")
 # The attributes of each kind of env that its constructor works out again.
 _DERIVED = {
@@ -109,9 +130,16 @@ class _GoneModules:
 sys.meta_path.append(_GoneModules())
 
 
-def upgrade(kind: str, state: Fields) -> tuple[Fields, Fields] | None:
-    """An old object's saved form and its other attributes, or None if it is not an old one."""
-    rest = dict(state)
+def class_of(kind: str) -> type:
+    """Import the class that release 0.2.0 pickled under a key."""
+    found: type = pkgutil.resolve_name(_KINDS[kind])
+    return found
+
+
+def upgrade(cls: type, state: Fields) -> tuple[Fields, Fields] | None:
+    """Split an object of release 0.1.0 into its saved form and its other attributes; else None."""
+    paths = (f"{each.__module__}:{each.__qualname__}" for each in cls.__mro__)
+    kind, rest = next(filter(None, map(_KIND_AT.get, paths)), ""), dict(state)
 
     def take(*names: str) -> list[Any]:
         return [rest.pop(name, None) for name in names]

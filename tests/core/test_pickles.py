@@ -4,7 +4,10 @@ import copy
 import inspect
 import io
 import pickle
+import subprocess
+import sys
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -24,19 +27,21 @@ ENVS_AND_AGENTS = sorted(scenes.SCENES.keys() - {"step", "decisions"})
 class Reader(pickle.Unpickler):
     def __init__(self, thing):
         super().__init__(io.BytesIO(pickle.dumps(thing)))
-        self.modules = set()
+        self.names = set()
 
     def find_class(self, module, name):
-        self.modules.add(module)
+        self.names.add((module, name))
         return super().find_class(module, name)
 
 
 @pytest.mark.parametrize("name", ENVS_AND_AGENTS)
-def test_a_pickle_names_no_inner_module_or_attribute(name):
+def test_a_pickle_names_no_inner_class_or_attribute(name):
     thing = scenes.SCENES[name]()
     reader = Reader(thing)
     again = reader.load()
-    assert {each for each in reader.modules if each.startswith("astrozoo")} == {"astrozoo.envs"}
+    for module, member in reader.names:
+        if module.startswith("astrozoo") and module != "astrozoo.envs":
+            assert issubclass(getattr(sys.modules[module], member), pickling.Picklable)
     _, attributes = thing.__reduce_ex__(4)[2]
     assert {each for each in attributes if each.startswith("_")} <= THEIRS
     assert vars(again).keys() == vars(thing).keys()
@@ -71,6 +76,24 @@ def test_subclasses_and_added_attributes_are_kept(clone):
     assert twin.me[0] is twin
     assert twin.action_space("player_0").sample() == env.action_space("player_0").sample()
     assert scenes.play_on(twin) == scenes.play_on(env)
+
+
+class Rebuilt(envs.AECGame):
+    def __reduce__(self):
+        return Rebuilt, (DICE,)
+
+
+def test_a_subclass_that_has_its_own_reduce_is_copied_by_that():
+    assert copy.deepcopy(Rebuilt("merchant_prince")).options == envs.make(DICE).options
+
+
+@pytest.mark.parametrize("age", ["stored", "new"])
+def test_a_pickle_of_an_upper_package_opens_in_a_process_that_has_imported_nothing(age):
+    data = (Path(__file__).parents[1] / "stored/70b33cf/pickles/agent-guided.pickle").read_bytes()
+    data = data if age == "stored" else pickle.dumps(pickle.loads(data))
+    code = "import pickle, sys; print(type(pickle.load(sys.stdin.buffer)).__name__)"
+    done = subprocess.run([sys.executable, "-c", code], input=data, capture_output=True, check=True)
+    assert done.stdout.decode().strip() == type(pickle.loads(data)).__name__
 
 
 def test_an_env_that_was_never_reset_still_needs_its_reset():
