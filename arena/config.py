@@ -81,7 +81,7 @@ def _is_live(source: Any) -> bool:
 
 
 def _identity(source: Any) -> object:
-    """What is equal for two mentions of one agent."""
+    """Return a key that is equal for two mentions of one agent."""
     return plain(os.fsdecode(source)) if isinstance(source, str | os.PathLike) else id(source)
 
 
@@ -223,7 +223,7 @@ class MatchConfig:
         return self.env_config.options.model_dump(mode="json") | limit | observation
 
     def why_not_portable(self) -> str | None:
-        """What keeps the run in the calling process, if anything does."""
+        """Say why the run cannot leave the calling process, or return None if it can."""
         if not is_installed(self.game):
             return f"the game {self.game} is registered in this process only"
         live = [entrant.label for entrant in self.entrants if entrant.live]
@@ -236,7 +236,7 @@ def stops(on_error: Any) -> bool:
 
 
 def parse_env_config(game: str, options: Mapping[str, Any]) -> EnvConfig:
-    """A game's options, with `max_steps`, `reward` and `observation`. Illegal moves forfeit."""
+    """Check a game's options, `max_steps`, `reward` and `observation`. Illegal moves forfeit."""
     rules = find_game(game)
     known = [*rules.Options.model_fields, "max_steps", "reward", "observation"]
     settings: dict[str, Any] = {}

@@ -179,10 +179,13 @@ class SearchSpace:
 def _play(
     config: EnvConfig, players: list[agents.Agent], deals: range, seed: int, stop: bool
 ) -> Doubles:
-    """[3, deals, candidates]: wins, leads, and forfeits of the rival, which is the last player.
+    """Play the candidates against the rival, which is the last player, on some deals.
 
     One pool gives a network rival large batches. The candidates share their deals, unless the
     rival could remember them.
+
+    Returns:
+        [3, deals, candidates]: the wins, the leads in score, and the rival's forfeits.
     """
     ids, rival = np.arange(deals.start * POPULATION, deals.stop * POPULATION), players[-1]
     deal, candidate = np.divmod(ids, POPULATION)

@@ -61,12 +61,12 @@ def _root(
 
 
 def console(stderr: bool = False) -> Console:
-    """A console on which users' text stays text. Progress belongs on standard error."""
+    """Make a console on which users' text stays text. Progress belongs on standard error."""
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
 def game_options(pairs: list[str] | None) -> dict[str, Any]:
-    """The `-o KEY=VALUE` flags. The game reads the values."""
+    """Split the `-o KEY=VALUE` flags into a dict. The game reads the values."""
     options: dict[str, Any] = {}
     for pair in pairs or []:
         key, equals, value = pair.partition("=")

@@ -224,7 +224,7 @@ def _commands_page() -> Iterator[str]:
         for each in command.params:
             is_flag = each.param_type_name == "option"
             spellings = [*each.opts, *each.secondary_opts] if is_flag else [each.name.upper()]
-            default = "" if each.default in (None, False, "") else f"`{each.default}`"
+            default = "" if str(each.default) in ("None", "False", "") else f"`{each.default}`"
             rows.append((", ".join(f"`{s}`" for s in spellings), default, _line(each.help)))
         yield f"## `astrozoo {name}`\n\n{inspect.cleandoc(command.help)}\n"
         yield markdown_table(("argument", "default", "meaning"), rows)

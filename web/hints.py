@@ -31,7 +31,7 @@ def best_moves(opponents: Opponents, env: envs.AECGame) -> list[Json]:
 
 
 def _shortlist(found: Analysis) -> dict[int, float | None]:
-    """A search spends most on its best moves, and a value from a few visits is mostly noise."""
+    """Pick the played move and the most visited others, since a few visits give mostly noise."""
     played, values, visits = int(found.action[0]), found.values[0], found.visits[0]
     tried = [action for action in np.flatnonzero(~np.isnan(values)).tolist() if action != played]
     others = sorted(tried, key=lambda action: (-visits[action], -values[action]))[: _MAX_MOVES - 1]
@@ -42,7 +42,7 @@ def _shortlist(found: Analysis) -> dict[int, float | None]:
 
 
 def _whole_move(opponents: Opponents, env: envs.AECGame, action: int) -> Json:
-    """An action that opens a draft is followed up until the adviser would send it."""
+    """Put a move in words. One that opens a draft is followed until the adviser would send it."""
     rules = find_game(opponents.game)
     state, draft_of = payloads.position(rules, env), guide_of(rules).draft
     draft = draft_of(state, opponents.seat, [])

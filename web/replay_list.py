@@ -77,7 +77,7 @@ def _summary(replay: Replay) -> Json:
 
 
 def _outcome(replay: Replay, seat: int) -> str | None:
-    """A game that did not end has no winner, and no loser unless a seat forfeited it."""
+    """Say whether a seat won or lost. In a game that did not end, only a forfeit loses."""
     if seat == replay.offender:
         return "lost"
     if replay.ending != "ended" or replay.players == 1:

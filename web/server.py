@@ -83,7 +83,7 @@ def _refusal(status: int, message: str) -> Response:
 
 
 async def _guard(request: Request, handle: Callable[[Request], Awaitable[Response]]) -> Response:
-    """Host stops DNS rebinding, and Origin other sites. Any port will do, for SSH tunnels."""
+    """Refuse strangers, other sites and DNS rebinding. Any port will do, for SSH tunnels."""
     host, length = request.headers.get("host", ""), request.headers.get("content-length", "")
     if host.partition(":")[0] not in (_LOOPBACK, "localhost"):
         response = _refusal(403, f"This page is served only as {_LOOPBACK} or localhost.")
@@ -106,14 +106,14 @@ async def _guard(request: Request, handle: Callable[[Request], Awaitable[Respons
 
 
 def _has_token(request: Request) -> bool:
-    """The address holds the token, and a cookie keeps it for the page's further requests."""
+    """Whether a request has the token, in its address or in the cookie that keeps it."""
     given = request.query_params.get("token"), request.cookies.get(_cookie_name(request))
     token = request.app.state.token.encode()
     return any(secrets.compare_digest(each.encode(), token) for each in given if each)
 
 
 def _cookie_name(request: Request) -> str:
-    """A browser shares a host's cookies among its ports, and two tables may be open."""
+    """Name the cookie by the port, since a browser shares a host's cookies among its ports."""
     return f"astrozoo-{request.scope['server'][1]}"
 
 

@@ -108,7 +108,7 @@ def _in_order(
 
 
 def _within_memory(config: MatchConfig, parts: Iterator[Arrays]) -> Iterator[Arrays]:
-    """Judge the whole by the games so far. Joining the parts takes as much memory again."""
+    """Pass the parts on, unless at this rate the whole would take over half of the memory."""
     size, room = 0, memory_size() // 2
     for part in parts:
         size += sum(array.nbytes for array in part.values())
@@ -121,7 +121,7 @@ def _within_memory(config: MatchConfig, parts: Iterator[Arrays]) -> Iterator[Arr
 
 
 def _write(folder: Path, config: MatchConfig, parts: Iterator[Arrays]) -> Arrays:
-    """The files are moved in at the end, so a run that is cut short spoils no earlier one."""
+    """Write and open a collection. It is moved in at the end, so a failed run spoils nothing."""
     drafts = folder / DRAFTS.replace("*", "collection")
     shutil.rmtree(drafts, ignore_errors=True)
     drafts.mkdir()
@@ -144,7 +144,7 @@ def _write(folder: Path, config: MatchConfig, parts: Iterator[Arrays]) -> Arrays
 
 
 def _write_arrays(folder: Path, parts: Iterator[Arrays]) -> tuple[list[str], int]:
-    """Returns the arrays' names and their length."""
+    """Append each part to the .npy files, and return the arrays' names and their length."""
     names, count = [], 0
     for part in parts:
         names, count = list(part), count + len(part["action"])
@@ -168,7 +168,7 @@ def _move_in(drafts: Path, folder: Path, files: list[str]) -> None:
 
 
 def _extend(file: BinaryIO, array: NDArray[Any], count: int) -> None:
-    """NumPy pads a header so that the first axis can grow in place."""
+    """Append rows to a .npy file. NumPy pads its header so that the count can grow in place."""
     header = npy.header_data_from_array_1_0(array) | {"shape": (count, *array.shape[1:])}
     file.seek(0)
     npy.write_array_header_1_0(file, header)

@@ -93,11 +93,11 @@ class ChunkSizer:
 
     @property
     def seconds_left(self) -> float:
-        """For one process, at the pace of the last chunk."""
+        """How long one process would take over the rest, at the pace of the last chunk."""
         return self.deals_left * self._seconds_per_deal
 
     def take(self, workers: int = 1) -> range:
-        """The next chunk. Near the end they shrink, so that the workers finish together."""
+        """Cut off the next chunk. Near the end they shrink, so that the workers end together."""
         stretch = self._todo.popleft()
         share = math.ceil((len(stretch) + self.deals_left) / workers)
         if self._by_clock:
@@ -113,7 +113,10 @@ class ChunkSizer:
         return stretch[:size]
 
     def learn(self, chunk: Chunk) -> None:
-        """A network takes as long for one deal as for many, so chunks grow while that pays."""
+        """Size the next chunk by a finished one's pace.
+
+        A network takes as long for one deal as for many, so chunks grow while that pays.
+        """
         size, seconds = len(chunk.deals), _AIMED_SECONDS
         self._seconds_per_deal = pace = max(chunk.elapsed, 1e-6) / size
         if pace < _CLEAR_GAIN * self._best_pace:
@@ -124,7 +127,7 @@ class ChunkSizer:
 def play_chunks(
     worker: MatchWorker, todo: list[range], executor: ExecutorConfig
 ) -> Generator[Chunk, None, None]:
-    """Each chunk once, as it is finished. Closing the generator stops the workers."""
+    """Play the deals, and yield each chunk as it ends. Closing the generator stops the workers."""
     config = worker.config
     sizer = ChunkSizer(config, todo, executor.chunk, _users_games(worker))
     count = 1
@@ -184,7 +187,7 @@ def _explain_death(deals: range) -> str:
 
 
 def _play_in_worker(run: str, config: MatchConfig, deals: range) -> Chunk:
-    """A worker makes a run's agents once, however many chunks it plays."""
+    """Play a chunk in a worker process, which makes a run's players only once."""
     if run not in _workers:
         while _workers:
             _workers.popitem()[1].close()

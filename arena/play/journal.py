@@ -52,7 +52,7 @@ class Journal:
         self._file, self._config = file, config
 
     def append(self, chunk: Chunk) -> None:
-        """Add a chunk, and see it onto the disk."""
+        """Add a chunk, and flush it to the disk."""
         with naming(Path(self._file.name)):
             self._write(chunk)
 
@@ -220,7 +220,7 @@ def _chunk(text: bytes, config: MatchConfig) -> Chunk:
 
 
 def heading_of(config: MatchConfig) -> dict[str, Any]:
-    """What must be equal for one run to resume from another. Each entrant has its fingerprint.
+    """Describe a run by all that must be equal for it to resume from another.
 
     It leaves out the number of games, since a longer run begins with a shorter one.
     """

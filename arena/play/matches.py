@@ -225,7 +225,10 @@ def play_match(
 def _replay_folder(
     config: MatchConfig, storage: Storage, stored: dict[str, Any] | None
 ) -> ReplayFolder | None:
-    """Replays with this run's tag are its own, unless a user's code may have played otherwise."""
+    """Make the folder for the replays, if they are wanted.
+
+    Those with this run's tag are kept, unless a user's code may have played them otherwise.
+    """
     if storage.record is None:
         return None
     tag = journal.tag_of(stored or journal.heading_of(config))

@@ -53,7 +53,7 @@ def _move(pool: GamePool, seat: int, action: int) -> str | None:
 
 
 def _compare(stored: ReplayFile, pool: GamePool, step: int) -> str | None:
-    """Only fields that the file and today's state both have can be compared."""
+    """Name a field that differs at a step, among those that the file and today's state have."""
     found = []
     for name, values in fields_of(pool.states):
         if name in stored.fields:

@@ -46,7 +46,7 @@ def _deal(stored: ReplayFile, compiled: CompiledGame) -> Rows:
 
 
 def _moves(stored: ReplayFile, compiled: CompiledGame, moves: Moves, first: int) -> list[Rows]:
-    """Compiled code sees only states that pass the checks. Halving finds those that do not."""
+    """Play each move from its stored state. Halving finds the unsound states, to skip them."""
     try:
         states = stored.state(compiled.game.State, first, len(moves) + 1)
         compiled.check(states[:-1])

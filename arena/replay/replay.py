@@ -227,7 +227,7 @@ class Replay:
 
     @contextlib.contextmanager
     def _reading(self, step: int) -> Iterator[None]:
-        """A stored state may be one that today's code cannot make sense of."""
+        """Turn any error into one that names the step, whose state may not fit today's code."""
         try:
             yield
         except Exception as error:

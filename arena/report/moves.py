@@ -44,7 +44,7 @@ class RunMoves:
         self._bots = list(agents) if all(map(compiled_bot, agents)) else []
 
     def __getstate__(self) -> dict[str, Any]:
-        """A user's own compiled bot may not pickle, and the rest of its report still should."""
+        """Leave out the bots if they do not pickle, as a user's own compiled one may not."""
         with contextlib.suppress(pickle.PicklingError, AttributeError):
             pickle.dumps(self._bots)
             return vars(self)
@@ -56,7 +56,7 @@ class RunMoves:
         return EnvConfig.parse(**self._settings)
 
     def play_back(self) -> Iterator[tuple[Ints, Playback]]:
-        """The numbers of some games with what happened in them, until all have been given."""
+        """Yield the games in batches: their numbers, and what happened in them."""
         config, schedule = self.env_config, self._schedule
         for deals, moves in self._played_again(config) if self._bots else self._kept():
             ids = schedule.games(deals)

@@ -81,7 +81,7 @@ def _intervals(axes: Any, report: Summary, agents: list[Standing]) -> None:
 
 
 def _shares(axes: Any, title: str, shares: Doubles, columns: list[str], par: float) -> None:
-    """Blue above par and red below."""
+    """Draw a grid of shares, blue above par and red below."""
     from matplotlib.colors import TwoSlopeNorm
 
     norm = TwoSlopeNorm(par, 0, 1)
@@ -97,5 +97,5 @@ def _shares(axes: Any, title: str, shares: Doubles, columns: list[str], par: flo
 
 
 def _short(label: str) -> str:
-    """The end of a long name is kept, since that is where paths differ."""
+    """Cut a long name down to its end, since that is where paths differ."""
     return label if len(label) <= _LONGEST_LABEL else "…" + label[1 - _LONGEST_LABEL :]

@@ -48,7 +48,7 @@ class Duels:
         return shares
 
     def ratings(self, anchor: int | None) -> list[Estimate]:
-        """On the Elo scale, with the anchor at 0, or else the mean.
+        """Rate the agents on the Elo scale, with the anchor at 0, or else the mean.
 
         An interval is that of the distance from a reference. An anchor that is far from the rest
         would pass its own uncertainty to all of them, so the reference is then their mean, with

@@ -35,7 +35,7 @@ _MATCH_AGENT_KEYS = ("name", "win_share", "win_interval", "mean_score", "score_i
 
 
 def describe_run(config: MatchConfig) -> dict[str, Any]:
-    """What it takes to repeat a run."""
+    """List the settings and the versions that it takes to repeat a run."""
     libraries = {name: importlib.metadata.version(name) for name in ("numba", "numpy")}
     return {
         "game": config.game,

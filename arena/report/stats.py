@@ -57,12 +57,12 @@ class Tally:
 
 
 def mean_of(tally: Tally) -> Estimate:
-    """Student's interval."""
+    """Estimate a mean, with Student's interval."""
     return _student(tally.mean, tally.errors, tally.deals)
 
 
 def difference_of(first: Tally, second: Tally) -> Estimate:
-    """Paired by deal, so that luck which both had cancels."""
+    """Estimate a difference of means, paired by deal, so that luck which both had cancels."""
     deals = min(first.deals, second.deals)
     return _student(first.mean - second.mean, first.errors - second.errors, deals)
 

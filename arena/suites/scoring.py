@@ -123,7 +123,7 @@ def _clear(whole: Storage, parts: Iterable[Storage]) -> None:
 
 
 def _connected(executor: ExecutorConfig) -> contextlib.AbstractContextManager[object]:
-    """An idle pool holds Ray open, or else every match would start and stop it."""
+    """Keep Ray running through an idle pool, or else every match would start and stop it."""
     if executor.cluster is None:
         return contextlib.nullcontext()
     return contextlib.closing(RayPool(str, executor.cluster, executor.workers))

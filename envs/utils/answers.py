@@ -14,7 +14,7 @@ Answer = tuple[slice, Any]
 
 
 def answers(agent: Any, decisions: Sized) -> Iterator[Answer]:
-    """An agent's answers. One that has `act_each` can fail in some games and not in others."""
+    """Ask an agent. One that has `act_each` can fail in some games and not in others."""
     if hasattr(agent, "act_each"):
         yield from agent.act_each(decisions)
     else:
@@ -22,7 +22,7 @@ def answers(agent: Any, decisions: Sized) -> Iterator[Answer]:
 
 
 def attempt(function: Callable[..., Any], *arguments: Any) -> Any:
-    """The result of a call into an agent, or the error that it raised."""
+    """Call into an agent, and return the result or the error that it raised."""
     try:
         return function(*arguments)
     except AGENT_ERRORS as error:
@@ -30,7 +30,7 @@ def attempt(function: Callable[..., Any], *arguments: Any) -> Any:
 
 
 def checked_act(agent: Any, decisions: Sized) -> Ints:
-    """An integer for each decision. Whether they are legal is still to be checked."""
+    """Call `act`, and require an integer for each decision. They may still be illegal."""
     if len(actions := action_array(agent.act(decisions))) != len(decisions):
         raise IllegalActionError(f"act gave {len(actions)} actions for {len(decisions)} decisions.")
     return actions

@@ -19,14 +19,14 @@ _PAUSES = (0.02, 0.1, 0.4)
 
 
 def as_path(given: Any, name: str) -> Path:
-    """A path, with `~` expanded."""
+    """Check that an argument is a path, and expand `~` in it."""
     if not isinstance(given, str | os.PathLike) or not os.fspath(given) or "\0" in str(given):
         raise AstrozooError(f"{name} must be a path, not {given!r}.")
     return Path(os.path.expanduser(given))  # noqa: PTH111 - Path's own form raises on "~nobody"
 
 
 def make_folder(given: Any, name: str) -> Path:
-    """A folder to write to, made now so that a bad path is refused before any work is done."""
+    """Make a folder to write to, so that a bad path is refused before any work is done."""
     folder = as_path(given, name).absolute()
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -49,7 +49,7 @@ def require_new(paths: Iterable[Path], overwrite: Any) -> None:
 
 
 def new_file(given: Any, overwrite: Any, name: str = "path") -> Path:
-    """The path of a file to write, in a folder that is made now. See `require_new`."""
+    """Check the path of a file to write, as `require_new` does, and make its folder."""
     if (path := as_path(given, name)).is_dir():
         raise AstrozooError(f"Cannot write {path}: it is a folder.")
     require_new([path], overwrite)
@@ -95,7 +95,7 @@ def rename(source: Path, target: Path, shown: Path) -> None:
 
 @contextlib.contextmanager
 def unless_in_use(advice: str) -> Iterator[None]:
-    """For a file that can be made again: only warn, with `advice`, if a program holds it open."""
+    """Only warn, with `advice`, if a file cannot be replaced since a program holds it open."""
     try:
         yield
     except FileInUseError as error:
@@ -104,7 +104,7 @@ def unless_in_use(advice: str) -> Iterator[None]:
 
 @contextlib.contextmanager
 def writing_whole(path: Path) -> Iterator[Path]:
-    """A draft to write to, which replaces the file in one step if all goes well."""
+    """Yield a draft to write to, which replaces the file in one step if all goes well."""
     draft = path.parent / DRAFTS.replace("*", secrets.token_hex(8))
     try:
         with naming(path):

@@ -11,7 +11,7 @@ _LONGEST_LINE = 400
 
 
 def plain(name: str) -> str:
-    """The form in which two spellings of one name are equal."""
+    """Normalise a name's case, spaces and hyphens, so that two spellings of it are equal."""
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 
 
@@ -60,10 +60,10 @@ def printable_lines(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    """A reason that may quote a file, as one short line."""
+    """Cut a text, which may quote a file, to one short printable line."""
     return printable(text[:_LONGEST_LINE]) + ("..." if len(text) > _LONGEST_LINE else "")
 
 
 def as_cell(text: str) -> str:
-    """The text in a form that a spreadsheet will not run as a formula."""
+    """Escape a text so that a spreadsheet will not run it as a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -28,7 +28,7 @@ def as_integer(value: Any) -> int | None:
 
 
 def flag(value: Any, name: str) -> bool:
-    """True or False. Anything else is refused, since "no" would count as true."""
+    """Check that a value is True or False, since "no" would count as true."""
     if not isinstance(value, bool | np.bool_):
         raise AstrozooError(f"{name} must be True or False, not {value!r}.")
     return bool(value)
@@ -45,7 +45,7 @@ def read_number(text: str) -> int | float | str:
 
 
 def whole_number(value: Any, name: str, low: int, high: int | None = None) -> int:
-    """An integer within bounds. A float with no fraction, such as 1e6, is one too."""
+    """Check that a value is an integer within bounds. A float such as 1e6 is one too."""
     number = int(value) if isinstance(value, float) and value.is_integer() else as_integer(value)
     if number is None or number < low or (high is not None and number > high):
         bounds = f"of at least {low}" if high is None else f"from {low} to {high}"
@@ -54,7 +54,7 @@ def whole_number(value: Any, name: str, low: int, high: int | None = None) -> in
 
 
 def unsigned_seed(seed: Any) -> int:
-    """A seed from 0 to 2**64 as 64 unsigned bits; random for None."""
+    """Check a seed from 0 to 2**64, and return it as 64 unsigned bits; random for None."""
     number = secrets.randbits(64) if seed is None else whole_number(seed, "seed", 0, MAX_SEED)
     return number % 2**64
 
@@ -65,7 +65,7 @@ def seed_bits(seed: Any) -> int:
 
 
 def env_seeds(seed: Any, rows: int) -> Ints:
-    """One seed a row: `seed + row`, or the seeds given."""
+    """Give each row a seed: `seed + row`, or its own from a list."""
     if not isinstance(seed, list | tuple | range) and np.ndim(seed) == 0:
         return np.arange(rows, dtype=np.int64) + np.int64(seed_bits(seed))
     if len(seed) != rows:
@@ -97,7 +97,7 @@ def seat_numbers(seat: Any, players: int, count: int) -> Ints:
 
 
 def one_action(action: Any, size: int) -> int:
-    """An integer of the action space."""
+    """Check that an action is an integer of the action space."""
     number = operator.index(action) if type(action) in _USUAL_INTEGERS else as_integer(action)
     if number is None or not 0 <= number < size:
         raise IllegalActionError(
@@ -107,7 +107,7 @@ def one_action(action: Any, size: int) -> int:
 
 
 def action_array(actions: Any) -> Ints:
-    """A flat array of integers, whose range is still to be checked."""
+    """Convert actions to a flat array of integers, whose range is still to be checked."""
     if type(actions) is np.ndarray and actions.dtype == np.int64 and actions.flags.carray:
         if actions.ndim == 1:
             return actions

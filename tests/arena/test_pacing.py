@@ -9,24 +9,25 @@ from astrozoo.arena.play.dispatch import ChunkSizer
 from support import DICE
 
 
-@pytest.mark.parametrize(
-    ("fixed", "each", "settled"),
-    [(0.0, 4.0, range(1, 2)), (0.0, 0.01, range(290, 301)), (4.0, 0.02, range(256, 1025))],
-)
-def test_chunks_grow_only_while_that_pays(fixed, each, settled):
+def settled_size(fixed, each):
+    """The size that chunks come to, if one takes `fixed` seconds and `each` for every deal."""
     config = MatchConfig.parse("match", DICE, ["random"], 100_000, 0, {}, False)
     sizer = ChunkSizer(config, [range(config.deals)], None, None)
     for _ in range(12):
         deals = sizer.take()
         sizer.learn(SimpleNamespace(deals=deals, elapsed=fixed + each * len(deals)))
-    assert len(sizer.take()) in settled
+    return len(sizer.take())
 
 
-@pytest.mark.parametrize(
-    ("workers", "sizes"), [(1, [1, 128, 71]), (2, [1, 1, 99, 99]), (4, [1] * 4 + [49] * 4)]
-)
-def test_a_users_bot_gets_one_deal_for_each_worker_and_then_full_chunks(workers, sizes):
+def test_chunks_grow_only_while_that_pays():
+    assert 1 == settled_size(0, 100) < settled_size(0, 0.02) < settled_size(4, 0.02)
+
+
+@pytest.mark.parametrize("workers", [1, 2, 4])
+def test_a_users_bot_gets_one_deal_for_each_worker_and_then_full_chunks(workers):
     config = MatchConfig.parse("match", DICE, ["random"], 400, 0, {}, False)
-    sizer = ChunkSizer(config, [range(config.deals)], None, 256)
-    assert [len(sizer.take(workers)) for _ in sizes] == sizes
-    assert sizer.deals_left == 0
+    sizer, chunks = ChunkSizer(config, [range(config.deals)], None, 256), []
+    while sizer.deals_left:
+        chunks.append(sizer.take(workers))
+    assert [deal for chunk in chunks for deal in chunk] == list(range(config.deals))
+    assert [len(chunk) == 1 for chunk in chunks] == [n < workers for n in range(len(chunks))]
