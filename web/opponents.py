@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from .. import envs
+from ..agents.kit import default_bot
 from ..agents.search.kernel import Analysis
-from ..agents.single_seat import make_opponents
 from ..arena.config import read_entrants
 from ..arena.isolation import ClosedError, CrashError, Player, PlayerConfig, Players, RemoteError
 from ..envs.engine import EnvConfig, find_game, tell_result
@@ -100,7 +100,7 @@ class Opponents:
 
     def _hire(self, source: Any = None, number: int = 0) -> _Holder:
         """Make the holder of an agent, or for None of the game's default bot."""
-        [entrant] = read_entrants(make_opponents(None, self.game) if source is None else [source])
+        [entrant] = read_entrants([default_bot(self.game) if source is None else source])
         config = PlayerConfig(entrant, self._env_config, number=number)
         return _Holder(partial(self._players.make, config))
 
