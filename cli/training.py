@@ -29,7 +29,10 @@ def train(
     recipe: Annotated[
         str | None, typer.Option(metavar="NAME", help="`ppo`, the default, or `expert`.")
     ] = None,
-    agent: Annotated[str | None, typer.Option(hidden=True)] = None,
+    agent: Annotated[
+        str | None,
+        typer.Option(metavar="KIND", help="Like --recipe: `policy` is `ppo`, or `expert`."),
+    ] = None,
     steps: Steps = None,
     seed: RunSeed = None,
     config: Annotated[
