@@ -76,7 +76,7 @@ class Agent(ABC):
         return game.action_id("wait") if game.agents else None
 
     def end(self, game_id: int, seat: int, reward: float) -> None:  # noqa: B027
-        """Told once for each seat that it held, when a game is over. Most agents ignore it.
+        """Hear that a game is over, once for each seat that it held. Most agents ignore it.
 
         Args:
             game_id, seat: As in the `Decisions` of that game.

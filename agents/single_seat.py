@@ -15,7 +15,7 @@ from .scripted import refuse_held_out
 
 
 def make_opponents(opponents: Any, game: str) -> list[Agent]:
-    """One agent or a list of them; for None, the scripted bot if the game has one."""
+    """Make agents of one opponent or a list of them. None stands for the game's default bot."""
     if opponents is None:
         opponents = default_bot(game)
     given = opponents if isinstance(opponents, list | tuple) else [opponents]

@@ -1,9 +1,9 @@
 """Measures `expert`, and writes its tables and plots into docs/expert.md.
 
-    python benchmarks/expert.py match GAME [--budget N] [--games N] [-o KEY=VALUE]
+    python -m benchmarks.expert match GAME [--budget N] [--games N] [-o KEY=VALUE]
                                            [--rival AGENT [--resident]]
-    python benchmarks/expert.py calibration GAME [--games N]
-    python benchmarks/expert.py page
+    python -m benchmarks.expert calibration GAME [--games N]
+    python -m benchmarks.expert page
 
 The rival `styles` stands for each style of the scripted bot in turn, the held-out ones too.
 Each measurement replaces its own entry of expert_results.json, from which `page` works.
@@ -27,8 +27,9 @@ from astrozoo import agents, arena, envs
 from astrozoo.agents.expert import expert_agent
 from astrozoo.agents.registry import warm_agent
 from astrozoo.agents.scripted import held_out, styles
-from astrozoo.envs.drawing.markdown import fill_in, markdown_table
 from astrozoo.envs.engine import EnvConfig
+
+from .pages import fill_in, markdown_table
 
 RESULTS = Path(__file__).with_name("expert_results.json")
 PAGE = Path(__file__).parents[1] / "docs" / "expert.md"

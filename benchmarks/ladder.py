@@ -1,7 +1,7 @@
 """Measure the ladders of docs/baselines.md and write them into the page.
 
-python benchmarks/ladder.py                       # every game
-python benchmarks/ladder.py starfarers --games 4000 --few-games 400
+python -m benchmarks.ladder                       # every game
+python -m benchmarks.ladder starfarers --games 4000 --few-games 400
 """
 
 import argparse
@@ -11,12 +11,13 @@ from typing import Any
 
 from astrozoo import arena, envs
 from astrozoo.agents.scripted import script_of
-from astrozoo.envs.drawing.markdown import fill_in, markdown_table
+
+from .pages import fill_in, markdown_table
 
 PAGE = Path(__file__).parents[1] / "docs" / "baselines.md"
 # Training chooses its checkpoints on seeds that are hashed apart from any given here.
 SEED = 2026
-# `search` costs a hundred times as much; search_designs.py measures it.
+# `search` costs a hundred times as much; search.py measures it.
 RUNGS = ("random", "scripted", "pretrained")
 DICE = "empire_admiral_fleet"
 QUICK_GAMES = (DICE, "merchant_prince")

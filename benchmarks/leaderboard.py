@@ -17,10 +17,11 @@ from astrozoo import agents, arena, envs
 from astrozoo.agents.kit import Suite, suite_of, suites
 from astrozoo.agents.registry import warm_agent
 from astrozoo.arena.report.display import share
-from astrozoo.envs.drawing.markdown import fill_in, markdown_table
 from astrozoo.envs.engine import EnvConfig
 
-ROOT = Path(__file__).parents[1]
+from .pages import fill_in, markdown_table
+
+ROOT = Path(__file__).resolve().parents[1]
 PAGES = ROOT / "docs" / "leaderboard.md", ROOT / "README.md"
 RESULTS = ROOT / "benchmarks" / "results"
 UNFINISHED = ROOT / "runs" / "leaderboard"

@@ -6,13 +6,14 @@ import gymnasium
 import numpy as np
 
 from .. import envs
+from ..agents.scripted import default_agent
 from .case import Case, Options, check
-from .play import Mixed, bot_of, env_id, is_over
+from .play import Mixed, env_id, is_over
 
 _UNCOMPILED_STEPS = 500
 
 
-@check(each_table=True)
+@check(each_option_set=True)
 def uncompiled_rules(case: Case, options: Options) -> None:
     """Run as Python, with every index and write checked, the rules play the compiled game."""
     rules, env, player = case.rules, envs.make(case.game, **options), Mixed(case.game)
@@ -38,7 +39,7 @@ def uncompiled_rules(case: Case, options: Options) -> None:
     rules.check(state)
 
 
-@check(each_table=True)
+@check(each_option_set=True)
 def aec_and_batch(case: Case, options: Options) -> None:
     """An AEC env and a row of a batch play the same games from the same seed."""
     game, options = case.game, options | {"max_steps": 400}
@@ -65,12 +66,12 @@ def aec_and_batch(case: Case, options: Options) -> None:
     assert np.array_equal(env.state(), batch.state()[2])
 
 
-@check(each_table=True)
+@check(each_option_set=True)
 def gymnasium_and_aec(case: Case, options: Options) -> None:
     """A Gymnasium env shows and pays its seat what an AEC env does."""
     game, options = case.game, options | {"max_steps": 400, "reward": "score"}
     single, env = gymnasium.make(env_id(game), **options), envs.make(game, **options)
-    bot, rng = bot_of(game), np.random.default_rng(0)
+    bot, rng = default_agent(game), np.random.default_rng(0)
     observation, info = single.reset(seed=3)
     env.reset(seed=3)
     learner, total, over = f"player_{info['seat']}", 0.0, False

@@ -44,7 +44,7 @@ class Case:
         return envs.spec(self.game)
 
     @property
-    def tables(self) -> list[Options]:
+    def option_sets(self) -> list[Options]:
         """The options of every player count and every variant."""
         counts = [{"players": players} for players in self.spec.player_counts]
         return [*counts, *map(dict, self.variants)]
@@ -84,7 +84,7 @@ class Check:
     """One property of a game. The docstring of `function` states it."""
 
     function: Callable[..., None]
-    each_table: bool
+    each_option_set: bool
     applies_to: Callable[[Case], bool]
 
     @property
@@ -99,14 +99,14 @@ class Check:
     def claim(self) -> str:
         return " ".join((inspect.getdoc(self.function) or "").split())
 
-    def tables(self, case: Case) -> list[Options]:
+    def option_sets(self, case: Case) -> list[Options]:
         """The options to run it under; none if the game lacks what it looks at."""
         if not self.applies_to(case):
             return []
-        return case.tables if self.each_table else [{}]
+        return case.option_sets if self.each_option_set else [{}]
 
-    def run(self, case: Case, table: Options) -> None:
-        self.function(case, case.short(**table))
+    def run(self, case: Case, chosen: Options) -> None:
+        self.function(case, case.short(**chosen))
 
 
 CHECKS: list[Check] = []
@@ -114,12 +114,12 @@ CheckFunction = Callable[[Case, Options], None]
 
 
 def check(
-    each_table: bool = False, applies_to: Callable[[Case], bool] = lambda case: True
+    each_option_set: bool = False, applies_to: Callable[[Case], bool] = lambda case: True
 ) -> Callable[[CheckFunction], CheckFunction]:
-    """Add a function of a case and options to `CHECKS`, to run once or for each of its tables."""
+    """Add a function of a case and options to `CHECKS`, to run once or for each option set."""
 
     def add(function: CheckFunction) -> CheckFunction:
-        CHECKS.append(Check(function, each_table, applies_to))
+        CHECKS.append(Check(function, each_option_set, applies_to))
         return function
 
     return add

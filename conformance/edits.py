@@ -1,6 +1,7 @@
 """A state that was edited or forged is refused, or else compiled code can safely play on."""
 
 import contextlib
+import dataclasses
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -8,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from .. import agents, envs
+from ..agents.scripted import default_agent
 from ..envs.core.records import Cell, States, cells_of
-from ..envs.engine import CompiledGame
-from ..envs.utils.patching import patched
+from ..envs.engine import CompiledGame, EnvConfig
 from .case import Case, InconclusiveError, Options, check
-from .play import Mixed, bot_of, positions
+from .play import Mixed, positions
 
 
 def write(states: States, cell: Cell, value: Any) -> None:
@@ -74,7 +75,7 @@ def _require_some(admitted: int, count: int) -> None:
 def fuzz_loads(case: Case, options: Options, count: int) -> None:
     """Load changed states into a batch, and play on from those that are let in."""
     batch = envs.make_batch(case.game, 2, checked=True, on_illegal="raise", **options)
-    bot, rng, admitted = bot_of(case.game), np.random.default_rng(0), 0
+    bot, rng, admitted = default_agent(case.game), np.random.default_rng(0), 0
     for state, changes in _changed(case, options, count, seed=0):
         try:
             with _blaming(changes):
@@ -104,25 +105,25 @@ def fuzz_edits(
 ) -> None:
     """Write changed states into an env, and play, show and search those that are let in."""
     game, edits = case.game, _changed(case, options, count, seed, ("options.", "seats", "luck."))
-    with _bounds_only(case):
-        kept = _admitted(game, edits, options)
-        try:
-            if kept:
-                _play_on_from(game, np.concatenate([state for state, _ in kept]), steps, options)
-        except IndexError:
-            for state, changes in kept:
-                with _blaming(changes):
-                    _play_on_from(game, state.repeat(8), steps, options)
-            raise
-        env, search = envs.make(game, **options), agents.make("search:8", game)
-        env.reset(seed=0)
-        for state, _ in kept[:shown]:
-            env.game_state[:] = state
-            assert env.describe("player_0")
-            assert env.draw("player_0")
-            if env.legal_moves():
-                env.step(search.choose(env))
-                env.history("player_0")
+    kept, config = _admitted(game, edits, options), EnvConfig.parse(game, **options)
+    config = dataclasses.replace(config, compiled=_BoundsOnly(case))
+    try:
+        if kept:
+            _play_on_from(config, np.concatenate([state for state, _ in kept]), steps)
+    except IndexError:
+        for state, changes in kept:
+            with _blaming(changes):
+                _play_on_from(config, state.repeat(8), steps)
+        raise
+    env, search = envs.make(game, **options), agents.make("search:8", game)
+    env.reset(seed=0)
+    for state, _ in kept[:shown]:
+        env.game_state[:] = state
+        assert env.describe("player_0")
+        assert env.draw("player_0")
+        if env.legal_moves():
+            env.step(search.choose(env))
+            env.history("player_0")
     _require_some(len(kept), count)
 
 
@@ -152,9 +153,9 @@ def _admitted(
     return kept
 
 
-def _play_on_from(game: str, states: States, steps: int, options: Options) -> None:
-    batch = envs.make_batch(game, len(states), autoreset=False, checked=True, **options)
-    step, player = batch.load(states), Mixed(game)
+def _play_on_from(config: EnvConfig, states: States, steps: int) -> None:
+    batch = envs.Batch(config, len(states), threads=1, autoreset=False, keep_log=True)
+    step, player = batch.load(states), Mixed(batch.game)
     for turn in range(steps):
         over = step.terminated | step.truncated
         assert np.array_equal(step.action_mask.any(axis=1), ~over), "a seat has no legal action"
@@ -167,19 +168,17 @@ def _play_on_from(game: str, states: States, steps: int, options: Options) -> No
         step = batch.step(player.act(batch.decisions()))
 
 
-def _bounds_only(case: Case) -> contextlib.AbstractContextManager[Any]:
-    """Checked games test their indices and bounds, but no invariant that an edit may break."""
-    usual = CompiledGame.check
+class _BoundsOnly(CompiledGame):
+    """A checked game that tests its indices and bounds, but no invariant that an edit may break."""
 
-    def lenient(self: Any, states: States, indices: Any = None, strict: bool = True) -> Any:
-        if not strict:
-            return usual(self, states, indices, strict)
+    def __init__(self, case: Case) -> None:
+        super().__init__(case.rules, checked=True)
+        self.tallies = case.tallies
+
+    def check(self, states: States, indices: Any = None, strict: bool = True) -> None:
         while fault := self.layout.out_of_bounds(states):
-            assert any(re.search(rf"\b{name}(\[\d+\])* must", fault[1]) for name in case.tallies), (
+            assert any(re.search(rf"\b{each}(\[\d+\])* must", fault[1]) for each in self.tallies), (
                 f"after an edit, {fault[1]}; refuse the edit in `check`, or if that field only "
                 "counts, name it in `tallies`"
             )
             states = states[fault[0] + 1 :]
-        return None
-
-    return patched(CompiledGame, "check", lenient)

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from .. import envs
+from ..agents.scripted import default_agent
 from .case import Case, InconclusiveError, Options, check
-from .play import bot_of, is_over
+from .play import is_over
 
 _MOVE = "> "
 _STEPS = 300
@@ -34,7 +35,7 @@ def write_golden(
 ) -> None:
     """Save the bot's game: its moves, the log and the last position."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(_transcript(game, bot_of(game).choose, options, seed, steps), "utf-8")
+    path.write_text(_transcript(game, default_agent(game).choose, options, seed, steps), "utf-8")
 
 
 def compare_golden(

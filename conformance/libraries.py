@@ -16,13 +16,13 @@ from .play import env_id
 
 @contextlib.contextmanager
 def quietly() -> Iterator[None]:
-    """The checkers print, and some ignore masks, which draws the warning of a forfeit."""
+    """Silence the checkers' printing, and the forfeit warnings of those that ignore masks."""
     with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
         warnings.filterwarnings("ignore", "Action .* is not legal for")
         yield
 
 
-@check(each_table=True)
+@check(each_option_set=True)
 def pettingzoo_aec(case: Case, options: Options) -> None:
     """PettingZoo's `api_test` and `seed_test` pass."""
     with quietly():
@@ -30,7 +30,7 @@ def pettingzoo_aec(case: Case, options: Options) -> None:
         zoo.seed_test(lambda: envs.make(case.game, **options), num_cycles=50)
 
 
-@check(each_table=True, applies_to=lambda case: case.spec.simultaneous)
+@check(each_option_set=True, applies_to=lambda case: case.spec.simultaneous)
 def pettingzoo_parallel(case: Case, options: Options) -> None:
     """PettingZoo's `parallel_api_test`, `parallel_seed_test` and `state_test` pass."""
     game = case.game
@@ -42,7 +42,7 @@ def pettingzoo_parallel(case: Case, options: Options) -> None:
         )
 
 
-@check(each_table=True)
+@check(each_option_set=True)
 def gymnasium_env(case: Case, options: Options) -> None:
     """Gymnasium's `check_env` passes."""
     with quietly():

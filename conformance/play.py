@@ -5,25 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from .. import agents, envs
-from ..agents.kit import default_bot
+from .. import envs
+from ..agents.scripted import default_agent
 from ..envs.core.records import Record, States, as_array
 from ..envs.utils.validation import Ints
 
-_LONGEST_GAME = 100_000
-_ENDLESS = f"a game goes on after {_LONGEST_GAME:,} decisions; give `quick` options that end it"
-
-
-def bot_of(game: str, seed: int = 0) -> agents.Agent:
-    """The game's scripted bot, or the random one if it has none."""
-    return agents.make(default_bot(game), game, seed)
+_MAX_STEPS = 100_000
+_ENDLESS = f"a game goes on after {_MAX_STEPS:,} decisions; give `quick` options that end it"
 
 
 class Mixed:
     """The game's bot with random moves mixed in: none in row 0 of 4, and only those in row 3."""
 
     def __init__(self, game: str, seed: int = 0) -> None:
-        self.bot, self.rng = bot_of(game, seed), np.random.default_rng(seed)
+        self.bot, self.rng = default_agent(game, seed), np.random.default_rng(seed)
 
     def act(self, decisions: envs.Decisions) -> Ints:
         noise = np.array([0.0, 0.03, 0.3, 1.0])[np.arange(len(decisions)) % 4]
@@ -58,7 +53,7 @@ def play_on(env: envs.AECGame, player: Any, steps: int | None = None) -> list[in
     """Play an AEC env for some steps or to the end of its game, and return the actions."""
     actions: list[int] = []
     while len(actions) != steps and not is_over(env):
-        assert len(actions) < _LONGEST_GAME, _ENDLESS
+        assert len(actions) < _MAX_STEPS, _ENDLESS
         actions.append(player.choose(env))
         env.step(actions[-1])
     return actions
@@ -75,7 +70,7 @@ def played(game: str, steps: int | None = None, seed: int = 0, **options: Any) -
 def play_out(batch: envs.Batch, player: Any) -> Iterator[envs.Step]:
     """Yield each step until every row of a batch without autoreset is over."""
     step = batch.observe()
-    for _ in range(_LONGEST_GAME):
+    for _ in range(_MAX_STEPS):
         if (step.terminated | step.truncated).all():
             return
         step = batch.step(player.act(batch.decisions()))
@@ -89,7 +84,7 @@ def positions(game: str, per_phase: int = 3, games: int = 24, **options: Any) ->
     batch.reset(seed=0)
     player, rng = Mixed(game), np.random.default_rng(0)
     chosen: dict[int, list[tuple[float, States]]] = {}
-    for _ in range(_LONGEST_GAME):
+    for _ in range(_MAX_STEPS):
         if not (decisions := batch.decisions()).action_mask.any():
             return np.concatenate([state for phase in sorted(chosen) for _, state in chosen[phase]])
         phases, draws = decisions.view["phase"].argmax(axis=1).tolist(), rng.random(games).tolist()

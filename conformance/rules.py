@@ -3,8 +3,9 @@
 import numpy as np
 
 from .. import envs
+from ..agents.scripted import default_agent
 from .case import Case, InconclusiveError, Options, check
-from .play import Mixed, bot_of, play_out
+from .play import Mixed, play_out
 
 
 def play_checked(game: str, options: Options, games: int, seed: int) -> None:
@@ -17,19 +18,19 @@ def play_checked(game: str, options: Options, games: int, seed: int) -> None:
         assert 0 <= step.observation.min() <= step.observation.max() <= 1
 
 
-@check(each_table=True)
+@check(each_option_set=True)
 def invariants_hold(case: Case, options: Options) -> None:
     """After every step, all indices and bounds hold, `check` passes, and there is a legal move."""
     play_checked(case.game, options, games=32, seed=0)
 
 
-@check(each_table=True)
+@check(each_option_set=True)
 def wins_are_paid(case: Case, options: Options) -> None:
     """A win is paid at the end, its winners share it equally, and the rewards sum to zero."""
     batch = envs.make_batch(case.game, 8, autoreset=False, **options)
     step = batch.reset(seed=0)
     total = np.zeros_like(step.rewards)
-    for step in play_out(batch, bot_of(case.game)):
+    for step in play_out(batch, default_agent(case.game)):
         total += step.rewards
         assert batch.players == 1 or not step.rewards[~step.terminated].any()
     if batch.players == 1:
@@ -65,10 +66,10 @@ def options_have_effects(case: Case, options: Options) -> None:
     for name, _ in case.spec.options:
         if name == "players" and len(case.spec.player_counts) == 1:
             continue
-        if not (tables := [options | table for table in case.tables if name in table]):
+        if not (sets := [options | chosen for chosen in case.option_sets if name in chosen]):
             untried.append(name)
             continue
-        assert any(_has_effect(case.game, table, name) for table in tables), f"{name} has no effect"
+        assert any(_has_effect(case.game, each, name) for each in sets), f"{name} has no effect"
     if untried:
         raise InconclusiveError(f"give `variants` that set {', '.join(untried)}")
 
@@ -77,8 +78,8 @@ def options_have_effects(case: Case, options: Options) -> None:
 def options_show_in_the_view(case: Case, options: Options) -> None:
     """The view tells each variant from the default options, in the same observation space."""
 
-    def first_view(table: Options) -> object:
-        env = envs.make(case.game, **table)
+    def first_view(chosen: Options) -> object:
+        env = envs.make(case.game, **chosen)
         env.reset(seed=0)
         assert env.observe("player_0")["observation"] in case.spec.observation_space
         return env.view("player_0")

@@ -90,13 +90,13 @@ def check_game(
 
 def _run(check: Check, case: Case) -> str:
     result = "passed"
-    for table in check.tables(case):
+    for chosen in check.option_sets(case):
         try:
-            check.run(case, table)
+            check.run(case, chosen)
         except InconclusiveError as doubt:
             result = f"inconclusive: {doubt}"
         except Exception as error:
-            options = ", ".join(f"{name}={value!r}" for name, value in case.short(**table).items())
+            options = ", ".join(f"{name}={value!r}" for name, value in case.short(**chosen).items())
             raise ConformanceError(
                 f"{check.name}, with {options or 'the default options'}\n"
                 f"  Expected: {check.claim}\n  Found: {_cause(error)}"
@@ -134,7 +134,7 @@ def _names(names: Any, argument: str) -> list[Any]:
 
 
 def _selected(case: Case, only: Any) -> list[Check]:
-    checks = [each for each in CHECKS if each.tables(case)]
+    checks = [each for each in CHECKS if each.option_sets(case)]
     if only is None:
         return checks
     known = dict.fromkeys([*(each.group for each in checks), *(each.name for each in checks)])

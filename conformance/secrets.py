@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 
 from .. import envs
+from ..agents.scripted import default_agent
 from ..envs.core.records import States, as_bytes, cells_of
 from ..envs.engine import get_compiled_game
 from .case import Case, Options, check
-from .play import Mixed, bot_of, env_at, positions
+from .play import Mixed, env_at, positions
 
 
 def _same_to(seat: int, batch: envs.Batch, states: States, others: States, maker: str) -> None:
-    """The seat is shown the same in both. Whose turn it is may be a secret from the others."""
+    """Require that the seat is shown the same in both. Its mask counts only if it is to act."""
     one, other = batch.observe(seat, states), batch.observe(seat, others)
     acting = batch.observe(states=states).seat == seat
     differing = (one.observation != other.observation).any(axis=0)
@@ -27,7 +28,7 @@ def _same_to(seat: int, batch: envs.Batch, states: States, others: States, maker
     )
 
 
-@check(each_table=True)
+@check(each_option_set=True)
 def observations_and_resampling(case: Case, options: Options) -> None:
     """Views, masks and scores depend on no secret, and `resample` redraws all secrets."""
     states = positions(case.game, case.per_phase(4), games=12, **options)
@@ -50,7 +51,7 @@ def observations_and_resampling(case: Case, options: Options) -> None:
 @check()
 def text_pictures_and_bot(case: Case, options: Options) -> None:
     """Text, pictures, the words for moves and the bot's move depend on no secret."""
-    rng, bot = np.random.default_rng(0), bot_of(case.game)
+    rng, bot = np.random.default_rng(0), default_agent(case.game)
 
     def shown(state: States, seat: int, acting: bool) -> dict[str, Any]:
         env = env_at(case.game, state, **options)
@@ -85,7 +86,7 @@ def resampled_worlds_play_on(case: Case, options: Options) -> None:
     worlds.load(batch.decisions().resample(copies=4, seed=0))
     for copies in worlds.game_state.reshape(-1, 4):
         assert len({world.tobytes() for world in copies}) == 4, "two copies are the same world"
-    bot = bot_of(case.game)
+    bot = default_agent(case.game)
     for _ in range(100):
         assert worlds.step(bot.act(worlds.decisions())).action_mask.any(axis=1).all()
 

@@ -12,9 +12,9 @@ from pathlib import Path
 from PIL import Image, ImageOps
 
 from astrozoo import agents, envs
+from astrozoo.benchmarks.pages import fill_in, markdown_table
 from astrozoo.envs.adapters.spec import Part
 from astrozoo.envs.drawing import LINE, SPACE, to_png
-from astrozoo.envs.drawing.markdown import fill_in, markdown_table
 from astrozoo.envs.engine import find_game
 
 PAGES = Path(__file__).parent / "games"

@@ -14,8 +14,8 @@ import docstring_parser
 import pydantic
 import typer
 
+from astrozoo.benchmarks.pages import markdown_table
 from astrozoo.cli.commands import app
-from astrozoo.envs.drawing.markdown import markdown_table
 
 FOLDER = Path(__file__).parent / "reference"
 # Each page's title and modules. A module stands for its `__all__`, or for the names after it.
@@ -221,7 +221,7 @@ def _commands_page() -> Iterator[str]:
     yield "`astrozoo --version` prints the version, and `astrozoo COMMAND --help` what is below.\n"
     for name, command in commands().items():
         rows = []
-        for each in command.params:
+        for each in (each for each in command.params if not each.hidden):
             is_flag = each.param_type_name == "option"
             spellings = [*each.opts, *each.secondary_opts] if is_flag else [each.name.upper()]
             default = "" if str(each.default) in ("None", "False", "") else f"`{each.default}`"

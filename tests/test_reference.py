@@ -27,7 +27,8 @@ def test_every_name_has_a_docstring(line):
 
 def test_every_flag_has_help():
     commands = reference.commands().items()
-    assert [f"{name} {p.name}" for name, each in commands for p in each.params if not p.help] == []
+    shown = [(name, p) for name, each in commands for p in each.params if not p.hidden]
+    assert [f"{name} {p.name}" for name, p in shown if not p.help] == []
 
 
 def test_every_export_is_on_a_page():

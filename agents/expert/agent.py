@@ -20,12 +20,11 @@ from ...envs.engine import (
     get_compiled_game,
 )
 from ...envs.utils.pickling import Picklable, Saved
-from ...envs.utils.validation import MAX_SEED
 from ..scripted import default_agent, scripted_agent
 from ..search.agent import AnalysingAgent
 from ..search.halving import SuccessiveHalving
 from ..search.kernel import Analysis, SearchRules, run_search, search_kernel
-from ..search.rollouts import LONGEST_ROLLOUT
+from ..search.rollouts import MAX_ROLLOUT
 from .lookahead import Tools, lookahead, new_tools, state_hash, tool_types
 from .network import Arrays, layout_of
 from .profile import Profile, profile_of
@@ -81,7 +80,7 @@ class ExpertAgent(Picklable, AnalysingAgent):
         """
         self._check(decisions)
         chances = np.zeros((len(decisions), decisions.options.players))
-        roots, tools = decisions.resample(seed=self.seed % MAX_SEED, recall=False), self._tools()
+        roots, tools = self._roots(decisions), self._tools()
         kernel = self._kernel(_chances_kernel, compiled_game_of(decisions))
         for first in range(0, len(roots), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
@@ -120,13 +119,13 @@ class ExpertAgent(Picklable, AnalysingAgent):
             The analysis. An untried move has the value of a tried one with the same result.
         """
         found = super().advantages(decisions)
-        roots = decisions.resample(seed=self.seed % MAX_SEED, recall=False)
+        roots = self._roots(decisions)
         kernel = _transpositions_kernel(compiled_game_of(decisions))
         kernel.run(roots, decisions.seat, decisions.action_mask, roots[:1].copy(), found.values)
         return found
 
     def _search(self, decisions: Decisions, out: Analysis) -> None:
-        roots = decisions.resample(seed=self.seed % MAX_SEED, recall=False)
+        roots = self._roots(decisions)
         kernel = self._kernel(_search_kernel, compiled_game_of(decisions))
         budgets = np.full(len(roots), self.budget, np.int64)
         run_search(kernel, roots, decisions.seat, budgets, self._tools(), out)
@@ -136,7 +135,7 @@ class ExpertAgent(Picklable, AnalysingAgent):
         return kernel
 
     def _tools(self) -> Tools:
-        horizon = {"horizon": LONGEST_ROLLOUT} if self.arrays is None else {}
+        horizon = {"horizon": MAX_ROLLOUT} if self.arrays is None else {}
         game, seed = find_game(self.game), self._bot.seed
         return new_tools(game, self._profile, self._bots, self._network, seed=seed, **horizon)
 

@@ -18,14 +18,14 @@ from ...envs.core.records import States
 from ...envs.core.rng import count_legal, mix, nth_legal, seed_streams
 from ...envs.engine import Choose, bot_entry, entries_of
 from ..search.halving import SuccessiveHalving, begin, credit, end_world, enter
-from ..search.rollouts import LONGEST_ROLLOUT, bot_rules
+from ..search.rollouts import MAX_ROLLOUT, bot_rules
 from .macros import Macro, Macros, add
 from .network import Role, layout_of, predict_rule
 from .profile import Profile
 
 _NUMBERS = ("least", "margin", "solo_margin", "prior_weight", "spread", "lead_share")
 _TRANSPOSITIONS = 2048
-_LONGEST_PATH = 16  # positions of one rollout that go into the transposition table
+_MAX_PATH = 16  # positions of one rollout that go into the transposition table
 _DECISIONS_A_SIMULATION = 10  # roughly
 _START, _PLAY_WORLD, _JUDGE = range(3)
 
@@ -65,7 +65,7 @@ def workspace_dtype(game: Game) -> np.dtype[Any]:
 def new_tools(
     game: Game, profile: Profile, bots: States, network: States, **settings: Any
 ) -> Tools:
-    """Fresh tools, with the profile's numbers but for the `settings` given."""
+    """Allocate a look-ahead's tools, with the profile's numbers but for the `settings` given."""
     workspace = np.zeros(1, workspace_dtype(game))
     usual = {name: getattr(profile, name) for name in _NUMBERS}
     for name, value in {**usual, "horizon": 1, **settings}.items():
@@ -198,7 +198,9 @@ def _roll_out_rule(game: Game, profile: Profile, choose: Choose) -> Callable[...
 
     @rule
     def roll_out(state: Any, root: Any, searcher: int, role: int, tools: Tools) -> float:
-        """The bots' luck goes by the world and its clock, so that after two different moves they
+        """Play on until the clock has ticked to the horizon, and return the searcher's value.
+
+        The bots' luck goes by the world and its clock, so that after two different moves they
         are soon in step again. The searcher keeps its own habits; its rivals' are unknown.
         """
         if is_solo(root):
@@ -206,9 +208,9 @@ def _roll_out_rule(game: Game, profile: Profile, choose: Choose) -> Callable[...
                 return solo_value(state, root, searcher, tools)
             return value(state, root, searcher, role, False, tools)
         workspace, mask = tools.workspace[0], tools.mask[:size]
-        moves, path = scratch(MAX_SEATS), scratch(_LONGEST_PATH)
+        moves, path = scratch(MAX_SEATS), scratch(_MAX_PATH)
         time, ticks, length, found = clock(root), 0, 0, math.nan
-        for _ in range(LONGEST_ROLLOUT):
+        for _ in range(MAX_ROLLOUT):
             if outcome(state) != Outcome.PLAYING:
                 break
             if clock(state) != time if has_clock else to_act(state) == searcher:
@@ -219,7 +221,7 @@ def _roll_out_rule(game: Game, profile: Profile, choose: Choose) -> Callable[...
                 if outcome(state) != Outcome.PLAYING:
                     break
             simplify(state)
-            if length < _LONGEST_PATH:
+            if length < _MAX_PATH:
                 path[length] = state_hash(state)
                 slot = path[length] % _TRANSPOSITIONS
                 if workspace.keys[slot] == path[length] ^ workspace.searches:

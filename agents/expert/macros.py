@@ -3,15 +3,15 @@
 from ...envs.core import Array, Record, field, rule
 from ..search.halving import MAX_CANDIDATES
 
-LONGEST_MACRO = 8
+MAX_MACRO = 8
 _ACTIONS = 4096
 
 
 class Macro(Record):
     """It ends early at an action that is not legal, or when the turn passes to another seat."""
 
-    length: int = field("actions in it", 0, LONGEST_MACRO)
-    actions: Array[int] = field("in order", 0, _ACTIONS, LONGEST_MACRO)
+    length: int = field("actions in it", 0, MAX_MACRO)
+    actions: Array[int] = field("in order", 0, _ACTIONS, MAX_MACRO)
     is_gamble: bool = field("its result is chance, which a solo decision has to average over")
 
 

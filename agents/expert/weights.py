@@ -24,7 +24,7 @@ from .profile import profile_of
 FORMAT, KIND = 1, "expert weights"
 FILE_NAME = "expert.safetensors"
 _SHIPPED = Path(__file__).parents[1] / "weights" / "expert"
-_LARGEST_WEIGHT = 30.0  # what the first layer's integers can hold
+_MAX_WEIGHT = 30.0  # what the first layer's integers can hold
 
 
 class ExpertLabel(Section):
@@ -47,15 +47,11 @@ class ExpertWeights:
 
     @classmethod
     def of(cls, game: str, arrays: Arrays, games: int, config: dict[str, Any]) -> "ExpertWeights":
-        """ExpertLabel a network that was trained on so many `games`, by this `config`."""
+        """Label a network that was trained on so many `games`, by this `config`."""
         spec, features = envs.spec(game), layout_of(profile_of(game)).digest
         fit = {"game": spec.name, "game_version": spec.version, "layout": layout_digest(spec)}
-        return cls(
-            ExpertLabel.parse(
-                fit | {"features": features, "games": games, "config": config}, "key"
-            ),
-            arrays,
-        )
+        described = fit | {"features": features, "games": games, "config": config}
+        return cls(ExpertLabel.parse(described, "key"), arrays)
 
     @classmethod
     def read(cls, path: Path, game: str) -> "ExpertWeights":
@@ -68,11 +64,8 @@ class ExpertWeights:
             if label.features != layout.digest:
                 raise AstrozooError(f"It reads other features than those of {game}'s expert.")
             require_shapes(arrays, dict(layout.shapes))
-            if (
-                max(abs(arrays[name]).max() for name in ("embedding", "wide_bias"))
-                > _LARGEST_WEIGHT
-            ):
-                raise AstrozooError(f"Its first layer has weights beyond ±{_LARGEST_WEIGHT:g}.")
+            if max(abs(arrays[name]).max() for name in ("embedding", "wide_bias")) > _MAX_WEIGHT:
+                raise AstrozooError(f"Its first layer has weights beyond ±{_MAX_WEIGHT:g}.")
         except AstrozooError as error:
             raise AstrozooError(f"Cannot use {path}. {error}") from None
         return cls(label, arrays)

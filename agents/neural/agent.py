@@ -14,12 +14,12 @@ from ...envs.core.rng import mix
 from ...envs.engine import Decisions, deal_keys
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.pickling import Picklable, Saved
-from ...envs.utils.validation import Ints, seed_bits
+from ...envs.utils.validation import Floats, Ints, seed_bits
 from ..base import Agent
 from ..sources import source_of
 from .architecture import NetworkConfig, NetworkLayout
 from .live import model_contents
-from .network import Floats, Network
+from .network import Network
 
 Logits = Callable[[Floats, NDArray[np.int8]], Floats]
 MAX_TEMPERATURE = 100
@@ -67,7 +67,7 @@ class NeuralAgent(Picklable, Agent):
 
     @property
     def seed(self) -> int:
-        """What fixes its draws."""
+        """The seed of its random choices."""
         return self._seed
 
     def _contents(self) -> Iterator[object]:

@@ -10,8 +10,8 @@ import numpy as np
 
 from ...envs import GameSpec
 from ...envs.utils.errors import AstrozooError
+from ...envs.utils.validation import Floats
 from ..sources import source_of
-from .network import Floats
 
 _LIBRARIES = ("gymnasium.", "sb3_contrib.", "stable_baselines3.")
 
@@ -81,7 +81,7 @@ def normalizer_of(model: Any, spec: GameSpec) -> Any:
 
 
 def _could_be_the_games(observations: Any, spec: GameSpec, narrow: bool) -> bool:
-    """A game's own observations are whole steps of its scale within [0, 1], with one phase."""
+    """Whether observations are whole steps of the game's scale within [0, 1], with one phase."""
     scale = spec.observation_scale
     steps = observations if narrow else observations / scale
     in_range = np.abs(steps * scale - 0.5).max() < 0.501

@@ -10,15 +10,13 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...envs.core import rule, scratch
 from ...envs.core.compiler import Kernel, array_of, copy_row
 from ...envs.utils.errors import AstrozooError
-from ...envs.utils.validation import Ints
+from ...envs.utils.validation import Floats, Ints
 from .architecture import Items, Levels, NetworkLayout
 
-Floats = NDArray[np.float32]
 NORM_EPSILON = 1e-5
 _BLOCK = 32  # outputs that are summed at once, in registers. The last block may overrun a vector
 _NONE = -1

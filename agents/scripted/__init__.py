@@ -41,7 +41,7 @@ class CompiledAgent(Picklable, Agent):
 
     @property
     def seed(self) -> int:
-        """What fixes its luck."""
+        """The seed of its random choices."""
         return self.bot.seed
 
     def _contents(self) -> Iterator[object]:
@@ -151,7 +151,7 @@ def _weights(declared: type[Record], changes: Mapping[str, Any]) -> States:
 
 
 def _weight(name: str, value: Any, shape: tuple[int, ...]) -> Any:
-    """NumPy would read None as NaN, which loses every comparison."""
+    """A weight's value as numbers. NaN is refused, since NumPy would read None as that."""
     with contextlib.suppress(TypeError, ValueError, OverflowError):
         numbers = np.broadcast_to(np.asarray(value, np.float64), (1, *shape))
         if not np.isnan(numbers).any():
@@ -161,13 +161,13 @@ def _weight(name: str, value: Any, shape: tuple[int, ...]) -> Any:
 
 
 def save_bot(bot: Bot) -> Saved:
-    """A bot for a pickle. The rule of a built-in one is left out, since its weights tell which."""
+    """Describe a bot for a pickle. A built-in one's rule is left out: its weights tell which."""
     choose = None if bot.choose.__module__.startswith("astrozoo.agents.") else bot.choose
     return {"name": bot.name, "choose": choose, "weights": bot.weights, "seed": bot.seed % 2**64}
 
 
 def restore_bot(saved: Saved, game: str) -> Bot:
-    """The reverse of `save_bot`. A weight that is new since then takes its default."""
+    """Make a bot from what `save_bot` gave. A weight that is new since then takes its default."""
     weights, seed = saved["weights"], saved["seed"]
     if saved["choose"] is not None:
         return Bot(saved["name"], saved["choose"], weights.copy(), seed_bits(seed))

@@ -35,7 +35,7 @@ def read_style(path: Path, game: str) -> dict[str, Any]:
     try:
         if path.stat().st_size > _MAX_BYTES:
             raise ValueError(f"it is larger than {_MAX_BYTES >> 20} MiB")
-        stored = _Stored.model_validate(json.loads(path.read_bytes()))
+        stored = _Stored.model_validate(json.loads(path.read_text("utf-8-sig")))
         if stored.game == game:
             return stored.weights
         reason = f"it is for {stored.game}, not for {game}"
@@ -44,6 +44,8 @@ def read_style(path: Path, game: str) -> dict[str, Any]:
         reason = f"{'.'.join(map(str, fault['loc'][:2])) or 'the file'}: {fault['msg']}"
         if fault["type"] == "extra_forbidden":
             reason = f"it has the unknown key {fault['loc'][0]!r}. Weights go under 'weights'"
+    except UnicodeDecodeError:
+        reason = "it is not UTF-8 text"
     except (OSError, RecursionError, ValueError) as error:
         reason = getattr(error, "strerror", str(error))
     raise AstrozooError(one_line(f"Cannot read the style {path}: {reason}."))

@@ -39,6 +39,8 @@ from .settings import Clock, SearchSettings, settings_of
 class AnalysingAgent(Agent):
     """An agent that searches, and can say what it found."""
 
+    seed: int
+
     def analyse(self, decisions: Decisions) -> Analysis:
         """Search as `act` does.
 
@@ -78,6 +80,10 @@ class AnalysingAgent(Agent):
             found.visits[rows] = part.visits
         return found
 
+    def _roots(self, decisions: Decisions) -> States:
+        """Resample one state for each decision. A search reads nothing else of the games."""
+        return decisions.resample(seed=self.seed % MAX_SEED, recall=False)
+
     @abstractmethod
     def _search(self, decisions: Decisions, out: Analysis) -> None:
         """Search decisions that each have a choice."""
@@ -112,8 +118,8 @@ class SearchAgent(Picklable, AnalysingAgent):
         self.rollout_bot = restore_bot(saved["bot"], game)
 
     @property
-    def seed(self) -> int:
-        """What fixes its luck."""
+    def seed(self) -> int:  # type: ignore[override]
+        """The seed of its random choices."""
         return self.rollout_bot.seed
 
     def _contents(self) -> Iterator[object]:
@@ -129,14 +135,11 @@ class SearchAgent(Picklable, AnalysingAgent):
         bot = self.rollout_bot
         return _kernel(compiled, bot.choose, bot.weights.dtype, self.settings.clock)
 
-    def _roots_and_budgets(self, decisions: Decisions) -> tuple[States, Ints]:
+    def _search(self, decisions: Decisions, out: Analysis) -> None:
         effort = np.broadcast_to(self.settings.effort(decisions.view), len(decisions))
         budgets = (np.clip(effort, 0, 1) * self.settings.budget).astype(np.int64)
         budgets[budgets < self.settings.least] = 0
-        return decisions.resample(seed=self.rollout_bot.seed % MAX_SEED, recall=False), budgets
-
-    def _search(self, decisions: Decisions, out: Analysis) -> None:
-        compiled, (roots, budgets) = compiled_game_of(decisions), self._roots_and_budgets(decisions)
+        compiled, roots = compiled_game_of(decisions), self._roots(decisions)
         workspace = new_workspace(compiled.game, self.rollout_bot, self.settings)
         tools = _Tools(workspace, self._advisers, np.zeros(compiled.action_count, np.int8))
         run_search(self._kernel(compiled), roots, decisions.seat, budgets, tools, out)

@@ -17,7 +17,7 @@ _DISSENT = 0.4  # the standard deviation of the logarithm of an adviser's weight
 
 
 def advisers_of(bot: Bot, count: int) -> States:
-    """The bot's weights, each scaled at random. Where these choose otherwise, the call is close."""
+    """Make `count` copies of the bot's weights, each scaled at random, to propose other moves."""
     advisers, rng = np.repeat(bot.weights, count), np.random.default_rng(0)
     for name in advisers.dtype.names or ():
         if advisers[name].dtype.kind == "f":
@@ -65,7 +65,7 @@ def nominate_rule(game: Game, rules: Simulator) -> Callable[..., None]:
 
     @rule
     def draw(halving: SuccessiveHalving, mask: Mask, workspace: Any, candidates: int) -> None:
-        """From each block of actions in turn, so that no kind of move crowds out another."""
+        """Enter random moves, from each block in turn, so that no kind crowds out another."""
         block = below(workspace.luck, blocks)
         while halving.count < candidates:
             block = (block + 1) % blocks

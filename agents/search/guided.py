@@ -11,7 +11,7 @@ from ...envs.core.game import Outcome
 from ...envs.core.records import States
 from ...envs.engine import LEARNER, Decisions, GamePool, Runner, compiled_bot
 from ...envs.utils.errors import AstrozooError
-from ...envs.utils.validation import MAX_SEED, Doubles, Ints, action_array
+from ...envs.utils.validation import Doubles, Ints, action_array
 from ..base import Agent, fingerprint
 from ..sources import source_of
 from ..user.wrappers import runs_user_code
@@ -61,8 +61,7 @@ class GuidedSearchAgent(AnalysingAgent):
         for first in range(0, len(decisions), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
             part = decisions[rows]
-            roots = part.resample(seed=self.seed % MAX_SEED, recall=False)
-            halvings = self._begin(part, roots)
+            halvings = self._begin(part, self._roots(part))
             while (running := np.flatnonzero(_is_running(halvings))).size:
                 self._play_world(part[running], halvings, running)
             _REPORT.run(halvings, out.action[rows], out.values[rows], out.visits[rows])

@@ -15,7 +15,7 @@ from ...envs.engine import Bot, Choose, entries_of
 from .settings import Clock, SearchSettings
 
 # Random play can stall, so every rollout is cut after this many decisions.
-LONGEST_ROLLOUT = 5000
+MAX_ROLLOUT = 5000
 _IN_WORKSPACE = ("breadth", "margin", "advice_margin", "horizon", "spread", "prize")
 
 
@@ -87,7 +87,7 @@ def simulator(game: Game, choose: Choose, clock: Clock) -> Simulator:
         are soon in step again. The searcher keeps its own habits; its rivals' are unknown.
         """
         moves, time = scratch(MAX_SEATS), start
-        for decisions in range(LONGEST_ROLLOUT):
+        for decisions in range(MAX_ROLLOUT):
             if clock(state) != time:
                 moves[:], time = 0, clock(state)
             if time - start >= workspace.horizon or outcome(state) != Outcome.PLAYING:
@@ -101,7 +101,7 @@ def simulator(game: Game, choose: Choose, clock: Clock) -> Simulator:
                 action = ask_bot(state, seat, mask, workspace, workspace.weights, habits, luck)
                 moves[seat] += 1
             step(state, seat, action)
-        return LONGEST_ROLLOUT
+        return MAX_ROLLOUT
 
     return Simulator(list_moves, ask_bot, roll_out, _value_rule(game))
 

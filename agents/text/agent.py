@@ -181,7 +181,7 @@ class TextAgent(Agent):
         return _Question(row, decision, notes, moves, text)
 
     def _notes_on(self, decision: Decisions) -> _Notes:
-        """The notes are begun afresh if another env or run has used the same `game_id`."""
+        """A seat's notes on its game, begun afresh if another env or run has used the `game_id`."""
         key = int(decision.game_id[0]), int(decision.seat[0])
         deal, move, notes = int(decision.deal[0]), int(decision.move[0]), self._notes.get(key)
         if notes is None or notes.deal != deal or notes.move >= move:

@@ -91,7 +91,7 @@ def call_in_thread(seconds: float, function: Callable[..., Any], *arguments: Any
 
 
 def call_with_alarm(seconds: float, function: Callable[..., Any], *arguments: Any) -> Any:
-    """`call_in_thread` for a process's main thread. A signal also ends a sleep or a read."""
+    """Do as `call_in_thread` in the main thread, by a signal, which also ends a sleep or a read."""
     where, deadline = "", time.monotonic() + seconds
 
     def ring(_: int, frame: FrameType | None) -> None:
@@ -160,7 +160,7 @@ class _EventLoop:
     def _leave_if_blocked(
         self, running: tuple[asyncio.AbstractEventLoop, threading.Thread]
     ) -> None:
-        """A coroutine that never awaits cannot be cancelled, and would hold up all others."""
+        """Abandon the loop if it is held by a coroutine that never awaits, and so never stops."""
         answered = threading.Event()
         running[0].call_soon_threadsafe(answered.set)
         if not answered.wait(_LOOP_PATIENCE) and self._running is running:

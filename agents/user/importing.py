@@ -117,7 +117,7 @@ def _is_noted(name: str) -> bool:
 
 
 def _drop_old_bytecode(file: Path) -> None:
-    """Python itself misses an edit within the same second that leaves the size as it was."""
+    """Delete a file's stale bytecode. Python misses an edit of the same second and size."""
     with contextlib.suppress(OSError):
         cached = Path(importlib.util.cache_from_source(file))
         if cached.stat().st_mtime_ns <= file.stat().st_mtime_ns:
@@ -135,7 +135,7 @@ def _path(file: str) -> Path:
 
 
 def _module_name(where: str) -> str:
-    """A file's module is named after its path, so that two files called bot.py stay apart."""
+    """The name of a bot's module. A file's comes from its path, so two bot.py stay apart."""
     if not where.endswith(".py"):
         return where
     return f"astrozoo_bot_{hashlib.sha256(bytes(_path(where))).hexdigest()[:12]}"
@@ -180,7 +180,7 @@ class BotFolder:
         self.scan()
 
     def refresh(self) -> None:
-        """Give way to a new folder if a file has changed. Bots that are in use keep this one."""
+        """Forget this folder if one of its files has changed. Bots that are in use keep it."""
         if any(_files[bot] != digests_of(_files[bot]) for bot in self.bots):
             for bot in self.bots:
                 sys.modules.pop(bot, None)
@@ -303,7 +303,7 @@ def _families(names: set[str]) -> list[str]:
 
 
 def _from_module(module: str) -> ModuleType:
-    """The current folder is searched last, so that its files cannot hide an installed package."""
+    """Import a module. The current folder is searched last, so that it hides no package."""
     sys.path.append(folder := str(Path.cwd()))
     importlib.invalidate_caches()
     try:

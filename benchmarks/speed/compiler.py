@@ -16,8 +16,8 @@ from numba.core.codegen import JITCodeLibrary
 
 from astrozoo import envs
 from astrozoo.envs.core.compiler import linking, pipeline, rules
-from astrozoo.envs.drawing.markdown import fill_in, markdown_table
 
+from ..pages import fill_in, markdown_table
 from .driver import Figures, medians, worker
 from .report import BATCH, PAGE
 from .worker import Burst, serve

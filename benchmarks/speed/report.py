@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from astrozoo import envs
-from astrozoo.envs.drawing.markdown import fill_in, markdown_table
 
+from ..pages import fill_in, markdown_table
 from .driver import Figures
 
 PAGE = Path(__file__).parents[2] / "docs" / "performance.md"

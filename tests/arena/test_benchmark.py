@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +13,7 @@ from astrozoo import agents, arena, envs
 from astrozoo.agents.kit import kit_of, suites
 from astrozoo.agents.scripted import held_out, scripted_agent, styles
 from astrozoo.arena.report import Tally, largest_gain
+from astrozoo.benchmarks import leaderboard
 from astrozoo.envs import AstrozooError
 from astrozoo.envs.engine import EnvConfig, GamePool, Runner
 from astrozoo.envs.starfarers.board import FACE_LAIR
@@ -171,9 +171,8 @@ def test_bad_arguments_are_refused():
 
 
 def test_the_leaderboard_shows_the_stored_results():
-    script = runpy.run_path(str(ROOT / "benchmarks" / "leaderboard.py"))
-    for page in script["PAGES"]:
-        assert script["refreshed"](page) == page.read_text("utf-8")
+    for page in leaderboard.PAGES:
+        assert leaderboard.refreshed(page) == page.read_text("utf-8")
 
 
 @pytest.mark.slow

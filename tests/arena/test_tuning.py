@@ -68,6 +68,13 @@ def test_a_bad_file_of_weights_is_refused_with_the_cause(changes, reason, tmp_pa
         agents.make(f"scripted:{file}", DICE)
 
 
+def test_a_file_of_weights_in_another_encoding_is_refused(tmp_path):
+    file = tmp_path / "bot.json"
+    file.write_text(json.dumps({"format": 1, "game": DICE, "weights": {}}), "utf-16")
+    with pytest.raises(AstrozooError, match="not UTF-8"):
+        agents.make(f"scripted:{file}", DICE)
+
+
 def test_lookahead_asks_the_target_and_ends_its_imagined_games():
     class Target:
         def __init__(self):

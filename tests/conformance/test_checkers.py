@@ -10,18 +10,18 @@ from support import cases, env_id, every_game, label, quick
 
 
 @pytest.mark.parametrize(
-    ("game", "table"),
+    ("game", "chosen"),
     [
-        pytest.param(case.game, table, id=label(case.game, table))
+        pytest.param(case.game, chosen, id=label(case.game, chosen))
         for case in cases()
-        for table in case.tables
+        for chosen in case.option_sets
     ],
 )
-def test_stable_baselines(game, table):
+def test_stable_baselines(game, chosen):
     from stable_baselines3.common.env_checker import check_env
 
     with quietly():
-        check_env(gymnasium.make(env_id(game), opponents="random", **quick(game, **table)))
+        check_env(gymnasium.make(env_id(game), opponents="random", **quick(game, **chosen)))
 
 
 @pytest.mark.parametrize("game", [g for g in envs.games() if not envs.spec(g).simultaneous])

@@ -7,13 +7,13 @@ from support import cases, label
 
 
 @pytest.mark.parametrize(
-    ("check", "case", "table"),
+    ("check", "case", "chosen"),
     [
-        pytest.param(check, case, table, id=f"{check.name}-{label(case.game, table)}")
+        pytest.param(check, case, chosen, id=f"{check.name}-{label(case.game, chosen)}")
         for case in cases()
         for check in CHECKS
-        for table in check.tables(case)
+        for chosen in check.option_sets(case)
     ],
 )
-def test_check(check, case, table):
-    check.run(case, table)
+def test_check(check, case, chosen):
+    check.run(case, chosen)

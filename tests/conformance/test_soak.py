@@ -33,11 +33,12 @@ def soak(game, options, seed, decisions):
 @pytest.mark.slow
 @every_game
 def test_soak(game):
-    """Every table is played twice, and the second pass may not need more memory than the first."""
-    tables, peaks = [{}, *(quick(game, **options) for options in case_of(game).tables)], []
+    """Each option set is played twice, and the second pass needs no more memory than the first."""
+    option_sets = [{}, *(quick(game, **options) for options in case_of(game).option_sets)]
+    peaks = []
     for lap in range(2):
-        for number, options in enumerate(tables):
-            soak(game, options, (2 * number + lap) * ROWS, -(-50_000_000 // len(tables)))
+        for number, options in enumerate(option_sets):
+            soak(game, options, (2 * number + lap) * ROWS, -(-50_000_000 // len(option_sets)))
         peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
     print(f"{game}: peak memory {peaks[0]} and then {peaks[1]} kB")
     assert peaks[1] < ALLOWED_GROWTH * peaks[0]
@@ -46,5 +47,5 @@ def test_soak(game):
 @pytest.mark.slow
 @every_game
 def test_invariants_at_length(game):
-    for seed, options in enumerate(case_of(game).tables):
+    for seed, options in enumerate(case_of(game).option_sets):
         play_checked(game, options, games=2000, seed=10_000 * seed)

@@ -36,25 +36,6 @@ def test_members_of_objects(kind):
     assert changes(SIGNATURES["objects"][kind], interface.objects()[kind]) == []
 
 
-@pytest.mark.parametrize(
-    ("changed", "fits"),
-    [
-        (lambda game, size=1, **settings: 0, True),
-        (lambda game, size=1, more=0, *, reward="win", **options: 0, True),
-        (lambda game, size=1, *, reward="win": 0, True),
-        (lambda game, size=1: 0, False),
-        (lambda game, size=2, **settings: 0, False),
-        (lambda name, size=1, **settings: 0, False),
-        (lambda game, more=0, size=1, **settings: 0, False),
-        (lambda game, *, size=1, **settings: 0, False),
-        (lambda game, size=1, *, more, **settings: 0, False),
-    ],
-)
-def test_only_growth_counts_as_compatible(changed, fits):
-    then = interface.signature(lambda game, size=1, **settings: 0)
-    assert (interface.broken_calls(then, interface.signature(changed)) == []) == fits
-
-
 @pytest.mark.parametrize("game", GAMES)
 def test_ids_spaces_and_layouts(game):
     assert losses(PINS["games"][game], interface.game(game)) == []

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from astrozoo.agents.neural.architecture import Group, NetworkConfig
-from astrozoo.envs.drawing.markdown import fill_in, markdown_table
+from astrozoo.benchmarks.pages import fill_in, markdown_table
 from astrozoo.training.expert.config import ExpertConfig, ExpertStage
 from astrozoo.training.ppo.config import Config, Stage
 

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from torch import nn
 
 from ...agents.expert.network import NARROW, WIDE, ValueLayout
-from ...agents.neural.network import Floats
 from ...envs.core import scratch
 from ...envs.core.compiler import Kernel, array_of
+from ...envs.utils.validation import Floats
 
 
 def _embed(

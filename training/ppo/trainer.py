@@ -14,12 +14,13 @@ from ... import envs
 from ...agents import Agent
 from ...agents.neural.agent import Logits, NeuralAgent
 from ...agents.neural.live import policy_logits
-from ...agents.neural.network import Floats, Network
+from ...agents.neural.network import Network
 from ...agents.neural.weights import Arrays, Label, Weights, layout_digest
 from ...envs.core.rng import derive_seed
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.files import write_whole
 from ...envs.utils.text import plain
+from ...envs.utils.validation import Floats
 from ..policy import GamePolicy
 from ..run.checkpoint import Checkpoint, arrays_of, load_arrays
 from ..run.config import Segment

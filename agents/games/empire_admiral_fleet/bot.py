@@ -55,7 +55,7 @@ def _fill_role(view: View, mask: Mask, weights: Weights) -> int:
 
 @rule
 def _has_enough(view: View, weights: Weights, can_improve: bool) -> bool:
-    """Lead the round, by a margin that suits the rolls and the rivals still to come."""
+    """Whether the turn leads the round by enough for the rolls and the rivals still to come."""
     doubling = 2 if view.empire[Empire.MORRIGI] and view.powers[Empire.MORRIGI] else 1
     wanted = weights.enough + weights.per_roll * (view.rolls_left - 1)
     if view.mode[Mode.SOLITAIRE]:

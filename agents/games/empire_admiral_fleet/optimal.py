@@ -65,7 +65,7 @@ def solve(options: dice.Options) -> Solution:
 
 
 def _valid_positions() -> Ints:
-    """Those whose roles are filled in order and once each, with the fullest first."""
+    """The positions whose roles are filled in order and once each, with the fullest first."""
     digits = np.indices((_BASE,) * DICE, np.int8).reshape(DICE, -1)
     filled = np.stack([(digits == SYMBOL + role).sum(axis=0) for role in range(ROLES)])
     valid = np.flatnonzero((filled[0] <= 1) & (np.diff(filled, axis=0) <= 0).all(axis=0))

@@ -54,7 +54,7 @@ from .bot.layout import EASE, rotation_merit, square_merit
 from .bot.needs import price_needs, usefulness
 from .bot.weights import NEEDS, Weights
 
-_EDGES, _KIND = np.asarray(EDGES), np.asarray(KIND)
+_EDGES = np.asarray(EDGES)
 # A free square's pattern is its four edges in any order, with the two plain connectors alike.
 _LOOKS = np.sort(np.array([0, 1, 2, 3, 3, 4])[_EDGES], axis=1)
 _PATTERN = table(np.unique(_LOOKS, axis=0, return_inverse=True)[1].reshape(-1), np.int8)
@@ -173,7 +173,7 @@ def observe(state: State, seat: int, out: Features) -> None:
 
 @rule
 def _ship(ship: Ship, board: int, out: Features) -> tuple[int, int]:
-    """Returns the squares of the cabins, and of the life supports that have no cabin."""
+    """Write a ship's features. Return the squares of its cabins, and of supports that lack one."""
     squares, joints, cabins = ship.filled, 0, 0
     supports, guards = scratch(ALIENS), scratch(DIRECTIONS)
     while squares:
@@ -340,7 +340,7 @@ def _rivals(state: State, seat: int, out: Features) -> None:
 
 @rule
 def clock(state: State) -> int:
-    """It ticks as the builders' clocks run, at the launch, and after each card."""
+    """The time, which ticks as the builders' clocks run, at the launch, and after each card."""
     if is_building(state):
         time = state.players[state.current].clock // _TICKS_A_SAMPLE
     elif state.encounter.script == LAUNCH:
@@ -357,7 +357,7 @@ def period(state: State) -> int:
 
 @rule
 def follow_up(state: State, seat: int, mask: Mask) -> None:
-    """A tile in hand is dealt with at once, as if no rival acted, and only neat fits are tried."""
+    """Hand the turn back to a seat that holds a tile, and mark its return and its neat fits."""
     player = state.players[seat]
     if not is_building(state) or player.hand == NONE:
         return
@@ -402,7 +402,7 @@ def prior(state: State, seat: int, view: View, weights: Weights, mask: Mask, out
 
 @rule
 def effort(state: State) -> float:
-    """In building, it counts the tiles to draw and to take. Only a wreck thinks of giving up."""
+    """A decision's share of the budget. Giving up the flight is weighed only by a wreck."""
     if is_building(state):
         return 0.125 if state.phase == Phase.REACH else 1.0
     player = state.players[state.current]
@@ -412,7 +412,7 @@ def effort(state: State) -> float:
 
 @rule
 def macros(state: State, seat: int, mask: Mask, budget: int, found: Macros) -> None:
-    """Of the face-up tiles, those that fit most neatly, with a mix of kinds.
+    """Add the moves to try. Of the face-up tiles, those are a mix of the neatest fits.
 
     Peeking is left to the bot, and finishing is tried only once the ship is nearly full.
     """

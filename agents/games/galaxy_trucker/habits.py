@@ -33,7 +33,7 @@ def choose(view: View, mask: Mask, habits: Habits, luck: Stream) -> int:
 
 @rule
 def _is_time_to_stop(view: View, habits: Habits) -> bool:
-    """The first to finish sets the deadline, which is at its earliest two runs ahead (GT-19)."""
+    """Whether a sprinter finishes now, to set the deadline as early as it can be (GT-19)."""
     latest = (view.round_number + 2 - habits.sprint) * view.timer_ticks
     return habits.sprint > 0 and not view.deadline_set and view.clock >= latest
 

@@ -105,13 +105,13 @@ def clock(state: State) -> int:
 
 @rule
 def effort(state: State) -> float:
-    """A swap costs nothing, so the bot always makes it."""
+    """A decision's share of the budget: none for a swap, which is free and so always made."""
     return 0.0 if may_swap(state, state.current) else 1.0
 
 
 @rule
 def macros(state: State, seat: int, mask: Mask, budget: int, found: Macros) -> None:
-    """Each action, after which the bot may buy more, and each purchase with an order to stay."""
+    """Add each action, and each purchase together with an order to stay."""
     every_action(state, seat, mask, budget, found)
     for action in range(Actions.BUY, Actions.WAIT):
         if mask[action] and mask[Actions.STAY] and not state.players[seat].zone:

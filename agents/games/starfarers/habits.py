@@ -53,7 +53,7 @@ def _without_offers(view: View, mask: Mask, habits: Habits, luck: Stream) -> int
 
 @rule
 def _offer(view: View, mask: Mask, habits: Habits) -> int:
-    """The cheapest cards for the best that a rival is known to hold, to each rival in turn."""
+    """Offer the cheapest cards for the best that a rival is known to hold, to each in turn."""
     plan = _plan(view, habits)
     gives, gets = scratch(RESOURCES), scratch(RESOURCES)
     for _ in range(_cards(view, 1 + habits.offer_extra)):
@@ -71,7 +71,7 @@ def _offer(view: View, mask: Mask, habits: Habits) -> int:
 
 @rule
 def _counter(view: View, mask: Mask, habits: Habits) -> int:
-    """A card that the offerer wants, or else the cheapest, for more than one of the offerer's."""
+    """Counter with one card, a wanted one or else the cheapest, for several of the offerer's."""
     offerer = view.seats[0]
     for offset in range(1, view.players):
         if view.seats[offset].active:

@@ -92,7 +92,7 @@ def square_merit(
 def rotation_merit(
     view: View, weights: Weights, prices: Array[float], tile: int, square: int, rotation: int
 ) -> float:
-    """The rest: what the tile's sides face, and which way it works."""
+    """The part of a placement's merit that comes from what its sides face, and which way."""
     shown, merit = view.ship[CELL[square]], 0.0
     exposure = weights.exposure[view.round_number - 1]
     for direction in range(DIRECTIONS):

@@ -40,7 +40,7 @@ def fly(view: View, mask: Mask, weights: Weights) -> int:
 
 @rule
 def _is_hopeless(view: View, weights: Weights) -> bool:
-    """With Open Space ahead and no engines, the arrival is lost: stay only for the pickings."""
+    """Whether a ship with no engines, and Open Space ahead, has more to lose than to pick up."""
     if view.seats[0].most_engines or expected(view, Adventure.OPEN_SPACE) < 1:
         return False
     rewards = expected(view, Adventure.ABANDONED_SHIP)
@@ -69,7 +69,7 @@ def _cost_of_days(view: View, weights: Weights, days: int) -> float:
 
 @rule
 def _worth_of_goods(view: View, weights: Weights, gain: int) -> float:
-    """Later goods may push these out of the holds."""
+    """What new goods are worth, given that later ones may push them out of the holds."""
     return gain / (
         1 + abs(weights.crowding) * expected(view, Adventure.PLANETS) / max(view.seats[0].room, 1)
     )
@@ -169,7 +169,7 @@ def _best_piece(view: View) -> int:
 
 @rule
 def _worth_a_charge(view: View, weights: Weights) -> bool:
-    """Nearly always; but a scarce charge is kept if the loss is small and insured (GT-62)."""
+    """Whether to spend a charge. A scarce one is kept if the loss is small and insured (GT-62)."""
     own, left = view.seats[0], view.pieces[_best_piece(view)]
     if own.charges > _reserve(view, weights) or not left.humans or not left.engines:
         return True

@@ -121,7 +121,7 @@ def _stay_value(view: View, weights: Weights) -> float:
 
 @rule
 def _home_value(view: View, weights: Weights) -> float:
-    """The hold's worth counts only when this may be the last chance to sell it."""
+    """The value of going home. The hold counts only if this may be the last chance to sell it."""
     own = view.seats[0]
     last_chance, value = view.sale >= view.to_go or not view.turns_left, 0.0
     for offset in range(1, view.players):
@@ -142,7 +142,7 @@ def _sale_would_end_game(view: View, rival: SeatView) -> bool:
 
 @rule
 def _raid_value(view: View, weights: Weights, zone: int) -> float:
-    """Each rival that may be there, in turn; failing all, just the wear."""
+    """The expected spoils of a raid in a zone, less the wear if no rival is met there."""
     value, unmet = weights.raiding, 1.0
     for offset in range(1, view.players):
         rival = view.seats[offset]

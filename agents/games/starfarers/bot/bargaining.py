@@ -53,7 +53,7 @@ def _sought(view: View, weights: Weights, plan: Plan) -> int:
 
 @rule
 def next_offer(view: View, mask: Mask, weights: Weights, plan: Plan) -> int:
-    """A spare card for a missing one; after a refusal, two. Returns the next card to give."""
+    """The next card to give in an offer: one spare for a missing card, or two after a refusal."""
     sought, draft = _sought(view, weights, plan), view.seats[0].gives
     if sought == NONE or total(draft) > view.refused[sought]:
         return NONE

@@ -49,7 +49,7 @@ def _bar(view: View, weights: Weights, goal_merit: float) -> float:
 
 @rule
 def _side_purchase(view: View, mask: Mask, weights: Weights, goal: int, merits: Any) -> int:
-    """Something that leaves the goal's cards alone, or that thins an oversized hand."""
+    """The best purchase that leaves the goal's cards alone or thins an oversized hand, or NONE."""
     best, best_merit = NONE, 0.0
     for item in range(PURCHASES):
         is_spare = is_paid = True
@@ -68,7 +68,7 @@ def _side_purchase(view: View, mask: Mask, weights: Weights, goal: int, merits: 
 
 @rule
 def _bank_trade(view: View, mask: Mask, weights: Weights, plan: Plan) -> int:
-    """Only to complete the goal, at a rate of one for one, or to thin an oversized hand."""
+    """The best bank trade that completes the goal, is one for one, or thins an oversized hand."""
     goal, _, lacking = plan
     within_reach = 0
     for resource in range(RESOURCES):
@@ -90,7 +90,7 @@ def _bank_trade(view: View, mask: Mask, weights: Weights, plan: Plan) -> int:
 
 @rule
 def choose_victim(view: View, mask: Mask, weights: Weights, plan: Plan, first: int) -> int:
-    """The leader, unless another is known to hold better cards."""
+    """Pick the leader as the victim, unless another is known to hold better cards."""
     best, best_merit = NONE, -1e9
     for offset in range(1, SEATS):
         if mask[first + offset - 1]:
@@ -131,7 +131,7 @@ def choose_port(view: View, mask: Mask, weights: Weights) -> int:
 
 @rule
 def choose_start(view: View, mask: Mask, weights: Weights) -> int:
-    """The richest site. It takes the spaceport if it faces outer space, or if it must."""
+    """Pick the richest home site. It takes the spaceport if it faces outer space, or must."""
     best, best_worth = 0, -1e9
     for site in range(HOME_SITES):
         if view.sites[site].open and yield_worth(view, weights, site) > best_worth:

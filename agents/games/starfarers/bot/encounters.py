@@ -17,7 +17,7 @@ from .weights import Weights
 
 
 class Effect(IntEnum):
-    """The first seven are in the order of `Weights.reward`."""
+    """What an encounter can do to a seat. The first seven are in the order of `Weights.reward`."""
 
     CARD = 0
     UPGRADE = 1

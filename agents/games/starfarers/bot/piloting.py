@@ -29,7 +29,7 @@ _CONTACT = table(
 
 @rule
 def next_ship(view: View, mask: Mask) -> int:
-    """Trade ships first, since a Scientists' card would help the others."""
+    """Pick the ship to fly next: trade ships first, since a Scientists' card helps the others."""
     best = NONE
     for transport in range(TRANSPORTS):
         is_trader = view.fleet[transport].kind[Item.TRADE_SHIP]

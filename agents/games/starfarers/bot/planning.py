@@ -20,7 +20,7 @@ from .....envs.starfarers.components import (
 )
 from .prospects import (
     FROM_PORT,
-    LEAST_SPEED,
+    MIN_SPEED,
     best_goal,
     by_stage,
     horizon,
@@ -86,7 +86,7 @@ def appraise(view: View, weights: Weights, merits: Any) -> None:
 @rule
 def _fleet_needs(view: View, weights: Weights) -> tuple[float, float]:
     """What a drive and a cargo ring would add for the ships that are under way."""
-    drive, ring, sure_speed = 0.0, 0.0, LEAST_SPEED + view.drives
+    drive, ring, sure_speed = 0.0, 0.0, MIN_SPEED + view.drives
     for transport in range(TRANSPORTS):
         ship = view.fleet[transport]
         kind, point = ship.kind[Item.TRADE_SHIP], point_of(ship.place)

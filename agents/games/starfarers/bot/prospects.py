@@ -40,7 +40,7 @@ _C_CHITS, _C_NUMBERS = len(_C_FACES), sum(FACE_LAIR[f] + FACE_ICE[f] == 0 for f 
 _LAIRS_BEATEN = table([sum(0 < FACE_LAIR[f] <= n for f in _C_FACES) for n in range(12)])
 _ICE_BEATEN = table([sum(0 < FACE_ICE[f] <= n for f in _C_FACES) for n in range(6)])
 _POINTS_TO_GO = 11
-LEAST_SPEED, _USUAL_BASE_SPEED = 3, 3.5
+MIN_SPEED, _USUAL_BASE_SPEED = 3, 3.5
 # Stands for a point where the view's own distances, from the nearest spaceport, are to be used.
 FROM_PORT = -1
 ANYWHERE = -2
@@ -82,7 +82,7 @@ def yield_worth(view: View, weights: Weights, site: int) -> float:
 
 @rule
 def chance_to_clear(view: View) -> float:
-    """That an unseen C chit is a hazard which the viewer would clear."""
+    """The chance that an unseen C chit is a hazard which the viewer would clear."""
     rings = view.seats[0].upgrades[Upgrade.CARGO_RING]
     return (_LAIRS_BEATEN[view.cannons] + _ICE_BEATEN[rings]) / _C_CHITS
 
@@ -102,7 +102,7 @@ def _site_worth(view: View, weights: Weights, site: int, ahead: float) -> float:
 
 @rule
 def card_worth(view: View, weights: Weights, card: int) -> float:
-    """With the whole game ahead."""
+    """What a friendship card is worth with the whole game ahead."""
     income = view.seats[0].income
     if card < Card.RATE:
         return weights.harvest * (income[card] + 1) * weights.crop[card]
@@ -141,7 +141,7 @@ def _base_worth(view: View, weights: Weights, base: int, ahead: float) -> float:
 
 @rule
 def landmark_of(view: View, goal: int) -> int:
-    """Goals are numbered as in the actions: the sites, then the bases."""
+    """The landmark of a goal. Goals are numbered as in the actions: the sites, then the bases."""
     if goal < SITES:
         return goal
     base = goal - SITES
@@ -197,4 +197,4 @@ def best_goal(view: View, weights: Weights, kind: int, point: int, steps: int) -
 @rule
 def launch_worth(view: View, weights: Weights, kind: int, point: int) -> float:
     """The prospects of a new ship."""
-    return best_goal(view, weights, kind, point, LEAST_SPEED + view.drives)[1]
+    return best_goal(view, weights, kind, point, MIN_SPEED + view.drives)[1]
