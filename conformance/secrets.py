@@ -171,3 +171,17 @@ def _changed_unseen(case: Case, state: States, seat: int, rng: np.random.Generat
                     continue
             number[0] = before
     return twin
+
+
+@check(applies_to=lambda case: case.rules.progress is not None)
+def progress_keeps_secrets(case: Case, options: Options) -> None:
+    """A seat's progress depends on nothing that the seat cannot know."""
+    rules, rng = case.rules, np.random.default_rng(0)
+    progress = rules.progress or rules.score
+    for seat in range(int(case.samples["seats"][0])):
+        twins = case.scrambled(case.samples, seat, rng, options)
+        for row in range(len(twins)):
+            one, other = (rules.State.over(each, row) for each in (case.samples, twins))
+            assert progress(one, seat) == progress(other, seat), (
+                f"scrambling the secrets changes the progress of seat {seat}"
+            )

@@ -26,7 +26,7 @@ PAGES = {
         "envs.adapters.spec Part EventSpec",
         "envs.adapters.base NamedView",
         "agents.single_seat make_env make_vector_env",
-        "envs.adapters.gym SingleSeatEnv VectorGame",
+        "agents.single_seat.gym SingleSeatEnv VectorGame",
     ),
     "agents": (
         "Agents API",

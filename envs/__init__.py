@@ -9,6 +9,7 @@ from .adapters.parallel import ParallelGame
 from .adapters.registries import enter
 from .adapters.spec import GameSpec
 from .core.game import resolve_game
+from .core.task import Task, read_tasks
 from .engine import (
     GAMES,
     INSTALLED,
@@ -46,6 +47,7 @@ __all__ = [
     "ParallelGame",
     "ResetNeededError",
     "Step",
+    "Task",
     "games",
     "make",
     "make_batch",
@@ -72,7 +74,9 @@ def spec(game: str, *, narrow: bool = False, **options: Any) -> GameSpec:
         **options: The game's options, which `options` and `rulebook` then follow, and
             `observation`.
     """
-    return GameSpec.of(EnvConfig.parse(game, **options).narrowed(narrow))
+    found = GameSpec.of(EnvConfig.parse(game, **options).narrowed(narrow))
+    enter(found.name, found.version, found.simultaneous, found.tasks)  # an outside game's tasks
+    return found
 
 
 def warm(game: str | None = None) -> None:
@@ -225,8 +229,9 @@ def register(game: object) -> None:
         raise AstrozooError(f"{resolved.NAME} is a built-in game. Give yours another NAME.")
     caller = sys._getframe(1).f_globals
     add_game(resolved, caller["__name__"] if caller is getattr(game, "__dict__", None) else None)
-    enter(resolved.NAME, resolved.VERSION, resolved.SIMULTANEOUS)
+    enter(resolved.NAME, resolved.VERSION, resolved.SIMULTANEOUS, resolved.TASKS)
 
 
 for _name, _listing in INSTALLED.items():
-    enter(_name, _listing.version, _listing.simultaneous)
+    _tasks = read_tasks(_listing.module) if _name in GAMES else {}
+    enter(_name, _listing.version, _listing.simultaneous, _tasks)

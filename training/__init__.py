@@ -4,6 +4,7 @@ from ..envs.utils.errors import require_extra
 
 require_extra("train", "Training", "torch", "stable_baselines3", "sb3_contrib", "tensorboard")
 
+from .assist import AssistSchedule  # noqa: E402
 from .best_response import Response, exploit  # noqa: E402
 from .expert.config import ExpertConfig  # noqa: E402
 from .launch import train  # noqa: E402
@@ -13,6 +14,7 @@ from .ppo.loading import load  # noqa: E402
 from .vec_env import GameVecEnv, make_vec_env  # noqa: E402
 
 __all__ = [
+    "AssistSchedule",
     "Config",
     "ExpertConfig",
     "GamePolicy",

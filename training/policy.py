@@ -6,21 +6,26 @@ from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from sb3_contrib.common.maskable.distributions import MaskableDistribution
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.torch_layers import FlattenExtractor
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
-from .. import envs
+from .. import agents, envs
+from ..agents.kit import default_bot
 from ..agents.neural import require_spaces
 from ..agents.neural.architecture import NetworkConfig, NetworkLayout
 from ..agents.neural.weights import Arrays
+from ..envs.core.rng import derive_seed
 from ..envs.utils.errors import AstrozooError
 from .network import TorchNetwork
 from .run.config import read_recipe
 
 _ILLEGAL = -1e8
+_MIN_STD = 0.3
+_SAMPLED_MOVES, _SAMPLE_EVERY = 1300, 13
 # The inherited arguments that describe Stable-Baselines3's network, each with the values that say
 # nothing: its default, and the form in which `save` stores that.
 NETWORK_ARGUMENTS: dict[str, tuple[Any, ...]] = {
@@ -35,6 +40,8 @@ NETWORK_ARGUMENTS: dict[str, tuple[Any, ...]] = {
 
 class GamePolicy(MaskableActorCriticPolicy):
     """A policy built on a game's named fields: `MaskablePPO(GamePolicy, env, policy_kwargs=...)`.
+
+    When a new one first acts, it standardises its inputs over positions of scripted games.
 
     Args:
         game: The game's name.
@@ -65,6 +72,8 @@ class GamePolicy(MaskableActorCriticPolicy):
         self.arrays = nn.ParameterDict(
             {name: _initial(name, shape) for name, shape in self.layout.shapes().items()}
         )
+        self._is_blank = True
+        self.register_load_state_dict_post_hook(_note_loaded)  # type: ignore[no-untyped-call]
         self.network = TorchNetwork(self.layout, self.arrays)  # type: ignore[arg-type]
         learnt = [each for each in self.arrays.values() if each.requires_grad]
         settings = {"lr": lr_schedule(1), **self.optimizer_kwargs}
@@ -80,6 +89,7 @@ class GamePolicy(MaskableActorCriticPolicy):
 
     def adopt(self, arrays: Arrays) -> None:
         """Load some or all of the network's `arrays`, as `export` gives them."""
+        self._is_blank = False
         with torch.no_grad():
             for name, values in arrays.items():
                 self.arrays[name].copy_(torch.tensor(values))
@@ -106,6 +116,8 @@ class GamePolicy(MaskableActorCriticPolicy):
             obs, action_masks: [N, F] and [N, A].
             deterministic: Whether to take the likeliest action, and not to sample.
         """
+        if self._is_blank:
+            self.adopt(input_scaling(self.layout, _sample_observations(self.game)))
         log_probs, values = self.assess(obs, action_masks)
         actions = log_probs.argmax(dim=1, keepdim=True) if deterministic else _sample(log_probs)
         return actions[:, 0], values, log_probs.gather(1, actions)[:, 0]
@@ -131,6 +143,34 @@ class GamePolicy(MaskableActorCriticPolicy):
         """The critic's values of `obs`, [N, 1]."""
         values: Tensor = self.network.value(self.network.encode(obs)[1])
         return values
+
+
+def _note_loaded(policy: GamePolicy, _: Any) -> None:
+    policy._is_blank = False
+
+
+def input_scaling(layout: NetworkLayout, sample: NDArray[np.float32]) -> Arrays:
+    """The arrays that standardise each input over some observations, alike for a group's items."""
+    mean, std = sample.mean(axis=0, dtype=np.float64), sample.std(axis=0, dtype=np.float64)
+    for items in layout.groups:
+        pooled = sample[:, items.columns].reshape(-1, items.columns.shape[1])
+        mean[items.columns] = pooled.mean(axis=0, dtype=np.float64)
+        std[items.columns] = pooled.std(axis=0, dtype=np.float64)
+    least = _MIN_STD / np.sqrt(layout.spans)
+    # An input that never varied, such as an option, must not loom large when it does.
+    gain = np.where(std > 1e-6, 1 / np.maximum(std, least), 1.0)
+    return {"input_mean": mean.astype(np.float32), "input_gain": gain.astype(np.float32)}
+
+
+def _sample_observations(game: str) -> NDArray[np.float32]:
+    """Observations from all stages of the default bot's games."""
+    batch, bot = envs.make_batch(game, 64, keep_log=False), agents.make(default_bot(game), game)
+    step, sample = batch.reset(seed=derive_seed(0, "input scaling")), []
+    for count in range(_SAMPLED_MOVES):
+        step = batch.step(bot.act(batch.decisions()))
+        if count % _SAMPLE_EVERY == 0:
+            sample.append(step.observation)
+    return np.concatenate(sample)
 
 
 def _refuse_network_arguments(arguments: tuple[Any, ...], settings: Mapping[str, Any]) -> None:

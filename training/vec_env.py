@@ -12,12 +12,12 @@ from numpy.typing import ArrayLike, NDArray
 from stable_baselines3.common.vec_env import VecEnv, VecNormalize
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
-from ..agents.single_seat import make_single_seat_games, training_opponents
+from ..agents.single_seat import make_single_seat_games
+from ..agents.single_seat.games import SingleSeatGames, training_opponents
 from ..envs.adapters.base import RENDER_MODES, render_position
-from ..envs.adapters.single_seat import SingleSeatGames
 from ..envs.core.records import States
 from ..envs.core.rng import derive_seed
-from ..envs.engine import LEARNER, EnvConfig
+from ..envs.engine import LEARNER
 from ..envs.utils.errors import AstrozooError, IllegalActionError
 from ..envs.utils.pickling import Picklable, Saved
 from ..envs.utils.text import find, plain
@@ -124,6 +124,16 @@ class GameVecEnv(Picklable, VecEnv):
             own = chosen[(chosen >= envs.start) & (chosen < envs.stop)] - envs.start
             games.set_opponents(agents, shares, None if indices is None else own)
 
+    @property
+    def assist(self) -> float:
+        """The share of the learner's decisions that the autopilot makes."""
+        return self.tables[0][0].assist
+
+    def set_assist(self, assist: float) -> None:
+        """Change `assist` for all envs, from each game's next decision on."""
+        for games, _ in self.tables:
+            games.set_assist(assist)
+
     def action_masks(self) -> NDArray[np.int8]:
         """The legal actions, as int8[num_envs, A]."""
         for games, _ in self.tables:
@@ -161,6 +171,9 @@ class GameVecEnv(Picklable, VecEnv):
             rewards[envs] = self._play(games, self._actions[envs])
             after += [self._views(games)] if self.shaping else []
             self._lengths[envs] += 1
+            if games.pool.config.substitutes:
+                illegal = games.illegal[self._learners(games, games.pool.all)].tolist()
+                infos[envs] = [{"substituted": each} for each in illegal]
             if (over := games.pool.over()).size:
                 self._restart(games, over, envs.start, dones, infos)
         self._lengths[dones] = 0
@@ -207,7 +220,7 @@ class GameVecEnv(Picklable, VecEnv):
             strict=True,
         )
         for env, seat, observation, truncated, total, length, names, scores, won in endings:
-            infos[env] = {
+            infos[env] |= {
                 "terminal_observation": observation,
                 "TimeLimit.truncated": truncated,
                 "episode": {"r": total, "l": length},
@@ -270,6 +283,9 @@ class GameVecEnv(Picklable, VecEnv):
         self._require_all(self._env_indices(indices), "set_attr")
         if attr_name == "opponents":
             raise AstrozooError('To change the opponents, call env_method("set_opponents", ...).')
+        if attr_name == "assist":
+            self.set_assist(value)
+            return
         fixed = inspect.signature(make_vec_env).parameters.keys() - {"shaping", "render_mode"}
         if plain(attr_name) in {*fixed, *self.tables[0][0].pool.config.settings()}:
             raise AstrozooError(
@@ -359,6 +375,8 @@ def make_vec_env(
     opponents: Any = None,
     seed: int | None = 0,
     *,
+    task: str | None = None,
+    assist: float = 0.0,
     shaping: Shaping | None = None,
     render_mode: str | None = None,
     seat: int | str | None = None,
@@ -367,7 +385,7 @@ def make_vec_env(
     skip_forced: bool = False,
     narrow: bool = False,
     observation: str = "default",
-    reward: str = "win",
+    reward: str | None = None,
     on_illegal: str = "raise",
     max_steps: int | None = None,
     checked: bool = False,
@@ -381,6 +399,9 @@ def make_vec_env(
         opponents: An agent, or a list that sits leftwards from the learner, by default the
             scripted bot. "self" gives every seat an env, so that all train the one policy.
         seed: Seeds the deals, unless the model has a `seed` of its own.
+        task: One of `envs.spec(game).tasks`.
+        assist: The share of the learner's decisions, picked at random, that the autopilot makes.
+            `AssistSchedule` lowers it during a run.
         shaping: A function `(views_before, views_after) -> float[num_envs]`, whose result is added
             to each step's rewards. It gets each learner's view by field name. Where a game ends,
             `views_after` shows its last position.
@@ -391,22 +412,27 @@ def make_vec_env(
         skip_forced: Whether to play for the learner where only one action is legal.
         narrow: As for `envs.make_batch`. The policy should then apply `spec.observation_scale`.
             A `VecNormalize` of these observations is refused.
-        observation, reward, on_illegal, max_steps, checked, **options: As for `envs.make`.
+        reward: As for `envs.make`. The default is "progress" in a task, and otherwise "win".
+        observation, on_illegal, max_steps, checked, **options: As for `envs.make`.
     """
     settings: dict[str, Any] = options | {
+        "task": task,
+        "seat": seat,
+        "phases": phases,
+        "autopilot": autopilot,
+        "assist": assist,
+        "skip_forced": skip_forced,
+        "narrow": narrow,
         "observation": observation,
         "reward": reward,
         "on_illegal": on_illegal,
         "max_steps": max_steps,
         "checked": checked,
     }
-    config = EnvConfig.parse(game, **settings)
-    settings |= {"seat": seat, "phases": phases, "autopilot": autopilot, "skip_forced": skip_forced}
-    settings["narrow"] = narrow
     if not _is_self(opponents):
         games = make_single_seat_games(game, num_envs, opponents=opponents, **settings)
         return GameVecEnv([games], seed, shaping, render_mode)
-    players = config.options.players
+    players = make_single_seat_games(game, 1, **settings).pool.players
     count, spare = divmod(whole_number(num_envs, "num_envs", 1), players)
     if spare:
         raise AstrozooError(

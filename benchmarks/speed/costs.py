@@ -14,7 +14,7 @@ from unittest import mock
 import numpy as np
 
 from astrozoo import arena, envs
-from astrozoo.envs.adapters.single_seat import SingleSeatGames
+from astrozoo.agents.single_seat.games import SingleSeatGames
 
 _START = "from astrozoo import envs; env = envs.make({!r}); env.reset(); env.last()"
 _NUM_ENVS, _ROLLOUT = 256, 32

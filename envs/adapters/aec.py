@@ -1,6 +1,8 @@
 """PettingZoo's AEC interface. It checks its own input, so it needs none of the usual wrappers."""
 
 import copy
+import itertools
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 from pettingzoo import AECEnv
 
-from ..core.game import Outcome
+from ..core.game import MAX_ACTIONS, Outcome
 from ..core.records import States
 from ..core.rng import seed_streams
 from ..engine import ILLEGAL, OVER, PAID, SEAT, TRY, Trajectory, pack_replay, record_game
@@ -20,7 +22,7 @@ from ..utils.validation import one_action, seed_bits
 from .base import MultiAgentEnv, Observation
 
 _PLAYING, _ENDED, _CUT_OFF = map(int, Outcome)
-_INT64, _MAX_ACTIONS = np.int64, 4096
+_INT64 = np.int64
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class _Turns:
 
     def __iter__(self) -> Iterator[str]:
         env = self.env
-        for _ in range(int(self.most)):
+        for _ in itertools.repeat(None, int(min(self.most, sys.maxsize))):
             if not env.agents:
                 return
             if env._pool.unsettled:
@@ -46,14 +48,14 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
     An `agent` is a seat's name, such as "player_0", or its number.
     """
 
-    _restored = (*MultiAgentEnv._restored, "_record", "_selected", "_over", "_paid")
-    _reselected = False  # whether `agent_selection` was ever assigned
+    _restored = (*MultiAgentEnv._restored, "_record", "_selected", "_over", "_paid", "_reselected")
 
     def __init__(self, game: str, record: str | Path | None = None, **settings: Any) -> None:
         super().__init__(game, **settings)
         self._record = None if record is None else make_folder(record, "record")
         self._selected = self._names[0]
         self._over = self._paid = False
+        self._reselected = False  # whether `agent_selection` was ever assigned
         self.agents: list[str] = []
 
     def __getstate__(self) -> dict[str, Any]:
@@ -67,6 +69,7 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
         AECGame.__init__(self, **saved["pool"]["settings"])
         super()._restore(saved)
         self._selected, self._over = saved["agent_selection"], bool(self._pool.over().size)
+        self._reselected = True
         self._paid = True  # so that the next step replaces any rewards on show
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
@@ -85,7 +88,7 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
         self.agents = list(self._names)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = self.rewards.copy()
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self.infos: dict[str, dict[str, Any]] = {agent: self._info() for agent in self.agents}
         self._publish_outcome()
 
     def _publish_outcome(self) -> None:
@@ -124,9 +127,8 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
         seat = self._seats.get(agent) if type(agent) is str else None
         if seat is None:
             seat = self._seat(agent)
-        observation, mask = pool.observe_one(seat), pool.first_mask.copy()
-        if seat != pool.actor:
-            mask.fill(0)
+        observation, is_to_act = self._one.observe(seat)
+        mask = self._one.mask.copy() if is_to_act else np.zeros(len(self._one.mask), np.int8)
         return {"observation": observation, "action_mask": mask}
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
@@ -137,10 +139,15 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
         pool = self._pool
         if pool.unsettled:
             self._ready()
-        agent, seen = self._selected, None
-        if observe and pool.shown == pool.actor == self._seats.get(agent):
-            seen = {"observation": pool.observed.copy(), "action_mask": pool.first_mask.copy()}
-        elif observe:
+        agent = self._selected
+        if not observe:
+            seen = None
+        elif (seat := pool.shown) >= 0 and agent is self._names[seat]:
+            seen = {
+                "observation": self._one.observation.copy(),
+                "action_mask": self._one.mask.copy(),
+            }
+        else:
             seen = self.observe(agent)
         return (
             seen,
@@ -160,18 +167,20 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
             return
         # The kernel checks the range of the usual type, which it can take as it is.
         number: Any = action
-        if type(number) is not _INT64 and not (type(number) is int and 0 <= number < _MAX_ACTIONS):
+        if type(number) is not _INT64 and not (type(number) is int and 0 <= number < MAX_ACTIONS):
             number = one_action(action, self._compiled.action_count)
         if self._reselected and self._selected != self._names[pool.seats.item(0)]:
             raise AstrozooError(
                 f"agent_selection was set to {self._selected!r}, but the rules choose who acts. "
                 f"Set it back to {self._names[pool.seats.item(0)]!r}."
             )
-        news = pool.act(TRY, number)
+        news = self._one.act(TRY, number)
+        if self._substitutes:
+            self.infos[self._selected] = self._info(news == ILLEGAL)
         if news == ILLEGAL:
             number = one_action(action, self._compiled.action_count)
-            pool.report_illegal(self._selected, number, pool.first_mask)
-            news = pool.move_one(number, pool.seats.item(0))
+            pool.report_illegal(self._selected, number, self._one.mask)
+            news = self._one.move(pool.seats.item(0), number)
         self._cumulative_rewards[self._selected] = 0.0
         if self._paid or news & PAID:
             self._pay()

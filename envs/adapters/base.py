@@ -14,7 +14,17 @@ from numpy.typing import NDArray
 from ..core.game import Game
 from ..core.records import Record, States, converted
 from ..drawing import to_pixels
-from ..engine import Decisions, EnvConfig, Event, GamePool, History, Trajectory
+from ..engine import (
+    Decisions,
+    EnvConfig,
+    Event,
+    GamePool,
+    History,
+    OneGame,
+    Trajectory,
+    restore_pool,
+    save_pool,
+)
 from ..utils.errors import AstrozooError
 from ..utils.pickling import Picklable, Saved
 from ..utils.text import find, plain, seat_name, suggestion
@@ -254,7 +264,13 @@ Observation = dict[str, NDArray[Any]]
 class MultiAgentEnv(SingleGameEnv):
     """What PettingZoo's two interfaces share: agents and their spaces."""
 
-    _restored: ClassVar[tuple[str, ...]] = (*SingleGameEnv._restored, "_names", "_seats")
+    _restored: ClassVar[tuple[str, ...]] = (
+        *SingleGameEnv._restored,
+        "_names",
+        "_seats",
+        "_substitutes",
+        "_one",
+    )
 
     def __init__(
         self,
@@ -270,15 +286,16 @@ class MultiAgentEnv(SingleGameEnv):
             players = EnvConfig.parse(game, **config).options.players
             config["max_steps"] = whole_number(max_cycles, "max_cycles", 1) * players
         SingleGameEnv.__init__(self, GamePool(EnvConfig.parse(game, **config), 1), render_mode)
+        self._one = OneGame(self._pool)
         self.possible_agents = [seat_name(seat) for seat in range(self._pool.players)]
-        self._names = tuple(self.possible_agents)
+        self._names, self._substitutes = tuple(self.possible_agents), self._pool.config.substitutes
         self._seats = {name: seat for seat, name in enumerate(self._names)}
 
     def _save(self) -> Saved:
-        return {"pool": self._pool.save(), "earlier": [vars(each) for each in self._earlier]}
+        return {"pool": save_pool(self._pool), "earlier": [vars(each) for each in self._earlier]}
 
     def _restore(self, saved: Saved) -> None:
-        self._pool.restore(saved["pool"])
+        restore_pool(self._pool, saved["pool"])
         dtype = self._compiled.game.State.dtype
         self._earlier = tuple(
             Trajectory(
@@ -319,6 +336,9 @@ class MultiAgentEnv(SingleGameEnv):
             return self._seats[agent]
         return seat_number(agent, len(self._names))
 
+    def _info(self, substituted: bool = False) -> dict[str, Any]:
+        return {"substituted": substituted} if self._substitutes else {}
+
     def _reset_pool(self, seed: Any, options: dict[str, Any] | None) -> None:
-        self._pool.reset(seed, options)
+        self._one.reset(seed, options)
         self._earlier = ()

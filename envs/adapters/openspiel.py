@@ -45,20 +45,20 @@ class OpenSpielGame(pyspiel.Game):  # type: ignore[misc]
 
     def __init__(self, game: str, seed: int | None = 0, **settings: Any) -> None:
         config = EnvConfig.parse(game, **settings)
-        if config.forfeits:
+        if config.on_illegal != "raise":
             raise AstrozooError("OpenSpiel plays only legal actions: on_illegal must be 'raise'.")
         self._arguments, self._settings = (game, seed), settings
         self._first_seed, self._deals = derive_seed(seed_bits(seed), "openspiel"), 0
         self._clones, self.max_steps = 0, config.max_steps
         self.observation_size, players = config.observation_size, config.options.players
-        kinds, by_score = pyspiel.GameType, config.by_score
+        kinds, general_sum = pyspiel.GameType, config.reward != "win"
         kind = kinds(
             short_name=f"astrozoo_{config.compiled.game.NAME}",
             long_name=config.compiled.game.TITLE,
             dynamics=kinds.Dynamics.SEQUENTIAL,
             chance_mode=kinds.ChanceMode.SAMPLED_STOCHASTIC,
             information=kinds.Information.IMPERFECT_INFORMATION,
-            utility=kinds.Utility.GENERAL_SUM if by_score else kinds.Utility.ZERO_SUM,
+            utility=kinds.Utility.GENERAL_SUM if general_sum else kinds.Utility.ZERO_SUM,
             reward_model=kinds.RewardModel.TERMINAL,
             max_num_players=players,
             min_num_players=players,
@@ -71,9 +71,9 @@ class OpenSpielGame(pyspiel.Game):  # type: ignore[misc]
             num_distinct_actions=config.compiled.action_count,
             max_chance_outcomes=0,
             num_players=players,
-            min_utility=-np.inf if by_score else -1.0,
-            max_utility=np.inf if by_score else 1.0,
-            utility_sum=None if by_score else 0.0,
+            min_utility=-np.inf if general_sum else -1.0,
+            max_utility=np.inf if general_sum else 1.0,
+            utility_sum=None if general_sum else 0.0,
             max_game_length=config.max_steps or _NO_LIMIT,
         )
         super().__init__(kind, sizes, {})

@@ -64,7 +64,7 @@ class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: 
         """
         self._reset_pool(seed, options)
         self._after_edit()
-        return self._observations(), self._infos()
+        return self._observations(), self._infos([])
 
     def step(
         self, actions: Mapping[str, int]
@@ -82,16 +82,18 @@ class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: 
             raise ResetNeededError("The game is over. Call reset().")
         pool, chosen = self._pool, self._read(actions)
         offenders = [seat for seat, action in enumerate(chosen) if not self._masks[seat, action]]
-        if offenders:
+        forfeits = offenders and not self._substitutes
+        if forfeits:
             first = offenders[0]
             pool.report_illegal(self._names[first], chosen[first], self._masks[first])
-            pool.move_one(FORFEIT, first)
+            self._one.move(first, FORFEIT)
         else:
             for seat, action in enumerate(chosen):
-                if action != self._wait:
-                    pool.move_one(action, seat)
+                if not self._masks[seat, self._wait]:
+                    self._one.move(seat, action)
         paid = pool.take_rewards(0)
-        paid[offenders] = -1
+        if forfeits:
+            paid[offenders] = -1
         rewards = dict(zip(self._names, paid.tolist(), strict=True))
         self._cycles += 1
         if self.max_cycles and self._cycles >= self.max_cycles:
@@ -100,14 +102,14 @@ class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: 
         outcome = int(pool.outcomes[0])
         terminations = dict.fromkeys(self._names, outcome == Outcome.ENDED)
         truncations = dict.fromkeys(self._names, outcome == Outcome.CUT_OFF)
-        return self._observations(), rewards, terminations, truncations, self._infos()
+        return self._observations(), rewards, terminations, truncations, self._infos(offenders)
 
     def observe(self, agent: str) -> Observation:
         """A seat's observation and mask, as the last step gave them."""
         self._ready()
         seat = self._seat(agent)
         return {
-            "observation": self._pool.observe_one(seat),
+            "observation": self._one.observe(seat)[0],
             "action_mask": self._masks[seat].copy(),
         }
 
@@ -115,9 +117,9 @@ class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: 
         """The decision of a seat, or of the first that has one. A waiting seat's mask is empty."""
         self._ready()
         first = int(self._pool.seats[0])
-        self._pool.select_seat(first if agent is None else self._seat(agent))
+        self._one.select_seat(first if agent is None else self._seat(agent))
         decisions = super().decisions()
-        self._pool.select_seat(first)
+        self._one.select_seat(first)
         return decisions
 
     def legal_moves(self, agent: str | int | None = None) -> dict[int, str]:
@@ -147,9 +149,9 @@ class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: 
     def _update_masks(self) -> None:
         first = int(self._pool.seats[0])
         for seat in range(len(self._names)):
-            self._pool.select_seat(seat)
+            self._one.select_seat(seat)
             self._masks[seat] = self._pool.masks[0]
-        self._pool.select_seat(first)
+        self._one.select_seat(first)
         self._masks[:, self._wait] = ~self._masks.any(axis=1)
         self.agents = [] if self._pool.over().size else list(self._names)
 
@@ -158,5 +160,5 @@ class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: 
             self.render()
         return {agent: self.observe(agent) for agent in self._names}
 
-    def _infos(self) -> Infos:
-        return {agent: {} for agent in self._names}
+    def _infos(self, offenders: list[int]) -> Infos:
+        return {agent: self._info(seat in offenders) for seat, agent in enumerate(self._names)}

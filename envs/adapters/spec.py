@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ..core.log import EventKinds
 from ..core.options import GameOptions
 from ..core.records import Field
+from ..core.task import Task
 from ..engine import EnvConfig
 from .rulebook import rulebook_of, rules_of
 
@@ -95,6 +96,7 @@ class GameSpec:
         events: An `EventSpec` for each kind of event.
         rulebook: How to play under these options, for a player.
         short_game: Options that make a long game short enough for a language model.
+        tasks: Each `Task` by name: the drills, `short` and `full`.
         observation_scale: float32[F]. A `narrow` observation times this is the usual one.
     """
 
@@ -118,6 +120,7 @@ class GameSpec:
     observation_scale: NDArray[np.float32] = dataclasses.field(
         default_factory=lambda: np.empty(0, np.float32), compare=False
     )
+    tasks: dict[str, Task] = dataclasses.field(default_factory=dict)
 
     @classmethod
     def of(cls, config: EnvConfig) -> "GameSpec":
@@ -143,6 +146,7 @@ class GameSpec:
             events=_event_specs(game.Events),
             rules=rules_of(game),
             rulebook=rulebook_of(game, options),
+            tasks=dict(game.TASKS),
             short_game=dict(game.SHORT_GAME),
         )
 

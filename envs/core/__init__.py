@@ -21,6 +21,7 @@ from .options import GameOptions
 from .records import Array, Grid, Record, Table, ViewRecord, bit_set, field, table, weight
 from .rng import Stream, below, habit, pick_legal, pick_member, pick_weighted, uniform
 from .tally import Played, Stats
+from .task import Task, read_tasks
 
 __all__ = [
     "SEAT",
@@ -39,6 +40,7 @@ __all__ = [
     "Stats",
     "Stream",
     "Table",
+    "Task",
     "ViewRecord",
     "Words",
     "announce",
@@ -63,6 +65,7 @@ __all__ = [
     "pick_member",
     "pick_weighted",
     "private_event",
+    "read_tasks",
     "require",
     "rule",
     "scratch",

@@ -5,6 +5,7 @@ import inspect
 import re
 import sys
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from enum import IntEnum
 from types import ModuleType
 from typing import Any, Protocol, cast
@@ -12,13 +13,15 @@ from typing import Any, Protocol, cast
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from ..utils.errors import AstrozooError
+from ..utils.text import find
 from .actions import ActionBlocks, Mask
 from .log import EventKinds, Words
 from .options import GameOptions
 from .records import INT64_MAX, INT64_MIN, Record, ViewRecord, cells_of, field
 from .rng import Stream
+from .task import Task, task_id, with_full_game
 
-MAX_SEATS = 8
+MAX_SEATS, MAX_ACTIONS = 8, 4096
 
 
 class Outcome(IntEnum):
@@ -67,6 +70,8 @@ class Game(Protocol):
     stats: Callable[..., Any] | None = None
     FullView: type[ViewRecord] = ViewRecord  # becomes `View`
     observe_full: Callable[..., None] | None = None
+    progress: Callable[..., float] | None = None
+    TASKS: Mapping[str, Task] = {}  # gains the task "full"
     check_playable: Callable[..., None] | None = None
     Beliefs: type[Record] | None = None
     witness: Callable[..., None] | None = None
@@ -147,7 +152,21 @@ def resolve_game(module: object) -> Game:
     copy = ModuleType(given["NAME"])
     vars(copy).update(_DEFAULTS | derived | given)
     _check_contract(game := cast(Game, copy))
+    game.TASKS = _named_tasks(game)
     return game
+
+
+def _named_tasks(game: Game) -> dict[str, Task]:
+    """Check a game's tasks, name them, and add the full game."""
+    tasks = with_full_game(game.TASKS)
+    for name, task in tasks.items():
+        if not re.fullmatch("[a-z][a-z0-9_]*", name):
+            raise AstrozooError(f"A task needs a name of lower-case letters, not {name!r}.")
+        game.Options.parse(task.options, f"option of the task {name}")
+        for phase in task.phases or ():
+            find(phase, game.Phase.__members__, f"phase of the task {name}")
+        tasks[name] = replace(task, name=name, id=task_id(game.NAME, name, task.version))
+    return tasks
 
 
 def _check_optional_members(given: dict[str, Any]) -> None:
@@ -214,7 +233,7 @@ def _check_contract(game: Game) -> None:
         "observe_full for its FullView": game.observe_full or full_view is game.View,
         "Beliefs, witness and recall together": all(recalling) or not any(recalling),
         "Events for its stats or recall": len(game.Events) or not (game.stats or game.recall),
-        "at most 4096 actions": len(game.Actions.names()) <= 4096,
+        f"at most {MAX_ACTIONS} actions": len(game.Actions.names()) <= MAX_ACTIONS,
     }
     for demand, met in demands.items():
         if not met:

@@ -1,5 +1,6 @@
 """Empire, Admiral, Fleet: a dice game of pushing your luck (docs/rules/empire_admiral_fleet.md)."""
 
+from ..core import read_tasks
 from .actions import Actions
 from .events import Events
 from .full_view import COMPONENTS, FullView, observe_full
@@ -7,6 +8,7 @@ from .invariants import check
 from .observe import observe
 from .options import Options
 from .play import legal, outcome, reset, score, step, to_act, wins
+from .progress import progress
 from .render.explanations import explain
 from .render.guide import GUIDE
 from .render.picture import draw
@@ -22,10 +24,12 @@ NAME = "empire_admiral_fleet"
 TITLE = "Empire, Admiral, Fleet"
 VERSION = 0
 SIMULTANEOUS = False
+TASKS = read_tasks(__name__)
 
 __all__ = [
     "COMPONENTS",
     "GUIDE",
+    "TASKS",
     "WORDS",
     "Actions",
     "Events",
@@ -42,6 +46,7 @@ __all__ = [
     "observe",
     "observe_full",
     "outcome",
+    "progress",
     "resample",
     "reset",
     "rulebook",

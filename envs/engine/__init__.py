@@ -1,5 +1,6 @@
 """What runs games. Other folders import only the names in this list."""
 
+from .autopilot import LEARNER, Autopilot
 from .batch import Batch, Step, sample_actions
 from .bots import Bot
 from .compiled_game import CompiledGame, get_compiled_game
@@ -8,11 +9,12 @@ from .decisions import Decisions, Policy, compiled_game_of, deal_keys, narrowed_
 from .entries import NOBODY, Choose, EpisodeInfo, bot_entry, entries_of
 from .events import EVERYONE, MOVE, Event, Rows
 from .history import EventList, History, Trajectory, blank_origins
+from .memory import memory_size, require_memory
 from .mirror import Mirror
-from .one_game import ILLEGAL, OVER, PAID, SEAT, TRY
+from .one_game import ILLEGAL, OVER, PAID, SEAT, TRY, OneGame
 from .playback import Moves, Playback
-from .pool import GamePool, memory_size, require_memory
-from .registry import GAMES, INSTALLED, add_game, find_game, game_names, is_installed
+from .pool import GamePool
+from .registry import GAMES, INSTALLED, add_game, find_game, find_task, game_names, is_installed
 from .replay_format import (
     REPLAY_FORMAT,
     REPLAY_MAGIC,
@@ -27,7 +29,8 @@ from .replay_format import (
     replay_start,
     winners_of,
 )
-from .runner import LEARNER, Autopilot, Failure, Runner, compiled_bot, tell_result
+from .runner import Failure, Runner, compiled_bot, tell_result
+from .saving import restore_pool, save_pool, saved_config
 from .step_kernels import FORFEIT, SEAT_BITS
 
 __all__ = [
@@ -63,6 +66,7 @@ __all__ = [
     "History",
     "Mirror",
     "Moves",
+    "OneGame",
     "Playback",
     "Policy",
     "ReplayHeader",
@@ -80,6 +84,7 @@ __all__ = [
     "entries_of",
     "fields_of",
     "find_game",
+    "find_task",
     "game_names",
     "get_compiled_game",
     "is_installed",
@@ -90,7 +95,10 @@ __all__ = [
     "replay_move",
     "replay_start",
     "require_memory",
+    "restore_pool",
     "sample_actions",
+    "save_pool",
+    "saved_config",
     "tell_result",
     "winners_of",
     "within_mask",

@@ -24,7 +24,10 @@ from ..utils.validation import (
 from .batch_kernel import NO_RESTART, STEP, StepArrays
 from .config import EnvConfig
 from .decisions import Decisions
-from .pool import TO_ACT, GamePool, require_memory
+from .memory import require_memory
+from .pool import GamePool
+from .positions import TO_ACT
+from .saving import restore_pool, save_pool, saved_config
 from .threads import board_for, gathered, shared_kernel, thread_count
 
 _NO_ACTIONS = np.empty(0, np.int64)
@@ -76,6 +79,11 @@ class Batch(Picklable):
         autoreset: bool = True,
         keep_log: bool = True,
     ) -> None:
+        if config.substitutes:
+            raise AstrozooError(
+                'A batch has no info in which to tell of on_illegal="substitute". Use a Gymnasium '
+                "vector env, or pick from the mask with envs.sample_actions."
+            )
         self.size = whole_number(size, "The batch size", 1)
         self.threads = thread_count(threads)
         self.autoreset = bool(autoreset)
@@ -85,13 +93,13 @@ class Batch(Picklable):
         self._pool = GamePool(config, self.size, keep_log)
 
     def _save(self) -> Saved:
-        return {"pool": self._pool.save()}
+        return {"pool": save_pool(self._pool)}
 
     def _restore(self, saved: Saved) -> None:
         pool = saved["pool"]
-        config = GamePool.saved_config(pool)
+        config = saved_config(pool)
         Batch.__init__(self, config, len(pool["states"]), keep_log=pool["keep_log"])
-        self._pool.restore(pool)
+        restore_pool(self._pool, pool)
 
     def __len__(self) -> int:
         return self.size
@@ -129,6 +137,7 @@ class Batch(Picklable):
             pool.validate(moving, chosen, self.threads)
             if where is not None:
                 pool.move(moving, chosen)
+                pool.pay_progress(moving)
                 chosen = _NO_ACTIONS
             restart = pool.start_command if self.autoreset else NO_RESTART
             return self._fill(pool, step, chosen, restart, TO_ACT)

@@ -13,7 +13,7 @@ from ..core.compiler import Kernel, array_of, copy_row, prefetch, room, rule
 from ..core.game import Game, Outcome
 from .entries import entries_of
 from .observe_kernels import OBSERVER, Form, Observer, encoder_of, show
-from .step_kernels import BYTES, INTS, MASKS, POOL, RULES, PoolArrays, Rules, move, start
+from .step_kernels import BYTES, INTS, MASKS, POOL, RULES, PoolArrays, Rules, move, pay, start
 from .threads import shared_kernel
 
 NO_RESTART = -1
@@ -76,6 +76,8 @@ def _play(first: int, stop: int, pool: PoolArrays, rules: Rules, actions: Any) -
         prefetch(pool.states[min(index + 1, stop - 1)])
         if pool.infos[index].outcome == Outcome.PLAYING:
             move(pool, rules, index, actions[index])
+            if rules.pay_progress:
+                pay(pool, rules, index)
 
 
 @rule
@@ -126,7 +128,7 @@ _BATCH_STEP = shared_kernel(_batch_step, _ARGUMENTS, "batches", balances=True)
 
 
 def batch_kernel(game: Game, is_default: bool) -> Kernel:
-    """The kernel for a game's batches. Those with unchecked, default observations may be faster."""
+    """The kernel for a game's batches. Those with default settings may be faster."""
     is_tiny = game.State.dtype.itemsize <= _TINY_STATE
     return _own_batch_step(game) if is_default and is_tiny else _BATCH_STEP
 
@@ -153,7 +155,7 @@ def _own_batch_step(game: Game) -> Kernel:
         out: StepArrays,
         finals: Any,
     ) -> int:
-        own = Rules(rules.start, step, settle, legal, rules.by_score, rules.max_steps)
+        own = Rules(rules.start, step, settle, legal, 0, rules.by_score, rules.max_steps)
         return _batch_step(
             first,
             stop,

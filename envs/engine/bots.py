@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.compiler import Kernel, address_of, call, on_stack, rule
+from ..core.compiler import Kernel, address_of, call, on_stack, room, rule
 from ..core.game import Outcome
 from ..core.helpers import has
 from ..core.records import States, as_bytes
 from ..core.rng import Stream, count_legal, mix, nth_legal
 from ..utils.validation import Ints
+from .autopilot import HANDOVER, NO_HANDOVER, Autopilot, hands_over
 from .compiled_game import CompiledGame, get_compiled_game
 from .decisions import Decisions, narrowed_mask, positions_behind, within_mask
 from .entries import NOBODY, Choose, decide_entry
@@ -34,6 +35,14 @@ class _Player(NamedTuple):
     decide: Any
     weights: Any
     seed: Any
+
+
+class _Pilot(NamedTuple):
+    """A compiled autopilot. `seats` has a set for each game, or is empty if there is none."""
+
+    player: Any
+    handover: Any
+    seats: Any
 
 
 @dataclass(frozen=True)
@@ -67,10 +76,18 @@ class Bot:
                 actions[(actions == _UNDECIDED).argmax()] = FORFEIT
         return actions
 
-    def play(self, pool: GamePool, indices: Ints, seats: Ints, forced: bool = False) -> None:
+    def play(
+        self,
+        pool: GamePool,
+        indices: Ints,
+        seats: Ints,
+        forced: bool = False,
+        autopilot: tuple[Autopilot, Ints] | None = None,
+    ) -> None:
         """Move in some games for as long as the seat to act is in that game's set of `seats`.
 
-        With `forced`, also move for any other seat that has only one legal action.
+        With `forced`, also move for any other seat that has only one legal action. An `autopilot`,
+        whose agent has a compiled bot, comes with each game's set of the seats that it serves.
         """
         player, kernel = self._player(pool.compiled), _PLAY.run_trusted
         most = _MOVES_AT_ONCE if pool.keeps_log else 2**62
@@ -78,7 +95,12 @@ class Bot:
             np.ascontiguousarray(indices, np.int64),
             np.ascontiguousarray(seats, np.int64),
         )
-        rest = player, indices, seats, forced, most
+        pilot = _Pilot(player, NO_HANDOVER, indices[:0])
+        if autopilot:
+            helper, served = autopilot
+            bot: Bot = helper.agent.bot  # type: ignore[attr-defined]
+            pilot = _Pilot(bot._player(pool.compiled), helper.handover(pool.compiled), served)
+        rest = player, pilot, indices, seats, forced, most
         unfinished, forfeits = True, 0
         while unfinished:
             unfinished, more = pool.update(
@@ -120,18 +142,22 @@ def _play_all(
     pool: PoolArrays,
     rules: Rules,
     player: _Player,
+    pilot: _Pilot,
     indices: Any,
     seats: Any,
     forced: bool,
     most: int,
 ) -> tuple[bool, int]:
     """Returns whether any game needs more than `most` moves, and how many were forfeited."""
-    unfinished, forfeits = False, 0
+    unfinished, forfeits, view = False, 0, room(pilot.handover.size)
     for number in range(len(indices)):
         index, moves = indices[number], 0
         state, info, mask = pool.states[index], pool.infos[index], pool.masks[index]
+        served = pilot.seats[number] if len(pilot.seats) else 0
         while info.outcome == Outcome.PLAYING:
-            if has(seats[number], info.seat):
+            if has(served, info.seat) and hands_over(state, info, pilot.handover, view):
+                action = _decide(state, info, mask, pilot.player)
+            elif has(seats[number], info.seat):
                 action = _decide(state, info, mask, player)
             elif forced and count_legal(mask) == 1:
                 action = nth_legal(mask, 0)
@@ -148,4 +174,7 @@ def _play_all(
 
 _PLAYER = _Player(int, BYTES, int)
 _CHOOSE = Kernel(_choose_all, (BYTES, INFOS, MASKS, _PLAYER, INTS), "the loop that asks a bot")
-_PLAY = Kernel(_play_all, (POOL, RULES, _PLAYER, INTS, INTS, bool, int), "the loop of a bot's play")
+_PILOT = _Pilot(_PLAYER, HANDOVER, INTS)
+_PLAY = Kernel(
+    _play_all, (POOL, RULES, _PLAYER, _PILOT, INTS, INTS, bool, int), "the loop of a bot's play"
+)

@@ -40,7 +40,6 @@ class CompiledGame:
         self.action_count = len(self.action_names)
         self.FullView = game.FullView
         self.observation_size = game.View.dtype.itemsize // 2
-        self.full_size = self.FullView.dtype.itemsize // 2
         self._observers: dict[tuple[Form, bool], Observer] = {}
         self._check = check_kernel(game)
         self.recall = recall_kernel(game, checked) if game.recall else None

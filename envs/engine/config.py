@@ -17,7 +17,7 @@ from ..utils.validation import flag, whole_number
 from .batch_kernel import batch_kernel
 from .compiled_game import CompiledGame, get_compiled_game
 from .observe_kernels import Encoding, Form, Observer, encoding_of
-from .step_kernels import Rules
+from .step_kernels import Command, Rules
 
 
 @dataclass(frozen=True)
@@ -26,15 +26,14 @@ class EnvConfig:
 
     compiled: CompiledGame
     options: GameOptions
-    by_score: bool
-    forfeits: bool
+    reward: str
+    # None forfeits, but a long row of forfeits raises.
+    on_illegal: str | None
     max_steps: int | None
     # Whether observations are the full ones.
     full: bool = False
     # Whether the learner's observations are integers. Agents' `Decisions` never are.
     narrow: bool = False
-    # Whether a long row of forfeits raises, as it does where `on_illegal` is None.
-    limits_forfeits: bool = False
 
     @classmethod
     def parse(
@@ -51,21 +50,22 @@ class EnvConfig:
         """Check the arguments that every `make` function shares."""
         compiled = get_compiled_game(game, checked)
         chosen = compiled.game.Options.parse(options, f"{compiled.game.NAME} option")
-        by_score = find(reward, ("win", "score"), "reward") == "score" or chosen.players == 1
-        limited = on_illegal is None
-        forfeits = limited or find(on_illegal, ("raise", "forfeit"), "on_illegal") == "forfeit"
+        reward = find(reward, ("win", "score", "progress"), "reward")
+        if reward == "win" and chosen.players == 1:
+            reward = "score"
+        if on_illegal is not None:
+            on_illegal = find(on_illegal, ("raise", "forfeit", "substitute"), "on_illegal")
         if max_steps is not None:
             max_steps = whole_number(max_steps, "max_steps", 1, 2**31 - 1)
         full = find(observation, ("default", "full"), "observation") == "full"
-        return cls(compiled, chosen, by_score, forfeits, max_steps, full, limits_forfeits=limited)
+        return cls(compiled, chosen, reward, on_illegal, max_steps, full)
 
     def settings(self) -> dict[str, Any]:
         """The arguments from which `parse` makes this again."""
-        on_illegal = "forfeit" if self.forfeits else "raise"
         return {
             "game": self.compiled.game.NAME,
-            "reward": "score" if self.by_score else "win",
-            "on_illegal": None if self.limits_forfeits else on_illegal,
+            "reward": self.reward,
+            "on_illegal": self.on_illegal,
             "max_steps": self.max_steps,
             "checked": self.compiled.checked,
             "observation": "full" if self.full else "default",
@@ -86,9 +86,24 @@ class EnvConfig:
         return self
 
     @property
+    def by_score(self) -> bool:
+        """Whether each change of the score is paid, in place of the win."""
+        return self.reward == "score"
+
+    @property
+    def substitutes(self) -> bool:
+        """Whether a random legal action is played in place of an illegal one."""
+        return self.on_illegal == "substitute"
+
+    @cached_property
+    def move_command(self) -> int:
+        """The `Command` that plays an action."""
+        return int(Command.SUBSTITUTE if self.substitutes else Command.MOVE)
+
+    @cached_property
     def observation_size(self) -> int:
         """The numbers in an observation."""
-        return self.compiled.full_size if self.full else self.compiled.observation_size
+        return len(self.encoding.lows)
 
     @property
     def encoding(self) -> Encoding:
@@ -110,9 +125,16 @@ class EnvConfig:
     @cached_property
     def rules(self) -> Rules:
         """What the kernels that move games need to know of these settings."""
-        compiled, (start, step, settle, legal, *_) = self.compiled, self.compiled.entries
-        addresses = map(compiled.address, (start, step, settle, legal))
-        return Rules(*addresses, int(self.by_score), self.max_steps or -1)  # type: ignore[call-arg]
+        address, entries = self.compiled.address, self.compiled.entries
+        return Rules(
+            start=address(entries.start),
+            step=address(entries.step),
+            settle=address(entries.settle),
+            legal=address(entries.legal),
+            pay_progress=address(entries.pay_progress) if self.reward == "progress" else 0,
+            by_score=int(self.by_score),
+            max_steps=self.max_steps or -1,
+        )
 
     @cached_property
     def observer(self) -> Observer:
@@ -122,7 +144,9 @@ class EnvConfig:
     @cached_property
     def batch_step(self) -> Kernel:
         """The kernel that steps a batch of these games."""
-        is_default = not (self.narrow or self.full or self.compiled.checked)
+        is_default = not (
+            self.narrow or self.full or self.compiled.checked or self.rules.pay_progress
+        )
         return batch_kernel(self.compiled.game, is_default)
 
     @cached_property

@@ -14,7 +14,8 @@ from ..utils.validation import Ints, seed_bits, selected, whole_number
 from .compiled_game import CompiledGame
 from .events import Event
 from .history import History, Trajectory
-from .pool import TO_ACT, GamePool, Positions
+from .pool import GamePool
+from .positions import TO_ACT, Positions
 
 _BY_ROW = ("_indices", "_loads", "_legal", "action_mask", "seat", "game_id", "deal", "move")
 

@@ -47,6 +47,9 @@ class Entries(NamedTuple):
         observe, observe_full: `(state, seat, view)` writes the whole view, or full view.
         resample: `(state, seat, key, stream)` makes a state one that the seat cannot tell from it,
             with new luck.
+        pay_progress: `(state, paid, rewards, pay)` adds to each seat's reward the progress that it
+            has not been `paid` for, as far as the sum stays within [-1, 1]. The rest stays due.
+            Without `pay`, it only notes that nothing is due.
     """
 
     start: Any
@@ -56,6 +59,7 @@ class Entries(NamedTuple):
     observe: Any
     observe_full: Any
     resample: Any
+    pay_progress: Any
 
 
 @rule
@@ -78,6 +82,7 @@ def entries_of(game: Game) -> Entries:
         game.resample,
     )
     to_act, outcome, wins, score = game.to_act, game.outcome, game.wins, game.score
+    progress = game.progress or score
     state, info, size = game.State.dtype, EpisodeInfo.dtype, len(game.Actions.names())
 
     def once(*kinds: Any) -> Callable[[Any], Any]:
@@ -120,9 +125,17 @@ def entries_of(game: Game) -> Entries:
         seed_streams(state.luck, mix(state.seed, 0))
         own_resample(state, seat, stream)
 
+    @once(state, (np.float32, MAX_SEATS), (np.float32, MAX_SEATS), int)
+    def pay_progress(state: Any, paid: Any, rewards: Any, pay: int) -> None:
+        for seat in range(min(state.seats, MAX_SEATS)):
+            now = np.float32(progress(state, seat))
+            due = rewards[seat] + (now - paid[seat] if pay else 0)
+            rewards[seat] = max(-1, min(due, 1)) if pay else due
+            paid[seat] = now - (due - rewards[seat])
+
     step = compiled_once(game.step, (state, int, int), f"{game.NAME} step", game.NAME)
     if (extend := game.observe_full) is None or game.FullView is game.View:
-        return Entries(start, step, settle, legal, observe, observe, resample)
+        return Entries(start, step, settle, legal, observe, observe, resample, pay_progress)
 
     @once(state, int, game.FullView.dtype)
     def observe_full(state: Any, seat: int, view: Any) -> None:
@@ -130,7 +143,7 @@ def entries_of(game: Game) -> Entries:
         observe(state, seat, view)
         extend(state, seat, view)
 
-    return Entries(start, step, settle, legal, observe, observe_full, resample)
+    return Entries(start, step, settle, legal, observe, observe_full, resample, pay_progress)
 
 
 @functools.cache

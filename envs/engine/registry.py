@@ -7,6 +7,7 @@ import warnings
 from typing import NamedTuple
 
 from ..core.game import Game, resolve_game
+from ..core.task import Task
 from ..utils.errors import AstrozooError
 from ..utils.text import find
 
@@ -72,6 +73,12 @@ def find_game(name: str) -> Game:
     if not (isinstance(name, str) and name in _games):
         name = find(name, game_names(), "game")
     return _games.get(name) or _games.setdefault(name, _load(name, INSTALLED[name]))
+
+
+def find_task(game: str, name: str) -> Task:
+    """The task of a game that `name` spells."""
+    rules = find_game(game)
+    return rules.TASKS[find(name, rules.TASKS, f"{rules.NAME} task")]
 
 
 def _load(name: str, listing: Listing) -> Game:

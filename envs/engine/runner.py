@@ -12,13 +12,11 @@ from ..utils.answers import AGENT_ERRORS, answers
 from ..utils.errors import IllegalActionError
 from ..utils.text import seat_name
 from ..utils.validation import Ints, action_array, one_action
+from .autopilot import LEARNER, Autopilot
 from .bots import Bot
-from .decisions import Decisions, Policy
+from .decisions import Decisions
 from .pool import GamePool
 from .step_kernels import FORFEIT
-
-# In a lineup: the seat that the runner's caller plays.
-LEARNER = -1
 
 
 @dataclass(frozen=True)
@@ -30,14 +28,6 @@ class Failure:
     seats: Ints
     error: BaseException
     illegal: bool = False
-
-
-@dataclass(frozen=True)
-class Autopilot:
-    """An agent that makes the learner's decisions outside the `learner_phases`."""
-
-    agent: Policy
-    learner_phases: list[int]
 
 
 class Runner:
@@ -52,7 +42,7 @@ class Runner:
             None the error is raised, and an illegal action is treated as `on_illegal` says.
         on_move: Called with the indices and actions of every move, before it is played.
         game_ids: The `game_id` that agents are told for each game, if not the pool's own.
-        autopilot: Who makes some of the learner's decisions.
+        autopilot: Who makes some of one player's decisions, by default the learner's.
         skip_forced: Whether to play for the learner where only one action is legal.
         fill_batches: Whether to ask, of the agents that are not compiled, only the one with the
             most games waiting, so that the others' batches grow meanwhile.
@@ -76,6 +66,9 @@ class Runner:
         self._on_failure, self._on_move, self._ids = on_failure, on_move, game_ids
         # Compiled bots make many moves in one call, unless each move has to be seen.
         self._bots = [None if on_move else compiled_bot(agent) for agent in agents]
+        self._pilot = None if on_move or not autopilot else compiled_bot(autopilot.agent)
+        if autopilot and not self._pilot and autopilot.holder != LEARNER:
+            self._bots[autopilot.holder] = None  # it has to stop for its autopilot
         self._fill_batches = fill_batches
         self._seat_bits = 1 << np.arange(pool.players)
         # Each agent's time to move so far.
@@ -84,24 +77,26 @@ class Runner:
     def play(self, indices: Ints) -> None:
         """Play on in some games until each is over, or the learner has a decision to make."""
         pool = self.pool
-        if len(self._bots) == 1 and self._bots[0] and not self.autopilot:
+        if len(self._bots) == 1 and self._bots[0] and (self._pilot or not self.autopilot):
             self._move(0, indices, self.skip_forced)  # the usual table takes one call
             return
         while (indices := indices[pool.outcomes[indices] == 0]).size:
             holders = self.lineups[indices, pool.seats[indices]]
-            moved = holders != LEARNER
-            for agent in self._next_agents(np.bincount(holders[moved])):
-                self._move(agent, indices[holders == agent])
-            if not moved.all():
-                moved[~moved] = self._move_for_learner(indices[~moved])
-            indices = indices[moved]
+            moved = self._move_by_autopilot(indices, holders)
+            waiting = ~moved & (holders == LEARNER)
+            asked = ~moved & ~waiting
+            for agent in self._next_agents(np.bincount(holders[asked])):
+                self._move(agent, indices[asked & (holders == agent)])
+            if self.skip_forced and waiting.any():
+                waiting[waiting] = ~self._move_if_forced(indices[waiting])
+            indices = indices[~waiting]
 
     def tell_results(self, indices: Ints, returns: NDArray[np.float32]) -> None:
         """Tell agents with memory their `returns`, [games, players], in some finished games."""
-        players = dict(enumerate(self.agents))
+        players = list(enumerate(self.agents))
         if self.autopilot:
-            players[LEARNER] = self.autopilot.agent
-        for number, agent in players.items():
+            players.append((self.autopilot.holder, self.autopilot.agent))
+        for number, agent in players:
             if remembers(agent):
                 for row, seat in np.argwhere(self.lineups[indices] == number).tolist():
                     game = indices[row : row + 1]
@@ -122,30 +117,42 @@ class Runner:
     def _move(self, number: int, indices: Ints, forced: bool = False) -> None:
         started = time.perf_counter()
         if bot := self._bots[number]:
-            seats = (self.lineups.take(indices, axis=0) == number) @ self._seat_bits
-            bot.play(self.pool, indices, seats, forced)
+            self._play_compiled(bot, indices, self._seats_of(number, indices), forced)
             self.seconds[number] += time.perf_counter() - started
             return
         actions = self._ask(self.agents[number], number, indices)
         self.seconds[number] += time.perf_counter() - started
         self._play(indices, actions)
 
-    def _move_for_learner(self, indices: Ints) -> NDArray[np.bool_]:
-        """Make the decisions that the learner is spared, and say in which games there was one."""
-        pool = self.pool
-        moved: NDArray[np.bool_] = np.zeros(len(indices), np.bool_)
-        if self.autopilot:
-            phases = pool.snapshot(indices).views()["phase"]
-            moved[:] = ~phases[:, self.autopilot.learner_phases].any(axis=1)
-            if moved.any():
-                self._play(indices[moved], self._ask(self.autopilot.agent, LEARNER, indices[moved]))
-        if self.skip_forced:
-            forced = ~moved
-            forced[forced] = pool.masks[indices[forced]].sum(axis=1, dtype=np.int16) == 1
-            if forced.any():
-                self._play(indices[forced], pool.masks[indices[forced]].argmax(axis=1))
-                moved |= forced
+    def _play_compiled(self, bot: Bot, indices: Ints, seats: Ints, forced: bool = False) -> None:
+        helper = self.autopilot if self._pilot else None
+        served = (helper, self._seats_of(helper.holder, indices)) if helper else None
+        bot.play(self.pool, indices, seats, forced, served)
+
+    def _seats_of(self, holder: int, indices: Ints) -> Ints:
+        """The set of seats that a player holds, in each of some games."""
+        seats: Ints = (self.lineups.take(indices, axis=0) == holder) @ self._seat_bits
+        return seats
+
+    def _move_by_autopilot(self, indices: Ints, holders: Ints) -> NDArray[np.bool_]:
+        """Make the decisions that are the autopilot's, and say in which games there was one."""
+        if not (helper := self.autopilot):
+            return np.zeros(len(indices), np.bool_)
+        moved: NDArray[np.bool_] = holders == helper.holder
+        moved[moved] = helper.takes(self.pool, indices[moved])
+        if (taken := indices[moved]).size and self._pilot:
+            self._play_compiled(self._pilot, taken, np.zeros_like(taken))
+        elif taken.size:
+            self._play(taken, self._ask(helper.agent, helper.holder, taken))
         return moved
+
+    def _move_if_forced(self, indices: Ints) -> NDArray[np.bool_]:
+        """Play where only one action is legal, and say in which games that was."""
+        masks = self.pool.masks[indices]
+        forced: NDArray[np.bool_] = masks.sum(axis=1, dtype=np.int16) == 1
+        if forced.any():
+            self._play(indices[forced], masks[forced].argmax(axis=1))
+        return forced
 
     def _play(self, indices: Ints, actions: Ints) -> None:
         if self._on_move:

@@ -7,10 +7,12 @@ import numpy as np
 
 from ..core.compiler import Kernel, array_of, call, count_bits, rule
 from ..core.game import MAX_SEATS, Outcome
+from ..core.rng import count_legal, mix, nth_below, nth_legal
 from .entries import NOBODY, EpisodeInfo
 from .threads import shared_kernel
 
 FORFEIT = -1
+SUBSTITUTION_COST = 0.02
 SEAT_BITS = 3  # history holds each action with its seat in the low bits
 
 
@@ -23,6 +25,7 @@ class PoolArrays(NamedTuple):
     history: Any
     scores: Any
     rewards: Any
+    paid: Any  # the progress that each seat has been paid for; no columns under other rewards
     starts: Any  # the states that episodes begin from: a blank one, or the user's positions
 
 
@@ -33,6 +36,7 @@ class Rules(NamedTuple):
     step: Any
     settle: Any
     legal: Any
+    pay_progress: Any  # 0 under other rewards
     by_score: Any
     max_steps: Any  # -1 for no limit
 
@@ -45,6 +49,7 @@ POOL = PoolArrays(
     MASKS,
     array_of(np.int16, 2),
     array_of(np.int32, 2),
+    array_of(np.float32, 2),
     array_of(np.float32, 2),
     BYTES,
 )
@@ -59,6 +64,8 @@ class Command(IntEnum):
     POSITION = 2  # start it from one of the user's positions, with fresh luck
     RESUME = 3  # take up a state that was put in from outside
     SELECT_SEAT = 4  # give the turn to the seat named in place of an action
+    SUBSTITUTE = 5  # `MOVE`, but with a random legal action in place of an illegal one
+    PAY = 6  # add each seat's progress to its rewards
 
 
 @rule
@@ -80,7 +87,7 @@ def move(pool: PoolArrays, rules: Rules, index: int, action: int) -> None:
         call(rules.settle, state, info, pool.scores[index], rewards, rules.by_score)
         if info.outcome == Outcome.PLAYING and info.steps == rules.max_steps:
             info.outcome = Outcome.CUT_OFF
-        if info.winners and not rules.by_score:
+        if info.winners and not rules.by_score and len(rewards) > 1:
             _pay_winners(info.winners, rewards)
     else:
         info.outcome, info.offender = Outcome.ENDED, seat
@@ -118,16 +125,37 @@ def start(pool: PoolArrays, rules: Rules, index: int, command: int) -> None:
             info.moves[seat] = 0
     info.steps, info.offender = 0, NOBODY
     call(rules.settle, state, info, pool.scores[index], pool.rewards[index], False)
+    if rules.pay_progress:
+        call(rules.pay_progress, state, pool.paid[index], pool.rewards[index], False)
     _write_mask(rules.legal, state, info, pool.masks[index])
+
+
+@rule
+def pay(pool: PoolArrays, rules: Rules, index: int) -> None:
+    """Add to a game's rewards the progress that is due."""
+    call(rules.pay_progress, pool.states[index], pool.paid[index], pool.rewards[index], True)
+
+
+@rule
+def _substitute(pool: PoolArrays, index: int) -> int:
+    """Charge the seat to act, and pick a legal action by the deal and the count of moves."""
+    info, mask = pool.infos[index], pool.masks[index]
+    pool.rewards[index, info.seat] -= SUBSTITUTION_COST
+    return nth_legal(mask, nth_below(mix(info.deal, FORFEIT), info.steps, count_legal(mask)))
 
 
 @rule
 def carry_out(pool: PoolArrays, rules: Rules, index: int, command: int, action: int) -> None:
     """Carry out a `Command` in one game."""
     info = pool.infos[index]
-    if command == Command.MOVE:
+    if command == Command.MOVE or command == Command.SUBSTITUTE:
         if info.outcome == Outcome.PLAYING:
+            is_wrong = action != FORFEIT and not is_legal(pool.masks, index, action)
+            if command == Command.SUBSTITUTE and is_wrong:
+                action = _substitute(pool, index)
             move(pool, rules, index, action)
+    elif command == Command.PAY:
+        pay(pool, rules, index)
     elif command == Command.SELECT_SEAT:
         info.seat = action
         _write_mask(rules.legal, pool.states[index], info, pool.masks[index])

@@ -1,5 +1,6 @@
 """Merchant Prince: trade and piracy under sealed orders (docs/rules/merchant_prince.md)."""
 
+from ..core import read_tasks
 from .actions import Actions
 from .events import Events
 from .full_view import COMPONENTS, FullView, observe_full
@@ -7,6 +8,7 @@ from .invariants import check
 from .observe import observe
 from .options import Options
 from .play import legal, outcome, reset, score, step, to_act, wins
+from .progress import progress
 from .render.explanations import explain
 from .render.guide import GUIDE
 from .render.picture import draw
@@ -22,11 +24,13 @@ NAME = "merchant_prince"
 TITLE = "Merchant Prince"
 VERSION = 0
 SIMULTANEOUS = True
+TASKS = read_tasks(__name__)
 
 __all__ = [
     "COMPONENTS",
     "GUIDE",
     "SHORT_GAME",
+    "TASKS",
     "WORDS",
     "Actions",
     "Events",
@@ -43,6 +47,7 @@ __all__ = [
     "observe",
     "observe_full",
     "outcome",
+    "progress",
     "resample",
     "reset",
     "rulebook",

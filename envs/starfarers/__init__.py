@@ -1,5 +1,6 @@
 """The Starfarers of Catan: trade, build and explore (docs/rules/starfarers.md)."""
 
+from ..core import read_tasks
 from .actions import Actions
 from .events import Events
 from .full_view import COMPONENTS, FullView, observe_full
@@ -7,6 +8,7 @@ from .invariants import check
 from .observe import observe
 from .options import Options
 from .play import legal, outcome, reset, score, step, to_act, wins
+from .progress import progress
 from .recall import Beliefs, recall, witness
 from .render.deals import COMPOUND_HELP, read_compound
 from .render.explanations import explain
@@ -24,12 +26,14 @@ NAME = "starfarers"
 TITLE = "Starfarers of Catan"
 VERSION = 0
 SIMULTANEOUS = False
+TASKS = read_tasks(__name__)
 
 __all__ = [
     "COMPONENTS",
     "COMPOUND_HELP",
     "GUIDE",
     "SHORT_GAME",
+    "TASKS",
     "WORDS",
     "Actions",
     "Beliefs",
@@ -47,6 +51,7 @@ __all__ = [
     "observe",
     "observe_full",
     "outcome",
+    "progress",
     "read_compound",
     "recall",
     "resample",

@@ -10,8 +10,8 @@ from ...agents import Agent
 from ...agents.search.agent import AnalysingAgent
 from ...agents.search.kernel import Analysis
 from ...agents.single_seat import make_single_seat_games
+from ...agents.single_seat.games import SingleSeatGames
 from ...agents.user.wrappers import runs_user_code
-from ...envs.adapters.single_seat import SingleSeatGames
 from ...envs.engine import Decisions, tell_result
 from ...envs.utils.validation import Ints
 from ..vec_env import GameVecEnv

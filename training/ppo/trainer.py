@@ -21,7 +21,7 @@ from ...envs.utils.errors import AstrozooError
 from ...envs.utils.files import write_whole
 from ...envs.utils.text import plain
 from ...envs.utils.validation import Floats
-from ..policy import GamePolicy
+from ..policy import GamePolicy, input_scaling
 from ..run.checkpoint import Checkpoint, arrays_of, load_arrays
 from ..run.config import Segment
 from ..run.curve import Result
@@ -39,7 +39,6 @@ from .teacher_env import TeacherVecEnv
 
 _SAMPLE_ENVS = 256
 # A flag that is seldom set is scaled as if it were set one time in ten.
-_MIN_STD = 0.3
 
 
 class PolicyTrainer(Trainer[Config]):
@@ -91,7 +90,9 @@ class PolicyTrainer(Trainer[Config]):
         if self.config.start:
             load_start(self.policy, self.config.start, self.game)
         elif isinstance(self.policy, GamePolicy):
-            self.policy.adopt(self._input_scaling(self.policy))
+            self.policy.adopt(
+                input_scaling(self.policy.layout, self._sample_env.sample_observations())
+            )
 
     def train(self, segment: Segment[Stage], monitor: Monitor) -> int:
         rollouts = Rollouts.of(self.config, segment)
@@ -166,19 +167,6 @@ class PolicyTrainer(Trainer[Config]):
         agent = NeuralAgent("learner", self.game, logits, temperature, self.config.seed)
         agent.full = self.league.option_sets[0].env_config.full
         return agent
-
-    def _input_scaling(self, policy: GamePolicy) -> Arrays:
-        """Standardise each input over a sample of games, alike for all items of a group."""
-        sample = self._sample_env.sample_observations()
-        mean, std = sample.mean(axis=0, dtype=np.float64), sample.std(axis=0, dtype=np.float64)
-        for items in policy.layout.groups:
-            pooled = sample[:, items.columns].reshape(-1, items.columns.shape[1])
-            mean[items.columns] = pooled.mean(axis=0, dtype=np.float64)
-            std[items.columns] = pooled.std(axis=0, dtype=np.float64)
-        least = _MIN_STD / np.sqrt(policy.layout.spans)
-        # An input that never varied, such as an option, must not loom large when it does.
-        gain = np.where(std > 1e-6, 1 / np.maximum(std, least), 1.0)
-        return {"input_mean": mean.astype(np.float32), "input_gain": gain.astype(np.float32)}
 
 
 def _network(policy: MaskableActorCriticPolicy) -> torch.nn.Module:

@@ -1,29 +1,44 @@
 """One seat in each of many games, with the other seats played inside `step`."""
 
-import pkgutil
 from collections.abc import Iterable, Mapping, Sequence
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.game import Outcome
-from ..engine import LEARNER, Autopilot, EnvConfig, GamePool, Policy, Runner, require_memory
-from ..utils.errors import AstrozooError
-from ..utils.pickling import Saved
-from ..utils.text import find
-from ..utils.validation import Ints, action_array, seat_number, whole_number
+from ...envs.core.game import Outcome
+from ...envs.engine import (
+    LEARNER,
+    Autopilot,
+    EnvConfig,
+    GamePool,
+    Policy,
+    Runner,
+    require_memory,
+    restore_pool,
+    save_pool,
+    saved_config,
+)
+from ...envs.utils.errors import AstrozooError
+from ...envs.utils.pickling import Saved
+from ...envs.utils.text import find
+from ...envs.utils.validation import Ints, action_array, seat_number, whole_number
+from ..base import Agent
+from ..kit import default_bot
+from ..registry import make
+from ..scripted import refuse_held_out
 
 _MAX_REDEALS = 1000
-_MAKE_OPPONENTS = "astrozoo.agents.single_seat:training_opponents"
 
 
 class SingleSeatGames:
     """The games behind the Gymnasium, vector and Stable-Baselines3 environments.
 
     The learner's seat is drawn for each game unless `seat` is given. With `phases`, the learner
-    decides in those phases only, and `autopilot` makes its seat's other decisions. With
-    `skip_forced`, it is not asked where only one action is legal.
+    decides in those phases only. `autopilot` makes its seat's other decisions, and the share
+    `assist` of the learner's own. With `skip_forced`, it is not asked where only one action is
+    legal.
     """
 
     def __init__(
@@ -35,16 +50,14 @@ class SingleSeatGames:
         phases: Iterable[Any] | None = None,
         autopilot: Policy | None = None,
         skip_forced: bool = False,
+        assist: float = 0.0,
     ) -> None:
         count = whole_number(count, "The number of environments", 1)
         require_memory(config, count)
         self.pool = pool = GamePool(config, count)
         self._fixed_seat = None if seat is None else seat_number(seat, pool.players)
-        if (phases is None) != (autopilot is None):
-            raise AstrozooError("Give phases and autopilot together: one plays the other phases.")
-        self._autopilot = None
-        if autopilot is not None and phases is not None:
-            self._autopilot = Autopilot(autopilot, _phase_numbers(config, phases))
+        self._phases = None if phases is None else phase_numbers(config, phases)
+        self._pilot, self.assist = autopilot, _share(assist)
         self._skip_forced = bool(skip_forced)
         self.seats: Ints = np.zeros(count, np.int64)
         # Each seat's rewards over its whole game, and the opponent that plays it.
@@ -52,16 +65,18 @@ class SingleSeatGames:
         self._lineups = np.zeros((count, pool.players), np.int64)
         # The games whose opponents are still to be told how they ended.
         self._untold = np.zeros(count, np.bool_)
+        # By game and seat, whether the learner's last action was illegal.
+        self.illegal = np.zeros((count, pool.players), np.bool_)
         self.set_opponents(opponents)
 
     def save(self) -> Saved:
         """The settings, the opponents and the games, for a pickle."""
-        autopilot = self._autopilot
         return {
-            "pool": self.pool.save(),
+            "pool": save_pool(self.pool),
             "seat": self._fixed_seat,
-            "phases": autopilot and autopilot.learner_phases,
-            "autopilot": autopilot and autopilot.agent,
+            "phases": self._phases,
+            "autopilot": self._pilot,
+            "assist": self.assist,
             "skip_forced": self._skip_forced,
             "opponents": self._runner.agents,
             "bounds": self._bounds,
@@ -75,10 +90,12 @@ class SingleSeatGames:
     def restore(cls, saved: Saved) -> "SingleSeatGames":
         """The reverse of `save`."""
         pool, opponents = saved["pool"], saved["opponents"]
-        config = GamePool.saved_config(pool)
+        config = saved_config(pool)
         settings = {name: saved[name] for name in ("seat", "phases", "autopilot", "skip_forced")}
-        games = cls(config, len(saved["seats"]), opponents[:1], **settings)
-        games.pool.restore(pool)
+        games = cls(
+            config, len(saved["seats"]), opponents[:1], assist=saved.get("assist", 0), **settings
+        )
+        restore_pool(games.pool, pool)
         if saved["bounds"] is None:  # as release 0.1.0 kept a list that sits in order
             games.set_opponents(opponents)
         else:
@@ -112,14 +129,22 @@ class SingleSeatGames:
     def _seat(self, opponents: Sequence[Policy], bounds: NDArray[np.float64]) -> None:
         # By env index and by places left of the learner, the opponents' cumulative chances.
         self._bounds = np.broadcast_to(bounds, (*self._lineups.shape, len(opponents)))
-        self._runner = Runner(
-            self.pool,
-            opponents,
-            self._lineups,
-            autopilot=self._autopilot,
-            skip_forced=self._skip_forced,
-        )
+        self._runner = self._new_runner(opponents)
         self._assign(self.pool.all)
+
+    def set_assist(self, assist: float) -> None:
+        """Change the share of the learner's decisions that the autopilot makes."""
+        self.assist = _share(assist)
+        self._runner = self._new_runner(self._runner.agents)
+
+    def _new_runner(self, opponents: Sequence[Policy]) -> Runner:
+        autopilot = None
+        if self._phases or self.assist or self._pilot:
+            self._pilot = self._pilot or training_opponents(None, self.pool.compiled.game.NAME)[0]
+            autopilot = Autopilot(self._pilot, self._phases, self.assist)
+        return Runner(
+            self.pool, opponents, self._lineups, autopilot=autopilot, skip_forced=self._skip_forced
+        )
 
     def holders(self, indices: Ints) -> list[list[str]]:
         """The name of each seat's player in some games. The learner's is "self"."""
@@ -130,6 +155,7 @@ class SingleSeatGames:
     def reset(self, seed: Any = None, options: Mapping[str, Any] | None = None) -> None:
         """Start all games, and play up to the learner's first decision in each."""
         self.end(self.pool.all)
+        self.illegal.fill(False)
         self.pool.reset(seed, options)
         self._open(self.pool.all)
 
@@ -137,6 +163,7 @@ class SingleSeatGames:
         """Start the next episode in some games, or the first of their seeds. Positions are kept."""
         self.pool.ready()
         self.end(indices)
+        self.illegal[indices] = False
         with self.pool.lock:
             if seed is not None:
                 self.pool.reseed(indices, seed)
@@ -157,12 +184,13 @@ class SingleSeatGames:
     def step(self, indices: Ints, actions: Any) -> NDArray[np.float32]:
         """Play the learner's action in some games, then the replies. Returns all games' rewards."""
         pool, chosen = self.pool, action_array(actions)
-        pool.validate(indices, chosen)
+        illegal = pool.validate(indices, chosen)
+        self.illegal.fill(False)
+        self.illegal[illegal, pool.seats[illegal]] = True
         pool.move(indices, chosen)
         self._runner.play(indices)
         rewards = np.zeros(pool.count, np.float32)
-        rewards[indices] = pool.rewards[indices, self.seats[indices]]
-        self._add_up(indices)
+        rewards[indices] = self._add_up(indices)[np.arange(len(indices)), self.seats[indices]]
         return rewards
 
     def observe(self, indices: Ints | None = None, seats: Ints | None = None) -> NDArray[Any]:
@@ -202,7 +230,7 @@ class SingleSeatGames:
             pool.restart(indices)
         raise AstrozooError(
             f"{_MAX_REDEALS} games in a row ended before the learner's first decision. "
-            "Check max_steps, phases and the opponents."
+            "Check max_steps, phases, assist and the opponents."
         )
 
     def _assign(self, indices: Ints) -> None:
@@ -215,13 +243,24 @@ class SingleSeatGames:
             lineups = (bounds < (draws[..., None] + 0.5) / 2**24).sum(axis=2)
         self._lineups[indices] = np.where(offsets == 0, LEARNER, lineups)
 
-    def _add_up(self, indices: Ints) -> None:
-        """Add rewards to the returns, and tell the agents that have memory of their results."""
-        self.returns[indices] += self.pool.take_rewards(indices)
+    def _add_up(self, indices: Ints) -> NDArray[np.float32]:
+        """Take the rewards, add them to the returns, and tell agents with memory their results."""
+        rewards = self.pool.take_rewards(indices)
+        self.returns[indices] += rewards
         if (over := indices[self.pool.outcomes[indices] != 0]).size:
             # Where a game is over nobody is to act, so `decisions` shows it as the learner sees it.
             self.pool.select_seats(over, self.seats[over])
             self.end(over)
+        return rewards
+
+
+def _share(assist: Any) -> float:
+    if isinstance(assist, bool) or not (isinstance(assist, Real) and 0 <= float(assist) < 1):
+        raise AstrozooError(
+            f"assist is the share of the learner's decisions that the autopilot makes, so it must "
+            f"be at least 0 and less than 1, not {assist!r}."
+        )
+    return float(assist)
 
 
 def _cumulative_chances(
@@ -238,13 +277,17 @@ def _cumulative_chances(
     return np.tile(np.cumsum(shares) / sum(shares), (players, 1))
 
 
-def make_opponents(opponents: Any, game: str) -> list[Policy]:
-    """Agents from their names, by way of `agents`, which `envs` cannot import."""
-    made: list[Policy] = pkgutil.resolve_name(_MAKE_OPPONENTS)(opponents, game)
+def training_opponents(opponents: Any, game: str) -> list[Agent]:
+    """Make one agent, a list of them, or for None the default bot. Held-out rivals are refused."""
+    given = opponents if isinstance(opponents, list | tuple) else [opponents]
+    made = [make(default_bot(game) if opponents is None else each, game) for each in given]
+    for agent in made:
+        refuse_held_out(agent)
     return made
 
 
-def _phase_numbers(config: EnvConfig, phases: Iterable[Any]) -> list[int]:
+def phase_numbers(config: EnvConfig, phases: Iterable[Any]) -> list[int]:
+    """The numbers of some phases, given by name or number."""
     known = config.compiled.game.Phase.__members__
     given = [phases] if isinstance(phases, str | int) else list(phases)
     if not given:

@@ -1,33 +1,15 @@
-"""The entry points of the Gymnasium ids, which turn agents' names into opponents."""
+"""One seat against agents: the Gymnasium environments, and the entry points of their ids."""
 
 from collections.abc import Iterable
 from typing import Any
 
 import gymnasium
 
-from ..envs.adapters.gym import SingleSeatEnv, VectorGame, split_render_mode
-from ..envs.adapters.single_seat import SingleSeatGames
-from ..envs.engine import EnvConfig
-from .base import Agent
-from .kit import default_bot
-from .registry import make
-from .scripted import refuse_held_out
-
-
-def make_opponents(opponents: Any, game: str) -> list[Agent]:
-    """Make agents of one opponent or a list of them. None stands for the game's default bot."""
-    if opponents is None:
-        opponents = default_bot(game)
-    given = opponents if isinstance(opponents, list | tuple) else [opponents]
-    return [make(each, game) for each in given]
-
-
-def training_opponents(opponents: Any, game: str) -> list[Agent]:
-    """`make_opponents` for a learner, which may not meet the benchmark's held-out rivals."""
-    made = make_opponents(opponents, game)
-    for agent in made:
-        refuse_held_out(agent)
-    return made
+from ...envs.engine import EnvConfig, find_task
+from ...envs.utils.errors import AstrozooError
+from ...envs.utils.text import plain
+from .games import SingleSeatGames, training_opponents
+from .gym import SingleSeatEnv, VectorGame, split_render_mode
 
 
 def make_single_seat_games(
@@ -35,34 +17,62 @@ def make_single_seat_games(
     count: int,
     games_class: type[SingleSeatGames] = SingleSeatGames,
     *,
+    task: str | None = None,
     opponents: Any = None,
     seat: int | str | None = None,
     phases: Iterable[Any] | None = None,
     autopilot: Any = None,
+    assist: float = 0.0,
     skip_forced: bool = False,
     narrow: bool = False,
+    reward: str | None = None,
     on_illegal: str | None = None,
     **settings: Any,
 ) -> SingleSeatGames:
-    """Games with one seat left to a learner. `phases` without `autopilot` uses the scripted bot."""
-    config = EnvConfig.parse(game, on_illegal=on_illegal, **settings).narrowed(narrow)
+    """Make games that have one seat left to a learner."""
+    if task is not None:
+        phases, settings = task_settings(game, task, phases, settings)
+    if autopilot is not None and phases is None and not assist:
+        raise AstrozooError("The autopilot would have nothing to play. Give phases or assist too.")
+    if reward is None:
+        reward = "win" if task is None else "progress"
+    config = EnvConfig.parse(game, reward=reward, on_illegal=on_illegal, **settings)
     game = config.compiled.game.NAME
-    pilot = None if phases is None and autopilot is None else training_opponents(autopilot, game)[0]
+    pilot = None if autopilot is None else training_opponents(autopilot, game)[0]
+    rivals = training_opponents(opponents, game)
     return games_class(
-        config, count, training_opponents(opponents, game), seat, phases, pilot, skip_forced
+        config.narrowed(narrow), count, rivals, seat, phases, pilot, skip_forced, assist
     )
+
+
+def task_settings(
+    game: str, name: str, phases: Iterable[Any] | None, settings: dict[str, Any]
+) -> tuple[Iterable[Any] | None, dict[str, Any]]:
+    """Add a task's phases and options to the user's, which may not contradict them."""
+    task = find_task(game, name)
+    if task.phases and phases is not None:
+        raise AstrozooError(f"The task {task.name} sets phases. Give one or the other.")
+    for key, value in settings.items():
+        if (option := plain(key)) in task.options and value != task.options[option]:
+            raise AstrozooError(
+                f"The task {task.name} sets {option} to {task.options[option]!r}, not {value!r}."
+            )
+    own = {key: value for key, value in settings.items() if plain(key) not in task.options}
+    return task.phases or phases, own | dict(task.options)
 
 
 def make_env(
     game: str,
     render_mode: str | None = None,
     *,
+    task: str | None = None,
     opponents: Any = None,
     seat: int | str | None = None,
     phases: Iterable[Any] | None = None,
     autopilot: Any = None,
+    assist: float = 0.0,
     skip_forced: bool = False,
-    reward: str = "win",
+    reward: str | None = None,
     on_illegal: str | None = None,
     max_steps: int | None = None,
     checked: bool = False,
@@ -74,23 +84,28 @@ def make_env(
         game: The game's name, which the id supplies.
         render_mode: "human", "ansi", "rgb_array" or "svg". With "_list" after one of the last
             three, Gymnasium's `RenderCollection` wraps the env.
+        task: One of `envs.spec(game).tasks`, which a task's id supplies.
         opponents: Anything that `agents.make` takes, or a list that sits leftwards from the
             learner, whose last fills the table. The default is the scripted bot.
         seat: The learner's seat. By default it is drawn for each game.
         phases: The phases in which the learner decides. By default it decides in all.
         autopilot: The agent that plays the learner's other phases, by default the scripted bot.
+        assist: The share of the learner's decisions, picked at random, that the autopilot makes.
         skip_forced: Whether to play for the learner where only one action is legal.
-        on_illegal: "raise" or "forfeit". By default an illegal action forfeits, which Gymnasium's
-            checker needs, but a long row of forfeits raises.
-        reward, max_steps, checked, **options: As for `envs.make`.
+        reward: As for `envs.make`. The default is "progress" in a task, and otherwise "win".
+        on_illegal: "raise", "forfeit" or "substitute". By default an illegal action forfeits, which
+            Gymnasium's checker needs, but a long row of forfeits raises.
+        max_steps, checked, **options: As for `envs.make`.
     """
     games = make_single_seat_games(
         game,
         1,
+        task=task,
         opponents=opponents,
         seat=seat,
         phases=phases,
         autopilot=autopilot,
+        assist=assist,
         skip_forced=skip_forced,
         reward=reward,
         on_illegal=on_illegal,
@@ -111,12 +126,14 @@ def make_vector_env(
     *,
     max_episode_steps: int | None = None,
     narrow: bool = False,
+    task: str | None = None,
     opponents: Any = None,
     seat: int | str | None = None,
     phases: Iterable[Any] | None = None,
     autopilot: Any = None,
+    assist: float = 0.0,
     skip_forced: bool = False,
-    reward: str = "win",
+    reward: str | None = None,
     on_illegal: str | None = None,
     max_steps: int | None = None,
     checked: bool = False,
@@ -130,18 +147,20 @@ def make_vector_env(
             name.
         max_episode_steps: The learner's steps after which a game is truncated, as by `TimeLimit`.
         narrow: As for `envs.make_batch`.
-        game, render_mode, opponents, seat, phases, autopilot, skip_forced, on_illegal: As for
-            `make_env`.
-        reward, max_steps, checked, **options: As for `envs.make`.
+        game, render_mode, task, opponents, seat, phases, autopilot, assist: As for `make_env`.
+        skip_forced, reward, on_illegal: As for `make_env`.
+        max_steps, checked, **options: As for `envs.make`.
     """
     games = make_single_seat_games(
         game,
         num_envs,
         narrow=narrow,
+        task=task,
         opponents=opponents,
         seat=seat,
         phases=phases,
         autopilot=autopilot,
+        assist=assist,
         skip_forced=skip_forced,
         reward=reward,
         on_illegal=on_illegal,

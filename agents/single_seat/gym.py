@@ -12,12 +12,12 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from ..utils.errors import AstrozooError, IllegalActionError, ResetNeededError
-from ..utils.pickling import Picklable, Saved
-from ..utils.text import find, plain
-from ..utils.validation import action_array, as_integer, one_action, whole_number
-from .base import RENDER_MODES, SingleGameEnv, render_position
-from .single_seat import SingleSeatGames, make_opponents
+from ...envs.adapters.base import RENDER_MODES, SingleGameEnv, render_position
+from ...envs.utils.errors import AstrozooError, IllegalActionError, ResetNeededError
+from ...envs.utils.pickling import Picklable, Saved
+from ...envs.utils.text import find, plain
+from ...envs.utils.validation import action_array, as_integer, one_action, whole_number
+from .games import SingleSeatGames, training_opponents
 
 Observation = NDArray[np.float32]
 # The render modes that return a frame. "human" prints it instead.
@@ -78,7 +78,16 @@ class SingleSeatEnv(SingleGameEnv, gymnasium.Env[Observation, Any]):
             opponents: An agent, or a list that sits leftwards from the learner.
             shares: With these the list is a league, from which each seat of each game is drawn.
         """
-        self._games.set_opponents(make_opponents(opponents, self._game), shares)
+        self._games.set_opponents(training_opponents(opponents, self._game), shares)
+
+    @property
+    def assist(self) -> float:
+        """The share of the learner's decisions that the autopilot makes."""
+        return self._games.assist
+
+    def set_assist(self, assist: float) -> None:
+        """Change `assist`, from the next decision on."""
+        self._games.set_assist(assist)
 
     def action_masks(self) -> NDArray[np.int8]:
         """The legal actions, under the name that MaskablePPO looks for."""
@@ -93,7 +102,10 @@ class SingleSeatEnv(SingleGameEnv, gymnasium.Env[Observation, Any]):
     def _shown(self) -> tuple[Observation, dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
-        return self._games.observe()[0], {"action_mask": self.action_masks(), "seat": self.seat}
+        info = {"action_mask": self.action_masks(), "seat": self.seat}
+        if self._pool.config.substitutes:
+            info["substituted"] = bool(self._games.illegal.any())
+        return self._games.observe()[0], info
 
     def _after_edit(self) -> None:
         self._games.catch_up()
@@ -126,7 +138,7 @@ def split_render_mode(mode: Any) -> tuple[Any, bool]:
 
 
 Array = NDArray[Any]
-_METHODS = ("action_masks", "render", "set_opponents")
+_METHODS = ("action_masks", "render", "set_assist", "set_opponents")
 _AUTORESET_MODES = {mode.name.lower(): mode for mode in AutoresetMode}
 
 
@@ -245,17 +257,24 @@ class VectorGame(Picklable, VectorEnv[Array, Array, Array]):
 
     def set_opponents(self, opponents: Any, shares: list[float] | None = None) -> None:
         """Change the `opponents` and their `shares`, as `SingleSeatEnv.set_opponents` does."""
-        self._games.set_opponents(make_opponents(opponents, self._pool.compiled.game.NAME), shares)
+        self._games.set_opponents(
+            training_opponents(opponents, self._pool.compiled.game.NAME), shares
+        )
+
+    def set_assist(self, assist: float) -> None:
+        """Change the share of the learner's decisions that the autopilot makes, in all games."""
+        self._games.set_assist(assist)
 
     def call(self, name: str, *arguments: Any, **settings: Any) -> tuple[Any, ...]:
         """Call a method or read an attribute of every game, as Gymnasium's `SyncVectorEnv` does.
 
         Args:
-            name: "action_masks", "render", "seat", "set_opponents", or one of the attributes that
-                all games share, such as "options" and "action_space".
+            name: "action_masks", "render", "seat", "set_assist", "set_opponents", or one of the
+                attributes that all games share, such as "options" and "action_space".
             *arguments, **settings: What to give a method.
         """
         shared = {
+            "assist": self._games.assist,
             "options": self._pool.config.options,
             "observation_space": self.single_observation_space,
             "action_space": self.single_action_space,
@@ -307,12 +326,13 @@ class VectorGame(Picklable, VectorEnv[Array, Array, Array]):
 
     def _infos(self, present: NDArray[np.bool_] | None = None) -> dict[str, Any]:
         present = np.ones(self.num_envs, np.bool_) if present is None else present
-        return {
+        infos: dict[str, Any] = {
             "action_mask": self._games.masks(),
-            "_action_mask": present.copy(),
             "seat": self._games.seats.copy(),
-            "_seat": present.copy(),
         }
+        if self._pool.config.substitutes:
+            infos["substituted"] = self._games.illegal.any(axis=1)
+        return infos | {f"_{key}": present.copy() for key in infos}
 
     def _final_infos(self, over: NDArray[np.bool_]) -> dict[str, Any]:
         observations = np.full(self.num_envs, None, object)
