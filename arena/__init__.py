@@ -4,7 +4,7 @@ from .play.dataset import collect
 from .play.matches import match, tournament
 from .pools import start_local_ray
 from .replay import Move, Replay, load_replay
-from .report import Estimate, Report, Scorecard, Standing
+from .report import Estimate, Report, Scorecard, Standing, TaskScorecard
 from .suites.scoring import benchmark
 from .tuning import tune
 
@@ -15,6 +15,7 @@ __all__ = [
     "Report",
     "Scorecard",
     "Standing",
+    "TaskScorecard",
     "benchmark",
     "collect",
     "load_replay",

@@ -11,8 +11,10 @@ from typing import Any
 from .. import agents
 from ..agents.kit import default_bot
 from ..agents.registry import is_user_code, names_user_code
+from ..agents.single_seat.games import phase_numbers
 from ..agents.user.importing import is_imported
-from ..envs.engine import GAMES, EnvConfig, find_game, is_installed
+from ..envs.core import Task
+from ..envs.engine import GAMES, Autopilot, EnvConfig, find_game, find_task, is_installed
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.text import find, plain, printable
 from ..envs.utils.validation import flag, unsigned_seed, whole_number
@@ -139,6 +141,8 @@ class MatchConfig:
     records: bool = False
     move_seconds: float | None = None
     stops_on_error: bool = True
+    # The task that the first entrant plays. The default bot makes its decisions in other phases.
+    task: Task | None = None
 
     @classmethod
     def parse(
@@ -152,6 +156,7 @@ class MatchConfig:
         records: bool = False,
         fresh_deals: bool | None = None,
         begun: str | None = None,
+        task: str | None = None,
     ) -> "MatchConfig":
         """Check a caller's arguments. `kind` is that of the `Schedule`.
 
@@ -162,6 +167,8 @@ class MatchConfig:
         def allows(feature: str) -> bool:
             return begun is None or feature in begun
 
+        found = None if task is None else find_task(game, task)
+        options = found.settings(options) if found else options
         env_config, entrants = parse_env_config(game, options), read_entrants(agents)
         players = env_config.options.players
         if kind != "tournament" and 1 < players < len(entrants):
@@ -186,7 +193,7 @@ class MatchConfig:
                 f"In {games} games some agents would never play. "
                 f"Ask for at least {fewest * schedule.games_per_deal}."
             )
-        return cls(env_config, entrants, schedule, deals, records)
+        return cls(env_config, entrants, schedule, deals, records, task=found)
 
     def with_failure_rules(self, move_seconds: Any, on_error: Any) -> "MatchConfig":
         """The same match with a caller's `move_seconds` and `on_error`, once they are checked."""
@@ -221,6 +228,14 @@ class MatchConfig:
         limit = {} if max_steps is None else {"max_steps": max_steps}
         observation = {"observation": "full"} if self.env_config.full else {}
         return self.env_config.options.model_dump(mode="json") | limit | observation
+
+    @property
+    def autopilot(self) -> Autopilot | None:
+        """Who decides for the first entrant outside its task's phases."""
+        if not (self.task and self.task.phases):
+            return None
+        bot = agents.make(default_bot(self.game), self.game)
+        return Autopilot(bot, phase_numbers(self.env_config, self.task.phases), holder=0)
 
     def why_not_portable(self) -> str | None:
         """Say why the run cannot leave the calling process, or return None if it can."""

@@ -34,6 +34,9 @@ def seed_flag(help_text: str) -> Any:
     return integer(help_text, "S", 0, MAX_SEED)
 
 
+TaskName = Annotated[
+    str | None, typer.Option("--task", metavar="NAME", help="One of `astrozoo tasks`.")
+]
 Game = Annotated[str, typer.Argument(help="A game's name; `astrozoo games` lists them.")]
 Seed = Annotated[int, seed_flag("The same seed repeats the result.")]
 Options = Annotated[

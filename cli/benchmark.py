@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from .. import arena
-from .app import Game, Options, Seed, app, integer
+from .app import Game, Options, Seed, TaskName, app, integer
 from .arena import (
     AllowPickle,
     Cluster,
@@ -30,6 +30,7 @@ def benchmark(
     game: Game,
     agent: Annotated[str, typer.Argument(help="Any agent that `astrozoo match` takes.")],
     quick: Annotated[bool, typer.Option("--quick", help="Play only the first few games.")] = False,
+    task: TaskName = None,
     seed: Seed = 0,
     workers: Workers = None,
     cluster: Cluster = None,
@@ -47,13 +48,17 @@ def benchmark(
     allow_pickle: AllowPickle = False,
     as_json: Json = False,
 ) -> None:
-    """Score an agent among frozen rivals, and see how far exploiters can prey on it."""
+    """Score an agent among frozen rivals, and see how far exploiters can prey on it.
+
+    With --task it plays that task against `scripted` instead, for a normalized score.
+    """
     with output_to_stderr(), progress_bar(out) as progress:
         card = arena.benchmark(
             game,
             unpickled(agent, game) if allow_pickle else agent,
             quick,
             seed,
+            task=task,
             workers=workers,
             cluster=cluster,
             out=out,

@@ -1,9 +1,10 @@
-"""`astrozoo games` and `astrozoo warm`."""
+"""`astrozoo games`, `astrozoo tasks` and `astrozoo warm`."""
 
 import contextlib
 from typing import Annotated
 
 import typer
+from rich.markup import escape
 from rich.table import Table
 
 from .. import agents, envs
@@ -20,6 +21,17 @@ def games(
 ) -> None:
     """List the games, or one game's options."""
     console().print(_all_games() if game is None else _options_of(game))
+
+
+@app.command()
+def tasks(game: Annotated[str | None, typer.Argument(help="By default, all.")] = None) -> None:
+    """List the tasks on which a learner can begin: drills, a short game and the full game."""
+    table = Table("game", "task", "version", "what the learner does", box=None)
+    table.columns[0].no_wrap = table.columns[1].no_wrap = True
+    for spec in map(envs.spec, envs.games() if game is None else [game]):
+        for task in spec.tasks.values():
+            table.add_row(spec.name, task.name, str(task.version), escape(task.doc))
+    console().print(table, "A task's Gymnasium id is astrozoo/GAME-TASK-vVERSION.")
 
 
 @app.command()

@@ -13,7 +13,7 @@ from .. import arena
 from ..arena.report.display import share
 from ..envs.engine import find_game
 from ..envs.utils.text import find
-from .app import Game, Options, Seed, app, console, game_options, integer, seed_flag
+from .app import Game, Options, Seed, TaskName, app, console, game_options, integer, seed_flag
 from .arena import AllowPickle, Cluster, Json, OnError, Overwrite, output_to_stderr
 
 Steps = Annotated[int | None, integer("Decisions to learn from, as in 1e6.")]
@@ -27,8 +27,9 @@ def train(
     game: Game,
     out: Annotated[str, typer.Option(metavar="DIR", help="A new folder for the run.")],
     recipe: Annotated[
-        str | None, typer.Option(metavar="NAME", help="`ppo`, the default, or `expert`.")
+        str | None, typer.Option(metavar="NAME", help="`ppo`, the default, `scratch` or `expert`.")
     ] = None,
+    task: TaskName = None,
     agent: Annotated[
         str | None,
         typer.Option(metavar="KIND", help="Like --recipe: `policy` is `ppo`, or `expert`."),
@@ -61,6 +62,7 @@ def train(
             steps,
             seed,
             recipe=recipe,
+            task=task,
             agent=agent,
             config=config,
             start=start,

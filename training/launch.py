@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..envs.engine import find_game
+from ..envs.engine import find_game, find_task
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.text import find, plain
 from .expert.config import ExpertConfig
@@ -34,6 +34,7 @@ def train(
     seed: int | None = None,
     *,
     recipe: str | None = None,
+    task: str | None = None,
     agent: str | None = None,
     config: ConfigSource = None,
     start: Source | None = None,
@@ -55,8 +56,10 @@ def train(
         out: A new folder for the run, or with `resume` the folder of the run to continue.
         steps: The number of decisions to learn from. All stages are scaled alike.
         seed: On one kind of CPU, the same seed and config give the same weights.
-        recipe: "ppo", the default, trains a policy. "expert" trains the value network of `expert`:
-            it has an `ExpertConfig`, runs on the CPU, and takes no callback, policy or pickle.
+        recipe: "ppo", the default, trains a policy with a teacher, and "scratch" with none.
+            "expert" trains the value network of `expert`: it has an `ExpertConfig`, runs on the
+            CPU, and takes no task, callback, policy or pickle.
+        task: One of `envs.spec(game).tasks`, in place of the recipe's `tables`.
         agent: The same choice by what is trained: "policy" for "ppo", or "expert".
         config: A `Config`, a dict or a TOML or JSON file, whose keys replace the recipe's.
         start: "pretrained" or "expert", a run or a weights file to fine-tune. These stay the run's
@@ -87,10 +90,13 @@ def train(
     keys = _config_keys(config, type(base))
     spec, policy_keys = parse_policy(policy, policy_kwargs)
     if isinstance(base, ExpertConfig):
-        given = {"callback": callback, "policy": spec, "allow_pickle": allow_pickle}
+        given = {"task": task, "callback": callback, "policy": spec, "allow_pickle": allow_pickle}
         given["device"] = str(device) not in ("auto", "cpu")
         if refused := next(filter(given.get, given), None):
             raise AstrozooError(f"{refused} is for training a policy, and an expert takes none.")
+    if task is not None:
+        keys["task"] = find_task(game, task).name
+        keys |= {} if resume or "tables" in keys else {"tables": [{}]}
     chosen = resolve(base, keys | policy_keys | argument_keys(steps, seed, start), options, resume)
     make: MakeTrainer = ExpertTrainer
     callbacks = parse_callbacks(callback)

@@ -24,6 +24,7 @@ from .network import TorchNetwork
 from .run.config import read_recipe
 
 _ILLEGAL = -1e8
+# A flag that is seldom set is scaled as if it were set one time in ten.
 _MIN_STD = 0.3
 _SAMPLED_MOVES, _SAMPLE_EVERY = 1300, 13
 # The inherited arguments that describe Stable-Baselines3's network, each with the values that say

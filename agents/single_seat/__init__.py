@@ -7,7 +7,6 @@ import gymnasium
 
 from ...envs.engine import EnvConfig, find_task
 from ...envs.utils.errors import AstrozooError
-from ...envs.utils.text import plain
 from .games import SingleSeatGames, training_opponents
 from .gym import SingleSeatEnv, VectorGame, split_render_mode
 
@@ -31,7 +30,10 @@ def make_single_seat_games(
 ) -> SingleSeatGames:
     """Make games that have one seat left to a learner."""
     if task is not None:
-        phases, settings = task_settings(game, task, phases, settings)
+        found = find_task(game, task)
+        if found.phases and phases is not None:
+            raise AstrozooError(f"The task {found.name} sets phases. Give one or the other.")
+        phases, settings = found.phases or phases, found.settings(settings)
     if autopilot is not None and phases is None and not assist:
         raise AstrozooError("The autopilot would have nothing to play. Give phases or assist too.")
     if reward is None:
@@ -43,22 +45,6 @@ def make_single_seat_games(
     return games_class(
         config.narrowed(narrow), count, rivals, seat, phases, pilot, skip_forced, assist
     )
-
-
-def task_settings(
-    game: str, name: str, phases: Iterable[Any] | None, settings: dict[str, Any]
-) -> tuple[Iterable[Any] | None, dict[str, Any]]:
-    """Add a task's phases and options to the user's, which may not contradict them."""
-    task = find_task(game, name)
-    if task.phases and phases is not None:
-        raise AstrozooError(f"The task {task.name} sets phases. Give one or the other.")
-    for key, value in settings.items():
-        if (option := plain(key)) in task.options and value != task.options[option]:
-            raise AstrozooError(
-                f"The task {task.name} sets {option} to {task.options[option]!r}, not {value!r}."
-            )
-    own = {key: value for key, value in settings.items() if plain(key) not in task.options}
-    return task.phases or phases, own | dict(task.options)
 
 
 def make_env(

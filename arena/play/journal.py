@@ -168,7 +168,7 @@ def require_same_run(
 
 
 def _require_same_heading(saved: dict[str, Any], config: MatchConfig, resume: bool) -> None:
-    expected: dict[str, Any] = {"move_seconds": None} | heading_of(config)
+    expected: dict[str, Any] = {"move_seconds": None, "task": None} | heading_of(config)
     for key, value in expected.items():
         if (theirs := saved.get(key)) == value or (key == "rules" and theirs is None):
             continue
@@ -234,6 +234,8 @@ def heading_of(config: MatchConfig) -> dict[str, Any]:
         "agents": [entrant.name for entrant in config.entrants],
         "fingerprints": [each.fingerprint and each.fingerprint.whole for each in config.entrants],
     }
+    if config.task:
+        heading["task"] = config.task.id
     if config.game not in GAMES:
         heading["rules"] = hashlib.sha256(b"".join(source_of(game))).hexdigest()[:16]
     return heading | ({} if config.move_seconds is None else {"move_seconds": config.move_seconds})

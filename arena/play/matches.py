@@ -80,6 +80,7 @@ def match(
     games: int = 1000,
     seed: int | None = 0,
     *,
+    task: str | None = None,
     workers: int | None = None,
     out: Folder = None,
     record: Folder = None,
@@ -100,6 +101,8 @@ def match(
         agents: A list, or a dict by name, of anything that `agents.make` takes.
         games: How many games in all. It is rounded up to whole rotations of the seats.
         seed: Decides the deals and the built-in agents' choices. None picks one at random.
+        task: One of `envs.spec(game).tasks`. It sets its options, and the first agent decides only
+            in its phases.
         workers: The most processes that play. By default all cores, if the job is a long one.
         out: A folder for the results. Among built-in kinds of agent, the same call resumes.
         record: A folder for a replay of each game.
@@ -170,6 +173,7 @@ def _run(kind: str, arguments: dict[str, Any]) -> Report:
         given.record is not None,
         given.fresh_deals,
         storage.begun(),
+        arguments.get("task"),
     ).with_failure_rules(given.move_seconds, given.on_error)
     executor = ExecutorConfig.parse(config, given.workers, given.cluster, given.chunk)
     with contextlib.closing(MatchWorker(config, bool(storage.out or storage.record))) as worker:

@@ -66,7 +66,8 @@ class _ChunkGames:
     def __init__(self, worker: MatchWorker, deals: range) -> None:
         self.config, self.deals, schedule = worker.config, deals, worker.config.schedule
         self.ids, self.lineups = schedule.games(deals), schedule.lineups(deals)
-        self.keeps_moves = not all(player.bot for player in worker.players)
+        autopilot = self.config.autopilot
+        self.keeps_moves = bool(autopilot) or not all(player.bot for player in worker.players)
         keep_log = self.config.records or self.keeps_moves
         self.pool = GamePool(self.config.env_config, len(self.ids), keep_log)
         self.pool.reset(schedule.seeds(deals))
@@ -83,6 +84,7 @@ class _ChunkGames:
             on_failure=self._on_failure,
             on_move=self.recorder.record if self.recorder else None,
             game_ids=self.ids,
+            autopilot=autopilot,
             fill_batches=True,
         )
 

@@ -2,7 +2,7 @@
 
 from .display import fault_notes
 from .report import REPORT_FILES, Report, describe_run
-from .scorecard import SCORECARD_FILES, ScenarioResult, Scorecard
+from .scorecard import SCORECARD_FILES, ScenarioResult, Scorecard, TaskScorecard
 from .stats import (
     Estimate,
     Interval,
@@ -11,6 +11,7 @@ from .stats import (
     difference_of,
     largest_gain,
     mean_of,
+    normalized_mean,
     pooled_share,
 )
 
@@ -24,10 +25,12 @@ __all__ = [
     "Scorecard",
     "Standing",
     "Tally",
+    "TaskScorecard",
     "describe_run",
     "difference_of",
     "fault_notes",
     "largest_gain",
     "mean_of",
+    "normalized_mean",
     "pooled_share",
 ]

@@ -41,7 +41,7 @@ class RunMoves:
     ) -> None:
         self._settings, self._schedule = config.env_config.settings(), config.schedule
         self._deals, self._games, self._packed = config.deals, games, packed
-        self._bots = list(agents) if all(map(compiled_bot, agents)) else []
+        self._bots = list(agents) if all(map(compiled_bot, agents)) and not config.autopilot else []
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave out the bots if they do not pickle, as a user's own compiled one may not."""

@@ -156,6 +156,10 @@ class Report:
         by_default = forfeits & failed.any(axis=1, keepdims=True) & ~failed
         return self._seats.tally(np.maximum(self._seats.wins, by_default), self._index(agent))
 
+    def scores(self, agent: str | int) -> Tally:
+        """An agent's scores, deal by deal."""
+        return self._seats.tally(self._seats.scores, self._index(agent))
+
     def replay(self, game_id: int) -> Replay:
         """The game with the number `game_id`, if the run recorded its games."""
         if self._replays is None:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -51,8 +52,51 @@ class ScenarioResult:
     first_fault: str | None
 
 
+class _Card(ABC):
+    """What both kinds of scorecard can do."""
+
+    def __repr__(self) -> str:
+        return display.text_page(self._heading, self._tables(), [*self.faults, self.citation])
+
+    def _repr_html_(self) -> str:
+        return display.html_page(self._heading, self._tables(), [*self.faults, self.citation])
+
+    def to_dict(self: Any) -> dict[str, Any]:
+        """What `--json` prints."""
+        figures = {key: each for key, each in dataclasses.asdict(self).items() if key != "reused"}
+        return figures | {"citation": self.citation, "format": FORMAT}
+
+    def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
+        """Write benchmark.json and benchmark.png into `folder`.
+
+        If one of them is there, both are refused, unless `overwrite`.
+        """
+        figures, plot = paths = [make_folder(folder, "folder") / name for name in SCORECARD_FILES]
+        require_new(paths, overwrite)
+        write_whole(figures, json.dumps(self.to_dict(), indent=2).encode())
+        write_whole(plot, plots.as_png(self.plot()))
+
+    @property
+    @abstractmethod
+    def citation(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def faults(self) -> list[str]: ...
+
+    @property
+    @abstractmethod
+    def _heading(self) -> str: ...
+
+    @abstractmethod
+    def plot(self) -> "Figure": ...
+
+    @abstractmethod
+    def _tables(self) -> list[display.TextTable]: ...
+
+
 @dataclass(frozen=True, repr=False)
-class Scorecard:
+class Scorecard(_Card):
     """An agent's result on a suite. Shares are fractions, and intervals are 95%.
 
     Attributes:
@@ -81,12 +125,6 @@ class Scorecard:
     scenarios: list[ScenarioResult]
     versions: dict[str, str]
     reused: int = dataclasses.field(default=0, compare=False)
-
-    def __repr__(self) -> str:
-        return display.text_page(self._heading, self._tables(), [*self.faults, self.citation])
-
-    def _repr_html_(self) -> str:
-        return display.html_page(self._heading, self._tables(), [*self.faults, self.citation])
 
     @property
     def games(self) -> int:
@@ -124,11 +162,6 @@ class Scorecard:
             if each.first_fault
         ][:1]
 
-    def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
-        figures = {key: each for key, each in dataclasses.asdict(self).items() if key != "reused"}
-        return figures | {"citation": self.citation, "format": FORMAT}
-
     def plot(self) -> "Figure":
         """Each scenario's win share with its interval, beside par."""
         figure = plots.new_figure(8, 5.5, self._heading)
@@ -146,16 +179,6 @@ class Scorecard:
             axes.grid(axis="x", alpha=0.3)
         panels[-1].set_xlabel("Win share, %, with 95% interval. Dotted is par; orange is held out.")
         return figure
-
-    def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
-        """Write benchmark.json and benchmark.png into `folder`.
-
-        If one of them is there, both are refused, unless `overwrite`.
-        """
-        figures, plot = paths = [make_folder(folder, "folder") / name for name in SCORECARD_FILES]
-        require_new(paths, overwrite)
-        write_whole(figures, json.dumps(self.to_dict(), indent=2).encode())
-        write_whole(plot, plots.as_png(self.plot()))
 
     @property
     def _heading(self) -> str:
@@ -192,3 +215,93 @@ def _row(result: ScenarioResult) -> list[str]:
         f"{result.truncated:,}",
         f"{result.illegal + result.errors:,}",
     ]
+
+
+@dataclass(frozen=True, repr=False)
+class TaskScorecard(_Card):
+    """An agent's result on a task, against `scripted`. Intervals are 95%.
+
+    Attributes:
+        task: The task's id, which holds its version.
+        game, agent, quick, seed, games, versions: What was run.
+        normalized, normalized_interval: The mean score, on the scale on which `random` has 0 and
+            `scripted` 1. Both played the agent's deals, in its seats.
+        mean_score, random_score, scripted_score: The three means, in the game's own unit.
+        win_share, win_interval, par: The agent's win share, and that of an equal of its rivals.
+            They are None in solitaire.
+        truncated, illegal, errors, first_fault, reused: As in `ScenarioResult` and `Scorecard`.
+    """
+
+    task: str
+    game: str
+    agent: str
+    quick: bool
+    seed: int
+    games: int
+    normalized: float
+    normalized_interval: Interval
+    mean_score: float
+    random_score: float
+    scripted_score: float
+    win_share: float | None
+    win_interval: Interval | None
+    par: float | None
+    truncated: int
+    illegal: int
+    errors: int
+    first_fault: str | None
+    versions: dict[str, str]
+    reused: int = dataclasses.field(default=0, compare=False)
+
+    @property
+    def citation(self) -> str:
+        """One sentence to quote in a paper."""
+        low, high = self.normalized_interval
+        wins = (
+            "" if self.win_share is None else f" and wins {self.win_share:.1%} (par {self.par:.1%})"
+        )
+        failures = self.illegal + self.errors
+        return (
+            f"On {self.task}{' (quick)' * self.quick}, {self.agent} has a normalized score of "
+            f"{self.normalized:.2f} (95% CI {low:.2f} to {high:.2f}){wins}, over {self.games:,} "
+            f"games{f', in {failures:,} of which it failed,' * bool(failures)} "
+            f"with seed {self.seed} in astrozoo {self.versions['astrozoo']}."
+        )
+
+    @property
+    def faults(self) -> list[str]:
+        """What went wrong, if the agent ever raised or moved illegally."""
+        count = f"{self.agent} failed {self.illegal + self.errors:,} times. "
+        return [count + printable_lines(self.first_fault)] if self.first_fault else []
+
+    def plot(self) -> "Figure":
+        """The normalized score with its interval, between `random` and `scripted`."""
+        figure = plots.new_figure(8, 2, self._heading)
+        axes = figure.subplots()
+        for place, name in enumerate(("random", "scripted")):
+            axes.axvline(place, color="grey", linestyle="dotted")
+            axes.annotate(name, (place, 0.6), (4, 0), textcoords="offset points", color="grey")
+        axes.plot(self.normalized_interval, (0, 0), "|-", color="C0")
+        axes.plot(self.normalized, 0, "o", color="C0")
+        axes.set(ylim=(-1, 1), yticks=[], xlabel="Normalized score, with 95% interval")
+        axes.margins(x=0.15)
+        return figure
+
+    @property
+    def _heading(self) -> str:
+        size = f"{self.games:,} games{' (quick)' * self.quick}"
+        return f"{self.agent} on {self.task}: {size}, seed {self.seed}{display.reuse(self.reused)}"
+
+    def _tables(self) -> list[display.TextTable]:
+        low, high = self.normalized_interval
+        rows = [
+            ["normalized score", f"{self.normalized:.2f} [{low:.2f}, {high:.2f}]"],
+            ["mean score", f"{self.mean_score:.2f}"],
+            ["that of random", f"{self.random_score:.2f}"],
+            ["that of scripted", f"{self.scripted_score:.2f}"],
+        ]
+        if self.win_share is not None:
+            rows.append(
+                [f"win % (par {self.par:.0%})", display.share(self.win_share, self.win_interval)]
+            )
+        return [display.TextTable("Against scripted (95% intervals)", ["", ""], rows)]

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...envs.core.records import States
+from ...envs.utils.errors import AstrozooError
 from ...envs.utils.validation import Doubles
 from ..config import MatchConfig
 from ..results import COUNTS, Results, by_seat
@@ -65,6 +66,21 @@ def difference_of(first: Tally, second: Tally) -> Estimate:
     """Estimate a difference of means, paired by deal, so that luck which both had cancels."""
     deals = min(first.deals, second.deals)
     return _student(first.mean - second.mean, first.errors - second.errors, deals)
+
+
+def normalized_mean(own: Tally, low: Tally, high: Tally) -> Estimate:
+    """Place a mean on the scale on which `low`'s is 0 and `high`'s is 1. All share their deals.
+
+    The interval is from the delta method, and so counts the errors of the scale's two ends.
+    """
+    span = high.mean - low.mean
+    if span <= 0:
+        raise AstrozooError(
+            f"There is no scale: `scripted` scores {high.mean:.2f}, and `random` {low.mean:.2f}."
+        )
+    place = (own.mean - low.mean) / span
+    errors = (own.errors - (1 - place) * low.errors - place * high.errors) / span
+    return _student(place, errors, own.deals)
 
 
 def share_interval(wins: Tally, most: float, level: float = LEVEL) -> Interval:

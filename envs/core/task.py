@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..utils.errors import AstrozooError
+from ..utils.text import plain
+
 
 @dataclass(frozen=True)
 class Task:
@@ -27,6 +30,18 @@ class Task:
     version: int = 0
     name: str = ""
     id: str = ""
+
+    def settings(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Add its options to a user's settings, which may not give them other values."""
+        own = dict(self.options)
+        for key, value in given.items():
+            if (name := plain(key)) not in self.options:
+                own[key] = value
+            elif str(value).lower() != str(own[name]).lower():  # "0" is typed for 0
+                raise AstrozooError(
+                    f"The task {self.name} sets {name} to {own[name]!r}, not {value!r}."
+                )
+        return own
 
 
 def with_full_game(tasks: Mapping[str, Task]) -> dict[str, Task]:

@@ -16,7 +16,15 @@ CURRENT, SNAPSHOTS, BOT = "current", "snapshots", "bot"
 WILD, EXPLOITER = "scripted:wild", "scripted:exploiter"
 _Amount = Annotated[float, Field(ge=0, le=1000)]
 _Linear = tuple[_Amount, _Amount]
-_SCHEDULES = ("learning_rate", "entropy", "shaping", "imitation", "smoothing", "teacher_plays")
+_SCHEDULES = (
+    "learning_rate",
+    "entropy",
+    "shaping",
+    "imitation",
+    "smoothing",
+    "teacher_plays",
+    "assist",
+)
 _MIN_STEPS_PER_ENV = 8
 
 
@@ -51,6 +59,10 @@ class Stage(Section):
     teacher_plays: _Linear = Field(
         default=(0.0, 0.0), description="a schedule: the share of moves that the teacher makes"
     )
+    assist: _Linear = Field(
+        default=(0.0, 0.0),
+        description="a schedule: the share of decisions that `bot` makes, and nobody learns from",
+    )
     rollout: int = Field(default=32, ge=1, le=4096, description="steps of each env between updates")
     minibatch: int = Field(default=1024, ge=2, le=2**20, description="steps in a gradient")
     epochs: int = Field(default=2, ge=1, le=100, description="passes over each rollout")
@@ -72,6 +84,8 @@ class Stage(Section):
             raise ValueError("opponents must give some agent a share above 0")
         if max(self.smoothing) > 1:
             raise ValueError("smoothing must be from 0 to 1")
+        if max(self.assist) >= 1:
+            raise ValueError("assist must be less than 1")
         if max(self.teacher_plays) > (self.kind == "imitation"):
             raise ValueError("teacher_plays must be from 0 to 1, and 0 in a ppo stage")
         return self
@@ -85,6 +99,7 @@ class Stage(Section):
 class Config(RunConfig):
     """Everything that decides a run's result. The defaults serve a game that has no recipe."""
 
+    task: str | None = Field(default=None, description="`--task`: it applies to all tables")
     teacher: tuple[str, ...] = Field(
         default=(BOT,), min_length=1, description="agents; a table takes the first that can play it"
     )

@@ -43,11 +43,12 @@ def _result(
         [agent, league.eval_opponent][:players],
         games,
         seed,
+        task=config.task,
         **execution,
         **option_set.rules,
     )
     own = report.agents[0]
-    if option_set.env_config.by_score or own.win_share is None:
+    if option_set.env_config.reward != "win" or own.win_share is None:
         par, mean, interval = None, own.mean_score, own.score_interval
     else:
         par, mean, interval = 1 / players, own.win_share, own.win_interval

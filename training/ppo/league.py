@@ -10,7 +10,7 @@ from ...agents.scripted import refuse_held_out, scripted_agent
 from ...agents.scripted.wild import wild_agent
 from ...agents.search.agent import AnalysingAgent
 from ...arena.tuning import SearchSpace
-from ...envs.engine import EnvConfig
+from ...envs.engine import EnvConfig, find_task
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.text import find, plain
 from .config import BOT, CURRENT, EXPLOITER, SNAPSHOTS, WILD, Config, Rollouts
@@ -100,14 +100,17 @@ class League:
         return agent
 
     def _option_set(self, settings: dict[str, Any], share: float) -> OptionSet:
-        env_config = EnvConfig.parse(self.game, **settings)
+        task = self._config.task and find_task(self.game, self._config.task)
+        own = task.settings({"reward": "progress"} | settings) if task else settings
+        env_config = EnvConfig.parse(self.game, **own)
         if env_config.options.players > 1:
             for agent in (self.eval_opponent, *self.opponents.values()):
                 agent.vet(env_config.options)
         taught = any(stage.needs_teacher for stage in self._config.stages)
         teacher = self._teacher(self._config.teacher, env_config) if taught else None
-        name = ", ".join(f"{key}={value}" for key, value in settings.items()) or "default options"
-        return OptionSet(name, settings, env_config, share, teacher)
+        words = [f"task {task.name}"] if task else []
+        words += [f"{key}={value}" for key, value in settings.items()]
+        return OptionSet(", ".join(words) or "default options", own, env_config, share, teacher)
 
     def _teacher(self, names: Sequence[str], env_config: EnvConfig) -> agents.Agent:
         teacher = self._make(names[0])

@@ -214,6 +214,7 @@ class Learner(GamePPO):
         self.ent_coef = now(stage.entropy)
         self._bc_coef = now(stage.imitation) if stage.kind == "ppo" else 1.0
         self._smoothing = now(stage.smoothing)
+        env.set_assist(now(stage.assist))
         env.taught = stage.needs_teacher
         env.lead_reward = now(stage.shaping)
         env.teacher_plays = now(stage.teacher_plays)

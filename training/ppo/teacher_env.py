@@ -46,6 +46,7 @@ class TeacherVecEnv(GameVecEnv):
             make_single_seat_games(
                 league.game,
                 max(round(num_envs * each.share), 1),
+                task=config.task,
                 skip_forced=True,
                 **each.settings,
             )

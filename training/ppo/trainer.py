@@ -38,7 +38,6 @@ from .model import Device, Learner
 from .teacher_env import TeacherVecEnv
 
 _SAMPLE_ENVS = 256
-# A flag that is seldom set is scaled as if it were set one time in ten.
 
 
 class PolicyTrainer(Trainer[Config]):

@@ -25,7 +25,7 @@ _MAX_PANELS_PER_ROW = 3
 class Result(Section):
     """The result under one set of options, with its 95% interval.
 
-    It is a win share or, where points are the reward and `par` is None, a mean score.
+    It is a win share or, where the win is not the whole reward and `par` is None, a mean score.
     """
 
     options: str
