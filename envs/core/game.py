@@ -138,6 +138,12 @@ _DEFAULTS = {name: vars(Game)[name] for name in Game.__annotations__ if name in 
 _MEMBERS = [*Game.__annotations__, *(name for name in vars(Game) if not name.startswith("_"))]
 
 
+def exported_members(namespace: Mapping[str, Any]) -> list[str]:
+    """List a game package's members for its `__all__`, without those that identify the game."""
+    identity = ("NAME", "TITLE", "VERSION", "SIMULTANEOUS")
+    return [name for name in _MEMBERS if name in namespace and name not in identity]
+
+
 def resolve_game(module: object) -> Game:
     """Check a game's module, and return a copy of it that has every optional member.
 

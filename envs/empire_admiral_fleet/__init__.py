@@ -1,24 +1,34 @@
 """Empire, Admiral, Fleet: a dice game of pushing your luck (docs/rules/empire_admiral_fleet.md)."""
 
 from ..core import read_tasks
-from .actions import Actions
-from .events import Events
-from .full_view import COMPONENTS, FullView, observe_full
-from .invariants import check
-from .observe import observe
-from .options import Options
-from .play import legal, outcome, reset, score, step, to_act, wins
-from .progress import progress
-from .render.explanations import explain
-from .render.guide import GUIDE
-from .render.picture import draw
-from .render.rulebook import rulebook
-from .render.text import describe
-from .render.words import WORDS
-from .resample import resample
-from .state import Phase, State
-from .stats import stats
-from .view import View
+from ..core.game import exported_members
+from .actions import Actions as Actions
+from .events import Events as Events
+from .full_view import COMPONENTS as COMPONENTS
+from .full_view import FullView as FullView
+from .full_view import observe_full as observe_full
+from .invariants import check as check
+from .observe import observe as observe
+from .options import Options as Options
+from .play import legal as legal
+from .play import outcome as outcome
+from .play import reset as reset
+from .play import score as score
+from .play import step as step
+from .play import to_act as to_act
+from .play import wins as wins
+from .progress import progress as progress
+from .render.explanations import explain as explain
+from .render.guide import GUIDE as GUIDE
+from .render.picture import draw as draw
+from .render.rulebook import rulebook as rulebook
+from .render.text import describe as describe
+from .render.words import WORDS as WORDS
+from .resample import resample as resample
+from .state import Phase as Phase
+from .state import State as State
+from .stats import stats as stats
+from .view import View as View
 
 NAME = "empire_admiral_fleet"
 TITLE = "Empire, Admiral, Fleet"
@@ -26,33 +36,4 @@ VERSION = 0
 SIMULTANEOUS = False
 TASKS = read_tasks(__name__)
 
-__all__ = [
-    "COMPONENTS",
-    "GUIDE",
-    "TASKS",
-    "WORDS",
-    "Actions",
-    "Events",
-    "FullView",
-    "Options",
-    "Phase",
-    "State",
-    "View",
-    "check",
-    "describe",
-    "draw",
-    "explain",
-    "legal",
-    "observe",
-    "observe_full",
-    "outcome",
-    "progress",
-    "resample",
-    "reset",
-    "rulebook",
-    "score",
-    "stats",
-    "step",
-    "to_act",
-    "wins",
-]
+__all__ = exported_members(globals())

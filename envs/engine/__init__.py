@@ -1,4 +1,7 @@
-"""What runs games. Other folders import only the names in this list."""
+"""What runs games. Other folders import only the names that are imported here."""
+
+# mypy: implicit-reexport
+# ruff: noqa: F401
 
 from .autopilot import LEARNER, Autopilot
 from .batch import Batch, Step, sample_actions
@@ -32,74 +35,3 @@ from .replay_format import (
 from .runner import Failure, Runner, compiled_bot, tell_result
 from .saving import restore_pool, save_pool, saved_config
 from .step_kernels import FORFEIT, SEAT_BITS
-
-__all__ = [
-    "EVERYONE",
-    "FORFEIT",
-    "GAMES",
-    "ILLEGAL",
-    "INSTALLED",
-    "LEARNER",
-    "MOVE",
-    "NOBODY",
-    "OVER",
-    "PAID",
-    "REPLAY_FORMAT",
-    "REPLAY_MAGIC",
-    "REPLAY_SUFFIX",
-    "SEAT",
-    "SEAT_BITS",
-    "STATE_PREFIX",
-    "TRY",
-    "Autopilot",
-    "Batch",
-    "Bot",
-    "Choose",
-    "CompiledGame",
-    "Decisions",
-    "EnvConfig",
-    "EpisodeInfo",
-    "Event",
-    "EventList",
-    "Failure",
-    "GamePool",
-    "History",
-    "Mirror",
-    "Moves",
-    "OneGame",
-    "Playback",
-    "Policy",
-    "ReplayHeader",
-    "Rows",
-    "Runner",
-    "Step",
-    "Trajectory",
-    "add_game",
-    "blank_origins",
-    "bot_entry",
-    "compiled_bot",
-    "compiled_game_of",
-    "deal_keys",
-    "ending_of",
-    "entries_of",
-    "fields_of",
-    "find_game",
-    "find_task",
-    "game_names",
-    "get_compiled_game",
-    "is_installed",
-    "memory_size",
-    "narrowed_mask",
-    "pack_replay",
-    "record_game",
-    "replay_move",
-    "replay_start",
-    "require_memory",
-    "restore_pool",
-    "sample_actions",
-    "save_pool",
-    "saved_config",
-    "tell_result",
-    "winners_of",
-    "within_mask",
-]

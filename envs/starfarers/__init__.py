@@ -1,26 +1,40 @@
 """The Starfarers of Catan: trade, build and explore (docs/rules/starfarers.md)."""
 
 from ..core import read_tasks
-from .actions import Actions
-from .events import Events
-from .full_view import COMPONENTS, FullView, observe_full
-from .invariants import check
-from .observe import observe
-from .options import Options
-from .play import legal, outcome, reset, score, step, to_act, wins
-from .progress import progress
-from .recall import Beliefs, recall, witness
-from .render.deals import COMPOUND_HELP, read_compound
-from .render.explanations import explain
-from .render.guide import GUIDE
-from .render.picture import draw
-from .render.rulebook import SHORT_GAME, rulebook
-from .render.text import describe
-from .render.words import WORDS
-from .resample import resample
-from .state import Phase, State
-from .stats import stats
-from .view import View
+from ..core.game import exported_members
+from .actions import Actions as Actions
+from .events import Events as Events
+from .full_view import COMPONENTS as COMPONENTS
+from .full_view import FullView as FullView
+from .full_view import observe_full as observe_full
+from .invariants import check as check
+from .observe import observe as observe
+from .options import Options as Options
+from .play import legal as legal
+from .play import outcome as outcome
+from .play import reset as reset
+from .play import score as score
+from .play import step as step
+from .play import to_act as to_act
+from .play import wins as wins
+from .progress import progress as progress
+from .recall import Beliefs as Beliefs
+from .recall import recall as recall
+from .recall import witness as witness
+from .render.deals import COMPOUND_HELP as COMPOUND_HELP
+from .render.deals import read_compound as read_compound
+from .render.explanations import explain as explain
+from .render.guide import GUIDE as GUIDE
+from .render.picture import draw as draw
+from .render.rulebook import SHORT_GAME as SHORT_GAME
+from .render.rulebook import rulebook as rulebook
+from .render.text import describe as describe
+from .render.words import WORDS as WORDS
+from .resample import resample as resample
+from .state import Phase as Phase
+from .state import State as State
+from .stats import stats as stats
+from .view import View as View
 
 NAME = "starfarers"
 TITLE = "Starfarers of Catan"
@@ -28,39 +42,4 @@ VERSION = 0
 SIMULTANEOUS = False
 TASKS = read_tasks(__name__)
 
-__all__ = [
-    "COMPONENTS",
-    "COMPOUND_HELP",
-    "GUIDE",
-    "SHORT_GAME",
-    "TASKS",
-    "WORDS",
-    "Actions",
-    "Beliefs",
-    "Events",
-    "FullView",
-    "Options",
-    "Phase",
-    "State",
-    "View",
-    "check",
-    "describe",
-    "draw",
-    "explain",
-    "legal",
-    "observe",
-    "observe_full",
-    "outcome",
-    "progress",
-    "read_compound",
-    "recall",
-    "resample",
-    "reset",
-    "rulebook",
-    "score",
-    "stats",
-    "step",
-    "to_act",
-    "wins",
-    "witness",
-]
+__all__ = exported_members(globals())
