@@ -118,7 +118,7 @@ def full_view_is_not_clamped(case: Case, options: Options) -> None:
     batch = envs.make_batch(case.game, len(states), **options)
     batch.load(states)
     decisions, first = batch.decisions(), case.spec.observation_space.shape[0]
-    fields = [cell.field for cell in cells_of(get_compiled_game(case.game).FullView)]
+    fields = [cell.field for cell in cells_of(case.rules.FullView)]
     low, high = np.array([(field.low, field.high) for field in fields]).T
     numbers = np.asarray(decisions.full_view).view(np.int16).reshape(len(states), -1)
     restored = np.rint(decisions.full_observation * np.maximum(high - low, 1) + low)
@@ -152,7 +152,7 @@ def _changed_unseen(case: Case, state: States, seat: int, rng: np.random.Generat
     """A copy in which every number, and a bit of every set, is changed if the full view stays."""
     compiled = get_compiled_game(case.game, checked=True)  # no game may reach such a state
     twin, seats = state.copy(), np.array([seat])
-    memory, seen = as_bytes(twin)[0], compiled.full_views(state, seats).tobytes()
+    memory, seen = as_bytes(twin)[0], compiled.views(state, seats, full=True).tobytes()
     for cell in cells_of(case.rules.State):
         field = cell.field
         is_cores = cell.path in ("seed", "episode", "seats") or cell.path.startswith("luck.")
@@ -167,7 +167,7 @@ def _changed_unseen(case: Case, state: States, seat: int, rng: np.random.Generat
             else:
                 number[0] = before ^ 1 << bit
             with contextlib.suppress(IndexError):
-                if compiled.full_views(twin, seats).tobytes() == seen:
+                if compiled.views(twin, seats, full=True).tobytes() == seen:
                     continue
             number[0] = before
     return twin

@@ -29,7 +29,6 @@ from ..utils.errors import AstrozooError
 from ..utils.pickling import Picklable, Saved
 from ..utils.text import find, plain, seat_name, suggestion
 from ..utils.validation import one_action, seat_number, whole_number
-from .spec import unit_box
 
 
 class NamedView(Mapping[str, Any]):
@@ -147,7 +146,7 @@ class SingleGameEnv(Picklable):
         """All that the seat `agent` can see now: the fields of `view`, and then the others."""
         self._ready()
         views = self._pool.views(np.array([seat_number(agent, self._pool.players)]), full=True)
-        return NamedView(self._compiled.FullView, views)
+        return NamedView(self._compiled.game.FullView, views)
 
     def describe(self, agent: Viewer = None) -> str:
         """The position as text, as the seat `agent` sees it, or a spectator for None."""
@@ -231,7 +230,7 @@ class SingleGameEnv(Picklable):
     @cached_property
     def state_space(self) -> spaces.Box:
         """The space of `state()`."""
-        return unit_box(self._compiled.layout.feature_count)
+        return spaces.Box(0.0, 1.0, (self._compiled.layout.feature_count,), np.float32)
 
     def render(self) -> Any:
         """The game in `render_mode`, as text, pixels or SVG. It shows no secret of another seat."""

@@ -126,7 +126,7 @@ class GameSpec:
     def of(cls, config: EnvConfig) -> "GameSpec":
         """The spec of the game that `config` sets up. Users call `envs.spec`."""
         compiled, options = config.compiled, config.options
-        view = compiled.FullView if config.full else compiled.game.View
+        view = compiled.view_class(config.full)
         game = compiled.game
         return cls(
             name=game.NAME,
@@ -153,11 +153,6 @@ class GameSpec:
     def __repr__(self) -> str:
         sizes = f"{self.observation_space.shape[0]} numbers, {self.action_space.n} actions"
         return f"<{self.title} ({self.name}-v{self.version}): {sizes}; {self.options}>"
-
-
-def unit_box(size: int) -> "spaces.Box[Any]":
-    """The space of a critic's state."""
-    return spaces.Box(0.0, 1.0, (size,), np.float32)
 
 
 def _player_counts(options: type[GameOptions]) -> tuple[int, ...]:

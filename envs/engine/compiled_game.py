@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..core.compiler import address_of, warm_shared
 from ..core.game import Game
-from ..core.records import States, as_bytes, from_bytes
+from ..core.records import States, ViewRecord, as_bytes, converted
 from ..utils.errors import AstrozooError, InvariantError
 from ..utils.text import find, listing
 from ..utils.validation import Ints
@@ -38,8 +38,6 @@ class CompiledGame:
         self.game, self.checked, self.entries = game, checked, entries_of(game)
         self.action_names = game.Actions.names()
         self.action_count = len(self.action_names)
-        self.FullView = game.FullView
-        self.observation_size = game.View.dtype.itemsize // 2
         self._observers: dict[tuple[Form, bool], Observer] = {}
         self._check = check_kernel(game)
         self.recall = recall_kernel(game, checked) if game.recall else None
@@ -61,11 +59,15 @@ class CompiledGame:
         """The address of one of its `entries`."""
         return address_of(entry, self.checked)
 
+    def view_class(self, full: bool) -> type[ViewRecord]:
+        """The class of the full view, or of the default one."""
+        return self.game.FullView if full else self.game.View
+
     def observer(self, form: Form, full: bool = False) -> Observer:
         """What writes the default or the full view in this form."""
         if (form, full) not in self._observers:
             address = self.address(self.entries.observe_full if full else self.entries.observe)
-            view = self.FullView if full else self.game.View
+            view = self.view_class(full)
             encode = address_of(encoder_of(self.game.NAME, view, form))
             self._observers[form, full] = Observer(address, encode, view.dtype.itemsize // 2)
         return self._observers[form, full]
@@ -78,10 +80,10 @@ class CompiledGame:
         seats = np.ascontiguousarray(viewers, np.int64)
         OBSERVE.run_trusted(as_bytes(states), infos, seats, observer, rows)
 
-    def full_views(self, states: States, viewers: Ints) -> States:
-        """A full view of each state, for its viewer."""
-        views = np.empty(len(states), self.FullView.dtype)
-        self.observe(states, _NO_INFOS, viewers, self.observer(Form.VIEW, full=True), views)
+    def views(self, states: States, viewers: Ints, full: bool, infos: States = _NO_INFOS) -> States:
+        """The full or the default view of each state, for its viewer."""
+        views = np.empty(len(states), self.view_class(full).dtype)
+        self.observe(states, infos, viewers, self.observer(Form.VIEW, full), views)
         return views
 
     def warm(self) -> None:
@@ -90,12 +92,8 @@ class CompiledGame:
             self.address(entry)
         for form, full in itertools.product(Form, (False, True)):
             self.observer(form, full)
-        for kernel in (
-            self._check,
-            self.recorder.kernel,
-            self.recall,
-            batch_kernel(self.game, True),
-        ):
+        step = batch_kernel(self.game, True)
+        for kernel in (self._check, self.recorder.kernel, self.recall, step):
             _ = kernel and kernel.run
         warm_shared()
 
@@ -123,7 +121,7 @@ class CompiledGame:
             raise AstrozooError(
                 f"Expected states of {self.game.NAME}, as game_state gives them, not {found}."
             )
-        return from_bytes(as_bytes(np.ascontiguousarray(given).reshape(-1)).copy(), dtype)
+        return converted(np.reshape(given, -1), dtype)
 
     def check_bounds(self, states: States, indices: Ints | None = None) -> None:
         """Raise `InvariantError` if a number lies outside its declared bounds."""

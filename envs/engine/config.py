@@ -108,7 +108,7 @@ class EnvConfig:
     @property
     def encoding(self) -> Encoding:
         """How views become these observations."""
-        return encoding_of(self.compiled.FullView if self.full else self.compiled.game.View)
+        return encoding_of(self.compiled.view_class(self.full))
 
     @cached_property
     def observation_dtype(self) -> np.dtype[Any]:

@@ -168,7 +168,7 @@ class InformationState(Witness):
         return f"{seat_name(self.viewer)}:{hashlib.sha256(b''.join(parts)).hexdigest()[:32]}"
 
     def _view(self, states: States) -> bytes:
-        return self.compiled.full_views(states, np.full(len(states), self.viewer)).tobytes()
+        return self.compiled.views(states, np.full(len(states), self.viewer), full=True).tobytes()
 
     def _take(self, stretch: Trajectory, playback: Playback) -> None:
         rows = self._seen(playback.rows, stretch.witnesses)

@@ -51,7 +51,7 @@ class Positions:
     ) -> NDArray[Any]:
         """[games, F]: the default or the full observation of each game, in float32 or `narrow`."""
         compiled = self.compiled
-        encoding = encoding_of(compiled.FullView if full else compiled.game.View)
+        encoding = encoding_of(compiled.view_class(full))
         out = np.empty((self.count, len(encoding.lows)), encoding.dtype(narrow))
         observer = compiled.observer(Form.NARROW if narrow else Form.SCALED, full)
         compiled.observe(self._states, self._infos, viewers, observer, out)
@@ -60,12 +60,7 @@ class Positions:
     @locked
     def views(self, viewers: Ints = TO_ACT, full: bool = False) -> States:
         """The default or the full view of each game."""
-        compiled = self.compiled
-        out = np.empty(self.count, (compiled.FullView if full else compiled.game.View).dtype)
-        compiled.observe(
-            self._states, self._infos, viewers, compiled.observer(Form.VIEW, full), out
-        )
-        return out
+        return self.compiled.views(self._states, viewers, full, self._infos)
 
     @locked
     def resample(self, viewers: Ints, seed: int, copies: int) -> States:
