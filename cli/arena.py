@@ -1,4 +1,4 @@
-"""`astrozoo match` and `astrozoo tournament`."""
+"""The arena's commands: `astrozoo match`, `tournament`, `benchmark` and `tune`."""
 
 import contextlib
 import json
@@ -15,8 +15,8 @@ from .. import arena
 from ..arena.config import parse_env_config
 from ..arena.play.matches import Progress
 from ..arena.report import fault_notes
-from ..envs.utils.validation import read_number
-from .app import Game, Options, Seed, app, console, game_options, integer
+from ..envs.utils.validation import passed_on, read_number
+from .app import Game, Options, Seed, TaskName, app, console, game_options, integer
 
 Agents = Annotated[
     list[str],
@@ -71,6 +71,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON object in pla
 def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
     @app.command(contest.__name__, help=summary)
     def command(
+        context: typer.Context,
         game: Game,
         agents: Agents,
         games: Games = 1000,
@@ -90,26 +91,11 @@ def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
         stats: Stats = False,
         as_json: Json = False,
     ) -> None:
-        settings = match_options(game, options)
-        with output_to_stderr(), progress_bar(out) as progress:
-            report = contest(
-                game,
-                [unpickled(each, game) for each in agents] if allow_pickle else agents,
-                games,
-                seed,
-                workers=workers,
-                record=record,
-                out=out,
-                cluster=cluster,
-                chunk=chunk,
-                progress=progress,
-                fresh_deals=fresh_deals,
-                move_seconds=move_seconds,
-                on_error=on_error,
-                resume=resume,
-                overwrite=overwrite,
-                **settings,
-            )
+        own = "agents", "options", "allow_pickle", "stats", "as_json"
+        settings = passed_on(context.params, *own) | _match_options(game, options)
+        with output_to_stderr(), _progress_bar(out) as progress:
+            entrants = [_unpickled(each, game) for each in agents] if allow_pickle else agents
+            report = contest(agents=entrants, progress=progress, **settings)
         means = report.mean_stats() if stats else None
         if as_json:
             for note in fault_notes(report):
@@ -132,14 +118,79 @@ _add_command(arena.match, "Play agents at one table; the last one named fills th
 _add_command(arena.tournament, "Rate any number of agents against each other.")
 
 
-def match_options(game: str, pairs: list[str] | None) -> dict[str, Any]:
+@app.command()
+def benchmark(
+    context: typer.Context,
+    game: Game,
+    agent: Annotated[str, typer.Argument(help="Any agent that `astrozoo match` takes.")],
+    quick: Annotated[bool, typer.Option("--quick", help="Play only the first few games.")] = False,
+    task: TaskName = None,
+    seed: Seed = 0,
+    workers: Workers = None,
+    cluster: Cluster = None,
+    out: Annotated[
+        str | None,
+        typer.Option(metavar="DIR", help="Save the plot, the JSON and the games, to resume from."),
+    ] = None,
+    move_seconds: MoveSeconds = None,
+    on_error: OnError = "stop",
+    resume: Resume = False,
+    overwrite: Overwrite = False,
+    observation: Annotated[
+        str, typer.Option(metavar="default|full", help="What the agent is shown.")
+    ] = "default",
+    allow_pickle: AllowPickle = False,
+    as_json: Json = False,
+) -> None:
+    """Score an agent among frozen rivals, and see how far exploiters can prey on it.
+
+    With --task it plays that task against `scripted` instead, for a normalized score.
+    """
+    settings = passed_on(context.params, "agent", "allow_pickle", "as_json")
+    with output_to_stderr(), _progress_bar(out) as progress:
+        entrant = _unpickled(agent, game) if allow_pickle else agent
+        card = arena.benchmark(agent=entrant, progress=progress, **settings)
+    if as_json:
+        for note in card.faults:
+            print(note, file=sys.stderr)
+        print(json.dumps(card.to_dict()))
+    else:
+        show(card)
+
+
+@app.command()
+def tune(
+    context: typer.Context,
+    game: Game,
+    out: Annotated[str, typer.Option(metavar="FILE", help="A .json file for the weights.")],
+    against: Annotated[
+        str, typer.Option(metavar="AGENT", help="What holds the other seats, or `self`.")
+    ] = "scripted",
+    games: Annotated[int, integer("The budget of the search.")] = 20000,
+    seed: Seed = 0,
+    start: Annotated[
+        str, typer.Option(metavar="AGENT", help="scripted:STYLE, or scripted:FILE.json.")
+    ] = "scripted",
+    habits: Annotated[bool, typer.Option("--habits", help="Search the open habits too.")] = False,
+    options: Options = None,
+    on_error: OnError = "stop",
+    overwrite: Overwrite = False,
+) -> None:
+    """Tune the scripted bot's weights by CMA-ES, and save them as an agent."""
+    settings = passed_on(context.params, "options") | _match_options(game, options)
+    with output_to_stderr(), _progress_bar(None) as progress:
+        arena.tune(progress=progress, **settings)
+    print(f"Done. To measure the result: astrozoo match {game} scripted:{out} scripted")
+
+
+def _match_options(game: str, pairs: list[str] | None) -> dict[str, Any]:
     """The `-o` flags, checked so that `-o seed=1` is not taken for an argument of the call."""
     options = game_options(pairs)
     parse_env_config(game, options)
     return options
 
 
-def unpickled(agent: str, game: str) -> Any:
+def _unpickled(agent: str, game: str) -> Any:
     """The model of a zip or of a run with a user's own policy. Other agents stay as named."""
     from ..training.ppo.loading import load, needs_pickle
 
@@ -179,7 +230,7 @@ def output_to_stderr() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def progress_bar(out: str | None) -> Iterator[Progress]:
+def _progress_bar(out: str | None) -> Iterator[Progress]:
     from rich import progress
 
     terminal = console(stderr=True)

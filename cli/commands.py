@@ -1,6 +1,6 @@
 """The whole command. Importing a module adds its subcommands to `app`."""
 
-from . import arena, benchmark, games, training, web  # noqa: F401
+from . import arena, games, training, web  # noqa: F401
 from .app import app
 
 __all__ = ["app"]

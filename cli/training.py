@@ -13,6 +13,7 @@ from .. import arena
 from ..arena.report.display import share
 from ..envs.engine import find_game
 from ..envs.utils.text import find
+from ..envs.utils.validation import passed_on
 from .app import Game, Options, Seed, TaskName, app, console, game_options, integer, seed_flag
 from .arena import AllowPickle, Cluster, Json, OnError, Overwrite, output_to_stderr
 
@@ -24,6 +25,7 @@ _DEMO_GAME, _DEMO_GAMES = "empire_admiral_fleet", 100_000
 
 @app.command()
 def train(
+    context: typer.Context,
     game: Game,
     out: Annotated[str, typer.Option(metavar="DIR", help="A new folder for the run.")],
     recipe: Annotated[
@@ -54,30 +56,15 @@ def train(
     """Train an agent by one of the game's recipes, and leave a run folder."""
     from .. import training
 
-    settings = _training_options(game, options)
+    settings = passed_on(context.params, "options") | _training_options(game, options)
     with _resumable(out):
-        path = training.train(
-            game,
-            out,
-            steps,
-            seed,
-            recipe=recipe,
-            task=task,
-            agent=agent,
-            config=config,
-            start=start,
-            resume=resume,
-            seeds=seeds,
-            cluster=cluster,
-            device=device,
-            allow_pickle=allow_pickle,
-            **settings,
-        )
+        path = training.train(**settings)
     print(f"Done. The run, with its learning curve and its weights, is in {path}")
 
 
 @app.command()
 def exploit(
+    context: typer.Context,
     game: Game,
     agent: Annotated[str, typer.Argument(help="The frozen agent, which holds all other seats.")],
     steps: Steps = None,
@@ -104,23 +91,9 @@ def exploit(
     """Attack a frozen agent in several ways, and report the best attack's gain over par."""
     from .. import training
 
-    settings = _training_options(game, options)
+    settings = passed_on(context.params, "options", "as_json") | _training_options(game, options)
     with _resumable(out), output_to_stderr():
-        found = training.exploit(
-            game,
-            agent,
-            steps,
-            seed,
-            games=games,
-            start=start,
-            out=out,
-            resume=resume,
-            attacks=attacks,
-            search_games=search_games,
-            on_error=on_error,
-            overwrite=overwrite,
-            **settings,
-        )
+        found = training.exploit(**settings)
     if as_json:
         print(json.dumps(found.to_dict()))
         return

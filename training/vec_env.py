@@ -21,7 +21,7 @@ from ..envs.engine import LEARNER
 from ..envs.utils.errors import AstrozooError, IllegalActionError
 from ..envs.utils.pickling import Picklable, Saved
 from ..envs.utils.text import find, plain
-from ..envs.utils.validation import Ints, action_array, seed_bits, selected, whole_number
+from ..envs.utils.validation import Ints, action_array, passed_on, seed_bits, selected, whole_number
 
 Infos = list[dict[str, Any]]
 Floats = NDArray[np.float32]
@@ -415,20 +415,9 @@ def make_vec_env(
         reward: As for `envs.make`. The default is "progress" in a task, and otherwise "win".
         observation, on_illegal, max_steps, checked, **options: As for `envs.make`.
     """
-    settings: dict[str, Any] = options | {
-        "task": task,
-        "seat": seat,
-        "phases": phases,
-        "autopilot": autopilot,
-        "assist": assist,
-        "skip_forced": skip_forced,
-        "narrow": narrow,
-        "observation": observation,
-        "reward": reward,
-        "on_illegal": on_illegal,
-        "max_steps": max_steps,
-        "checked": checked,
-    }
+    settings = options | passed_on(
+        locals(), "game", "num_envs", "opponents", "seed", "shaping", "render_mode", "options"
+    )
     if not _is_self(opponents):
         games = make_single_seat_games(game, num_envs, opponents=opponents, **settings)
         return GameVecEnv([games], seed, shaping, render_mode)

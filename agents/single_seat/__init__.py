@@ -7,6 +7,7 @@ import gymnasium
 
 from ...envs.engine import EnvConfig, find_task
 from ...envs.utils.errors import AstrozooError
+from ...envs.utils.validation import passed_on
 from .games import SingleSeatGames, training_opponents
 from .gym import SingleSeatEnv, VectorGame, split_render_mode
 
@@ -83,22 +84,8 @@ def make_env(
             Gymnasium's checker needs, but a long row of forfeits raises.
         max_steps, checked, **options: As for `envs.make`.
     """
-    games = make_single_seat_games(
-        game,
-        1,
-        task=task,
-        opponents=opponents,
-        seat=seat,
-        phases=phases,
-        autopilot=autopilot,
-        assist=assist,
-        skip_forced=skip_forced,
-        reward=reward,
-        on_illegal=on_illegal,
-        max_steps=max_steps,
-        checked=checked,
-        **options,
-    )
+    settings = passed_on(locals(), "render_mode", "options")
+    games = make_single_seat_games(count=1, **settings, **options)
     mode, collects = split_render_mode(render_mode)
     env = SingleSeatEnv(games, mode)
     return gymnasium.wrappers.RenderCollection(env) if collects else env
@@ -137,21 +124,8 @@ def make_vector_env(
         skip_forced, reward, on_illegal: As for `make_env`.
         max_steps, checked, **options: As for `envs.make`.
     """
-    games = make_single_seat_games(
-        game,
-        num_envs,
-        narrow=narrow,
-        task=task,
-        opponents=opponents,
-        seat=seat,
-        phases=phases,
-        autopilot=autopilot,
-        assist=assist,
-        skip_forced=skip_forced,
-        reward=reward,
-        on_illegal=on_illegal,
-        max_steps=max_steps,
-        checked=checked,
-        **options,
+    settings = passed_on(
+        locals(), "num_envs", "autoreset_mode", "render_mode", "max_episode_steps", "options"
     )
+    games = make_single_seat_games(count=num_envs, **settings, **options)
     return VectorGame(games, autoreset_mode, render_mode, max_episode_steps)

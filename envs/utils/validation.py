@@ -1,4 +1,4 @@
-"""Numbers from callers, checked before they reach compiled code."""
+"""Arguments from callers, checked before they reach compiled code."""
 
 import operator
 import secrets
@@ -32,6 +32,11 @@ def flag(value: Any, name: str) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise AstrozooError(f"{name} must be True or False, not {value!r}.")
     return bool(value)
+
+
+def passed_on(arguments: dict[str, Any], *own: str) -> dict[str, Any]:
+    """A function's `arguments`, but for its `own`, as keywords for the one that does its work."""
+    return {name: value for name, value in arguments.items() if name not in own}
 
 
 def read_number(text: str) -> int | float | str:
