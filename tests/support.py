@@ -1,5 +1,6 @@
 """Ways of playing and comparing games that many tests share."""
 
+import contextlib
 import errno
 import functools
 import importlib
@@ -22,6 +23,7 @@ from astrozoo.conformance.play import (  # noqa: F401 - the tests take these fro
     play_out,
     positions,
 )
+from astrozoo.envs.core.log import line_of, overhearing
 from astrozoo.envs.core.rng import seed_streams
 from astrozoo.envs.engine import EnvConfig, find_game
 from astrozoo.envs.utils import files
@@ -153,3 +155,16 @@ def served_page(server):
 def log_of(scene):
     """The public lines of the log that a table's page shows."""
     return [line["text"] for line in scene["history"] if not line["private"]]
+
+
+@contextlib.contextmanager
+def listening(words):
+    """Collect the public log of uncompiled rules."""
+    lines = []
+
+    def write(event, facts):
+        if isinstance(event, str) or not event.private:
+            lines.append(line_of(words, event, facts))
+
+    with overhearing(write):
+        yield lines

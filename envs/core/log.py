@@ -151,16 +151,3 @@ def overhearing(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
-
-
-@contextlib.contextmanager
-def listening(words: Words) -> Iterator[list[str]]:
-    """Collect the public log of uncompiled rules."""
-    lines: list[str] = []
-
-    def write(event: EventKinds | str, facts: tuple[Any, ...]) -> None:
-        if isinstance(event, str) or not event.private:
-            lines.append(line_of(words, event, facts))
-
-    with overhearing(write):
-        yield lines

@@ -9,7 +9,6 @@ import support
 from astrozoo import agents, envs
 from astrozoo.envs import merchant_prince as game
 from astrozoo.envs.core import Stream
-from astrozoo.envs.core.log import listening
 from astrozoo.envs.core.records import as_array
 from games.merchant_prince.positions import NAME, A, B, C, act, legal, table
 
@@ -51,7 +50,7 @@ def test_a_plan_shows_nowhere(own, plan):
     state = table(RICH, RICH, RICH)
     act(state, B, *own)
     before, world = shown(state, B), resampled(state, B)
-    with listening(game.WORDS) as log:
+    with support.listening(game.WORDS) as log:
         act(state, A, *plan)
     assert (shown(state, B), log) == (before, [])
     assert bytes(resampled(state, B)) == bytes(world)
@@ -81,7 +80,7 @@ def test_resampling_redraws_hands_and_charters():
 
 def test_plans_are_announced_once_all_are_sealed():
     state = table(RICH, {"zone": 1, "hold": [2]})
-    with listening(game.WORDS) as log:
+    with support.listening(game.WORDS) as log:
         act(state, A, "swap", "discard sand", "buy laser", "raid 1")
         act(state, B, "stay")
     assert log[:-1] == [

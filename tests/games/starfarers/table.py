@@ -5,13 +5,12 @@ from unittest import mock
 
 from astrozoo.envs import starfarers as game
 from astrozoo.envs.core import clear
-from astrozoo.envs.core.log import listening
 from astrozoo.envs.starfarers import board
 from astrozoo.envs.starfarers.components import BEAD_NAMES, CARD_NAMES, Item
 from astrozoo.envs.starfarers.play import run_on
 from astrozoo.envs.starfarers.rules import building, encounters, exploration, production
 from astrozoo.envs.starfarers.state import Next, Phase
-from support import legal_names, new_state, play
+from support import legal_names, listening, new_state, play
 
 COLONY_SHIP, TRADE_SHIP = Item.COLONY_SHIP, Item.TRADE_SHIP
 EMPTY = (0, 0, 0, 0, 0)
