@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.adapters.rulebook import rulebook_of
+from ...envs.adapters.spec import rulebook_of
 from ...envs.engine import Decisions, find_game
 from ...envs.utils.answers import AGENT_ERRORS, Answer
 from ...envs.utils.errors import AstrozooError, IllegalActionError

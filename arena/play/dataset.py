@@ -15,7 +15,6 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from ...agents.scripted import refuse_held_out
-from ...envs.engine import memory_size
 from ...envs.utils.errors import AstrozooError, FileInUseError
 from ...envs.utils.files import (
     DRAFTS,
@@ -26,6 +25,7 @@ from ...envs.utils.files import (
     require_new,
     write_whole,
 )
+from ...envs.utils.machine import memory_size
 from ..config import MatchConfig
 from ..report import describe_run
 from ..results import Chunk

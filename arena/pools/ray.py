@@ -11,7 +11,6 @@ from urllib.parse import urlsplit
 
 from ...envs.utils.errors import AstrozooError, require_extra
 from ...envs.utils.machine import usable_cores
-from ...envs.utils.patching import patched
 from ...envs.utils.text import plain
 from .jobs import Job, Result
 
@@ -92,7 +91,7 @@ def start_local_ray(cpus: int) -> None:
     def no_api_server(node: Any, **_: Any) -> None:
         node._webui_url = ""
 
-    with _on_loopback(), patched(Node, "start_api_server", no_api_server):
+    with _on_loopback(), _patched(Node, "start_api_server", no_api_server):
         ray.init(
             "local",
             num_cpus=cpus,
@@ -113,11 +112,22 @@ def _on_loopback() -> Iterator[None]:
     os.environ[ray_constants.ENABLE_RAY_CLUSTERS_ENV_VAR] = "0"
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     try:
-        with patched(ray_constants, "ENABLE_RAY_CLUSTER", False):
+        with _patched(ray_constants, "ENABLE_RAY_CLUSTER", False):
             yield
     finally:
         os.environ.clear()
         os.environ.update(before)
+
+
+@contextlib.contextmanager
+def _patched(owner: Any, name: str, value: Any) -> Iterator[None]:
+    """Replace an attribute of a module or a class, and put it back afterwards."""
+    before = getattr(owner, name)
+    setattr(owner, name, value)
+    try:
+        yield
+    finally:
+        setattr(owner, name, before)
 
 
 def _connect(address: str) -> None:

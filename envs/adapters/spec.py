@@ -1,21 +1,25 @@
 """What is known of a game before playing it: its spaces, layout, actions and rules."""
 
 import dataclasses
+import inspect
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from ..core.game import Game
 from ..core.log import EventKinds
 from ..core.options import GameOptions
 from ..core.records import Field
 from ..core.task import Task
 from ..engine import EnvConfig
-from .rulebook import rulebook_of, rules_of
+
+_RULES = Path(__file__).parents[2] / "docs" / "rules"
 
 
 @dataclass(frozen=True)
@@ -144,7 +148,7 @@ class GameSpec:
             Phase=game.Phase,
             components={name: np.array(table) for name, table in game.COMPONENTS.items()},
             events=_event_specs(game.Events),
-            rules=rules_of(game),
+            rules=_rules_of(game),
             rulebook=rulebook_of(game, options),
             tasks=dict(game.TASKS),
             short_game=dict(game.SHORT_GAME),
@@ -160,3 +164,17 @@ def _player_counts(options: type[GameOptions]) -> tuple[int, ...]:
     if "minimum" in schema:
         return tuple(range(schema["minimum"], schema["maximum"] + 1))
     return tuple(schema.get("enum", [schema["default"]]))
+
+
+def _rules_of(game: Game) -> str:
+    """The numbered rules of a built-in game, or the docstring of a game from outside."""
+    path = _RULES / f"{game.NAME}.md"
+    return path.read_text("utf-8") if path.is_file() else inspect.getdoc(game) or ""
+
+
+def rulebook_of(game: Game, options: GameOptions) -> str:
+    """The game's own `rulebook(options)`, or else its rules with the options listed."""
+    if game.rulebook:
+        return str(game.rulebook(options))
+    chosen = ", ".join(f"{name}={value}" for name, value in options)
+    return f"# {game.TITLE}\n\n{_rules_of(game)}\n\nThe options of this game are: {chosen}.\n"

@@ -12,7 +12,7 @@ from .decisions import Decisions, Policy, compiled_game_of, deal_keys, narrowed_
 from .entries import NOBODY, Choose, EpisodeInfo, bot_entry, entries_of
 from .events import EVERYONE, MOVE, Event, Rows
 from .history import EventList, History, Trajectory, blank_origins
-from .memory import memory_size, require_memory
+from .memory import require_memory
 from .mirror import Mirror
 from .one_game import ILLEGAL, OVER, PAID, SEAT, TRY, OneGame
 from .playback import Moves, Playback

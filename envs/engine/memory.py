@@ -1,13 +1,10 @@
 """Refuses games that would not fit in memory, before anything is allocated."""
 
-import contextlib
-from pathlib import Path
-
 from ..utils.errors import AstrozooError
+from ..utils.machine import memory_size
 from .config import EnvConfig
 from .entries import EpisodeInfo
 
-_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 _ALWAYS_FITS = 2**26
 
 
@@ -23,13 +20,3 @@ def require_memory(config: EnvConfig, games: int, states_only: bool = False) -> 
             f"{games:,} games of {compiled.game.NAME} need {games * each / 2**30:,.1f} GiB, and "
             f"this machine has {limit / 2**30:,.1f} GiB. At most {limit // each:,} games fit."
         )
-
-
-def memory_size() -> int:
-    """The bytes that this machine has, or its container allows."""
-    import psutil
-
-    sizes: list[int] = [psutil.virtual_memory().total]
-    with contextlib.suppress(ValueError, OSError):
-        sizes.append(int(_CONTAINER_LIMIT.read_text()))
-    return min(sizes)
