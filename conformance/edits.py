@@ -28,14 +28,14 @@ def _changed(
 
     Each comes with its changes in words.
     """
-    rng, pool = np.random.default_rng(seed), positions(case.game, case.per_phase(3), **options)
+    rng, states = np.random.default_rng(seed), positions(case.game, case.per_phase(3), **options)
     by_field: dict[int, list[Cell]] = {}
     for cell in cells_of(case.rules.State):
         if not cell.path.startswith(spared):
             by_field.setdefault(id(cell.field), []).append(cell)
     fields = list(by_field.values())
     for _ in range(count):
-        state = pool[rng.integers(len(pool))][None].copy()
+        state = states[rng.integers(len(states))][None].copy()
         changes = {}
         for _ in range(rng.choice([1, 1, 2, 3])):
             cells = fields[rng.integers(len(fields))]

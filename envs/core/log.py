@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from enum import IntEnum
 from types import SimpleNamespace
-from typing import Any, Self
+from typing import Any, NamedTuple, NoReturn, Self
 
 from ..utils.text import seat_name
 from .compiler import TAPE_MARGIN, TAPE_WIDTH, compiled_as_row
@@ -109,6 +109,40 @@ class EventKinds(IntEnum):
                 shown = seat_name if types[name] is SEAT else types[name].read
                 parts.append(str(shown(getattr(everything, name))))
         return "".join(parts)
+
+
+class Facts(dict[str, Any]):
+    """An event's facts by name. Equal events share them, so they cannot be changed."""
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("An event's facts cannot be changed. Make a copy with dict(facts).")
+
+    __setitem__ = __delitem__ = __ior__ = _refuse
+    clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Facts, (dict(self),)
+
+
+class Event(NamedTuple):
+    """Something that happened in a game.
+
+    Attributes:
+        step: 0 for the deal, and n for the nth decision and all that it set off.
+        seat: Whom it is about, or None.
+        kind: A stable name, from `spec.events`.
+        facts: Its numbers and names.
+        text: A sentence. Those of the public events are the log.
+    """
+
+    step: int
+    seat: int | None
+    kind: str
+    facts: Facts
+    text: str
 
 
 class _Scribe(string.Formatter):

@@ -1,25 +1,13 @@
 """What a game tells a person at the browser's table, beyond its picture and its moves' words."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
+from ..core.log import Event
 
-class Witnessed(Protocol):
-    """An event of a seat's history."""
-
-    @property
-    def seat(self) -> int | None: ...
-    @property
-    def kind(self) -> str: ...
-    @property
-    def facts(self) -> Mapping[str, Any]: ...
-    @property
-    def text(self) -> str: ...
-
-
-Past = Sequence[Witnessed]
+Past = Sequence[Event]
 Menu = dict[str, Sequence[int]]
 
 
@@ -42,7 +30,7 @@ class Moment(NamedTuple):
     detail: str = ""
 
 
-class Part(NamedTuple):
+class DraftPart(NamedTuple):
     """An action that a draft can hold several times."""
 
     action: int
@@ -61,7 +49,7 @@ class Draft(NamedTuple):
     """
 
     title: str
-    rows: dict[str, list[Part]]
+    rows: dict[str, list[DraftPart]]
     words: str
     actions: list[int]
 

@@ -4,13 +4,14 @@ import functools
 import hashlib
 import re
 import string
-from typing import Any, NamedTuple, NoReturn
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..core.game import Game
-from ..core.log import ACTOR, FACTS, KIND, SEAT, line_of
+from ..core.log import ACTOR, FACTS, KIND, SEAT, Facts, line_of
+from ..core.log import Event as Event  # the pickles of release 0.2.0 name it here
 from ..utils.text import seat_name
 from .entries import NOBODY
 
@@ -20,40 +21,6 @@ MOVE, _LINE = -1, -2
 # The witnesses of a public event, as a set of seats.
 EVERYONE = -1
 _REMEMBERED = 2**15
-
-
-class Facts(dict[str, Any]):
-    """An event's facts by name. Equal events share them, so they cannot be changed."""
-
-    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
-        raise TypeError("An event's facts cannot be changed. Make a copy with dict(facts).")
-
-    __setitem__ = __delitem__ = __ior__ = _refuse
-    clear = pop = popitem = setdefault = update = _refuse
-
-    def __hash__(self) -> int:  # type: ignore[override]
-        return hash(frozenset(self.items()))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Facts, (dict(self),)
-
-
-class Event(NamedTuple):
-    """Something that happened in a game.
-
-    Attributes:
-        step: 0 for the deal, and n for the nth decision and all that it set off.
-        seat: Whom it is about, or None.
-        kind: A stable name, from `spec.events`.
-        facts: Its numbers and names.
-        text: A sentence. Those of the public events are the log.
-    """
-
-    step: int
-    seat: int | None
-    kind: str
-    facts: Facts
-    text: str
 
 
 class EventCodec:

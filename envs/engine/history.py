@@ -177,7 +177,7 @@ class InformationState(Witness):
             self._views.update(self._view(take(playback.trail, decisions)))
 
 
-class Memory(Witness):
+class BeliefKeeper(Witness):
     """What a game's rule `witness` has made of a seat's events since its `start`."""
 
     def __init__(self, compiled: CompiledGame, viewer: int | None) -> None:
@@ -227,7 +227,7 @@ class History:
     def recall(self, seat: int, worlds: States) -> None:
         """Bring resampled states into line with all that a seat has witnessed."""
         if self.compiled.recall is not None:
-            self._caught_up(Memory, seat).recall(worlds)
+            self._caught_up(BeliefKeeper, seat).recall(worlds)
 
     def _caught_up(self, kind: type[W], viewer: int | None) -> W:
         # It is put back only when it has caught up, so that an interruption leaves none half-way.

@@ -14,7 +14,7 @@ from ..core.game import Outcome
 from ..core.records import States, as_bytes, from_bytes, take
 from ..utils.errors import AstrozooError, IllegalActionError, ResetNeededError
 from ..utils.text import seat_name
-from ..utils.validation import Ints, env_seeds, flag
+from ..utils.validation import Floats, Ints, env_seeds, flag
 from .config import EnvConfig
 from .editing import Loan
 from .entries import NOBODY, EpisodeInfo
@@ -76,7 +76,7 @@ class GamePool(Positions):
         self.infos: States = read_only(arrays.infos)
         self.masks: NDArray[np.int8] = read_only(arrays.masks)
         self.scores: NDArray[np.int32] = read_only(arrays.scores)
-        self.rewards: NDArray[np.float32] = read_only(arrays.rewards)
+        self.rewards: Floats = read_only(arrays.rewards)
         self.seats: NDArray[np.int8] = self.infos["seat"]
         self.outcomes: NDArray[np.int8] = self.infos["outcome"]
         # For `OneGame`: the seat to act if its observation is at hand, or else `NOBODY`.
@@ -296,10 +296,10 @@ class GamePool(Positions):
         if self.config.reward == "progress":
             self._advance(Command.PAY, np.atleast_1d(indices), self.all)
 
-    def take_rewards(self, indices: Ints | int) -> NDArray[np.float32]:
+    def take_rewards(self, indices: Ints | int) -> Floats:
         """Each seat's rewards in some games since they were last taken."""
         self.pay_progress(indices)
-        rewards: NDArray[np.float32] = self.rewards.take(indices, axis=0)
+        rewards: Floats = self.rewards.take(indices, axis=0)
         self.arrays.rewards[indices] = 0
         return rewards
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.records import States, as_bytes, take
-from ..utils.validation import Ints
+from ..utils.validation import Floats, Ints
 from .compiled_game import CompiledGame
 from .observe_kernels import RESAMPLE, Form, encoding_of
 
@@ -72,7 +72,7 @@ class Positions:
         return worlds
 
     @locked
-    def state_features(self) -> NDArray[np.float32]:
+    def state_features(self) -> Floats:
         """float32[games, S]: each true state, scaled for a central critic."""
         return self.compiled.layout.features(self._states)
 

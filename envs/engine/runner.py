@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..utils.answers import AGENT_ERRORS, answers
 from ..utils.errors import IllegalActionError
 from ..utils.text import seat_name
-from ..utils.validation import Ints, action_array, one_action
+from ..utils.validation import Floats, Ints, action_array, one_action
 from .autopilot import LEARNER, Autopilot
 from .bots import Bot
 from .decisions import Decisions
@@ -91,7 +91,7 @@ class Runner:
                 waiting[waiting] = ~self._move_if_forced(indices[waiting])
             indices = indices[~waiting]
 
-    def tell_results(self, indices: Ints, returns: NDArray[np.float32]) -> None:
+    def tell_results(self, indices: Ints, returns: Floats) -> None:
         """Tell agents with memory their `returns`, [games, players], in some finished games."""
         players = list(enumerate(self.agents))
         if self.autopilot:

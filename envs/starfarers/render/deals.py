@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from ...core import total
-from ...drawing.guide import Draft, Part
+from ...drawing.guide import Draft, DraftPart
 from ...utils.errors import AstrozooError
 from ..actions import Actions
 from ..components import RESOURCE_NAMES
@@ -68,11 +68,13 @@ def draft(state: State, seat: int, picks: Sequence[int]) -> Draft | None:
     blocks = Actions.OFFER, Actions.REQUEST
     gives, gets = ([picks.count(action) for action in block.actions] for block in blocks)
 
-    def parts(block: Actions, own: list[int], other: list[int], stock: Sequence[int]) -> list[Part]:
+    def parts(
+        block: Actions, own: list[int], other: list[int], stock: Sequence[int]
+    ) -> list[DraftPart]:
         """A side has room for so many cards, and no resource may be on both."""
         room = most - sum(own)
         return [
-            Part(block + n, name, 0 if other[n] else min(stock[n], own[n] + room))
+            DraftPart(block + n, name, 0 if other[n] else min(stock[n], own[n] + room))
             for n, name in enumerate(RESOURCE_NAMES)
         ]
 

@@ -1,7 +1,8 @@
 """What has just happened to a seat, told to that seat, and the moments that show it."""
 
 from ...core import seat_name
-from ...drawing.guide import Moment, Past, Weight, Witnessed, since
+from ...core.log import Event
+from ...drawing.guide import Moment, Past, Weight, since
 from ..board import FACE_NAMES
 from ..components import BEAD_NAMES
 from ..state import Phase, State
@@ -14,7 +15,7 @@ _ASKING = ("gift", "ask", "pay", "take", "take_other", "upgrade", "jump")
 _TOLD_AS_LOGGED = ("contest", "clear", "scrap", "fame", "chip", "deal", "no_deal")
 
 
-def _tell(event: Witnessed, seat: int) -> str:
+def _tell(event: Event, seat: int) -> str:
     """An event that matters to a seat in words for that seat, or ""."""
     facts = event.facts
     if seat not in (event.seat, facts.get("victim"), facts.get("partner")):
