@@ -49,6 +49,11 @@ def seat_name(seat: int) -> str:
     return f"player_{seat}"
 
 
+def seats_words(seats: int) -> str:
+    """Name the seats of a bit set: "player_0 and player_2"."""
+    return " and ".join(seat_name(n) for n in range(int(seats).bit_length()) if seats >> n & 1)
+
+
 def printable(text: str) -> str:
     """The text with its control characters spelt out, so that none acts on a terminal."""
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)

@@ -1,13 +1,14 @@
 """The game in words."""
 
 from ...core import has, seat_name
+from ...utils.text import seats_words
 from ..components import DICE, EMPIRE_NAMES, NOBODY, ROLE_NAMES, ROLES, Empire
 from ..options import Mode
 from ..rules.match import top_total
 from ..rules.powers import round_score, turn_score
 from ..rules.turn import in_force, loose_dice, roll_limit
 from ..state import Phase, State
-from .words import ROLE_FACES, UNITS, dice_words, seats_words
+from .words import ROLE_FACES, UNITS, dice_words
 
 
 def heading(state: State) -> str:

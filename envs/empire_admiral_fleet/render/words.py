@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from ...core import Words, has, seat_name
-from ..components import DICE, EMPIRE_NAMES, SEATS, SYMBOL, Empire
+from ...core import Words, has
+from ...utils.text import seats_words
+from ..components import DICE, EMPIRE_NAMES, SYMBOL, Empire
 from ..state import Turn
 
 UNITS = ("wins", "credits", "points")
@@ -29,10 +30,6 @@ def dice_words(turn: Turn, dice: int) -> str:
 
 def empires(members: int) -> str:
     return ", ".join(name for die, name in enumerate(EMPIRE_NAMES) if has(members, die))
-
-
-def seats_words(seats: int) -> str:
-    return " and ".join(seat_name(seat) for seat in range(SEATS) if has(seats, seat))
 
 
 def _why_nothing(stop: Any) -> str:

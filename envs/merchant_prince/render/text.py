@@ -1,20 +1,14 @@
 """The game in words. Of the secrets, it reads only the viewer's."""
 
 from ...core import counted, seat_name
+from ...utils.text import seats_words
 from ..components import HOMEWORLD, ZONES, Card
+from ..play import winners
 from ..rules.planning import budget, phase_of
 from ..rules.profit import profit_deck, wealth
 from ..rules.trade import charter_income
 from ..state import Order, Phase, Player, State
-from .words import (
-    dock_words,
-    hold_words,
-    order_words,
-    place_words,
-    profit_words,
-    ship_words,
-    winners_words,
-)
+from .words import dock_words, hold_words, order_words, place_words, profit_words, ship_words
 
 
 def heading(state: State) -> str:
@@ -38,7 +32,7 @@ def variants(state: State) -> list[str]:
 def prompt(state: State, viewer: int | None) -> str:
     """What the viewer is to do, or the result. It never says who else has sealed a plan."""
     if state.ended:
-        return f"The game is over, won by {winners_words(state)}"
+        return f"The game is over, won by {seats_words(winners(state))}"
     if viewer is None:
         return "The players are making their plans"
     if state.players[viewer].ruined_on:

@@ -1,8 +1,8 @@
 """Names for the things of the game, shared by the log, the text and the picture."""
 
-from ...core import Array, Words, counted, has, seat_name
-from ..components import CARD_NAMES, HOMEWORLD, SEATS, VALUES
-from ..play import winners
+from ...core import Array, Words, counted, seat_name
+from ...utils.text import seats_words
+from ..components import CARD_NAMES, HOMEWORLD, VALUES
 from ..state import Order, Report, State
 
 EFFECTS = (
@@ -57,14 +57,6 @@ def order_words(report: Report) -> str:
 
 def dock_words(state: State) -> str:
     return ", ".join(seat_name(state.dock[place]) for place in range(state.docked))
-
-
-def seats_words(seats: int) -> str:
-    return " and ".join(seat_name(seat) for seat in range(SEATS) if has(seats, seat))
-
-
-def winners_words(state: State) -> str:
-    return seats_words(winners(state))
 
 
 def zones_words(charters: Array[int]) -> str:
