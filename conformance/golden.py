@@ -7,6 +7,7 @@ from pathlib import Path
 
 from .. import envs
 from ..agents.scripted import default_agent
+from ..envs.utils.files import new_file, write_whole
 from .case import Case, InconclusiveError, Options, check
 from .play import is_over
 
@@ -34,15 +35,15 @@ def write_golden(
     game: str, path: Path, options: Options, seed: int = 0, steps: int = _STEPS
 ) -> None:
     """Save the bot's game: its moves, the log and the last position."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(_transcript(game, default_agent(game).choose, options, seed, steps), "utf-8")
+    text = _transcript(game, default_agent(game).choose, options, seed, steps)
+    write_whole(new_file(path, overwrite=True, name="golden"), text.encode())
 
 
 def compare_golden(
     game: str, path: Path, options: Options, seed: int = 0, steps: int = _STEPS
 ) -> None:
     """Play the saved moves again, and require the same text."""
-    saved = path.read_text("utf-8")
+    saved = path.read_text("utf-8-sig")
     moves = (line.partition(": ")[2] for line in saved.splitlines() if line.startswith(_MOVE))
 
     def choose(env: envs.AECGame) -> int | None:
