@@ -57,7 +57,7 @@ def _blaming(changes: str) -> Iterator[None]:
 
 
 def _new_value(state: States, cell: Cell, rng: np.random.Generator) -> int:
-    """Any value, an extreme, or one near the old."""
+    """Draw a value for a cell: any, an extreme, or one near the old."""
     low, high, size = int(cell.field.low), int(cell.field.high), cell.field.element.itemsize
     old = int.from_bytes(state.tobytes()[cell.offset : cell.offset + size], "little", signed=True)
     if cell.field.is_set:
@@ -136,7 +136,7 @@ def edited_positions(case: Case, options: Options) -> None:
 def _admitted(
     game: str, edits: Iterable[tuple[States, str]], options: Options
 ) -> list[tuple[States, str]]:
-    """The states that an env accepts as edits. It can be mended after each of the others."""
+    """Keep the states that an env accepts as edits, and check that it recovers from the others."""
     env, kept = envs.make(game, **options), []
     env.reset(seed=0)
     sound = env.game_state.copy()

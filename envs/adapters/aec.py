@@ -59,7 +59,7 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
         self.agents: list[str] = []
 
     def __getstate__(self) -> dict[str, Any]:
-        """A copy does not record: a search would fill the folder with games that never were."""
+        """Leave out the folder of replays, which a search's copies would fill with their games."""
         return super().__getstate__() | {"_record": None}
 
     def _save(self) -> Saved:

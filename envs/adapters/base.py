@@ -244,7 +244,7 @@ class SingleGameEnv(Picklable):
         return None
 
     def close(self) -> None:
-        """There is nothing to release."""
+        """Do nothing, since there is nothing to release."""
 
 
 def render_position(game: Game, state: Any, viewer: int | None, mode: str) -> Any:
@@ -278,7 +278,7 @@ class MultiAgentEnv(SingleGameEnv):
         max_cycles: int | None = None,
         **config: Any,
     ) -> None:
-        """`max_cycles`, which `pettingzoo.make` may pass, allows that many decisions a seat."""
+        """Set up a game. PettingZoo's `max_cycles` allows that many decisions a seat."""
         if max_cycles is not None:
             if config.get("max_steps") is not None:
                 raise AstrozooError("Give max_steps or max_cycles, not both.")

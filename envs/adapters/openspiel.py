@@ -104,7 +104,7 @@ class OpenSpielGame(pyspiel.Game):  # type: ignore[misc]
         return _Observer(0 if kind.perfect_recall else self.observation_size)
 
     def deal(self) -> AECGame:
-        """An env at the start of the next deal."""
+        """Make an env at the start of the next deal."""
         env = AECGame(self._arguments[0], **self._settings)
         env.reset(seed=(self._first_seed + self._deals) % 2**64)
         self._deals += 1
@@ -140,7 +140,7 @@ class _Play:
         return self.game.deal()
 
     def __deepcopy__(self, memo: Any) -> "_Play":
-        """A clone for C++, whose tests want the same dice. So it may make only one move."""
+        """Clone it for C++, whose tests want the same dice. Such a clone may make one move."""
         env, twin = copy.deepcopy(self.env), copy.copy(self)
         twin.env, twin.native_moves = env, self.native_moves or 0
         return twin

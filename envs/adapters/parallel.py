@@ -28,7 +28,7 @@ class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: 
     _restored = (*MultiAgentEnv._restored, "_wait", "_masks", "_cycles")
 
     def __init__(self, game: str, on_illegal: str | None = None, **settings: Any) -> None:
-        """`max_cycles` counts calls of `step`, and `max_steps` the decisions made in them."""
+        """Set up a game. `max_cycles` counts calls of `step`, and `max_steps` their decisions."""
         cycles = settings.pop("max_cycles", None)
         if cycles is not None and settings.get("max_steps") is not None:
             raise AstrozooError("Give max_steps or max_cycles, not both.")
@@ -132,7 +132,7 @@ class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: 
         return {plain(words): action for each in moves for action, words in each}
 
     def _read(self, actions: Mapping[str, int]) -> list[int]:
-        """An action for each seat. One that can only wait may be left out."""
+        """Check and list each seat's action. One that can only wait may be left out."""
         if not isinstance(actions, Mapping):
             raise IllegalActionError(f"Give a dict from agents to actions, not {actions!r}.")
         given = {self._seat(agent): action for agent, action in actions.items()}

@@ -1,4 +1,4 @@
-"""From SVG to pixels, with no display and no system fonts."""
+"""Converts SVG to pixels, with no display and no system fonts."""
 
 import importlib.util
 import io
@@ -29,7 +29,7 @@ def to_pixels(svg: str) -> NDArray[np.uint8]:
 
 
 def _font_files() -> list[str]:
-    """Matplotlib ships the font, and is found without the cost of importing it."""
+    """Find the font that Matplotlib ships, without the cost of importing it."""
     spec = importlib.util.find_spec("matplotlib")
     if spec is None or spec.origin is None:
         raise ImportError("Pictures take their font from matplotlib, which is not installed.")

@@ -222,10 +222,8 @@ class Batch(Picklable):
     def _fill(self, pool: GamePool, step: Step, actions: Ints, restart: int, viewers: Ints) -> Step:
         """Play an action in every game, unless there are none, and write the results."""
         kernel, board = pool.config.batch_step.run_trusted, board_for(self.threads)
-        finals, observer = (
-            np.empty((pool.count, pool.states.itemsize), np.uint8),
-            pool.config.observer,
-        )
+        finals = np.empty((pool.count, pool.states.itemsize), np.uint8)
+        observer = pool.config.observer
         observation, *others = _arrays(step)
         rest = observer, actions, restart, viewers, StepArrays(observation.view(np.uint8), *others)
         over = pool.update(
@@ -252,7 +250,7 @@ def _empty_step(pool: GamePool) -> Step:
 
 
 def _reusable(pool: GamePool, out: Any) -> Step:
-    """`out`, if compiled code can safely write to all its arrays."""
+    """Return `out`, or raise unless compiled code can safely write to all its arrays."""
     sizes = pool.config.observation_size, pool.compiled.action_count, pool.players
     try:
         fits = _FITS[pool.config.observation_dtype].run(*_arrays(out), pool.count, *sizes)

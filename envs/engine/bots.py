@@ -55,7 +55,7 @@ class Bot:
     seed: int
 
     def act(self, decisions: Decisions) -> Ints:
-        """An action for each decision."""
+        """Choose an action for each decision."""
         if (mask := narrowed_mask(decisions)) is not None:
             return within_mask(decisions, mask, self._act_carefully(decisions, mask.copy()))
         actions, positions = np.zeros(len(decisions), np.int64), positions_behind(decisions)
@@ -64,7 +64,7 @@ class Bot:
         return actions
 
     def _act_carefully(self, decisions: Decisions, masks: NDArray[np.int8]) -> Ints:
-        """A bot may count on an action that a user has removed, so every index is checked."""
+        """Choose with every index checked, since a bot may count on an action that was removed."""
         positions = positions_behind(decisions)
         player = self._player(positions.compiled, checked=True)
         actions = np.where(masks.any(axis=1), _UNDECIDED, 0)
@@ -91,10 +91,8 @@ class Bot:
         """
         player, kernel = self._player(pool.compiled), _PLAY.run_trusted
         most = _MOVES_AT_ONCE if pool.keeps_log else 2**62
-        indices, seats = (
-            np.ascontiguousarray(indices, np.int64),
-            np.ascontiguousarray(seats, np.int64),
-        )
+        indices = np.ascontiguousarray(indices, np.int64)
+        seats = np.ascontiguousarray(seats, np.int64)
         pilot = _Pilot(player, NO_HANDOVER, indices[:0])
         if autopilot:
             helper, served = autopilot

@@ -158,7 +158,7 @@ class EnvConfig:
         return as_array(state)
 
     def admit(self, given: Any) -> States:
-        """A checked copy of states from outside."""
+        """Check states from outside, and return a copy of them."""
         states = self.compiled.as_states(given)
         self.compiled.check(states)
         self.require_same_options(states)

@@ -35,7 +35,7 @@ class Loan:
         self._before = self._states.tobytes()
 
     def edited(self, config: EnvConfig) -> Ints:
-        """The indices of the edited games. It raises if compiled code could not play on."""
+        """Find the edited games' indices, and raise if compiled code could not play on."""
         if self._states.tobytes() == self._before:
             return np.empty(0, np.int64)
         before = np.frombuffer(self._before, np.uint8).reshape(len(self._states), -1)

@@ -75,14 +75,9 @@ def pick_start(state: Any, starts: Any) -> None:
 @functools.cache
 def entries_of(game: Game) -> Entries:
     """A game's entry points, which compile at their first use."""
-    reset, own_legal, own_observe, own_resample = (
-        game.reset,
-        game.legal,
-        game.observe,
-        game.resample,
-    )
+    own_legal, own_observe, own_resample = game.legal, game.observe, game.resample
     to_act, outcome, wins, score = game.to_act, game.outcome, game.wins, game.score
-    progress = game.progress or score
+    reset, progress = game.reset, game.progress or score
     state, info, size = game.State.dtype, EpisodeInfo.dtype, len(game.Actions.names())
 
     def once(*kinds: Any) -> Callable[[Any], Any]:

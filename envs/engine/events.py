@@ -41,11 +41,10 @@ class EventCodec:
         row[KIND : KIND + len(numbers)] = numbers
 
     def _note_line(self, template: str, facts: tuple[Any, ...]) -> tuple[int, int]:
-        """Its kind is made of the template's own words, and its actor is the first seat named."""
-        parts, text = (
-            list(string.Formatter().parse(template)),
-            line_of(self._game.WORDS, template, facts),
-        )
+        """Store an undeclared line, and return its actor, the first seat named, and its key."""
+        parts = list(string.Formatter().parse(template))
+        text = line_of(self._game.WORDS, template, facts)
+        # Its kind is made of the template's own words.
         kind = "_".join(re.findall(r"\w+", " ".join(part[0] for part in parts).lower())) or "line"
         fields = [(name, form) for _, name, form, _ in parts if name is not None]
         seats = (

@@ -160,12 +160,9 @@ class InformationState(Witness):
         """The hash so far, with what the seat saw at first and what it sees now."""
         assert self.start is not None
         assert self.viewer is not None
-        parts = (
-            self._events.digest(),
-            self._views.digest(),
-            *map(self._view, (self.start, self.state)),
-        )
-        return f"{seat_name(self.viewer)}:{hashlib.sha256(b''.join(parts)).hexdigest()[:32]}"
+        past = self._events.digest() + self._views.digest()
+        ends = self._view(self.start) + self._view(self.state)
+        return f"{seat_name(self.viewer)}:{hashlib.sha256(past + ends).hexdigest()[:32]}"
 
     def _view(self, states: States) -> bytes:
         return self.compiled.views(states, np.full(len(states), self.viewer), full=True).tobytes()

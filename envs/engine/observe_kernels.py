@@ -140,10 +140,10 @@ RESAMPLE = Kernel(
 
 
 def check_kernel(game: Game) -> Kernel:
-    """Raises at the first state that breaks an invariant, leaving its index in `progress`.
+    """Make the kernel that raises at the first state that breaks an invariant.
 
-    Unless it is `strict`, only the invariants that compiled code relies on count: the rule
-    `check_playable`, if the game has one.
+    It leaves that state's index in `progress`. Unless it is `strict`, only the invariants that
+    compiled code relies on count: the rule `check_playable`, if the game has one.
     """
     check, check_playable = game.check, game.check_playable or game.check
 
@@ -160,7 +160,7 @@ def check_kernel(game: Game) -> Kernel:
 
 
 def recall_kernel(game: Any, checked: bool) -> Kernel:
-    """Adds a seat's new `events` to its beliefs, and brings any `worlds` into line with those."""
+    """Make the kernel that adds a seat's `events` to its beliefs, and fits `worlds` to those."""
     witness, recall, kind = game.witness, game.recall, game.Beliefs.dtype
 
     def recall_all(beliefs: Any, start: Any, seat: int, events: Any, worlds: Any) -> None:

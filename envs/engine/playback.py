@@ -100,7 +100,7 @@ class Proxies:
 
 
 def _playback_loop(game: Game) -> Callable[..., None]:
-    """It has copies of its own of `reset` and `step`, in which the events are not dropped."""
+    """Make the loop that plays moves again, with a `reset` and a `step` that keep their events."""
     reset, step, to_act, outcome = game.reset, game.step, game.to_act, game.outcome
     legal = entries_of(game).legal
     simultaneous = game.SIMULTANEOUS

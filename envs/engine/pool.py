@@ -105,7 +105,7 @@ class GamePool(Positions):
 
     @classmethod
     def holding(cls, config: EnvConfig, states: States) -> "GamePool":
-        """A pool of these states, which are already checked."""
+        """Make a pool of these states, which are already checked."""
         pool = cls(config, len(states), keep_log=False)
         pool.load(states, pool.all)
         return pool
@@ -150,10 +150,8 @@ class GamePool(Positions):
         seeds = env_seeds(seed, self.count)
         if self.started and isinstance(seed, list | tuple):
             indices = indices[[seed[index] is not None for index in indices]]
-        self._states["seed"][indices], self._states["episode"][indices] = (
-            seeds[indices],
-            episode - 1,
-        )
+        self._states["seed"][indices] = seeds[indices]
+        self._states["episode"][indices] = episode - 1
 
     @property
     def has_positions(self) -> bool:
@@ -172,7 +170,7 @@ class GamePool(Positions):
         self._advance(self.start_command, indices, indices)
 
     def _count_forfeits(self, ending: Ints) -> None:
-        """A game that ends without a forfeit breaks the row of them."""
+        """Set the count of forfeits in a row to zero, if one of these games ends without one."""
         if self._forfeits and (self.infos["offender"][ending] == NOBODY).any():
             self._forfeits = 0
 
@@ -297,7 +295,7 @@ class GamePool(Positions):
             self._advance(Command.PAY, np.atleast_1d(indices), self.all)
 
     def take_rewards(self, indices: Ints | int) -> Floats:
-        """Each seat's rewards in some games since they were last taken."""
+        """Return and clear each seat's rewards in some games."""
         self.pay_progress(indices)
         rewards: Floats = self.rewards.take(indices, axis=0)
         self.arrays.rewards[indices] = 0
@@ -350,7 +348,7 @@ class GamePool(Positions):
         return self.keeps_log
 
     def lend(self) -> States:
-        """The true states, for a user to edit. `sync` takes up edits while the array is alive."""
+        """Lend a user the true states to edit. `sync` takes up edits while the array is alive."""
         if not self.started:
             self.ready()
         # No `sync` here: a position may be set up, or mended, in several edits.

@@ -33,7 +33,7 @@ _Seat = Annotated[int, Field(ge=0, lt=MAX_SEATS)]
 
 
 class ReplayHeader(BaseModel):
-    """`dealt` says that the game was set up from its seed, and not from a given position."""
+    """A replay's settings and result. A `dealt` game began from its seed, not from a position."""
 
     model_config = ConfigDict(frozen=True, strict=True)
 

@@ -47,7 +47,7 @@ _ALONE: Board = np.empty((0, _WIDTH), np.int64)
 
 
 def thread_count(threads: Any) -> int:
-    """A user's `threads`, checked."""
+    """Check a user's `threads`."""
     if type(threads) is int and threads == 1:  # asked at every step
         return 1
     return whole_number(threads, "threads", 1, 1024)
@@ -145,7 +145,7 @@ _GATHER = Kernel(_gather, (_BOARD, *[array_of(np.uint8, 2)] * 2), "joining block
 
 
 def gathered(board: Board, items: NDArray[np.uint8], count: int) -> NDArray[np.uint8]:
-    """The items of the last job, whose blocks each wrote some from their first row on."""
+    """Join the items of the last job, whose blocks each wrote some from their first row on."""
     if board is _ALONE:
         return items[:count].copy()
     out = np.empty_like(items[:count])

@@ -116,5 +116,5 @@ def members_of(members: int) -> list[int]:
 
 
 def tile_name(tile: int) -> str:
-    """As "battery 16". A tile's number is its place in the data file."""
+    """Name a tile by its kind and its place in the data file, as "battery 16"."""
     return f"{KIND_NAMES[KIND[tile]]} {tile}"

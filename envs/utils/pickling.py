@@ -29,7 +29,7 @@ class Picklable:
                     setattr(cls, hook, None)
 
     def _save(self) -> Saved:
-        """What `_restore` needs, under keys that never change."""
+        """Return what `_restore` needs, under keys that never change."""
         raise NotImplementedError
 
     def _restore(self, saved: Saved) -> None:

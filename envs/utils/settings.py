@@ -101,7 +101,7 @@ def _typed(value: Any) -> str:
 
 
 class Section(Settings):
-    """Reads the sections inside it first, so that a message names the innermost key."""
+    """Settings that may hold sections. Those are read first, so a message names the inner key."""
 
     @classmethod
     def parse(cls, given: Mapping[str, Any], kind: str) -> Self:

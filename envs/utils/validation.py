@@ -65,7 +65,7 @@ def unsigned_seed(seed: Any) -> int:
 
 
 def seed_bits(seed: Any) -> int:
-    """A seed from 0 to 2**64 as the signed 64 bits that a state stores; random for None."""
+    """Check a seed, and return it as the signed 64 bits that a state stores; random for None."""
     return (unsigned_seed(seed) + 2**63) % 2**64 - 2**63
 
 

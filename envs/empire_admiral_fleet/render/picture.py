@@ -36,7 +36,7 @@ _SYMBOLS = (
 def draw(
     state: State, viewer: int | None, caption: str = "", last_round: Mapping[int, int] | None = None
 ) -> str:
-    """`caption` takes the place of the pending decision, and `last_round` has scores by seat."""
+    """Draw the game. `caption` replaces the pending decision; `last_round` has scores by seat."""
     canvas = Canvas(_WIDTH, _PLAYERS_TOP + 8 + _ROW * state.seats, "Empire, Admiral, Fleet")
     canvas.text(20, 32, "Empire, Admiral, Fleet", 20, bold=True)
     canvas.text(_WIDTH - 20, 32, heading(state), fill=DIM, anchor="end")
@@ -77,7 +77,7 @@ def _draw_die(canvas: Canvas, state: State, die: int) -> None:
 
 
 def _draw_power(canvas: Canvas, state: State, die: int) -> None:
-    """What the symbol does, lit while it counts. An earned fourth roll outlasts its symbol."""
+    """Draw what a symbol does, lit while it counts. An earned fourth roll outlasts its symbol."""
     earned = die == Empire.SOLFORCE and state.turn.bonus
     shown = (has(in_force(state.turn, state.options), die) or earned) and has_power(state, die)
     cancelled_by = canceller(state, die) if shown else ""

@@ -35,7 +35,7 @@ def prompt(state: State) -> str:
 
 
 def next_role(state: State) -> str:
-    """As "a 5 as Admiral"."""
+    """The die that is needed next, as "a 5 as Admiral"."""
     return f"{ROLE_FACES[state.turn.kept]} as {ROLE_NAMES[state.turn.kept]}"
 
 

@@ -18,7 +18,7 @@ _FOOT = 318
 
 
 def draw_card(canvas: Canvas, state: State, card: int, recap: Recap) -> None:
-    """A card that is being played, or the last one, which is over."""
+    """Draw a card that is being played, or the last one, which is over."""
     encounter, is_live = state.encounter, state.encounter.script == card
     canvas.text(22, 124, card_title(card), 15, GOLD if is_live else DIM, bold=True)
     canvas.text(WIDTH - 22, 124, "" if is_live else "over", 11, DIM, "end")
@@ -67,7 +67,7 @@ def _draw_goods(canvas: Canvas, x: float, y: float, goods: Iterable[int]) -> Non
 
 
 def _first(goods: Iterable[int], most: int) -> list[int]:
-    """So many of some goods as there is room to draw."""
+    """Cut some counts of goods down to the `most` that there is room to draw."""
     shown: list[int] = []
     for count in goods:
         shown.append(min(count, most - sum(shown)))
@@ -87,7 +87,7 @@ def _draw_planet(canvas: Canvas, state: State, card: int, planet: int, y: float)
 
 
 def draw_pile(canvas: Canvas, cards: Sequence[int]) -> None:
-    """Each card of a pile, with all that it says."""
+    """Draw each card of a pile, with all that it says."""
     y = 4
     for card in cards:
         y += 20
@@ -98,7 +98,7 @@ def draw_pile(canvas: Canvas, cards: Sequence[int]) -> None:
 
 
 def draw_payouts(canvas: Canvas, payouts: Sequence[Payout]) -> None:
-    """A column for each seat, which adds up. What a seat cannot pay is waived (GT-62)."""
+    """Draw each seat's payout as a column that adds up. What it cannot pay is waived (GT-62)."""
     rows = {
         "credits before": [each.before for each in payouts],
         "arriving": [each.arrival for each in payouts],

@@ -159,7 +159,7 @@ def _explain_refusal(state: State, ship: Ship) -> str:
 
 
 def _result_of_announcing(state: State) -> str:
-    """GT-47, GT-51 to GT-54. A comparison depends on those who have yet to announce."""
+    """What announcing now leads to, unless it is a comparison (GT-47, GT-51 to GT-54)."""
     card, strength, task = state.encounter.script, halves_so_far(state), task_in_hand(state)
     if task == Task.SPEED:
         return f": gain {counted(strength // 2, 'day')}" if strength else ": you must give up"

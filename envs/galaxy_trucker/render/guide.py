@@ -74,7 +74,7 @@ def lesson(state: State, seat: int) -> str:
 
 
 def menu(state: State, seat: int) -> Menu:
-    """Tiles and squares come best fit first. A refusal comes after what it refuses."""
+    """Order the buttons: tiles and squares best fit first, and a refusal after what it refuses."""
     player = state.players[seat]
     if not is_building(state):
         is_answer = state.phase in (Phase.OFFER, Phase.POWER)

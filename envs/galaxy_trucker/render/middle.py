@@ -31,7 +31,7 @@ def _button(
 
 
 def draw_warehouse(canvas: Canvas, state: State, seat: int, deciding: bool) -> None:
-    """A seat's hand and slots, what it may reach for, and the face-up pool."""
+    """Draw a seat's hand and slots, what it may reach for, and the face-up pool."""
     player, face_down = state.players[seat], count_tiles(state.face_down)
     reaching = deciding and state.phase == Phase.REACH
     with canvas.noted(_DEADLINE):
@@ -80,7 +80,7 @@ def _draw_pool(canvas: Canvas, tiles: list[int]) -> None:
 
 
 def _space(position: int) -> tuple[float, float]:
-    """The track is a loop, flown clockwise: two straights and two half circles."""
+    """Where a space lies on the track: a clockwise loop of two straights and two half circles."""
     straight, radius = 250, 34
     half, along = divmod(position % TRACK, TRACK // 2)
     distance = along * (straight + math.pi * radius) / (TRACK // 2)
@@ -123,7 +123,7 @@ def draw_flight(canvas: Canvas, state: State, recap: Recap, deciding: bool) -> N
 
 
 def _draw_answers(canvas: Canvas, state: State) -> None:
-    """Buttons for the answers that are no planet, piece or square."""
+    """Draw buttons for the answers that are no planet, piece or square."""
     actions = [each for each in members_of(flight_choices(state)[0]) if each < Actions.LAND]
     names = list(Actions.names())
     names[Actions.DECLINE] = _DECLINE_WORDS.get(Phase(state.phase), "decline")

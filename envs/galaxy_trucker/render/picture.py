@@ -66,7 +66,7 @@ def _draw_foreseen(canvas: Canvas, cards: list[int]) -> None:
 
 
 def _short_name(card: int) -> str:
-    """With an enemy's strength, or the crew that a wreck asks for."""
+    """A card's name, with an enemy's strength or the crew that a wreck asks for."""
     name = ADVENTURE_NAMES[ADVENTURE[card]]
     if STRENGTH[card]:
         return f"{name} (strength {STRENGTH[card]})"

@@ -94,7 +94,7 @@ def draw_player(
 
 
 def _draw_labels(canvas: Canvas, board: int, frame: _Frame) -> None:
-    """Each row's letter and dice label, and each column's."""
+    """Draw each row's letter and dice label, and each column's."""
     rows = {row: label for (row, _), (label, _) in LABELS[board].items()}
     columns = {column: label for (_, column), (_, label) in LABELS[board].items()}
     left, top = frame.left + min(columns) * frame.size, frame.top + min(rows) * frame.size
@@ -152,7 +152,7 @@ def _draw_placements(canvas: Canvas, ship: Ship, tile: int, square: int) -> None
 
 
 def _why_no_fit(ship: Ship, tile: int, square: int) -> str:
-    """GT-8, GT-9."""
+    """Why a tile cannot be placed on a square (GT-8, GT-9)."""
     if not has(ship.free, square):
         return "a cannon or an engine points at this square"
     if not has(ship.frontier, square):
@@ -164,7 +164,7 @@ def _why_no_fit(ship: Ship, tile: int, square: int) -> str:
 
 
 def _draw_wreck(canvas: Canvas, frame: _Frame, wreck: Wreck) -> None:
-    """The ghost of a tile that the latest card has cost."""
+    """Draw the ghost of a tile that the latest card has cost."""
     with scaled(canvas, *frame.centre(*PLACES[wreck.square]), frame.size):
         with canvas.group(opacity=0.35):
             draw_tile(canvas, wreck.tile, wreck.rotation, [])
@@ -175,7 +175,7 @@ def _draw_wreck(canvas: Canvas, frame: _Frame, wreck: Wreck) -> None:
 
 
 def _draw_path(canvas: Canvas, state: State, frame: _Frame, shot: Shot) -> None:
-    """The line of the latest projectile, if it crosses the board, and where it came in."""
+    """Draw the line of the latest projectile, if it crosses the board, and where it came in."""
     down, across = STEPS[shot.origin]
     squares = members_of((COLUMN if down else ROW)[state.board, shot.roll])
     if squares:
@@ -193,7 +193,7 @@ def _draw_arrow(canvas: Canvas, origin: int) -> None:
 
 
 def _draw_damage(canvas: Canvas, state: State, frame: _Frame, deciding: bool) -> None:
-    """The tile under threat, or the pieces to choose from."""
+    """Mark the tile under threat, or the pieces to choose from."""
     if state.phase == Phase.DEFEND:
         with scaled(canvas, *frame.centre(*PLACES[target(state)]), frame.size):
             outline(canvas, BAD, stroke_width=3, pointer_events="none")

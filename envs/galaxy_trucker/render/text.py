@@ -132,7 +132,7 @@ def standing(state: State, seat: int) -> str:
 
 
 def strength_range(ship: Ship, measure: Measure) -> str:
-    """As "3", or "3-7" if charges could add to it."""
+    """A ship's strength, as "3", or "3-7" if charges could add to it."""
     least, most = halves(ship, measure, 0, 0, 0), most_halves(ship, measure)
     return halves_words(least) + (f"-{halves_words(most)}" if most > least else "")
 

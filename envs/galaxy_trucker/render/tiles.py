@@ -41,7 +41,7 @@ def scaled(canvas: Canvas, x: float, y: float, size: float) -> Iterator[None]:
 
 
 def outline(canvas: Canvas, colour: str, **style: object) -> None:
-    """A frame round a tile's square."""
+    """Draw a frame round a tile's square."""
     canvas.rect(-19, -19, 38, 38, **{"rx": 5, "fill": "none", "stroke": colour, **style})
 
 
@@ -52,7 +52,7 @@ def draw_tile(
     contents: Sequence[str] | None = None,
     plate: str | None = None,
 ) -> None:
-    """`contents` are the colours of its crew, charges or goods; by default it is as new."""
+    """Draw a tile. `contents` are the colours of its crew, charges or goods; None is as new."""
     kind = Kind(KIND[tile])
     with canvas.noted(tile_note(tile)):
         canvas.rect(-20, -20, UNITS, UNITS, fill=SPACE, fill_opacity=0)  # so that gaps take clicks

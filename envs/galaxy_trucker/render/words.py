@@ -22,15 +22,7 @@ from ..cards import (
     ScriptLine,
     Task,
 )
-from ..components import (
-    DIRECTION_NAMES,
-    GOOD_NAMES,
-    KIND,
-    KIND_NAMES,
-    PRICE,
-    Kind,
-    members_of,
-)
+from ..components import DIRECTION_NAMES, GOOD_NAMES, KIND, KIND_NAMES, PRICE, Kind, members_of
 
 OCCUPANT_WORDS = ("a charge", "a human", "the purple alien", "the brown alien")
 ADVENTURE_NAMES = tuple(

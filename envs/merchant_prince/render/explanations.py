@@ -44,7 +44,7 @@ def _repairs_words(state: State, seat: int, order: Order, zone: int) -> list[str
 
 
 def _loading_words(state: State, seat: int) -> list[str]:
-    """MP-24."""
+    """The cargo that a seat would load, in words (MP-24)."""
     ship = state.secrets[seat].plan.ship
     room = ship[Card.CARGO_SPACE] - cargo(state.players[seat])
     cards = min(1 + ship[Card.DECKHAND], room, total(profit_deck(state, seat).cards))

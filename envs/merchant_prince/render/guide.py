@@ -121,7 +121,7 @@ def _arms(player: Player) -> str:
 
 
 def recap(state: State, seat: int, past: Past, caption: str) -> str | None:
-    """The state holds the whole of the last turn, so only a moment needs another picture."""
+    """Draw a moment. Nothing else needs a picture, since the state holds all of the last turn."""
     return draw(state, seat, caption) if caption else None
 
 

@@ -34,7 +34,7 @@ _SHIPS = {False: "M-10-6H4L11 0 4 6H-10L-7 0Z", True: "M-10-8 12 0-10 8-4 0Z"}
 
 
 def draw(state: State, viewer: int | None, caption: str = "") -> str:
-    """With a caption, the turn is being played out, and nobody has a plan to make."""
+    """Draw the game. With a caption, the turn is being played out, and nobody is planning."""
     canvas = Canvas(_WIDTH, _HEIGHT, "Merchant Prince")
     canvas.text(20, 34, "Merchant Prince", 20, bold=True)
     rules = ", ".join(variants(state))
@@ -96,7 +96,7 @@ def _draw_zone(canvas: Canvas, state: State, zone: int, viewer: int | None, heig
 
 
 def _draw_worlds(canvas: Canvas, zone: int, top: int, bottom: int) -> None:
-    """The zone's planet cards, in whatever room the battles leave."""
+    """Draw the zone's planet cards, in whatever room the battles leave."""
     worlds = int(WORLDS[zone - 1]) if zone else 1
     radius = min((bottom - top) / 3, 80 / worlds, 44)
     for world in range(worlds * (radius > 8)):
@@ -107,7 +107,7 @@ def _draw_worlds(canvas: Canvas, zone: int, top: int, bottom: int) -> None:
 
 
 def _draw_orders(canvas: Canvas, state: State, zone: int, viewer: int, top: int) -> None:
-    """The viewer's charters for a zone, and a button for each legal order that leads there."""
+    """Draw the viewer's charters for a zone, and a button for each legal order to go there."""
     if zone == HOMEWORLD:
         orders = {"go home": int(Actions.HOME)}
     else:
@@ -165,7 +165,7 @@ def _draw_hold(canvas: Canvas, values: list[int], spaces: int) -> None:
 
 
 def _draw_ship(canvas: Canvas, ship: Array[int], planned: Array[int]) -> None:
-    """A lamp for each installed card, gold while it is only planned."""
+    """Draw a lamp for each installed card, gold while it is only planned."""
     for card in range(CATEGORIES):
         for copy in range(COPIES):
             fill = _colour(card) if copy < ship[card] else GOLD if copy < planned[card] else SPACE

@@ -88,7 +88,7 @@ def _planet_note(state: State, viewer: int | None, planet: int) -> str:
 
 
 def _draw_planet(canvas: Canvas, state: State, viewer: int | None, planet: int) -> None:
-    """A planet whose chit lies face down is dark, with a dot for each seat that has looked.
+    """Draw a planet: dark if its chit lies face down, with a dot for each seat that has looked.
 
     One that produces on this turn's roll has a white rim.
     """

@@ -71,7 +71,7 @@ def draft(state: State, seat: int, picks: Sequence[int]) -> Draft | None:
     def parts(
         block: Actions, own: list[int], other: list[int], stock: Sequence[int]
     ) -> list[DraftPart]:
-        """A side has room for so many cards, and no resource may be on both."""
+        """List what one side can hold: so many cards, and no resource of the other side."""
         room = most - sum(own)
         return [
             DraftPart(block + n, name, 0 if other[n] else min(stock[n], own[n] + room))

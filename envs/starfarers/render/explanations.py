@@ -21,7 +21,7 @@ def _terms(state: State, item: int) -> str:
 
 
 def _where(point: int) -> str:
-    """As "at site 3", or "2 steps north of site 3"."""
+    """Where a point lies, as "at site 3" or "2 steps north of site 3"."""
     return "at " * (point in LANDMARK_POINT) + point_words(point)
 
 

@@ -94,7 +94,7 @@ def _still_lacking(state: State, seat: int, pair: int) -> int:
 
 
 def _remoteness(state: State, seat: int, goal: int) -> tuple[int, int]:
-    """First the places where the ship may found, then those where it might later, nearest first."""
+    """A sort key: places where the ship may found, then where it might later, nearest first."""
     point = LANDMARK_POINT[landmark_of(state, goal)]
     why = why_not_found(state, seat, point)
     return (0 if not why else 1 if "needs" in why else 2), distance(state.flight.point, point)

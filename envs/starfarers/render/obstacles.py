@@ -150,7 +150,7 @@ def why_not_found(state: State, seat: int, point: int) -> str:
 
 
 def _why_not_stop(state: State, seat: int, point: int) -> str:
-    """SF-38, SF-39, SF-57."""
+    """Why the ship in flight cannot stop on a point (SF-38, SF-39, SF-57)."""
     ship = flying_ship(state)
     if point == ship.point:
         is_jump = state.phase == Phase.AIM

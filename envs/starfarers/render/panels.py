@@ -68,7 +68,7 @@ def draw_panels(
 def _draw_decision(
     canvas: Canvas, state: State, viewer: int | None, caption: str, news: Sequence[str]
 ) -> None:
-    """A flight is ended by a button here, so that no click on the ship itself can end it."""
+    """Draw the decision, the news and the buttons that end a flight, which no other click ends."""
     canvas.panel(0, 30, _WIDTH, 106)
     speaker = state.active if state.phase == Phase.OVER else state.current
     title = textwrap.wrap(caption or prompt(state), 60)
@@ -171,7 +171,7 @@ def _draw_stocks(canvas: Canvas, state: State, viewer: int | None) -> None:
 
 
 def _draw_beads(canvas: Canvas) -> None:
-    """SF-34, SF-35."""
+    """Draw what the beads are worth (SF-34, SF-35)."""
     canvas.text(2, 4, "Beads", 11, bold=True)
     for worth, name in enumerate(BEAD_NAMES):
         x = 62 + 88 * worth
@@ -200,7 +200,7 @@ def _draw_costs(canvas: Canvas) -> None:
 
 
 def draw_key(canvas: Canvas) -> None:
-    """The pieces of the map, and how to read it."""
+    """Draw the pieces of the map, and how to read it."""
     for row, line in enumerate(_NOTES):
         canvas.text(0, 26 + 14 * row, line, 11, DIM)
 

@@ -11,7 +11,7 @@ _WIDTH, _HEIGHT, _PANELS, _KEY = 1060, 770, 594, 724
 
 
 def draw(state: State, viewer: int | None, caption: str = "", news: Sequence[str] = ()) -> str:
-    """`caption` takes the place of the pending decision, and `news` is written under either."""
+    """Draw the game. `caption` replaces the pending decision, and `news` goes under either."""
     canvas = Canvas(_WIDTH, _HEIGHT, "Starfarers of Catan")
     canvas.text(8, 14, "Starfarers of Catan", 13, bold=True)
     draw_chart(canvas, state, viewer, not caption)

@@ -14,7 +14,7 @@ def draw_ship(canvas: Canvas, kind: int, colour: str, label: object) -> None:
 
 
 def draw_site(canvas: Canvas, colour: str | None, is_spaceport: bool, label: object) -> None:
-    """A vacant site has no colour."""
+    """Draw a site, which has no colour if it is vacant."""
     if colour and is_spaceport:
         canvas.circle(0, 0, 12.5, fill=SPACE, stroke=colour, stroke_width=2.5)
     edge = {"stroke": SPACE, "stroke_width": 2} if colour else {"stroke": DIM}

@@ -21,10 +21,7 @@ from ..board import (
     SITE_PLANETS,
     distance,
 )
-from ..components import (
-    RACE_NAMES,
-    RESOURCE_NAMES,
-)
+from ..components import RACE_NAMES, RESOURCE_NAMES
 from ..programs import AMOUNT, OP, QUESTIONS, SUBJECT, Op
 from ..state import Deal, State
 
