@@ -23,7 +23,7 @@ from ...envs.utils.pickling import Picklable, Saved
 from ..scripted import default_agent, scripted_agent
 from ..search.agent import AnalysingAgent
 from ..search.halving import SuccessiveHalving
-from ..search.kernel import Analysis, SearchRules, run_search, search_kernel
+from ..search.kernel import Analysis, run_search, search_kernel
 from ..search.rollouts import MAX_ROLLOUT
 from .lookahead import Tools, lookahead, new_tools, state_hash, tool_types
 from .network import Arrays, layout_of
@@ -158,7 +158,7 @@ def _search_kernel(
 ) -> Kernel:
     start, play_world, _ = lookahead(compiled.game, profile, choose, weights)
     tools = tool_types(compiled.game, profile, weights)
-    return search_kernel(compiled, SearchRules(start, play_world, _first_action), tools, "expert")
+    return search_kernel(compiled, start, play_world, _first_action, tools, "expert")
 
 
 @functools.cache

@@ -6,12 +6,12 @@ a hash of the agent's seed and the seat's view, and keys all the luck of the sea
 
 import functools
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...envs.core import Game, assign, rule
+from ...envs.core import assign, rule
 from ...envs.core.compiler import Kernel, array_of
 from ...envs.core.records import States
 from ...envs.core.rng import mix
@@ -31,8 +31,8 @@ from ..scripted import default_agent, restore_bot, save_bot
 from ..sources import source_of
 from .candidates import advisers_of, nominate_rule
 from .halving import SuccessiveHalving, begin, credit, end_world
-from .kernel import Analysis, SearchRules, itself, run_search, search_kernel
-from .rollouts import Simulator, new_workspace, simulator, workspace_dtype
+from .kernel import Analysis, itself, run_search, search_kernel
+from .rollouts import new_workspace, roll_out_rule, value_rule, workspace_dtype
 from .settings import Clock, SearchSettings, settings_of
 
 
@@ -154,24 +154,16 @@ class _Tools(NamedTuple):
 
 
 @functools.cache
-def _kernel(compiled: CompiledGame, choose: Choose, weights: np.dtype[Any], clock: Clock) -> Kernel:
-    game = compiled.game
-    rollouts = simulator(game, bot_entry(game, choose, weights), clock)
-    nominate = nominate_rule(game, rollouts)
+def _kernel(compiled: CompiledGame, bot: Choose, weights: np.dtype[Any], clock: Clock) -> Kernel:
+    game, entries = compiled.game, entries_of(compiled.game)
+    choose, resample, step = bot_entry(game, bot, weights), entries.resample, entries.step
+    nominate, value = nominate_rule(game, choose), value_rule(game)
+    roll_out = roll_out_rule(game, choose, clock)
 
     @rule
     def start(halving: SuccessiveHalving, root: Any, seat: int, budget: int, tools: _Tools) -> None:
         nominate(halving, root, seat, tools.mask, tools.workspace[0], tools.advisers, budget)
         begin(halving, budget)
-
-    rules = SearchRules(start, _play_world_rule(game, rollouts, clock), itself)
-    tools = _Tools(array_of(workspace_dtype(game, weights)), array_of(weights), array_of(np.int8))
-    return search_kernel(compiled, rules, tools, "search")
-
-
-def _play_world_rule(game: Game, rollouts: Simulator, clock: Clock) -> Callable[..., int]:
-    resample, step = entries_of(game).resample, entries_of(game).step
-    _, _, roll_out, value = rollouts
 
     @rule
     def play_world(halving: SuccessiveHalving, root: Any, seat: int, tools: _Tools) -> int:
@@ -191,4 +183,5 @@ def _play_world_rule(game: Game, rollouts: Simulator, clock: Clock) -> Callable[
         end_world(halving, usual)
         return decisions
 
-    return play_world
+    tools = _Tools(array_of(workspace_dtype(game, weights)), array_of(weights), array_of(np.int8))
+    return search_kernel(compiled, start, play_world, itself, tools, "search")

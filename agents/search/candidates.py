@@ -9,9 +9,9 @@ import numpy as np
 from ...envs.core import Game, Mask, below, pick_legal, rule, table
 from ...envs.core.records import States
 from ...envs.core.rng import count_legal
-from ...envs.engine import Bot
+from ...envs.engine import Bot, Choose
 from .halving import MAX_CANDIDATES, SuccessiveHalving, enter, is_entered
-from .rollouts import Simulator
+from .rollouts import bot_rules
 
 _DISSENT = 0.4  # the standard deviation of the logarithm of an adviser's weight
 
@@ -25,9 +25,9 @@ def advisers_of(bot: Bot, count: int) -> States:
     return advisers
 
 
-def nominate_rule(game: Game, rules: Simulator) -> Callable[..., None]:
+def nominate_rule(game: Game, choose: Choose) -> Callable[..., None]:
     """A rule that enters the candidates, with more of them for a larger budget."""
-    list_moves, ask_bot, _, _ = rules
+    list_moves, ask_bot = bot_rules(game, choose)
     blocks = len(game.Actions)
     edges = table([*game.Actions, len(game.Actions.names())])
 

@@ -14,6 +14,7 @@ from ...envs.engine import CompiledGame
 from ...envs.utils.validation import Ints
 from .halving import SuccessiveHalving, is_running, mean_value, verdict
 
+Rule = Callable[..., Any]
 _SPELL = 20_000  # simulated decisions between two chances for Ctrl-C
 
 
@@ -39,17 +40,6 @@ class Analysis:
         return cls(np.zeros(count, np.int64), values, np.zeros((count, actions), np.int64))
 
 
-class SearchRules(NamedTuple):
-    """What makes one kind of search. `tools` is whatever these rules need to work with."""
-
-    # (halving, root, seat, budget, tools): enter the candidates, and begin.
-    start: Callable[..., object]
-    # (halving, root, seat, tools) -> simulated decisions: try them all in one more world.
-    play_world: Callable[..., int]
-    # (candidate, tools) -> the action that it stands for.
-    action_of: Callable[..., int]
-
-
 class _Job(NamedTuple):
     roots: Any
     seats: Any
@@ -59,9 +49,18 @@ class _Job(NamedTuple):
     visits: Any
 
 
-def search_kernel(compiled: CompiledGame, rules: SearchRules, tools: Any, name: str) -> Kernel:
-    """The kernel that `run_search` takes. `tools` is the type of the rules' argument."""
-    start, play_world, action_of = rules
+def search_kernel(
+    compiled: CompiledGame, start: Rule, play_world: Rule, action_of: Rule, tools: Any, name: str
+) -> Kernel:
+    """Build the kernel that `run_search` takes, from the rules of one kind of search.
+
+    Args:
+        start: `(halving, root, seat, budget, tools)` enters the candidates, and begins.
+        play_world: `(halving, root, seat, tools)` tries them all in one more world, and returns the
+            decisions that it simulated.
+        action_of: `(candidate, tools)` gives the action that a candidate stands for.
+        tools: The type of whatever these rules need to work with.
+    """
     report = report_rule(action_of)
 
     def search(first: int, spell: int, halvings: Any, job: _Job, tools: Any) -> int:

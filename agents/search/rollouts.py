@@ -3,7 +3,7 @@
 import functools
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -36,15 +36,6 @@ def new_workspace(game: Game, bot: Bot, settings: SearchSettings) -> States:
     return workspace
 
 
-class Simulator(NamedTuple):
-    """The rules from which a search of one game is built."""
-
-    list_moves: Callable[[Any, int, Mask], int]
-    ask_bot: Callable[[Any, int, Mask, Any, Any, int, int], int]
-    roll_out: Callable[[Any, int, Mask, Any, int], int]
-    value: Callable[[Any, int, Any], float]
-
-
 @functools.cache
 def bot_rules(game: Game, choose: Choose) -> tuple[Callable[..., int], Callable[..., int]]:
     """Rules to list a seat's moves, and to ask a bot with a workspace's `sight` and `luck`.
@@ -73,9 +64,8 @@ def bot_rules(game: Game, choose: Choose) -> tuple[Callable[..., int], Callable[
     return list_moves, ask_bot
 
 
-@functools.cache
-def simulator(game: Game, choose: Choose, clock: Clock) -> Simulator:
-    """The rules for rollouts of a game by a bot."""
+def roll_out_rule(game: Game, choose: Choose, clock: Clock) -> Callable[..., int]:
+    """A rule in which the bot with the entry point `choose` plays every seat."""
     list_moves, ask_bot = bot_rules(game, choose)
     step, to_act, outcome = entries_of(game).step, game.to_act, game.outcome
 
@@ -103,10 +93,11 @@ def simulator(game: Game, choose: Choose, clock: Clock) -> Simulator:
             step(state, seat, action)
         return MAX_ROLLOUT
 
-    return Simulator(list_moves, ask_bot, roll_out, _value_rule(game))
+    return roll_out
 
 
-def _value_rule(game: Game) -> Callable[[Any, int, Any], float]:
+def value_rule(game: Game) -> Callable[[Any, int, Any], float]:
+    """A rule that values the end of a rollout for one seat."""
     outcome, wins, score = game.outcome, game.wins, game.score
 
     @rule

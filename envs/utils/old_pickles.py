@@ -21,10 +21,10 @@ _GONE: dict[str, dict[str, str]] = {
     "agents.neural.wiring": {},
     "agents.optimal": {"OptimalAgent": "agents.games.empire_admiral_fleet.optimal"},
     "agents.search.table": {
-        "_round": "agents.games.galaxy_trucker",
+        "_round": "agents.games.galaxy_trucker.expert:period",
         "_trucking_effort": "agents.games.galaxy_trucker:_effort",
-        "_joint_turn": "agents.games.merchant_prince:_turn",
-        "_player_turn": "agents.games.starfarers:_turn",
+        "_joint_turn": "agents.games.merchant_prince.expert:clock",
+        "_player_turn": "agents.games.starfarers.expert:clock",
         "_starfaring_effort": "agents.games.starfarers:_effort",
     },
     "agents.users": dict.fromkeys(["FunctionAgent", "ObjectAgent"], "agents.user.wrappers"),

@@ -1,22 +1,15 @@
 """The agents of Empire, Admiral, Fleet."""
 
-from ....envs.core import rule
-from ....envs.empire_admiral_fleet import NAME, State
+from ....envs.empire_admiral_fleet import NAME
 from ...kit import Kit, Suite, resident, visitor
 from . import bot, habits
-from .expert import EXPERT
+from .expert import EXPERT, period
 from .optimal import OptimalAgent
-
-
-@rule
-def _round(state: State) -> int:
-    return int(state.round_number)
-
 
 KIT = Kit(
     bot=bot,
     habits=habits,
-    search={"budget": 2000, "margin": 0.5, "clock": _round, "spread": 2, "prize": 1},
+    search={"budget": 2000, "margin": 0.5, "clock": period, "spread": 2, "prize": 1},
     expert=EXPERT,
     optimal=OptimalAgent,
     suite=Suite(

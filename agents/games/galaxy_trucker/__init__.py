@@ -5,16 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ....envs.core import rule
-from ....envs.galaxy_trucker import NAME, Phase, State
+from ....envs.galaxy_trucker import NAME, Phase
 from ...kit import Kit, Suite, resident, visitor
 from . import bot, habits
-from .expert import EXPERT
-
-
-@rule
-def _round(state: State) -> int:
-    return int(state.round_number)
+from .expert import EXPERT, period
 
 
 def _effort(views: Any) -> ArrayLike:
@@ -34,7 +28,7 @@ KIT = Kit(
         "effort": _effort,
         "breadth": 0.15,
         "margin": 1.5,
-        "clock": _round,
+        "clock": period,
         "spread": 10,
         "prize": 5,
     },

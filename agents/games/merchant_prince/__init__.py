@@ -1,21 +1,14 @@
 """The agents of Merchant Prince."""
 
-from ....envs.core import rule
-from ....envs.merchant_prince import NAME, State
+from ....envs.merchant_prince import NAME
 from ...kit import Kit, Suite, resident, visitor
 from . import bot, habits
-from .expert import EXPERT
-
-
-@rule
-def _turn(state: State) -> int:
-    return int(state.turn)
-
+from .expert import EXPERT, clock
 
 KIT = Kit(
     bot=bot,
     habits=habits,
-    search={"budget": 400, "clock": _turn, "horizon": 20, "spread": 15, "prize": 5},
+    search={"budget": 400, "clock": clock, "horizon": 20, "spread": 15, "prize": 5},
     expert=EXPERT,
     suite=Suite(
         NAME,

@@ -5,16 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ....envs.core import rule
-from ....envs.starfarers import NAME, Phase, State
+from ....envs.starfarers import NAME, Phase
 from ...kit import Kit, Suite, resident, visitor
 from . import bot, habits
-from .expert import EXPERT
-
-
-@rule
-def _turn(state: State) -> int:
-    return int(state.turns)
+from .expert import EXPERT, clock
 
 
 def _effort(views: Any) -> ArrayLike:
@@ -35,7 +29,7 @@ KIT = Kit(
         "effort": _effort,
         "breadth": 0.2,
         "margin": 1.5,
-        "clock": _turn,
+        "clock": clock,
         "horizon": 25,
         "spread": 2,
         "prize": 2,
