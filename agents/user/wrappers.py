@@ -8,7 +8,7 @@ import numpy as np
 from ...envs.engine import Decisions
 from ...envs.utils.answers import Answer, attempt
 from ...envs.utils.errors import IllegalActionError
-from ...envs.utils.pickling import Picklable, Saved
+from ...envs.utils.pickling import Picklable
 from ...envs.utils.validation import Ints, action_array, one_action
 from ..base import Agent
 from ..sources import source_of
@@ -25,12 +25,6 @@ class FunctionAgent(Picklable, Agent):
     def __init__(self, name: str, game: str, function: Callable[[Any, Any], Any]) -> None:
         super().__init__(name, game)
         self.function = function
-
-    def _save(self) -> Saved:
-        return {"name": self.name, "game": self.game, "function": self.function}
-
-    def _restore(self, saved: Saved) -> None:
-        FunctionAgent.__init__(self, saved["name"], saved["game"], saved["function"])
 
     def _contents(self) -> Iterator[object]:
         return _code(self.function)
@@ -66,12 +60,6 @@ class ObjectAgent(Picklable, Agent):
         super().__init__(name, game)
         self.player = player
         self.remembers = callable(getattr(player, "end", None))
-
-    def _save(self) -> Saved:
-        return {"name": self.name, "game": self.game, "player": self.player}
-
-    def _restore(self, saved: Saved) -> None:
-        ObjectAgent.__init__(self, saved["name"], saved["game"], saved["player"])
 
     def _contents(self) -> Iterator[object]:
         return _code(self.player)

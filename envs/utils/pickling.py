@@ -29,12 +29,12 @@ class Picklable:
                     setattr(cls, hook, None)
 
     def _save(self) -> Saved:
-        """Return what `_restore` needs, under keys that never change."""
-        raise NotImplementedError
+        """Return what `_restore` needs, under keys that never change. Here, the attributes."""
+        return {name: getattr(self, name) for name in self._restored}
 
     def _restore(self, saved: Saved) -> None:
-        """Fill a blank object, by way of its ordinary constructor."""
-        raise NotImplementedError
+        """Fill a blank object, by way of its ordinary constructor if that works anything out."""
+        vars(self).update(saved)
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
         cls, state = type(self), self.__getstate__()

@@ -23,7 +23,7 @@ from ....envs.empire_admiral_fleet.rules.turn import dice_actions, dice_thrown, 
 from ....envs.empire_admiral_fleet.state import Turn
 from ....envs.engine import Decisions
 from ....envs.utils.errors import AstrozooError
-from ....envs.utils.pickling import Picklable, Saved
+from ....envs.utils.pickling import Picklable
 from ....envs.utils.validation import Ints
 from ...base import Agent
 
@@ -39,17 +39,6 @@ class Solution:
 
     values: NDArray[np.float64]
     actions: NDArray[np.int8]
-    options: StoredOptions
-
-    def value(self, empire: int | None = None) -> float:
-        """The best expected score of a fresh turn, or of rolling on with only an Empire kept."""
-        positions = self.values[0, 0]
-        if empire is not None:
-            turn = Turn()
-            turn.roles[0], turn.kept = empire, 1
-            positions = self.values[1, int(earns_bonus(turn, self.options))]
-        faces = [SYMBOL if die == empire else slice(SYMBOL) for die in reversed(range(DICE))]
-        return float(positions.reshape((_BASE,) * DICE)[tuple(faces)].mean())
 
 
 @functools.lru_cache(maxsize=2)
@@ -61,7 +50,7 @@ def solve(options: dice.Options) -> Solution:
     actions = np.zeros(values.shape, np.int8)
     averages = np.empty((2, _POSITIONS))
     _SOLVE.run(as_array(stored), as_array(Turn()), _valid_positions(), values, actions, averages)
-    return Solution(values, actions, stored)
+    return Solution(values, actions)
 
 
 def _valid_positions() -> Ints:
@@ -165,15 +154,10 @@ _SOLVE = Kernel(
 class OptimalAgent(Picklable, Agent):
     """Maximises the expected score in dice solitaire, under any options."""
 
+    _restored = ("name", "game")
+
     def __init__(self) -> None:
         super().__init__("optimal", dice.NAME)
-
-    def _save(self) -> Saved:
-        return {"name": self.name, "game": self.game}
-
-    def _restore(self, saved: Saved) -> None:
-        OptimalAgent.__init__(self)
-        self.name = saved["name"]
 
     def vet(self, options: Any) -> None:
         if options.players != 1:
