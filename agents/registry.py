@@ -12,8 +12,8 @@ from ..envs.utils.validation import unsigned_seed
 from .base import Agent
 from .expert import expert_agent, holds_expert
 from .kit import default_bot, kit_of
-from .neural import load_agent, model_agent, pretrained_agent
-from .neural.weights import shipped
+from .neural import model_agent, trained_agent
+from .neural.weights import Weights, pretrained_weights, shipped
 from .scripted import held_out, random_agent, scripted_agent
 from .scripted.wild import wild_agent
 from .search import search_agent
@@ -137,7 +137,8 @@ def _from_name(name: str, game: str, seed: int) -> Agent:
                 raise AstrozooError(f"optimal solves only {solved}, not {game}.")
             return optimal()
         case "pretrained", version:
-            return pretrained_agent(game, seed, version)
+            weights = pretrained_weights(game, version)
+            return trained_agent(f"pretrained{colon}{detail}", weights, seed)
     path = Path(os.path.expanduser(name))  # noqa: PTH111 - Path's own form raises on "~nobody"
     if name and os.path.exists(path):  # noqa: PTH110 - Path's own form raises on a long name
         return _from_path(path, game, seed)
@@ -165,7 +166,7 @@ def _from_path(path: Path, game: str, seed: int) -> Agent:
         raise AstrozooError(f"Name the bot inside the file too, as in {path}:act.")
     if holds_expert(path.expanduser()):
         return expert_agent(game, seed, weights=path)
-    return load_agent(path.expanduser(), game, seed)
+    return trained_agent(str(path.expanduser()), Weights.read(path.expanduser(), game), seed)
 
 
 def _imported(name: str, game: str, seed: int) -> Agent:

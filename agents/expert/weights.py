@@ -6,18 +6,8 @@ from typing import Any
 
 from pydantic import Field
 
-from ... import envs
 from ...envs.utils.errors import AstrozooError
-from ...envs.utils.settings import Section
-from ..neural.weights import (
-    Arrays,
-    kind_of,
-    layout_digest,
-    pack,
-    require_fit,
-    require_shapes,
-    unpack,
-)
+from ..neural.weights import Arrays, Fit, kind_of, pack, require_shapes, unpack
 from .network import layout_of
 from .profile import profile_of
 
@@ -27,12 +17,9 @@ _SHIPPED = Path(__file__).parents[1] / "weights" / "expert"
 _MAX_WEIGHT = 30.0  # what the first layer's integers can hold
 
 
-class ExpertLabel(Section):
-    """The metadata of a weights file. `layout` and `features` are digests of what it reads."""
+class ExpertLabel(Fit):
+    """The metadata of an expert's weights file. `features` is a digest of what it reads."""
 
-    game: str
-    game_version: int
-    layout: str
     features: str
     games: int = Field(ge=0)
     config: dict[str, Any]
@@ -46,21 +33,13 @@ class ExpertWeights:
     arrays: Arrays
 
     @classmethod
-    def of(cls, game: str, arrays: Arrays, games: int, config: dict[str, Any]) -> "ExpertWeights":
-        """Label a network that was trained on so many `games`, by this `config`."""
-        spec, features = envs.spec(game), layout_of(profile_of(game)).digest
-        fit = {"game": spec.name, "game_version": spec.version, "layout": layout_digest(spec)}
-        described = fit | {"features": features, "games": games, "config": config}
-        return cls(ExpertLabel.parse(described, "key"), arrays)
-
-    @classmethod
     def read(cls, path: Path, game: str) -> "ExpertWeights":
         """Read a weights file or a run folder's weights, and check that they fit the game."""
         path = path / FILE_NAME if path.is_dir() else path
         described, arrays = unpack(path, KIND, FORMAT)
         try:
             label, layout = ExpertLabel.parse(described, "weights key"), layout_of(profile_of(game))
-            require_fit(envs.spec(game), label.game, label.game_version, label.layout)
+            label.require(game)
             if label.features != layout.digest:
                 raise AstrozooError(f"It reads other features than those of {game}'s expert.")
             require_shapes(arrays, dict(layout.shapes))

@@ -1,7 +1,6 @@
 """Trained policies as agents. Saved ones play in compiled code; only `training` needs torch."""
 
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from ... import envs
@@ -10,24 +9,14 @@ from .agent import NeuralAgent
 from .architecture import NetworkLayout
 from .live import is_narrow, normalizer_of, policy_logits
 from .network import Network
-from .weights import Weights, pretrained_weights
+from .weights import Weights
 
 
-def pretrained_agent(game: str, seed: int = 0, version: str | None = None) -> NeuralAgent:
-    """Make the trained agent that comes with the package.
-
-    Args:
-        game: The game's name.
-        seed: Seeds the agent's draws.
-        version: The weights to use, such as "v0". By default they are the latest.
-    """
-    name = "pretrained" if version is None else f"pretrained:{version}"
-    return _agent(name, pretrained_weights(game, version), seed)
-
-
-def load_agent(path: Path, game: str, seed: int = 0) -> NeuralAgent:
-    """Make the agent of a run folder or a weights file."""
-    return _agent(str(path), Weights.read(path, game), seed)
+def trained_agent(name: str, weights: Weights, seed: int) -> NeuralAgent:
+    """Make the agent that plays by saved weights, in compiled code."""
+    label = weights.label
+    network = Network(NetworkLayout(label.network, envs.spec(label.game)), weights.arrays)
+    return NeuralAgent(name, label.game, network.logits, label.temperature, seed)
 
 
 def model_agent(model: Any, game: str, seed: int = 0) -> NeuralAgent:
@@ -69,12 +58,6 @@ def require_spaces(model: Any, game: str, allow_full: bool = False) -> bool:
             "or a policy of your own."
         )
     return True
-
-
-def _agent(name: str, weights: Weights, seed: int) -> NeuralAgent:
-    label = weights.label
-    network = Network(NetworkLayout(label.network, envs.spec(label.game)), weights.arrays)
-    return NeuralAgent(name, label.game, network.logits, label.temperature, seed)
 
 
 _model_logits = policy_logits  # its name in the pickles of release 0.1.0

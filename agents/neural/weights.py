@@ -32,12 +32,33 @@ _KEY = "astrozoo"
 Arrays = dict[str, NDArray[np.float32]]
 
 
-class Label(Section):
-    """The metadata of a weights file. `layout` is the `layout_digest` of the game trained on."""
+class Fit(Section):
+    """The game that any kind of weights were trained on, as `fit_of` describes it."""
 
     game: str
     game_version: int
     layout: str
+
+    def require(self, game: str) -> None:
+        """Refuse what was trained on another game, version or layout."""
+        name, version, layout = fit_of(game).values()
+        if self.game != name:
+            raise AstrozooError(f"It was trained on {self.game!r}, not on {name}.")
+        if self.game_version != version:
+            raise AstrozooError(
+                f"It was trained on version {self.game_version} of {name}, and this is version "
+                f"{version}."
+            )
+        if self.layout != layout:
+            raise AstrozooError(
+                f"It was trained on another layout of the view and actions of {name}: "
+                f"{self.layout!r}, not {layout!r}."
+            )
+
+
+class Label(Fit):
+    """The metadata of a policy's weights file."""
+
     network: NetworkConfig
     temperature: float = Field(ge=0, le=MAX_TEMPERATURE)
     seed: int = Field(ge=0, le=MAX_SEED)
@@ -74,7 +95,7 @@ class Weights:
         described, arrays = unpack(path, "weights", FORMAT)
         try:
             label, spec = Label.parse(described, "weights key"), envs.spec(game)
-            require_fit(spec, label.game, label.game_version, label.layout)
+            label.require(game)
             require_shapes(arrays, NetworkLayout(label.network, spec).shapes())
         except AstrozooError as error:
             raise AstrozooError(f"Cannot use {path}. {error}") from None
@@ -106,29 +127,16 @@ def pretrained_weights(game: str, version: str | None = None) -> Weights:
     return Weights.read(path, game)
 
 
-def layout_digest(spec: envs.GameSpec) -> str:
-    """A hash that changes when a feature or an action moves, or a feature changes its scale."""
+def fit_of(game: str) -> dict[str, Any]:
+    """The keys of a `Fit`. Its layout is a hash of each feature's and action's place and scale."""
+    spec = envs.spec(game)
     blocks = {name: len(actions) for name, actions in spec.action_blocks.items()}
-    return hashlib.sha256(json.dumps([_outline(spec.layout), blocks]).encode()).hexdigest()[:16]
+    layout = hashlib.sha256(json.dumps([_outline(spec.layout), blocks]).encode()).hexdigest()[:16]
+    return {"game": spec.name, "game_version": spec.version, "layout": layout}
 
 
 def _outline(parts: Mapping[str, Part]) -> list[Any]:
     return [[name, p.shape, p.low, p.high, _outline(p.parts)] for name, p in parts.items()]
-
-
-def require_fit(spec: envs.GameSpec, game: Any, version: Any, layout: Any) -> None:
-    """Refuse what was trained on another game, version or layout."""
-    if game != spec.name:
-        raise AstrozooError(f"It was trained on {game!r}, not on {spec.name}.")
-    if version != spec.version:
-        raise AstrozooError(
-            f"It was trained on version {version!r} of {game}, and this is version {spec.version}."
-        )
-    if layout != layout_digest(spec):
-        raise AstrozooError(
-            f"It was trained on another layout of the view and actions of {game}: {layout!r}, "
-            f"not {layout_digest(spec)!r}."
-        )
 
 
 def require_shapes(arrays: Arrays, shapes: Shapes) -> None:

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from ...agents.expert.weights import FILE_NAME, ExpertWeights, shipped
+from ...agents.expert.weights import FILE_NAME, ExpertLabel, ExpertWeights, shipped
+from ...agents.neural.weights import fit_of
 from ...envs.core.rng import derive_seed
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.files import as_path, write_whole
@@ -83,8 +84,13 @@ class ExpertTrainer(Trainer[ExpertConfig]):
         return self.league.evaluate(self.threads, self.average.arrays())
 
     def publish(self, run_dir: RunDir) -> None:
-        stored = self.config.model_dump(mode="json", exclude={"start"})
-        weights = ExpertWeights.of(self.game, self.average.arrays(), self.checkpoint.games, stored)
+        label = ExpertLabel(
+            **fit_of(self.game),
+            features=self.league.layout.digest,
+            games=self.checkpoint.games,
+            config=self.config.model_dump(mode="json", exclude={"start"}),
+        )
+        weights = ExpertWeights(label, self.average.arrays())
         write_whole(run_dir.path / FILE_NAME, weights.to_bytes(), durable=True)
 
     def published_merit(self, run_dir: RunDir) -> float:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from ...agents.neural.architecture import NetworkConfig
 from ...envs.core.rng import derive_seed
@@ -15,17 +15,17 @@ CURRENT, SNAPSHOTS, BOT = "current", "snapshots", "bot"
 # A bare word could be the folder of a run.
 WILD, EXPLOITER = "scripted:wild", "scripted:exploiter"
 _Amount = Annotated[float, Field(ge=0, le=1000)]
-_Linear = tuple[_Amount, _Amount]
-_SCHEDULES = (
-    "learning_rate",
-    "entropy",
-    "shaping",
-    "imitation",
-    "smoothing",
-    "teacher_plays",
-    "assist",
-)
 _MIN_STEPS_PER_ENV = 8
+
+
+def _as_schedule(given: Any) -> Any:
+    ends = given if isinstance(given, list | tuple) else (given, given)
+    if len(ends) != 2:
+        raise ValueError("it must be a number, or a first and a last one as in [0.1, 0]")
+    return ends
+
+
+_Linear = Annotated[tuple[_Amount, _Amount], BeforeValidator(_as_schedule)]
 
 
 class Stage(Section):
@@ -69,14 +69,6 @@ class Stage(Section):
     gae_lambda: float = Field(default=0.8, ge=0, le=1, description="as in MaskablePPO")
     clip_range: float = Field(default=0.2, ge=0, le=10, description="as in MaskablePPO")
     value_weight: float = Field(default=0.5, ge=0, le=1000, description="MaskablePPO's `vf_coef`")
-
-    @field_validator(*_SCHEDULES, mode="before")
-    @classmethod
-    def _as_schedule(cls, given: Any) -> Any:
-        ends = given if isinstance(given, list | tuple) else (given, given)
-        if len(ends) != 2:
-            raise ValueError("it must be a number, or a first and a last one as in [0.1, 0]")
-        return ends
 
     @model_validator(mode="after")
     def _validate(self) -> Self:

@@ -1,4 +1,4 @@
-"""The opponents and teachers of a training run, and the game options that it trains on."""
+"""The opponents and teachers of a run, the game options that it trains on, and its evaluation."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,13 +9,17 @@ from ...agents.kit import default_bot, kit_of
 from ...agents.scripted import refuse_held_out, scripted_agent
 from ...agents.scripted.wild import wild_agent
 from ...agents.search.agent import AnalysingAgent
+from ...agents.user.wrappers import runs_user_code
 from ...arena.tuning import SearchSpace
+from ...envs.core.rng import derive_seed
 from ...envs.engine import EnvConfig, find_task
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.text import find, plain
+from ..run.curve import Result
 from .config import BOT, CURRENT, EXPLOITER, SNAPSHOTS, WILD, Config, Rollouts
 
 _NOT_RULES = ("reward", "on_illegal", "observation")
+_GAMES_AT_ONCE = 4096
 
 
 @dataclass(frozen=True)
@@ -90,6 +94,35 @@ class League:
         games = max(self._config.exploiter_games * rollouts.steps // 10**6, 1)
         habits = bool(kit_of(self.game).habits)
         return arena.tune(self.game, target, games, rollouts.seed, habits=habits, **rules)
+
+    def evaluate(self, agent: agents.Agent, steps: int) -> tuple[float, tuple[Result, ...]]:
+        """Play on deals kept from training. Returns the mean reward, and each option set's result.
+
+        All evaluations share their deals, unless the opponent could remember them.
+        """
+        config, rewards, results = self._config, [], []
+        for each in self.option_sets:
+            own = f" {steps} {each.name}" * runs_user_code(self.eval_opponent)
+            result = self._result(agent, each, derive_seed(config.seed, f"selection{own}"))
+            mean, par = result.mean, result.par
+            reward = mean * config.score_scale if par is None else (mean - par) / (1 - par)
+            rewards.append(reward * each.share)
+            results.append(result)
+        return sum(rewards), tuple(results)
+
+    def _result(self, agent: agents.Agent, option_set: OptionSet, seed: int) -> Result:
+        players = option_set.env_config.options.players
+        games = max(round(self._config.eval_games * option_set.share), 2 * players)
+        lineup, task = [agent, self.eval_opponent][:players], self._config.task
+        # Left to itself the arena would ask a live policy about a few games at a time.
+        how: dict[str, Any] = {"workers": 1, "chunk": _GAMES_AT_ONCE // players}
+        own = arena.match(self.game, lineup, games, seed, task=task, **how, **option_set.rules)[0]
+        if option_set.env_config.reward != "win" or own.win_share is None:
+            par, mean, interval = None, own.mean_score, own.score_interval
+        else:
+            par, mean, interval = 1 / players, own.win_share, own.win_interval
+        low, high = interval or (mean, mean)
+        return Result(options=option_set.name, par=par, mean=mean, low=low, high=high)
 
     def _make(self, name: str) -> agents.Agent:
         if plain(name) == WILD:

@@ -10,12 +10,11 @@ import torch
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.callbacks import BaseCallback
 
-from ... import envs
 from ...agents import Agent
 from ...agents.neural.agent import Logits, NeuralAgent
 from ...agents.neural.live import policy_logits
 from ...agents.neural.network import Network
-from ...agents.neural.weights import Arrays, Label, Weights, layout_digest
+from ...agents.neural.weights import Arrays, Label, Weights, fit_of
 from ...envs.core.rng import derive_seed
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.files import write_whole
@@ -31,7 +30,6 @@ from ..run.monitor import Monitor
 from .callbacks import RunCallback
 from .config import CURRENT, EXPLOITER, SNAPSHOTS, Config, Rollouts, Stage
 from .custom_policy import PolicySpec
-from .evaluation import evaluate
 from .league import League
 from .loading import load_start
 from .model import Device, Learner
@@ -52,7 +50,7 @@ class PolicyTrainer(Trainer[Config]):
         live: Mapping[str, Any] | None = None,
     ) -> None:
         super().__init__(config, cores=config.threads, torch_threads=config.threads)
-        self.league, spec = League(self.game, config, live), envs.spec(self.game)
+        self.league = League(self.game, config, live)
         self._callback = RunCallback(list(callbacks), config.steps)
         torch.manual_seed(derive_seed(config.seed, "network"))
         seed = derive_seed(config.seed, "inputs")
@@ -61,7 +59,7 @@ class PolicyTrainer(Trainer[Config]):
         self.policy, network = self.learner.policy, _network(self.learner.policy)
         self.checkpoint = Checkpoint(
             kind="checkpoint",
-            fit={"game": spec.name, "game_version": spec.version, "layout": layout_digest(spec)},
+            fit=fit_of(self.game),
             networks={"policy": network},
             optimizer=self.policy.optimizer,
             snapshot=partial(arrays_of, network),
@@ -107,7 +105,7 @@ class PolicyTrainer(Trainer[Config]):
 
     def evaluate(self) -> tuple[float, tuple[Result, ...]]:
         agent = self._agent(self.policy, self.config.temperature)
-        return evaluate(agent, self.league, self.config, self.learner.num_timesteps)
+        return self.league.evaluate(agent, self.learner.num_timesteps)
 
     def publish(self, run_dir: RunDir) -> None:
         model, config = io.BytesIO(), self.config
