@@ -92,10 +92,6 @@ class Results:
         self.counts += chunk.counts
         self.faults = first_faults(self.faults + chunk.faults)
 
-    def missing(self) -> list[range]:
-        """The stretches of deals that are still to be played."""
-        return stretches(~self.done)
-
 
 def stretches(flags: NDArray[np.bool_]) -> list[range]:
     """The unbroken runs of true flags."""

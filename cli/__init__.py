@@ -25,17 +25,12 @@ def main() -> None:
 
 def _start_up() -> Any:
     """Import the commands. Libraries mishandle Ctrl-C while they load, so it exits at once."""
-    usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    if not usual or threading.current_thread() is not threading.main_thread():
-        return _load()
-    signal.signal(signal.SIGINT, lambda *_: os._exit(_INTERRUPTED))
+    is_main = threading.current_thread() is threading.main_thread()
+    if usual := is_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, lambda *_: os._exit(_INTERRUPTED))
     try:
-        return _load()
+        from .commands import app
     finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
-def _load() -> Any:
-    from .commands import app
-
+        if usual:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
     return app

@@ -3,13 +3,3 @@
 from .local import PlayerConfig, warm_decisions
 from .players import Player, Players
 from .remote import ClosedError, CrashError, RemoteError
-
-__all__ = [
-    "ClosedError",
-    "CrashError",
-    "Player",
-    "PlayerConfig",
-    "Players",
-    "RemoteError",
-    "warm_decisions",
-]

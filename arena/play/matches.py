@@ -206,7 +206,7 @@ def play_match(
         on_progress(reused := results.count, config.games)
         if replays and results.count:
             _record_earlier_games(worker, executor, results, replays)
-        chunks = play_chunks(worker, results.missing(), executor)
+        chunks = play_chunks(worker, stretches(~results.done), executor)
         for chunk in stack.enter_context(contextlib.closing(chunks)):
             # Replays come first, so that every game in the journal has one.
             if replays:

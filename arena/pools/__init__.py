@@ -3,12 +3,3 @@
 from .jobs import WorkerPool, run_jobs
 from .local import LocalPool, can_have_workers
 from .ray import RayPool, start_local_ray
-
-__all__ = [
-    "LocalPool",
-    "RayPool",
-    "WorkerPool",
-    "can_have_workers",
-    "run_jobs",
-    "start_local_ray",
-]

@@ -2,6 +2,4 @@
 
 from .replay import Move, Replay, ReplayFolder, load_replay
 
-__all__ = ["Move", "Replay", "ReplayFolder", "load_replay"]
-
 Shelf = ReplayFolder  # as the pickled reports of release 0.1.0 name it

@@ -14,23 +14,3 @@ from .stats import (
     normalized_mean,
     pooled_share,
 )
-
-__all__ = [
-    "REPORT_FILES",
-    "SCORECARD_FILES",
-    "Estimate",
-    "Interval",
-    "Report",
-    "ScenarioResult",
-    "Scorecard",
-    "Standing",
-    "Tally",
-    "TaskScorecard",
-    "describe_run",
-    "difference_of",
-    "fault_notes",
-    "largest_gain",
-    "mean_of",
-    "normalized_mean",
-    "pooled_share",
-]

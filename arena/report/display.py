@@ -20,12 +20,9 @@ class TextTable(NamedTuple):
     rows: list[list[str]]
 
 
-def as_text(report: Summary) -> str:
-    return text_page(heading(report), _tables(report), fault_notes(report))
-
-
-def as_html(report: Summary) -> str:
-    return html_page(heading(report), _tables(report), fault_notes(report))
+def page_of(report: Summary) -> tuple[str, list[TextTable], list[str]]:
+    """A report's title, tables and notes, as `text_page` and `html_page` take them."""
+    return heading(report), _tables(report), fault_notes(report)
 
 
 def text_page(title: str, tables: list[TextTable], notes: list[str]) -> str:

@@ -20,7 +20,7 @@ from ...envs.utils.validation import Doubles, whole_number
 from ..config import MatchConfig
 from ..replay import Replay, ReplayFolder, load_replay
 from ..results import FAILURE_COUNTS, TEXT_COUNTS, Results
-from . import display, events, frames, plots
+from . import display, frames, plots
 from .moves import RunMoves
 from .ratings import Duels
 from .stats import Estimate, SeatResults, Standing, Tally, difference_of, standings_of
@@ -32,6 +32,8 @@ FORMAT = 1
 REPORT_FILES = ("report.json", "games.csv", "report.png")
 _MATCH_KEYS = ("game", "version", "options", "seed", "games", "truncated")
 _MATCH_AGENT_KEYS = ("name", "win_share", "win_interval", "mean_score", "score_interval")
+# The columns of `to_pandas` that are no figure of how a seat played.
+_LABELS = ["game_id", "deal", "seed", "seat", "illegal", "error"]
 
 
 def describe_run(config: MatchConfig) -> dict[str, Any]:
@@ -98,10 +100,10 @@ class Report:
         vars(self).update({"_replays": state.pop("_shelf", None), "reused": 0} | state)
 
     def __repr__(self) -> str:
-        return display.as_text(self)
+        return display.text_page(*display.page_of(self))
 
     def _repr_html_(self) -> str:
-        return display.as_html(self)
+        return display.html_page(*display.page_of(self))
 
     def __getitem__(self, agent: str | int) -> Standing:
         return self.agents[self._index(agent)]
@@ -191,11 +193,12 @@ class Report:
 
     def stats(self) -> Any:
         """The frame of `to_pandas`, with the turn order, the length and the game's own figures."""
-        return events.stats_frame(self._run_moves(), self.to_pandas())
+        return frames.stats_frame(self._run_moves(), self.to_pandas())
 
     def mean_stats(self) -> Any:
         """Each agent's means of `stats` side by side, with a row for each figure."""
-        return events.mean_stats_frame(self.stats(), self.labels)
+        means = self.stats().drop(columns=_LABELS).groupby("agent").mean(numeric_only=True)
+        return means.loc[self.labels].dropna(axis=1, how="all").T
 
     def history(self, kind: str | None = None, private: bool = False) -> Any:
         """A frame with a row for each event of each game.
@@ -205,7 +208,7 @@ class Report:
             private: Whether to include all seats' moves and private events.
         """
         agents = np.array(self.labels, object)[self._seats.lineups]
-        return events.history_frame(self._run_moves(), agents, kind, private)
+        return frames.history_frame(self._run_moves(), agents, kind, private)
 
     def _run_moves(self) -> RunMoves:
         if not hasattr(self, "_moves"):
