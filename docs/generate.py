@@ -6,14 +6,14 @@ A page holds each table between `<!-- generated: NAME -->` and `<!-- end -->`.
 
 import io
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from PIL import Image, ImageOps
 
 from astrozoo import agents, envs
 from astrozoo.benchmarks.pages import fill_in, markdown_table
-from astrozoo.envs.adapters.spec import Part
+from astrozoo.envs.adapters.layout import Part
 from astrozoo.envs.drawing import LINE, SPACE, to_png
 from astrozoo.envs.engine import find_game
 
@@ -27,7 +27,7 @@ def refreshed(game: str) -> str:
     """The game's page, with every table as the code has it now."""
     spec = envs.spec(game)
     tables = {"summary": _summary, "options": _options, "view": _view, "actions": _actions}
-    tables |= {"full": _full, "events": _events}
+    tables |= {"full": _full, "entities": _entities, "events": _events}
     page = (PAGES / f"{game}.md").read_text("utf-8")
     return fill_in(page, lambda name: tables[name](spec))
 
@@ -63,6 +63,26 @@ def _full(spec: envs.GameSpec) -> str:
     )
     size = full.observation_space.shape[0]
     return f"{table}\nThat makes {size} numbers. `spec.components` has {components}.\n"
+
+
+def _entities(spec: envs.GameSpec) -> str:
+    def listed(names: Iterable[str], added: Container[str] = ()) -> str:
+        return ", ".join(f"`{name}`" + "†" * (name in added) for name in names)
+
+    rows = []
+    for name, table in envs.spec(spec.name, observation="full").entities.items():
+        usual = spec.entities.get(name, table)
+        fields = listed(table.fields, set(table.fields) - set(usual.fields)) or "all others"
+        present = f"the first `{table.counted_by}`" if table.counted_by else "all"
+        if table.present:
+            present = f"any of {listed(table.present)} above 0"
+        references = ", ".join(
+            f"{listed([key], table.references.keys() - usual.references.keys())} to `{each.table}`"
+            for key, each in table.references.items()
+        )
+        label = listed([name], {name} - spec.entities.keys())
+        rows.append((label, table.rows, fields, present, listed(table.picks), references))
+    return markdown_table(("table", "rows", "fields", "present", "picked by", "references"), rows)
 
 
 def _events(spec: envs.GameSpec) -> str:

@@ -23,7 +23,8 @@ PAGES = {
     "envs": (
         "Environments API",
         "envs",
-        "envs.adapters.spec Part EventSpec",
+        "envs.adapters.layout Part EntityTable Target",
+        "envs.adapters.spec EventSpec",
         "envs.adapters.base NamedView",
         "agents.single_seat make_env make_vector_env",
         "agents.single_seat.gym SingleSeatEnv VectorGame",

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from .adapters.aec import AECGame
+from .adapters.layout import entity_tables
 from .adapters.parallel import ParallelGame
 from .adapters.registries import enter
 from .adapters.spec import GameSpec
@@ -227,6 +228,7 @@ def register(game: object) -> None:
     resolved = resolve_game(game)
     if resolved.NAME in GAMES:
         raise AstrozooError(f"{resolved.NAME} is a built-in game. Give yours another NAME.")
+    entity_tables(resolved, resolved.FullView.dtype.itemsize // 2)  # refuses bad `ENTITIES` now
     caller = sys._getframe(1).f_globals
     add_game(resolved, caller["__name__"] if caller is getattr(game, "__dict__", None) else None)
     enter(resolved.NAME, resolved.VERSION, resolved.SIMULTANEOUS, resolved.TASKS)

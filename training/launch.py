@@ -7,6 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from .. import envs
+from ..agents.neural.architecture import NetworkConfig, NetworkLayout
 from ..envs.engine import find_game, find_task
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.text import find, plain
@@ -76,7 +78,7 @@ def train(
             `features_extractor_class` do, the default policy is "MlpPolicy".
         allow_pickle: Whether a run that is resumed or started from may supply its own `policy`
             and `policy_kwargs`, by running the pickles in its `model.zip`.
-        **options: The game's rule options, `reward` and `max_steps`.
+        **options: The game's rule options, `reward`, `max_steps` and `observation`.
 
     Returns:
         The run's folder, whose path also names its best weights as an agent.
@@ -147,6 +149,8 @@ def resolve(base: R, keys: dict[str, Any], options: Mapping[str, Any], resume: b
         keys = {name: Config()[name] for name in ("teacher_temperature", "policy_exponent")} | keys
     chosen = base.changed(keys).changed({"options": options})
     if resume:
+        if isinstance(chosen, Config) and _has_network(chosen, base["network"]):
+            chosen = chosen.model_copy(update={"network": base["network"]})
         return continued(base, chosen)
     if chosen.start is None:
         return chosen
@@ -199,7 +203,26 @@ def _network_of_start(config: Config, start: str, keys: Mapping[str, Any]) -> di
         _require_game(stored.game, game)
         network, policy = stored.network, policy or stored.policy
     else:
-        network = weights_of(start, game).label.network
-    if "network" in keys and network != config.network:
+        weights = weights_of(start, game)
+        network, theirs = weights.label.network, weights.layout().observation
+        if theirs != _spec_of(config).observation:
+            raise AstrozooError(
+                f"{start} reads the {theirs} observation. Give observation={theirs}."
+            )
+    if "network" in keys and not _has_network(config, network):
         raise AstrozooError(f"The config gives a network, and {start} has another. Leave it out.")
     return {"network": network, "policy": policy}
+
+
+def _spec_of(config: Config) -> envs.GameSpec:
+    """The spec of a config's game, with the kind of observation that its policy reads."""
+    observation = config.table_options()[0].get("observation", "default")
+    return envs.spec(config.game or "", observation=observation)
+
+
+def _has_network(config: Config, network: NetworkConfig) -> bool:
+    """Whether a config describes this network, by its tables or by their fields."""
+    spec = _spec_of(config)
+    return config.network == network or (
+        NetworkLayout(config.network, spec).wiring() == NetworkLayout(network, spec).wiring()
+    )

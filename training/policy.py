@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Mapping
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from .. import agents, envs
 from ..agents.kit import default_bot
 from ..agents.neural import require_spaces
 from ..agents.neural.architecture import NetworkConfig, NetworkLayout
+from ..agents.neural.live import is_narrow
 from ..agents.neural.weights import Arrays
 from ..envs.core.rng import derive_seed
 from ..envs.utils.errors import AstrozooError
@@ -42,6 +44,7 @@ NETWORK_ARGUMENTS: dict[str, tuple[Any, ...]] = {
 class GamePolicy(MaskableActorCriticPolicy):
     """A policy built on a game's named fields: `MaskablePPO(GamePolicy, env, policy_kwargs=...)`.
 
+    It reads the default or the full observation, whichever its env gives.
     When a new one first acts, it standardises its inputs over positions of scripted games.
 
     Args:
@@ -60,14 +63,18 @@ class GamePolicy(MaskableActorCriticPolicy):
         temperature: float = 1.0,
         **settings: Any,
     ) -> None:
-        spec = envs.spec(game)
+        given = inspect.signature(MaskableActorCriticPolicy).bind_partial(*arguments).arguments
+        given |= settings
+        spaces = SimpleNamespace(**given)
+        spec = require_spaces(spaces, game)
+        if is_narrow(spaces):
+            raise AstrozooError("GamePolicy reads float32 observations. Leave out narrow=True.")
         self.game, self.temperature = spec.name, temperature
         keys = read_recipe(game, "ppo").get("network", {}) if network is None else network
         self.layout = NetworkLayout(NetworkConfig.parse(keys, "network key"), spec)
         if type(self)._build is GamePolicy._build:
-            _refuse_network_arguments(arguments, settings)
+            _refuse_network_arguments(given)
         super().__init__(*arguments, **settings)
-        require_spaces(self, game)
 
     def _build(self, lr_schedule: Schedule) -> None:
         self.arrays = nn.ParameterDict(
@@ -118,7 +125,8 @@ class GamePolicy(MaskableActorCriticPolicy):
             deterministic: Whether to take the likeliest action, and not to sample.
         """
         if self._is_blank:
-            self.adopt(input_scaling(self.layout, _sample_observations(self.game)))
+            sample = _sample_observations(self.game, self.layout.observation)
+            self.adopt(input_scaling(self.layout, sample))
         log_probs, values = self.assess(obs, action_masks)
         actions = log_probs.argmax(dim=1, keepdim=True) if deterministic else _sample(log_probs)
         return actions[:, 0], values, log_probs.gather(1, actions)[:, 0]
@@ -163,9 +171,10 @@ def input_scaling(layout: NetworkLayout, sample: NDArray[np.float32]) -> Arrays:
     return {"input_mean": mean.astype(np.float32), "input_gain": gain.astype(np.float32)}
 
 
-def _sample_observations(game: str) -> NDArray[np.float32]:
+def _sample_observations(game: str, observation: str) -> NDArray[np.float32]:
     """Observations from all stages of the default bot's games."""
-    batch, bot = envs.make_batch(game, 64, keep_log=False), agents.make(default_bot(game), game)
+    batch = envs.make_batch(game, 64, keep_log=False, observation=observation)
+    bot = agents.make(default_bot(game), game)
     step, sample = batch.reset(seed=derive_seed(0, "input scaling")), []
     for count in range(_SAMPLED_MOVES):
         step = batch.step(bot.act(batch.decisions()))
@@ -174,8 +183,7 @@ def _sample_observations(game: str) -> NDArray[np.float32]:
     return np.concatenate(sample)
 
 
-def _refuse_network_arguments(arguments: tuple[Any, ...], settings: Mapping[str, Any]) -> None:
-    given = inspect.signature(MaskableActorCriticPolicy).bind(*arguments, **settings).arguments
+def _refuse_network_arguments(given: Mapping[str, Any]) -> None:
     for name, neutral in NETWORK_ARGUMENTS.items():
         if name in given and given[name] not in neutral:
             raise AstrozooError(

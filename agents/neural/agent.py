@@ -8,7 +8,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ...envs import spec
 from ...envs.core.compiler import Kernel, array_of
 from ...envs.core.rng import mix
 from ...envs.engine import Decisions, deal_keys
@@ -17,7 +16,7 @@ from ...envs.utils.pickling import Picklable, Saved
 from ...envs.utils.validation import Floats, Ints, seed_bits
 from ..base import Agent
 from ..sources import source_of
-from .architecture import NetworkConfig, NetworkLayout
+from .architecture import NetworkConfig, NetworkLayout, spec_for
 from .live import model_contents
 from .network import Network
 
@@ -62,7 +61,8 @@ class NeuralAgent(Picklable, Agent):
         name, game, logits = saved["name"], saved["game"], saved.get("logits")
         if logits is None:
             config = NetworkConfig.parse(saved["network"], "network key")
-            logits = Network(NetworkLayout(config, spec(game)), saved["arrays"]).logits
+            spec = spec_for(game, len(saved["arrays"]["input_mean"]))
+            logits = Network(NetworkLayout(config, spec), saved["arrays"]).logits
         NeuralAgent.__init__(self, name, game, logits, saved["temperature"], saved["seed"])
 
     @property

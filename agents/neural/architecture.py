@@ -1,20 +1,21 @@
 """The shape of a policy network.
 
-A `NetworkConfig` names view fields and action blocks, and is kept in configs and weights files. A
-`NetworkLayout` turns those names into positions in one game's observation and action space.
+A `NetworkConfig` names tables, view fields and action blocks, and is kept in configs and weights
+files. A `NetworkLayout` turns those names into positions in one game's observation and actions.
 """
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
+from pydantic import Field, model_validator
 
+from ... import envs
 from ...envs import GameSpec
-from ...envs.adapters.spec import Part
+from ...envs.adapters.layout import NONE, actions_by_row, index_by_row, index_of
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.settings import Section
 from ...envs.utils.text import find
@@ -29,8 +30,11 @@ Shapes = dict[str, tuple[int, ...]]
 class Group(Section):
     """Items of one kind, such as ship squares, which all pass through the same weights."""
 
+    entity: str | None = Field(
+        default=None, description="a table of `spec.entities`, which gives the next three keys"
+    )
     fields: tuple[str, ...] = Field(
-        min_length=1, max_length=32, description="view fields that have a row for each item"
+        default=(), max_length=32, description="view fields that have a row for each item"
     )
     blocks: tuple[str, ...] = Field(
         default=(), max_length=32, description="action blocks that pick among the items"
@@ -50,6 +54,24 @@ class Group(Section):
     pooled: int = Field(default=0, ge=0, le=1024, description="units pooled into the trunk")
     levels: bool = Field(default=False, description="whether the pointer reads levels too")
     flat: bool = Field(default=True, description="whether the trunk also reads every row")
+
+    @model_validator(mode="after")
+    def _validate(self) -> Self:
+        if not (self.entity or self.fields):
+            raise ValueError("a group needs an entity or fields")
+        if self.entity and self.targets:
+            raise ValueError("an entity says which rows its blocks pick, so leave out targets")
+        return self
+
+    def filled_in(self, spec: GameSpec) -> Self:
+        """This group with its table's fields and blocks, where it names none of its own."""
+        if not self.entity:
+            return self
+        table = spec.entities[name := find(self.entity, spec.entities, f"{spec.name} table")]
+        if not (fields := self.fields or table.fields):
+            raise AstrozooError(f"The trunk reads the table {name}, so it cannot be a group.")
+        blocks = self.blocks or tuple(table.picks)
+        return self.model_copy(update={"entity": name, "fields": fields, "blocks": blocks})
 
 
 class NetworkConfig(Section):
@@ -98,14 +120,20 @@ class NetworkLayout:
 
     Args:
         config: The network. It is refused if it names what the game lacks, or is too large.
-        spec: The game.
+        spec: The game, with the kind of observation that the network reads.
+
+    Attributes:
+        config: The network with every field and block named, as a weights file keeps it.
+        observation: "default" or "full".
     """
 
     def __init__(self, config: NetworkConfig, spec: GameSpec) -> None:
-        self.config = config
+        groups = tuple(group.filled_in(spec) for group in config.groups)
+        self.config = config.model_copy(update={"groups": groups})
+        self.observation = spec.observation
         self.inputs, self.outputs = spec.observation_space.shape[0], int(spec.action_space.n)
-        self.spans = np.concatenate([_spans(part) for part in spec.layout.values()])
-        self.groups = [self._items(group, spec) for group in config.groups]
+        self.spans = np.rint(1 / spec.observation_scale).astype(np.int64)
+        self.groups = [self._items(group, spec) for group in groups]
         self.levels = Levels.of(_all_columns(spec, config.levels), self.spans)
         flat = np.ones(self.inputs, np.bool_)
         for items in self.groups:
@@ -146,15 +174,22 @@ class NetworkLayout:
         layer("value", max(width // 4, 1), 1)
         return shapes
 
+    def wiring(self) -> object:
+        """A value that is equal for two configs of one network, whether or not they name tables."""
+        keys = self.config.model_dump(exclude={"groups": {"__all__": {"entity", "targets"}}})
+        return keys, [items.actions.tolist() for items in self.groups]
+
     def _items(self, group: Group, spec: GameSpec) -> Items:
-        rows = [_columns(spec, name) for name in group.fields]
-        count = len(rows[0])
-        rows = [each if len(each) == count else each.T for each in rows]
-        if any(len(each) != count for each in rows):
-            raise AstrozooError(f"The fields {', '.join(group.fields)} differ in their rows.")
-        columns = np.concatenate(rows, axis=1)
-        picks = [_picks(spec, name, count, group.targets) for name in group.blocks]
+        if group.entity:
+            table = spec.entities[group.entity]
+            count, kind = table.rows, f"block that picks from {group.entity}"
+            picks = [table.picks[find(name, table.picks, kind)] for name in group.blocks]
+        else:
+            count = len(index_of(spec.layout, group.fields[0]))
+            picks = [_picks(spec, name, count, group.targets) for name in group.blocks]
+        columns = index_by_row(spec.layout, group.fields, count)
         actions = np.concatenate([np.empty((count, 0), np.int64), *picks], axis=1)
+        actions[actions == NONE] = self.outputs
         item_of = np.full(self.outputs + 1, NO_ITEM)
         item_of[actions] = np.arange(count)[:, None]
         if np.count_nonzero(actions < self.outputs) > np.count_nonzero(item_of[:-1] != NO_ITEM):
@@ -167,43 +202,22 @@ class NetworkLayout:
         return Items(group, columns, context, own, around, actions, item_of)
 
 
-def _spans(part: Part) -> Ints:
-    """For each number of a field, how many whole steps its range has."""
-    if not part.parts:
-        return np.full(math.prod(part.shape), max(part.high - part.low, 1))
-    one = np.concatenate([_spans(each) for each in part.parts.values()])
-    return np.tile(one, math.prod(part.shape[:-1]))
-
-
-def _columns(spec: GameSpec, field: str) -> Ints:
-    """[rows, numbers] for a field such as "seats", or a part of one such as "seats.cash"."""
-    parts, columns = spec.layout, np.arange(spec.observation_space.shape[0], dtype=np.int64)
-    for name in field.split("."):
-        part = parts[find(name, parts, f"{spec.name} view field")]
-        parts, columns = (
-            part.parts,
-            columns[..., part.slice].reshape(columns.shape[:-1] + part.shape),
-        )
-    return columns.reshape(len(columns) if columns.ndim else 1, -1)
+def spec_for(game: str, inputs: int) -> GameSpec:
+    """A game's spec, with the kind of observation that a network of so many `inputs` reads."""
+    spec = envs.spec(game)
+    return envs.spec(game, observation="full") if inputs > len(spec.observation_scale) else spec
 
 
 def _all_columns(spec: GameSpec, fields: Sequence[str]) -> Ints:
-    columns = [_columns(spec, name).reshape(-1) for name in fields]
+    columns = [index_of(spec.layout, name).reshape(-1) for name in fields]
     return np.concatenate([np.empty(0, np.int64), *columns])
 
 
 def _picks(spec: GameSpec, block: str, count: int, targets: Sequence[int]) -> Ints:
-    """A block's actions, item by item."""
+    """A block's actions, item by item, for a group that names no table."""
     name = find(block, spec.action_blocks, f"{spec.name} action block")
-    actions = np.array(spec.action_blocks[name], np.int64)
+    actions = spec.action_blocks[name]
     # One short, a block picks among the seats after the viewer. Shorter, among the first items.
     first = int(len(actions) == count - 1)
-    rows = list(targets or range(first, min(first + len(actions), count)))
-    if len(actions) % len(rows) or max(rows) >= count or len(set(rows)) < len(rows):
-        raise AstrozooError(
-            f"The {len(actions)} actions of {name} do not divide among {len(rows)} different rows "
-            f"of the group's {count}."
-        )
-    picks = np.full((count, len(actions) // len(rows)), spec.action_space.n, np.int64)
-    picks[rows] = actions.reshape(len(rows), -1)
-    return picks
+    rows = targets or range(first, min(first + len(actions), count))
+    return actions_by_row(name, actions, rows, count)

@@ -14,14 +14,14 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from ... import envs
-from ...envs.adapters.spec import Part
+from ...envs.adapters.layout import Part
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.settings import Section
 from ...envs.utils.text import find
 from ...envs.utils.validation import MAX_SEED
 from ..sources import note_opened
 from .agent import MAX_TEMPERATURE
-from .architecture import NetworkConfig, NetworkLayout, Shapes
+from .architecture import NetworkConfig, NetworkLayout, Shapes, spec_for
 
 FORMAT = 1
 FILE_NAME = "weights.safetensors"
@@ -39,9 +39,9 @@ class Fit(Section):
     game_version: int
     layout: str
 
-    def require(self, game: str) -> None:
+    def require(self, game: str, observation: str = "default") -> None:
         """Refuse what was trained on another game, version or layout."""
-        name, version, layout = fit_of(game).values()
+        name, version, layout = fit_of(game, observation).values()
         if self.game != name:
             raise AstrozooError(f"It was trained on {self.game!r}, not on {name}.")
         if self.game_version != version:
@@ -94,12 +94,18 @@ class Weights:
             )
         described, arrays = unpack(path, "weights", FORMAT)
         try:
-            label, spec = Label.parse(described, "weights key"), envs.spec(game)
-            label.require(game)
+            label = Label.parse(described, "weights key")
+            spec = spec_for(game, np.size(arrays.get("input_mean", ())))
+            label.require(game, spec.observation)
             require_shapes(arrays, NetworkLayout(label.network, spec).shapes())
         except AstrozooError as error:
             raise AstrozooError(f"Cannot use {path}. {error}") from None
         return cls(label, arrays)
+
+    def layout(self) -> NetworkLayout:
+        """The network's shape, in the kind of observation that it was trained on."""
+        spec = spec_for(self.label.game, len(self.arrays["input_mean"]))
+        return NetworkLayout(self.label.network, spec)
 
     def to_bytes(self) -> bytes:
         """The content of the file."""
@@ -127,9 +133,9 @@ def pretrained_weights(game: str, version: str | None = None) -> Weights:
     return Weights.read(path, game)
 
 
-def fit_of(game: str) -> dict[str, Any]:
+def fit_of(game: str, observation: str = "default") -> dict[str, Any]:
     """The keys of a `Fit`. Its layout is a hash of each feature's and action's place and scale."""
-    spec = envs.spec(game)
+    spec = envs.spec(game, observation=observation)
     blocks = {name: len(actions) for name, actions in spec.action_blocks.items()}
     layout = hashlib.sha256(json.dumps([_outline(spec.layout), blocks]).encode()).hexdigest()[:16]
     return {"game": spec.name, "game_version": spec.version, "layout": layout}

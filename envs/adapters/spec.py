@@ -2,7 +2,7 @@
 
 import dataclasses
 import inspect
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
@@ -15,41 +15,21 @@ from numpy.typing import NDArray
 from ..core.game import Game
 from ..core.log import EventKinds
 from ..core.options import GameOptions
-from ..core.records import Field
 from ..core.task import Task
 from ..engine import EnvConfig
+from .layout import (
+    EntityTable,
+    Part,
+    Target,
+    action_targets,
+    entity_tables,
+    follow,
+    layout_of,
+    present,
+    split,
+)
 
 _RULES = Path(__file__).parents[2] / "docs" / "rules"
-
-
-@dataclass(frozen=True)
-class Part:
-    """A field of the view: `observation[..., part.slice]` holds it, scaled from its bounds.
-
-    Attributes:
-        slice: Where it lies in the observation.
-        shape: Its shape. A field of records has a last axis with their numbers.
-        low, high: The values that the observation shows as 0 and 1.
-        doc: What it means.
-        parts: For a field of records, the layout of that last axis.
-    """
-
-    slice: slice
-    shape: tuple[int, ...]
-    low: int
-    high: int
-    doc: str
-    parts: dict[str, "Part"]
-
-    @classmethod
-    def of(cls, field: Field) -> "Part":
-        """The part that a view's declared `field` takes up."""
-        span = slice(field.offset // 2, (field.offset + field.size) // 2)
-        if field.record is None:
-            return cls(span, field.shape, int(field.low), int(field.high), field.doc, {})
-        parts = {name: cls.of(inner) for name, inner in field.record.fields.items()}
-        low, high = min(p.low for p in parts.values()), max(p.high for p in parts.values())
-        return cls(span, (*field.shape, field.element.itemsize // 2), low, high, field.doc, parts)
 
 
 @dataclass(frozen=True)
@@ -92,6 +72,7 @@ class GameSpec:
         player_counts: The numbers of players that it allows.
         observation_space, layout: The observation, and a `Part` for each of its fields. Both follow
             the setting `observation`.
+        observation: That setting: "default" or "full".
         action_space, action_names: The actions, and the name of each.
         action_blocks: The range of each block of actions, by name.
         Phase: The kinds of decision, as an enum.
@@ -102,6 +83,9 @@ class GameSpec:
         short_game: Options that make a long game short enough for a language model.
         tasks: Each `Task` by name: the drills, `short` and `full`.
         observation_scale: float32[F]. A `narrow` observation times this is the usual one.
+        entities: An `EntityTable` for each kind of entity in the observation, by name. The table
+            "global" has one row, with every number that no other table holds.
+        action_targets: For each action, the `Target` that it picks, or None.
     """
 
     name: str
@@ -125,6 +109,9 @@ class GameSpec:
         default_factory=lambda: np.empty(0, np.float32), compare=False
     )
     tasks: dict[str, Task] = dataclasses.field(default_factory=dict)
+    entities: dict[str, EntityTable] = dataclasses.field(default_factory=dict, compare=False)
+    action_targets: tuple[Target | None, ...] = ()
+    observation: str = "default"
 
     @classmethod
     def of(cls, config: EnvConfig) -> "GameSpec":
@@ -132,6 +119,7 @@ class GameSpec:
         compiled, options = config.compiled, config.options
         view = compiled.view_class(config.full)
         game = compiled.game
+        entities = entity_tables(game, config.observation_size)
         return cls(
             name=game.NAME,
             title=game.TITLE,
@@ -142,7 +130,7 @@ class GameSpec:
             observation_space=config.observation_space(),
             observation_scale=config.encoding.scales.copy(),
             action_space=spaces.Discrete(compiled.action_count),
-            layout={name: Part.of(field) for name, field in view.fields.items()},
+            layout=layout_of(view),
             action_blocks={block.name: block.actions for block in game.Actions},
             action_names=compiled.action_names,
             Phase=game.Phase,
@@ -152,7 +140,45 @@ class GameSpec:
             rulebook=rulebook_of(game, options),
             tasks=dict(game.TASKS),
             short_game=dict(game.SHORT_GAME),
+            observation="full" if config.full else "default",
+            entities=entities,
+            action_targets=action_targets(entities, compiled.action_count),
         )
+
+    def split(self, observations: Any) -> dict[str, Any]:
+        """Cut observations into the tables of `entities`, in the game's own units.
+
+        Args:
+            observations: float32[..., F], or narrow integers, as a NumPy array or a torch tensor.
+
+        Returns:
+            int64[..., rows, columns] for each table, in the same library and on the same device.
+        """
+        return split(self.entities, len(self.observation_scale), observations)
+
+    def present(self, tables: Mapping[str, Any]) -> dict[str, Any]:
+        """Tell the rows that hold an entity from those that do not, such as an empty seat's.
+
+        Args:
+            tables: What `split` returned.
+
+        Returns:
+            bool[..., rows] for each table, which is True where the entity is present.
+        """
+        return {name: present(self.entities, tables, name) for name in self.entities}
+
+    def follow(self, tables: Mapping[str, Any], table: str, reference: str) -> Any:
+        """Find the rows of another table that each row of one table refers to.
+
+        Args:
+            tables: What `split` returned.
+            table, reference: A key of `entities`, and a key of that table's `references`.
+
+        Returns:
+            int64[..., rows, K]: rows of the reference's table, or -1 for none. A row that is not
+            present refers to none.
+        """
+        return follow(self.entities, tables, table, reference)
 
     def __repr__(self) -> str:
         sizes = f"{self.observation_space.shape[0]} numbers, {self.action_space.n} actions"

@@ -14,6 +14,7 @@ from .compiler import (
     set_word,
     spread,
 )
+from .entities import GLOBAL, Entity, Reference
 from .game import Game, GameState, Outcome
 from .helpers import clear, fill, has, mark, seat_after, total
 from .log import SEAT, SET, EventKinds, Words, announce, event, numbers, private_event
@@ -24,10 +25,12 @@ from .tally import Played, Stats
 from .task import Task, read_tasks
 
 __all__ = [
+    "GLOBAL",
     "SEAT",
     "SET",
     "ActionBlocks",
     "Array",
+    "Entity",
     "EventKinds",
     "Game",
     "GameOptions",
@@ -37,6 +40,7 @@ __all__ = [
     "Outcome",
     "Played",
     "Record",
+    "Reference",
     "Stats",
     "Stream",
     "Table",

@@ -15,6 +15,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from ..utils.errors import AstrozooError
 from ..utils.text import find
 from .actions import ActionBlocks, Mask
+from .entities import Entity
 from .log import EventKinds, Words
 from .options import GameOptions
 from .records import INT64_MAX, INT64_MIN, Record, ViewRecord, cells_of, field
@@ -77,6 +78,7 @@ class Game(Protocol):
     witness: Callable[..., None] | None = None
     recall: Callable[..., None] | None = None
     COMPONENTS: Mapping[str, Any] = {}
+    ENTITIES: Mapping[str, Entity] = {}
     GUIDE: Any = None
     rulebook: Callable[..., str] | None = None
     SHORT_GAME: Mapping[str, Any] = {}

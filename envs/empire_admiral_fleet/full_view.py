@@ -1,18 +1,9 @@
-"""All that a seat can see, beyond the default view, and the constant tables that go with it."""
-
-import numpy as np
+"""All that a seat can see, beyond the default view."""
 
 from ..core import Array, ViewRecord, field, mark, rule, seat_after
-from .components import COLONY_DICE, DICE, EMPIRE_NAMES, ROLE_NAMES, ROLES, SEATS, SYMBOL
+from .components import COLONY_DICE, DICE, ROLES, SEATS, SYMBOL
 from .state import ALL_CREDITS, ALL_POINTS, State
 from .view import View
-
-COMPONENTS = {
-    "die_names": EMPIRE_NAMES,
-    "role_names": ROLE_NAMES,
-    "role_face": SYMBOL - np.arange(ROLES),
-    "face_worth": np.arange(1, SYMBOL + 1) % SYMBOL,
-}
 
 
 class DieView(ViewRecord):

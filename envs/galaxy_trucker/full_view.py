@@ -1,18 +1,11 @@
-"""All that a seat can see, beyond the default view, and the constant tables that go with it."""
-
-import numpy as np
+"""All that a seat can see, beyond the default view."""
 
 from ..core import Array, ViewRecord, count_bits, field, fill, has, mark, rule, seat_after
-from . import cards
 from .boards import (
-    BOARD_NAMES,
     CELL,
     CELLS,
-    LABELS,
     MAX_ROLL,
     MAX_TILES,
-    SIDE,
-    SQUARE_NAMES,
     SQUARES,
 )
 from .cards import (
@@ -24,24 +17,19 @@ from .cards import (
     PLANETS,
     SCRIPT_LINES,
     TASK,
-    Adventure,
     Task,
 )
 from .components import (
     ALIENS,
-    CAPACITY,
     COLOURS,
     DIRECTIONS,
-    GOOD_NAMES,
     HOLD_NUMBER,
     KIND,
-    KIND_NAMES,
     KINDS,
     MAX_CAPACITY,
     MAX_GOODS,
     NONE,
     OPEN_PILES,
-    PRICE,
     SEATS,
     SLOTS,
     TILES,
@@ -54,43 +42,6 @@ from .rules.deck import deck
 from .state import DOUBLES, FIGURES, MAX_HALVES, MAX_TICKS, Phase, Ship, State
 from .view import View
 
-
-def _rolls() -> "np.typing.NDArray[np.int64]":
-    """By board, row and column: the rolls that name the cell's row and column, or zeros."""
-    rolls = np.zeros((len(LABELS), SIDE, SIDE, 2), np.int64)
-    for board, labels in enumerate(LABELS):
-        for (row, column), label in labels.items():
-            rolls[board, row, column] = label
-    return rolls
-
-
-COMPONENTS = {
-    "tile_kind": KIND,
-    "tile_capacity": CAPACITY,
-    "tile_sides": SIDES,
-    "kind_names": KIND_NAMES,
-    "edge_names": [edge.name.lower() for edge in Edge],
-    "board_names": BOARD_NAMES,
-    "board_cells": _rolls().any(axis=-1).astype(int),
-    "board_rolls": _rolls(),
-    "square_cell": CELL,
-    "square_names": SQUARE_NAMES,
-    "good_names": GOOD_NAMES,
-    "good_price": PRICE,
-    "adventure_names": [kind.name.lower().replace("_", " ") for kind in Adventure],
-    "card_adventure": cards.ADVENTURE,
-    "card_level": [card["level"] for card in cards.CARD_DATA],
-    "card_days": cards.DAYS,
-    "card_credits": cards.CREDITS,
-    "card_strength": cards.STRENGTH,
-    "card_crew_needed": cards.CREW_NEEDED,
-    "card_crew_lost": cards.CREW_LOST,
-    "card_goods_lost": cards.GOODS_LOST,
-    "card_goods": cards.OFFER,
-    "task_names": [task.name.lower().replace("_", " ") for task in Task],
-    "missile_names": cards.MISSILE_NAMES,
-    "card_script": np.stack([np.asarray(part)[:CARDS] for part in (TASK, AMOUNT, ORIGIN)], axis=-1),
-}
 _TASKS, _EDGE = len(Task), int(max(Edge))
 
 

@@ -1,15 +1,11 @@
-"""All that a seat can see, beyond the default view, and the constant tables that go with it."""
-
-import numpy as np
+"""All that a seat can see, beyond the default view."""
 
 from ..core import Array, ViewRecord, field, fill, rule, seat_after
 from .components import (
-    CARD_NAMES,
     CATEGORIES,
     COPIES,
     HAND,
     MAX_HITS,
-    PROFIT_CARDS,
     SEATS,
     SHIP_CARDS,
     VALUES,
@@ -21,16 +17,6 @@ from .rules.profit import profit_deck
 from .state import ALL_OF_A_VALUE, BEST_HOLD, BEST_INCOME, WORST_BILL, Order, Player, Report, State
 from .view import View
 
-COMPONENTS = {
-    "card_names": CARD_NAMES,
-    "card_copies": np.full(CATEGORIES, COPIES),
-    "order_names": [order.name.lower() for order in Order],
-    "profit_values": np.arange(1, VALUES + 1),
-    "profit_copies": PROFIT_CARDS,
-    "zone_worlds": WORLDS,
-    "zone_fee": np.arange(1, ZONES + 1),
-    "zone_charter_income": np.arange(2, ZONES + 2),
-}
 _ORDERS = len(Order)
 
 

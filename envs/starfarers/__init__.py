@@ -3,8 +3,9 @@
 from ..core import read_tasks
 from ..core.game import exported_members
 from .actions import Actions as Actions
+from .entities import COMPONENTS as COMPONENTS
+from .entities import ENTITIES as ENTITIES
 from .events import Events as Events
-from .full_view import COMPONENTS as COMPONENTS
 from .full_view import FullView as FullView
 from .full_view import observe_full as observe_full
 from .invariants import check as check

@@ -1,12 +1,9 @@
-"""All that a seat can see, beyond the default view, and the constant tables that go with it.
+"""All that a seat can see, beyond the default view.
 
 Wherever a field has an entry for each seat, the viewer comes first and the others follow leftwards.
 """
 
-import numpy as np
-
 from ..core import Array, ViewRecord, field, fill, has, mark, rule, seat_after, total
-from . import board
 from .board import (
     BASES,
     DOCKS,
@@ -22,55 +19,20 @@ from .board import (
     Group,
 )
 from .components import (
-    CARD_NAMES,
     CARDS,
     CARDS_EACH,
-    COST,
     FAME_RINGS,
-    ITEM_NAMES,
     MAX_OWED_SHIPS,
-    RACE_NAMES,
-    RESOURCE_NAMES,
     RESOURCES,
     SEATS,
     TRANSPORTS,
 )
 from .options import MAX_OFFERS, MAX_TURNS
-from .programs import AMOUNT, CARDS_AT, ENCOUNTERS, NO_ENCOUNTER, NODES, OP, SUBJECT, Op
+from .programs import CARDS_AT, ENCOUNTERS, NO_ENCOUNTER, NODES, OP, Op
 from .rules.flight import is_aloft, ship_point
 from .state import MAX_CANNONS, MAX_RINGS, PLACEMENT_ROUNDS, State
 from .view import View
 
-COMPONENTS = {
-    "point_xy": board.POINT_XY,
-    "edges": board.DATA["edges"],
-    "point_neighbours": board.NEIGHBOUR,
-    "point_distances": board.DISTANCE,
-    "direction_names": board.DIRECTION_NAMES,
-    "site_point": board.SITE_POINT,
-    "site_planets": board.SITE_PLANETS,
-    "site_ports": board.SITE_PORTS,
-    "planet_resource": board.PLANET_RESOURCE,
-    "planet_system": PLANET_SYSTEM,
-    "planet_group": PLANET_GROUP,
-    "planet_points": np.asarray(board.PLANETS_AT) >> np.arange(PLANETS)[:, None] & 1,
-    "dock_point": board.DOCK_POINT,
-    "dock_base": np.arange(DOCKS) // board.DOCKS_PER_BASE,
-    "base_names": RACE_NAMES,
-    "chit_names": board.FACE_NAMES,
-    "chit_rolls": np.asarray(board.FACE_ROLLS)[:, None] >> np.arange(13) & 1,
-    "chit_pips": FACE_PIPS,
-    "group_names": [group.name.lower() for group in Group],
-    "group_chits": board.GROUP_CHITS,
-    "resource_names": RESOURCE_NAMES,
-    "item_names": ITEM_NAMES,
-    "item_cost": COST,
-    "friendship_names": CARD_NAMES,
-    "effect_names": [op.name.lower() for op in Op],
-    "node_effect": OP,
-    "node_subject": SUBJECT,
-    "node_amount": AMOUNT,
-}
 _OPS = len(Op)
 
 

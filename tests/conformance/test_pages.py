@@ -22,7 +22,7 @@ HEADINGS = [
     "Events and stats",
     "Rulings",
 ]
-TABLES = ["summary", "options", "view", "full", "actions", "events"]
+TABLES = ["summary", "options", "view", "full", "entities", "actions", "events"]
 
 
 @every_published_game

@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import sys
 
@@ -10,7 +11,7 @@ from astrozoo import agents, arena, envs, training
 from astrozoo.agents.neural import NeuralAgent
 from astrozoo.agents.neural.architecture import NetworkConfig, NetworkLayout
 from astrozoo.agents.neural.network import Network
-from astrozoo.agents.neural.weights import pretrained_weights, shipped
+from astrozoo.agents.neural.weights import Weights, pretrained_weights, shipped
 from astrozoo.envs import AstrozooError
 from astrozoo.training.network import TorchNetwork
 from support import DICE, every_published_game, positions, quick
@@ -47,6 +48,7 @@ ODD_GROUP = {"width": 7, "pooled": 3, "levels": True, "neighbours": [-1, 2], "co
     "network",
     [
         {"width": 1, "depth": 0},
+        {"width": 9, "groups": [{"entity": "dice", **ODD_GROUP}, {"entity": "seats"}]},
         {"width": 45, "levels": ["seats"], "groups": [{"fields": ["seats"], "pooled": 33}]},
         {"width": 33, "groups": [{"fields": ["seats"], "blocks": ["target"], **ODD_GROUP}]},
     ],
@@ -72,8 +74,11 @@ def test_any_network_gives_the_same_logits_compiled_and_in_torch(network):
 @every_published_game
 def test_pretrained_is_small_and_comes_from_the_recipe(game):
     assert shipped(game).stat().st_size <= 3_000_000
-    label = pretrained_weights(game).label
-    assert training.Config.parse(label.config, "key") == training.default_config(game)
+    weights, recipe = pretrained_weights(game), training.default_config(game)
+    stored = training.Config.parse(weights.label.config, "key")
+    assert stored == recipe.model_copy(update={"network": weights.label.network})
+    # The weights list their fields and grid cells, where the recipe names tables.
+    assert NetworkLayout(recipe.network, envs.spec(game)).wiring() == weights.layout().wiring()
 
 
 @every_published_game
@@ -174,8 +179,80 @@ def test_pointers_are_wired_to_the_actions_of_their_items():
         ({"fields": ["rolls"], "blocks": ["KEEP"]}, "do not divide"),
         ({"fields": ["faces"], "blocks": ["KEEP"], "targets": [0, 9]}, "do not divide"),
         ({"fields": ["faces"], "blocks": ["KEEP", "keep"]}, "one block twice"),
+        ({"width": 8}, "needs an entity or fields"),
+        ({"entity": "die"}, "Did you mean 'dice'"),
+        ({"entity": "global"}, "cannot be a group"),
+        ({"entity": "dice", "blocks": ["TARGET"]}, "block that picks from dice 'TARGET'"),
+        ({"entity": "dice", "targets": [0]}, "leave out targets"),
     ],
 )
 def test_a_network_that_does_not_fit_is_refused(group, message):
     with pytest.raises(AstrozooError, match=message):
         NetworkLayout(NetworkConfig.parse({"groups": [group]}, "key"), envs.spec(DICE))
+
+
+@every_published_game
+def test_the_recipes_network_takes_in_the_full_observation(game):
+    spec = envs.spec(game, observation="full")
+    layout = NetworkLayout(training.default_config(game).network, spec)
+    read = np.concatenate([layout.flat, *(items.columns.ravel() for items in layout.groups)])
+    assert set(read) == set(range(spec.observation_space.shape[0]))
+
+
+def test_a_table_of_nested_records_can_be_a_group():
+    spec = envs.spec("galaxy_trucker", observation="full")
+    config = NetworkConfig.parse({"groups": [{"entity": "cells", "pooled": 4}]}, "key")
+    assert (NetworkLayout(config, spec).groups[0].columns == spec.entities["cells"].index).all()
+
+
+def test_a_new_policy_standardises_the_full_observation_and_plays_from_it(tmp_path):
+    env = training.make_vec_env(DICE, 8, observation="full")
+    own = {"game": DICE, "network": {"width": 8, "groups": [{"entity": "dice"}]}, "temperature": 0}
+    model = MaskablePPO(training.GamePolicy, env, policy_kwargs=own, n_steps=8, n_epochs=1, seed=0)
+    model.learn(64).save(tmp_path / "model.zip")
+    dice = envs.spec(DICE, observation="full").entities["dice"]
+    faces, arrays = dice.index[:, dice.columns_of("dice.face")], model.policy.export()
+    assert arrays["input_mean"][faces] == pytest.approx(0.55, abs=0.15)
+    assert (arrays["input_gain"][faces] > 2).all()
+    batch = envs.make_batch(DICE, 200, observation="full")
+    step = batch.reset(seed=0)
+    wanted = model.predict(step.observation, deterministic=True, action_masks=step.action_mask)[0]
+    again = training.load(tmp_path / "model.zip", DICE, allow_pickle=True)
+    assert (agents.make(again, DICE).act(batch.decisions()) == wanted).all()
+
+
+def test_a_run_on_the_full_observation_is_an_agent_in_any_games(run, tiny, tmp_path):
+    network = {"width": 8, "groups": [{"entity": "dice", "width": 4}]}
+    how = {"config": tiny | {"network": network}, "steps": 256, "progress": False}
+    out = training.train(DICE, tmp_path / "full", observation="full", **how)
+    assert "dice" in Weights.read(out, DICE).label.network.groups[0].fields
+    batch = envs.make_batch(DICE, 200)
+    masks, decisions = batch.reset(seed=0).action_mask, batch.decisions()
+    model, agent = training.load(out, DICE), agents.make(out, DICE)
+    wanted = model.predict(decisions.full_observation, deterministic=True, action_masks=masks)[0]
+    for each in (agent, pickle.loads(pickle.dumps(agent))):
+        assert (each.act(decisions) == wanted).all()
+    with pytest.raises(AstrozooError, match="with observation='full'"):
+        training.load(out, DICE, training.make_vec_env(DICE, 2))
+
+    training.train(DICE, tmp_path / "tuned", start=out, observation="full", **how)
+    how["config"] = {key: tiny[key] for key in tiny if key != "network"}
+    for start, theirs, ours in ((out, "full", "default"), (run, "default", "full")):
+        with pytest.raises(AstrozooError, match=f"reads the {theirs} observation"):
+            training.train(DICE, tmp_path / "refused", start=start, observation=ours, **how)
+    assert not (tmp_path / "refused").exists()
+
+
+def test_a_run_that_lists_its_fields_goes_on_under_a_config_that_names_the_table(tiny, tmp_path):
+    def train(group, steps, **more):
+        config = tiny | {"network": {"width": 8, "groups": [group]}}
+        return training.train(DICE, tmp_path, steps, config=config, progress=False, **more)
+
+    train({"fields": ["seats"], "blocks": ["TARGET"], "targets": [1, 2, 3, 4, 5]}, 128)
+    train({"entity": "seats"}, 256, resume=True)
+    with pytest.raises(AstrozooError, match="keeps a run's network"):
+        train(
+            {"fields": ["seats"], "blocks": ["TARGET"], "targets": [0, 1, 2, 3, 4]},
+            512,
+            resume=True,
+        )

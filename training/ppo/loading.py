@@ -32,7 +32,7 @@ def load(
     Args:
         source: "pretrained", "pretrained:VERSION", a run folder, a weights file or a zip.
         game: The game that the model plays.
-        env: The env to learn in, by default `make_vec_env(game)`.
+        env: The env to learn in, by default `make_vec_env(game)` with the model's observation.
         allow_pickle: Whether to open a Stable-Baselines3 zip, or a run of a user's own policy.
             Either runs the pickles in it as it loads, so allow it only for files that you trust.
         device: A torch device, or "auto" for a GPU if there is one.
@@ -41,11 +41,14 @@ def load(
     if allow_pickle and needs_pickle(source):
         run_dir = custom_run(source)
         return _load_zip(run_dir.model if run_dir else source, game, env, device)
-    weights, env = weights_of(source, game), make_vec_env(game) if env is None else env
-    label = weights.label
+    weights = weights_of(source, game)
+    label, observation = weights.label, weights.layout().observation
+    env = make_vec_env(game, observation=observation) if env is None else env
     own = {"network": label.network.model_dump(), "temperature": label.temperature}
     if env.observation_space.shape != weights.arrays["input_mean"].shape:
-        raise AstrozooError(f"env is not an environment of {game}.")
+        raise AstrozooError(
+            f"env is not an environment of {game} with observation={observation!r}."
+        )
     model = GamePPO.of(
         game, Config.parse(label.config, "config key").changed(own), env, device=device
     )
@@ -104,7 +107,7 @@ def _load_zip(source: Source, game: str, env: Any, device: Device) -> MaskablePP
             model = GamePPO.load(file, device=device)
     except Exception as error:
         raise AstrozooError(f"Cannot load {source} as a MaskablePPO zip: {error!r}.") from error
-    observation = "full" if require_spaces(model, game, allow_full=True) else "default"
+    observation = require_spaces(model, game).observation
     if env is None:
         env = make_vec_env(game, observation=observation, narrow=is_narrow(model))
     model.set_env(env)

@@ -113,9 +113,10 @@ class PolicyTrainer(Trainer[Config]):
         write_whole(run_dir.model, model.getvalue(), durable=True)
         if type(self.policy) is not GamePolicy:
             return  # only our own network can be played from bare weights
+        layout = self.policy.layout
         label = Label(
-            **self.checkpoint.fit,
-            network=config.network,
+            **fit_of(self.game, layout.observation),
+            network=layout.config,
             temperature=config.temperature,
             seed=config.seed,
             steps=self.checkpoint.steps,
