@@ -1,6 +1,7 @@
 """Hints: the adviser's move, and the best of the others that it has weighed."""
 
 import copy
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -22,36 +23,37 @@ def best_moves(opponents: Opponents, env: envs.AECGame) -> list[Json]:
         For each, its `action` and `words`, its `value` if the adviser gave one, and the `picks`
         of its draft if it is made through one.
     """
-    found = opponents.analyse(env.decisions())
-    values = {opponents.choose(env.decisions()): None} if found is None else _shortlist(found)
-    return [
-        _whole_move(opponents, env, action) | {"action": action, "value": value}
-        for action, value in values.items()
-    ]
+    found, rules = opponents.analyse(env.decisions()), find_game(opponents.game)
+    values = {opponents.choose(env.decisions()): None} if found is None else _tried(found)
+    state, moves = payloads.position(rules, env), dict[str, Json]()
+    blank = guide_of(rules).draft(state, opponents.seat, [])
+    parts = payloads.parts_of(blank) if blank else set()
+    for action, value in values.items():
+        following = _following(opponents, env, action)
+        actions, words = payloads.whole_move(rules, state, opponents.seat, following)
+        picks = [each for each in actions if each in parts] or None
+        # Two first cards can lead to the same deal.
+        moves.setdefault(words, {"action": action, "words": words, "picks": picks, "value": value})
+        if len(moves) == _MAX_MOVES:
+            break
+    best, *others = moves.values()
+    return [best, *sorted(others, key=lambda move: -move["value"])]
 
 
-def _shortlist(found: Analysis) -> dict[int, float | None]:
-    """Pick the played move and the most visited others, since a few visits give mostly noise."""
+def _tried(found: Analysis) -> dict[int, float | None]:
+    """Give the played move, and then the others by their visits, since a few give mostly noise."""
     played, values, visits = int(found.action[0]), found.values[0], found.visits[0]
-    tried = [action for action in np.flatnonzero(~np.isnan(values)).tolist() if action != played]
-    others = sorted(tried, key=lambda action: (-visits[action], -values[action]))[: _MAX_MOVES - 1]
-    ranked = [played, *sorted(others, key=lambda action: -values[action])]
+    tried = np.flatnonzero(~np.isnan(values)).tolist()
+    ranked = [played, *sorted(tried, key=lambda action: (-visits[action], -values[action]))]
     return {
         action: None if np.isnan(values[action]) else float(values[action]) for action in ranked
     }
 
 
-def _whole_move(opponents: Opponents, env: envs.AECGame, action: int) -> Json:
-    """Put a move in words. One that opens a draft is followed until the adviser would send it."""
-    rules = find_game(opponents.game)
-    state, draft_of = payloads.position(rules, env), guide_of(rules).draft
-    draft = draft_of(state, opponents.seat, [])
-    if draft is None or action not in (parts := payloads.parts_of(draft)):
-        return {"words": env.legal_moves()[action], "picks": None}
-    ahead, actions = copy.deepcopy(env), [action]
-    ahead.step(action)
-    while len(ahead.log()) == len(env.log()):
-        actions.append(opponents.choose(ahead.decisions()))
-        ahead.step(actions[-1])
-    picks = [each for each in actions if each in parts]
-    return {"words": (draft_of(state, opponents.seat, picks) or draft).words, "picks": picks}
+def _following(opponents: Opponents, env: envs.AECGame, action: int) -> Iterator[int]:
+    """An action, and then those with which the adviser would go on."""
+    yield action
+    ahead = copy.deepcopy(env)
+    while True:
+        ahead.step(action)
+        yield (action := opponents.choose(ahead.decisions()))

@@ -1,7 +1,7 @@
 """Builds the JSON that the pages show: seats, choices, the log and results."""
 
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from .. import envs
 from ..envs.core import Game
@@ -11,6 +11,13 @@ from ..envs.engine import find_game
 from ..envs.utils.text import seat_name
 
 Json = dict[str, Any]
+
+
+class WholeMove(NamedTuple):
+    """One action, or all those of a draft, in the table's words."""
+
+    actions: list[int]
+    words: str
 
 
 def seats(holders: Sequence[str]) -> list[Json]:
@@ -40,8 +47,8 @@ def choices(rules: Game, env: envs.AECGame, seat: int, deciding: bool) -> Json:
     listed = (legal.keys() | obstacles.keys()) - (parts_of(blank) if blank else set())
 
     def move(action: int) -> Json:
-        warning = guide.warning(state, seat, action)
-        return {"action": action, "words": legal[action], "warning": warning}
+        words = guide.words(state, seat, action, legal[action])
+        return {"action": action, "words": words, "warning": guide.warning(state, seat, action)}
 
     def among(actions: Collection[int]) -> list[tuple[str, list[int]]]:
         kept = ((title, [n for n in group if n in actions]) for title, group in places.items())
@@ -69,6 +76,20 @@ def _places(rules: Game, menu: Menu) -> dict[str, list[int]]:
 def parts_of(draft: Draft) -> set[int]:
     """The actions that a draft can hold."""
     return {part.action for row in draft.rows.values() for part in row}
+
+
+def whole_move(rules: Game, state: Any, seat: int, actions: Iterator[int]) -> WholeMove:
+    """Take one move from the actions that follow a position: the first, or all of a draft."""
+    guide, taken = guide_of(rules), [next(actions)]
+    blank = guide.draft(state, seat, [])
+    if blank and taken[0] in (parts := parts_of(blank)):
+        for action in actions:
+            taken.append(action)
+            drafted = guide.draft(state, seat, [each for each in taken if each in parts]) or blank
+            if sorted(drafted.actions) == sorted(taken):
+                return WholeMove(taken, drafted.words)
+    usual = rules.explain(state, seat, taken[0])
+    return WholeMove(taken, guide.words(state, seat, taken[0], usual))
 
 
 def draft(draft: Draft) -> Json:

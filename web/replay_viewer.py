@@ -67,6 +67,7 @@ class ReplayViewer:
             "actors": replay.seats.tolist(),
             "viewer": self._viewer,
             "note": note,
+            "forfeit": {"seat": replay.offender, "fault": replay.fault},
         }
 
     def absence(self, game: str | None = None) -> Json:

@@ -1,12 +1,12 @@
-"""Has games reviewed in a process of their own, a stretch at a time, while a page asks for more.
+"""Has games reviewed in a process of their own, a job at a time, while a page asks for more.
 
 A thread would not do: compiling the expert holds both the interpreter and Numba's one compiler.
 """
 
+import operator
 import threading
-from collections import defaultdict
 from concurrent.futures import BrokenExecutor, Future, wait
-from dataclasses import dataclass, field
+from contextlib import suppress
 from typing import Any
 
 from .. import envs
@@ -14,27 +14,25 @@ from ..arena import Replay
 from ..arena.pools import LocalPool
 from ..envs.utils.errors import AstrozooError
 from .payloads import Json
-from .review import Stretch, review
+from .review import Findings, Job, find_mistakes, find_values
 
-_STRETCH = 200  # steps
 _PATIENCE_SECONDS = 0.5
-_WORST = 5
 
 
 class Reviewer:
     """The process that all of a site's reviews share. It starts when it is first needed."""
 
     def __init__(self) -> None:
-        self._workers: LocalPool[Stretch, list[Any]] | None = None
+        self._workers: LocalPool[Job, Any] | None = None
         self._lock, self._closed = threading.Lock(), False
 
-    def submit(self, stretch: Stretch) -> Future[list[Any]]:
-        """Queue a stretch for `review`."""
+    def submit(self, job: Job) -> Future[Any]:
+        """Queue a job."""
         with self._lock:
             if self._closed:
                 raise AstrozooError("The server is stopping.")
-            self._workers = self._workers or LocalPool(review, 1)
-            return self._workers.submit(stretch)
+            self._workers = self._workers or LocalPool(operator.call, 1)
+            return self._workers.submit(job)
 
     def close(self) -> None:
         """End the process, whatever it is doing."""
@@ -44,13 +42,22 @@ class Reviewer:
                 self._workers.close()
 
 
-@dataclass
 class _Pass:
-    """One pass through a game: what was found in its first `steps`, and the stretch under way."""
+    """One pass through a game: for a seat's mistakes, or with None for all seats' values."""
 
-    steps: int = 0
-    found: list[Any] = field(default_factory=list)
-    pending: Future[list[Any]] | None = None
+    def __init__(self, replay: Replay, seat: int | None) -> None:
+        self.findings = found = Findings()
+        self._jobs = (
+            find_values(replay, found) if seat is None else find_mistakes(replay, seat, found)
+        )
+        self._pending: Future[Any] | None = None
+
+    def work(self, reviewer: Reviewer) -> None:
+        """Wait a moment for the job under way, and start the next if it is done."""
+        if not self._pending or wait([self._pending], _PATIENCE_SECONDS).done:
+            with suppress(StopIteration):
+                job = self._jobs.send(self._pending.result() if self._pending else None)
+                self._pending = reviewer.submit(job)
 
 
 class Review:
@@ -58,35 +65,34 @@ class Review:
 
     def __init__(self, replay: Replay, reviewer: Reviewer) -> None:
         self._replay, self._reviewer, self._lock = replay, reviewer, threading.Lock()
-        self._passes: defaultdict[int | None, _Pass] = defaultdict(_Pass)
+        self._passes: dict[int | None, _Pass] = {}
 
     def advance(self, seat: int | None) -> Json:
         """Work on for a moment, and give all that is known. After a failure, a call tries again."""
         with self._lock:
-            passes, failure = {each: self._passes[each] for each in (None, seat)}, None
-            steps = len(self._replay)
-            try:
-                if unfinished := [each for each in passes if passes[each].steps < steps]:
-                    self._continue(unfinished[0])
-            except AstrozooError as error:
-                failure = str(error)
-            except BrokenExecutor:
-                failure = "The expert's process has died. Reload the page to try again."
-            mistakes = [] if seat is None else passes[seat].found
+            findings = {
+                each: self._passes.setdefault(each, _Pass(self._replay, each)).findings
+                for each in (None, seat)
+            }
+            unfinished = [each for each in findings if findings[each].progress < 1]
+            failure = self._work(unfinished[0]) if unfinished else None
             return {
-                "values": list(passes[None].found),
-                "mistakes": sorted(mistakes, key=lambda mistake: -mistake["gain"])[:_WORST],
-                "progress": sum(each.steps for each in passes.values()) / (steps * len(passes)),
+                "values": list(findings[None].found),
+                "mistakes": [] if seat is None else findings[seat].found,
+                "progress": sum(each.progress for each in findings.values()) / len(findings),
                 "failure": failure,
             }
 
-    def _continue(self, seat: int | None) -> None:
-        replay, this = self._replay, self._passes[seat]
-        if replay.version != envs.spec(replay.game).version:
-            raise AstrozooError("The expert knows only today's version of the rules.")
-        steps = range(this.steps, len(replay))[:_STRETCH]
-        job = this.pending = this.pending or self._reviewer.submit(Stretch.of(replay, steps, seat))
-        if wait([job], _PATIENCE_SECONDS).done:
-            this.pending = None
-            this.found += job.result()
-            this.steps = steps.stop
+    def _work(self, seat: int | None) -> str | None:
+        """Go on with a pass. If it fails, drop it and say why."""
+        if self._replay.version != envs.spec(self._replay.game).version:
+            return "The expert knows only today's version of the rules."
+        this = self._passes.pop(seat)
+        try:
+            this.work(self._reviewer)
+        except AstrozooError as error:
+            return str(error)
+        except BrokenExecutor:
+            return "The expert's process has died. Reload the page to try again."
+        self._passes[seat] = this
+        return None

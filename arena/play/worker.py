@@ -1,6 +1,7 @@
 """Plays chunks of deals. An illegal move forfeits; an error stops the run, or forfeits too."""
 
 import contextlib
+import re
 import time
 import traceback
 from collections import Counter
@@ -73,6 +74,7 @@ class _ChunkGames:
         self.pool.reset(schedule.seeds(deals))
         self.results = np.zeros(len(self.ids), result_dtype(schedule.players))
         self.faults: dict[tuple[int, str], Fault] = {}
+        self.errors: dict[int, str] = {}  # each game's first, for its replay
         self.counts: Counts = Counter()
         self.recorder = None
         if schedule.kind == "collection":
@@ -102,7 +104,9 @@ class _ChunkGames:
         if self.config.records:
             labels = np.array([entrant.label for entrant in self.config.entrants], object)
             chunk.replays = [
-                pack_replay(pool, index, labels[self.lineups[index]].tolist())
+                pack_replay(
+                    pool, index, labels[self.lineups[index]].tolist(), self.errors.get(index)
+                )
                 for index in range(pool.count)
             ]
         if self.recorder:
@@ -117,6 +121,10 @@ class _ChunkGames:
         text = str(error) if is_described else "".join(traceback.format_exception(error))
         text = text[-MAX_FAULT_LENGTH:].strip().encode(errors="backslashreplace").decode()
         fault = Fault(int(self.ids[failure.indices[0]]), failure.agent, kind, text)
+        # A replay is passed on to others, so it keeps the message without the traceback's frames.
+        message = re.split(r"(?m)^  .*\n", text)[-1]
+        for index in failure.indices.tolist():
+            self.errors.setdefault(index, message)
         if not failure.illegal:
             if self.config.stops_on_error:
                 raise _stopped(self.config, fault)

@@ -74,6 +74,7 @@ class Replay:
         game, version, options, seed, episode, agents: Where the game came from.
         ending: "ended", "truncated", "forfeit" or "unfinished".
         offender: The seat that forfeited, if any.
+        fault: The illegal move or the error by which it did, if the file has that.
         winners, scores: How the game ended.
     """
 
@@ -84,6 +85,7 @@ class Replay:
         self.seed, self.episode, self.max_steps = header.seed, header.episode, header.max_steps
         self.agents, self.players = list(map(printable, header.agents)), len(header.agents)
         self.ending, self.offender = header.ending, header.offender
+        self.fault = header.fault and one_line(header.fault)
         self.winners, self.scores = header.winners, header.scores
         self.seats, self.actions = stored.seats, stored.actions
         self._lists: dict[int | None, EventList] = {}

@@ -75,6 +75,8 @@ class Guide:
         recap: `(state, seat, past, caption)` draws the picture with the marks of recent events.
             The caption is a moment's, and takes the place of the pending decision. If it is empty
             and there is nothing to mark, the result may be None.
+        words: `(state, seat, action, usual)` gives a legal move's words, where those of `explain`
+            leave out what it decides. A review lists them without the position.
     """
 
     lesson: Callable[[Any, int], str] = lambda state, seat: ""
@@ -84,6 +86,7 @@ class Guide:
     draft: Callable[[Any, int, Sequence[int]], Draft | None] = lambda state, seat, picks: None
     moment: Callable[[Any, int, Past], Moment | None] = lambda state, seat, past: None
     recap: Callable[[Any, int, Past, str], str | None] = lambda state, seat, past, caption: None
+    words: Callable[[Any, int, int, str], str] = lambda state, seat, action, usual: usual
 
 
 def guide_of(game: Any) -> Guide:

@@ -56,6 +56,7 @@ class GamePool(Positions):
         )
         self.started = self.warned = False
         self._forfeits = 0  # since a game last went without one
+        self.attempts: dict[int, int] = {}  # each env index's last illegal action, for its replay
         # The command that begins an episode: a deal, or one of the user's positions.
         self.start_command = _DEAL
         # The states that were put in from outside, and the episodes that they belong to.
@@ -219,6 +220,7 @@ class GamePool(Positions):
                 f"An action must be an integer from 0 to {size - 1}, not {action}{where}."
             )
         who = seat_name(self.seats[index]) + where
+        self.attempts.update(zip(indices[faults].tolist(), actions[faults].tolist(), strict=True))
         self.report_illegal(who, action, self.masks[index], int(faults.sum()))
         return np.compress(faults, indices)
 

@@ -50,10 +50,13 @@ class ReplayHeader(BaseModel):
     offender: _Seat | None
     winners: list[_Seat]
     scores: list[int]
+    fault: str | None = None  # what caused a forfeit; older files have none
 
 
-def pack_replay(pool: GamePool, index: int, agents: Sequence[str] | None = None) -> bytes:
-    """A game so far, as a replay file. `agents` names who held each seat."""
+def pack_replay(
+    pool: GamePool, index: int, agents: Sequence[str] | None = None, error: str | None = None
+) -> bytes:
+    """A game so far, as a replay file. `agents` names who held each seat, and `error` a failure."""
     import safetensors.numpy
 
     names = list(map(seat_name, range(pool.players)) if agents is None else map(str, agents))
@@ -77,6 +80,7 @@ def pack_replay(pool: GamePool, index: int, agents: Sequence[str] | None = None)
         offender=None if info["offender"] == NOBODY else int(info["offender"]),
         winners=winners_of(info),
         scores=pool.scores[index].tolist(),
+        fault=None if info["offender"] == NOBODY else _attempt(pool, index) or error,
     )
     again = replay_start(pool.config, header, trajectory.origin)
     states = np.zeros(len(actions) + 1, pool.states.dtype)
@@ -94,6 +98,14 @@ def pack_replay(pool: GamePool, index: int, agents: Sequence[str] | None = None)
         },
     }
     return REPLAY_MAGIC + b"%d\n" % REPLAY_FORMAT + zlib.compress(safetensors.numpy.save(arrays))
+
+
+def _attempt(pool: GamePool, index: int) -> str | None:
+    if (action := pool.attempts.get(index)) is None:
+        return None
+    names = pool.compiled.action_names
+    name = f" ({names[action]})" if 0 <= action < len(names) else ""
+    return f"It chose action {action}{name}, which is not legal there."
 
 
 def record_game(pool: GamePool, folder: Path) -> None:

@@ -176,6 +176,8 @@ class Runner:
         in_space = (actions >= 0) & (actions < pool.compiled.action_count)
         legal = in_space & (pool.masks[indices, actions * in_space] != 0)
         if (illegal := np.flatnonzero(answered & ~legal)).size:
+            attempts = zip(indices[illegal].tolist(), actions[illegal].tolist(), strict=True)
+            pool.attempts.update(attempts)
             reason = self._why_illegal(int(indices[illegal[0]]), int(actions[illegal[0]]))
             self._forfeit(number, indices[illegal], reason)
         return np.where(legal, actions, FORFEIT)

@@ -1,17 +1,18 @@
 """The list of a folder's games and the review of one, in Chromium."""
 
 import contextlib
+import itertools
 import re
 from concurrent.futures import Future
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
+from web.tools import both_sizes, found
 
-from astrozoo import agents, envs
+from astrozoo import agents, arena, envs
 from astrozoo.web.opponents import Opponents
 from astrozoo.web.replay_viewer import GONE, fingerprint
-from astrozoo.web.review import Stretch, review
 from astrozoo.web.reviewer import Reviewer
 from astrozoo.web.routes import folder_app, play_app, replay_app
 from astrozoo.web.server import serving
@@ -27,8 +28,8 @@ def jobs(monkeypatch):
     """Keeps the expert's work from starting, as compiling does, and collects it."""
     held = []
 
-    def submit(self, stretch):
-        held.append((stretch, Future()))
+    def submit(self, job):
+        held.append((job, Future()))
         return held[-1][1]
 
     monkeypatch.setattr(Reviewer, "submit", submit)
@@ -75,27 +76,51 @@ def test_a_folder_is_filtered_for_an_agents_losses(visit, tmp_path, jobs):
 
 
 def test_the_chances_are_plotted_and_a_seats_worst_moves_marked(visit, replay):
-    page, steps = visit(replay_app(replay)), range(len(replay))
-    chances, mistakes = (review(Stretch.of(replay, steps, seat)) for seat in (None, 1))
-    worst = sorted(mistakes, key=lambda mistake: -mistake["gain"])[:5]
+    page, chances, mistakes = visit(replay_app(replay)), found(replay, None), found(replay, 1)
+    worst = [mistake["moves"][0] for mistake in mistakes]
     expect(page.locator("#verdict")).to_contain_text("Click a seat", timeout=PATIENT)
     heights = page.locator("#curves polyline").last.evaluate("l => [...l.points].map(p => 1 - p.y)")
     assert heights == pytest.approx([row[1] for row in chances], abs=1e-6)
     page.click("#legend >> text=player_1")
-    better = [f"Better: {mistake['better']}" for mistake in worst]
+    better = [f"Better: {mistake['better']['words']}" for mistake in worst]
     expect(page.locator("#mistakes .better")).to_have_text(better, timeout=PATIENT)
-    expect(page.locator("#mistakes .gain")).to_have_text([f"+{m['gain']:.0%}" for m in worst])
+    gains = ["{mean:+.1%} ± {error:.1%}".format(**each["chance"]) for each in mistakes]
+    expect(page.locator("#mistakes data:first-of-type")).to_have_text(
+        [f"{gain.replace('%', '', 1)} to win" for gain in gains]
+    )
+    for _ in both_sizes(page):
+        expect(page.locator("#mistakes button").first).to_be_in_viewport(ratio=1)
+        marks = [mark.bounding_box() for mark in page.locator("#marks button").all()]
+        assert len(marks) == len(mistakes) > 1
+        for one, other in itertools.combinations(marks, 2):
+            assert abs(one["y"] - other["y"]) >= one["height"]
     page.locator("#mistakes button").nth(1).click()
     shows(page, replay, worst[1]["step"], 1)
     page.click("#marks >> text=1")
     shows(page, replay, worst[0]["step"], 1)
-    expect(page.locator("#move")).to_contain_text(worst[0]["played"])
+    expect(page.locator("#move")).to_contain_text(worst[0]["played"]["words"])
     expect(page.locator("#mistakes [aria-current] .better")).to_have_text(better[0])
     plot = page.locator("#plot").bounding_box()
     page.mouse.click(plot["x"] + plot["width"] - 1, plot["y"] + plot["height"] / 2)
     expect(page.locator("#legend span")).to_have_text([f"{each:.0%}" for each in chances[-1]])
     page.select_option("#viewer", "spectator")
     expect(page.locator("#mistakes li, #marks button")).to_have_count(0)
+
+
+def test_a_forfeit_comes_first_with_its_error(visit, tmp_path, jobs):
+    def broken(observation, mask):
+        raise KeyError(MARKUP)
+
+    report = arena.match(DICE, [broken, "scripted"], 2, record=tmp_path, on_error="forfeit")
+    replay = report.replay(1)
+    page = visit(replay_app(replay, replay.offender))
+    for _ in both_sizes(page):
+        first = page.locator("#mistakes button").first
+        expect(first).to_contain_text(f"at move {len(replay) - 1}. KeyError: '{MARKUP}'")
+        expect(first).to_be_in_viewport(ratio=1)
+    expect(page.locator("#verdict")).to_be_empty()
+    first.click()
+    shows(page, replay, len(replay) - 1, replay.offender)
 
 
 def test_a_seats_moves_are_stepped_through_while_the_expert_is_busy(visit, replay, jobs):
@@ -111,8 +136,8 @@ def test_a_seats_moves_are_stepped_through_while_the_expert_is_busy(visit, repla
         page.click("#later")
         shows(page, replay, step, 1)
     expect(page.locator("#verdict")).to_contain_text("Starting the expert")
-    ((stretch, job),) = jobs
-    job.set_result(review(stretch))
+    ((job, future),) = jobs
+    future.set_result(job())
     expect(page.locator("#verdict")).to_contain_text("Looking for better moves")
 
 

@@ -11,6 +11,7 @@ import pytest
 
 from astrozoo import agents, arena, envs
 from astrozoo.envs import AstrozooError
+from astrozoo.web import payloads
 from astrozoo.web.opponents import Opponents
 from astrozoo.web.session import Session
 from support import DICE, every_game, log_of, quick
@@ -45,7 +46,11 @@ def test_a_scene_has_the_seats_own_picture_and_all_its_legal_moves(game, tmp_pat
         if env.agent_selection == "player_1":
             scene = next(mine)
             moves = [move for group in scene["groups"] for move in group["moves"]]
-            assert {move["action"]: move["words"] for move in moves} == env.legal_moves()
+            words, state = session._guide.words, payloads.position(session._rules, env)
+            assert {move["action"]: move["words"] for move in moves} == {
+                action: words(state, 1, action, usual)
+                for action, usual in env.legal_moves().items()
+            }
             assert (scene["picture"], log_of(scene)) == (env.draw("player_1"), env.log())
         env.step(action)
     assert next(mine, None) is None

@@ -3,10 +3,11 @@
 import { byId, coloured, element } from "./page.js";
 
 const SVG = "http://www.w3.org/2000/svg";
+const LANES = 5; // each mark has its own in the plot, so that none covers another
 
-let seats, lastStep, jump;
+let seats, lastStep, jump, forfeit;
 let values = []; // for each step so far, each seat's win chance; in solitaire, its expected score
-let mistakes = [];
+let mistakes = []; // each has one move, or a group of them
 let step = 0;
 
 const isSolitaire = () => seats.length === 1;
@@ -16,6 +17,7 @@ const across = (at) => `${(100 * at) / lastStep}%`;
 /** Lay out an empty review. `actions` has `jump(step)` and `watch(seat)`. */
 export function setUpReview(outline, actions) {
   ({ seats } = outline);
+  forfeit = { ...outline.forfeit, moves: [{ step: outline.actors.length }] };
   ({ jump } = actions);
   lastStep = Math.max(outline.actors.length, 1);
   const measure = isSolitaire() ? "Expected score" : "Win chances";
@@ -41,13 +43,13 @@ export function showReview(seat, review = { values, mistakes: [], progress: 0 })
   const isWorking = review.progress < 1 && !review.failure;
   Object.assign(byId("progress"), { value: review.progress, hidden: !isWorking });
   byId("verdict").textContent = verdict(seat, review);
-  const depth = showCurves(seat);
+  showCurves(seat);
+  const found = [...(seat !== null && seat === forfeit.seat ? [forfeit] : []), ...review.mistakes].slice(0, LANES);
   // An unchanged list is left alone, so that it keeps its focus and takes a click.
-  if (JSON.stringify(review.mistakes) !== JSON.stringify(mistakes)) {
-    ({ mistakes } = review);
+  if (JSON.stringify(found) !== JSON.stringify(mistakes)) {
+    mistakes = found;
     byId("mistakes").replaceChildren(...mistakes.map(mistakeItem));
-    const marks = mistakes.map((each, rank) => mark(each, rank, depth(values[each.step][seat])));
-    byId("marks").replaceChildren(...marks.reverse());
+    byId("marks").replaceChildren(...mistakes.map(mark));
   }
   showReviewAt(step);
 }
@@ -59,20 +61,25 @@ export function showReviewAt(shown) {
   byId("legend").querySelectorAll("span").forEach((figure, seat) => {
     figure.textContent = values[step] ? inWords(values[step][seat]) : "";
   });
-  for (const button of document.querySelectorAll("#mistakes button, #marks button")) {
-    button.ariaCurrent = Number(button.value) === step ? "step" : null;
-  }
+  mistakes.forEach((mistake, rank) => {
+    const item = byId("mistakes").children[rank].firstChild;
+    const current = mistake.moves.find((move) => move.step === step);
+    item.ariaCurrent = byId("marks").children[rank].ariaCurrent = current ? "step" : null;
+    if (mistake !== forfeit) tell(item, mistake, current ?? mistake.moves[0]);
+  });
 }
 
 function verdict(seat, review) {
   if (review.failure) return `There is no review. ${review.failure}`;
+  if (seat !== null && seat === forfeit.seat) return "";
   if (!review.values.length) return "Starting the expert. Its first use in a game can take a minute.";
   if (seat === null) return "Click a seat under the plot to see its worst moves.";
   if (review.mistakes.length) return "";
-  return review.progress < 1 ? "Looking for better moves…" : "The expert finds no clear mistake.";
+  if (review.progress < 1) return "Looking for better moves…";
+  return "Played out, none of the expert's moves did clearly better. Small losses may be hidden in the noise.";
 }
 
-/** Draw a line for each seat, and return the function from a value to its depth, from 0 to 1. */
+/** Draw a line for each seat. */
 function showCurves(watched) {
   const all = isSolitaire() ? values.flat() : [];
   const [lowest, highest] = [Math.floor(Math.min(0, ...all)), Math.ceil(Math.max(1, ...all))];
@@ -88,28 +95,51 @@ function showCurves(watched) {
   };
   byId("curves").replaceChildren(...seats.map(curve));
   [...byId("legend").children].forEach((key, seat) => (key.ariaPressed = seat === watched));
-  return depth;
 }
 
-const jumpButton = (at, ...children) =>
-  element("button", { value: at, onclick: () => jump(at) }, ...children);
+/** A button that goes to a mistake. In a group, each click goes on to its next move. */
+function jumpButton({ moves }, ...children) {
+  const next = () => moves[(moves.findIndex((move) => move.step === step) + 1) % moves.length];
+  return element("button", { onclick: () => jump(next().step) }, ...children);
+}
 
-function mark(mistake, rank, depth) {
-  const button = jumpButton(mistake.step, rank + 1);
-  Object.assign(button, { className: "rank", title: `Move ${mistake.step}: ${mistake.played}` });
-  Object.assign(button.style, { left: across(mistake.step), top: `${100 * depth}%` });
+function mark(mistake, rank) {
+  const button = jumpButton(mistake, rank + 1);
+  const [{ step: at, played }] = mistake.moves;
+  Object.assign(button, { className: "rank", title: `Move ${at}: ${played?.words ?? "the forfeit"}` });
+  Object.assign(button.style, { left: across(at), top: `${(100 * (rank + 0.5)) / LANES}%` });
   return button;
 }
 
-function mistakeItem({ step: at, played, better, gain, error }, rank) {
-  const button = jumpButton(
-    at,
-    element("span", { className: "rank" }, rank + 1),
-    element("span", { className: "played" }, `Move ${at}: `, ...coloured(played)),
-    element("span", { className: "gain" }, `+${inWords(gain)}`),
-    element("span", { className: "better" }, "Better: ", ...coloured(better)),
-  );
-  const spread = isSolitaire() ? `${error.toFixed(2)} points` : `${(100 * error).toFixed(1)}%`;
-  button.title = `The better move gains ${inWords(gain)}, with a standard error of ${spread}`;
-  return element("li", {}, button);
+function mistakeItem(mistake, rank) {
+  const part = (className, ...children) => element("span", { className }, ...children);
+  const { moves, chance, points, fault } = mistake;
+  const parts = [part("rank", rank + 1)];
+  if (mistake === forfeit) {
+    const cause = fault ?? "The file does not say whether by an illegal move or by an error.";
+    parts.push(part("forfeit", `Forfeited the game at move ${moves[0].step}. ${cause}`));
+  } else {
+    const gains = [
+      ...(chance ? [gainOf(chance, 100, "% to win")] : []),
+      gainOf(points, 1, chance ? " points of lead" : " points"),
+    ];
+    parts.push(part("played"), part("better"), part("gain", ...(moves.length > 1 ? ["In all: "] : []), ...gains));
+  }
+  return element("li", {}, jumpButton(mistake, ...parts));
+}
+
+/** A gain and its standard error. One that is within its noise is dimmed. */
+function gainOf({ mean, error, clear }, scale, unit) {
+  const digits = scale * error < 0.05 ? 2 : 1;
+  const [gain, spread] = [mean, error].map((figure) => (scale * figure).toFixed(digits));
+  return element("data", { value: mean, className: clear ? "clear" : "" }, `${mean < 0 ? "" : "+"}${gain} ± ${spread}${unit}`);
+}
+
+/** Spell out one of a mistake's moves, unless it is there already and might be under a click. */
+function tell(item, { moves }, { step: at, played, better }) {
+  if (item.value === String(at)) return;
+  item.value = at;
+  const group = moves.length > 1 ? `${moves.length} moves of a kind, such as move` : "Move";
+  item.querySelector(".played").replaceChildren(`${group} ${at}: `, ...coloured(played.words));
+  item.querySelector(".better").replaceChildren("Better: ", ...coloured(better.words));
 }

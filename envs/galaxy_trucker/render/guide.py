@@ -14,11 +14,21 @@ from ..cards import (
     Measure,
     Task,
 )
-from ..components import ARRIVAL, DIRECTIONS, NONE, OPEN_PILES, SLOTS, members_of
+from ..components import (
+    ALIEN_NAMES,
+    ARRIVAL,
+    DIRECTIONS,
+    HOLD_NUMBER,
+    NONE,
+    OPEN_PILES,
+    PRICE,
+    SLOTS,
+    members_of,
+)
 from ..connectors import fit
 from ..rules.adventures import task_in_hand
 from ..rules.building import is_building
-from ..rules.goods import dearest, holds_with_room
+from ..rules.goods import dearest, holds_with_room, worth
 from ..rules.launch import halves_so_far
 from ..rules.payout import last_round
 from ..rules.ship import add_load, best_fit, first_piece, humans, most_halves, remove_tile
@@ -27,16 +37,25 @@ from ..state import Phase, State
 from .explanations import humans_on, ticks
 from .picture import draw
 from .recap import recap_of
-from .text import pieces, pool
-from .words import PRICES, card_title, kind_words, terms_words, tile_note
+from .text import goods_in, pieces, pool
+from .words import (
+    PRICES,
+    bargain_words,
+    card_title,
+    halves_words,
+    kind_words,
+    terms_words,
+    tile_note,
+)
 
 _ALIEN = "An alien takes a whole cabin. It counts as crew, but you must always keep a human."
+_DOUBLES = "Each double counts only if you spend a charge on it."
 _LESSONS = {
     Phase.REACH: "Build a ship with engines, cannons, cabins, batteries and holds before your "
     "clock runs out. The first to finish may start in front.",
     Phase.PURPLE_ALIEN: _ALIEN,
     Phase.BROWN_ALIEN: _ALIEN,
-    Phase.POWER: "Each double counts only if you spend a charge on it. Charges are never refilled.",
+    Phase.POWER: f"{_DOUBLES} Charges are never refilled.",
     Phase.PAY: "Any battery can pay. Use up first the one that is likeliest to be hit.",
     Phase.LAND: "A planet takes one ship, and the leader chooses first. Days move you back.",
     Phase.OFFER: "Days move you back on the track. Once someone accepts, the offer is gone.",
@@ -70,7 +89,52 @@ def lesson(state: State, seat: int) -> str:
     if state.phase == Phase.FLY_ON:
         reward = counted(ARRIVAL[state.round_number - 1, flyers_ahead(state, seat)], "credit")
         return f"Arriving in your present place pays {reward}. Giving up ends your flight for good."
+    if state.phase == Phase.POWER and task_in_hand(state) == Task.COMPARE:
+        if not (marked := members_of(state.encounter.marked)):
+            return f"The weakest takes the penalty. You announce first, and lose a tie. {_DOUBLES}"
+        least, who = halves_words(state.encounter.weakest), seat_name(marked[0])
+        return f"The weakest so far is {who}. Reach {least} to escape the penalty. {_DOUBLES}"
     return _LESSONS[Phase(state.phase)]
+
+
+def words(state: State, seat: int, action: int, usual: str) -> str:
+    """A move names the tile in hand, the offer that it refuses, and the cargo that it loses."""
+    player, card = state.players[seat], state.encounter.script
+    match BLOCK[action], state.phase:
+        case Actions.PLACE | Actions.SET_ASIDE, _:
+            return usual.replace(" ", f" the {kind_words(player.hand)} ", 1)
+        case Actions.RETURN, _:
+            return usual.replace("tile", f"the {kind_words(player.hand)}", 1)
+        case Actions.DECLINE, Phase.OFFER:
+            return f"pass: refuse {bargain_words(card)}"
+        case Actions.DECLINE, Phase.LAND:
+            return "pass: land on no planet"
+        case Actions.DECLINE, Phase.PURPLE_ALIEN | Phase.BROWN_ALIEN:
+            return f"go without the {ALIEN_NAMES[state.phase - Phase.PURPLE_ALIEN]} alien"
+        case Actions.DECLINE, Phase.POWER if task_in_hand(state) == Task.COMPARE:
+            return f"{usual}: {_comparison(state)}"
+        case Actions.KEEP, _ if cargo := worth(player.ship.goods):
+            lost = cargo - _cargo_on(state, seat, pieces(state)[action - Actions.KEEP])
+            return f"{usual} and {f'goods worth {lost}' if lost else 'no goods'}"
+    return usual
+
+
+def _comparison(state: State) -> str:
+    """How the strength so far stands in a Combat Zone. A tie goes against the one ahead (GT-56)."""
+    encounter = state.encounter
+    if encounter.marked and halves_so_far(state) >= encounter.weakest:
+        return "you escape the penalty"
+    if not encounter.waiting:
+        return "you are the weakest, and take the penalty"
+    return "you take the penalty, unless a ship behind you has less"
+
+
+def _cargo_on(state: State, seat: int, squares: int) -> int:
+    """The worth of the goods on some squares."""
+    ship = state.players[seat].ship
+    tiles = (ship.tiles[square] for square in members_of(squares))
+    held = (goods_in(state, tile) for tile in tiles if HOLD_NUMBER[tile] != NONE)
+    return sum(count * PRICE[colour] for goods in held for colour, count in enumerate(goods))
 
 
 def menu(state: State, seat: int) -> Menu:
@@ -170,7 +234,11 @@ def _piece_warning(state: State, seat: int, index: int) -> str:
     if crewed and options[index] not in crewed:
         return _NO_HUMAN
     largest = max(map(count_bits, crewed or options))
-    return f"Another piece has {largest} tiles." if count_bits(options[index]) < largest else ""
+    richest = max(_cargo_on(state, seat, squares) for squares in crewed or options)
+    harms = [f"Another piece has {largest} tiles."] * (count_bits(options[index]) < largest)
+    if _cargo_on(state, seat, options[index]) < richest:
+        harms.append(f"Another piece carries goods worth {richest}.")
+    return " ".join(harms)
 
 
 def _building_warning(state: State, seat: int, action: int) -> str:
@@ -237,4 +305,4 @@ def recap(state: State, seat: int, past: Past, caption: str) -> str | None:
     return draw(state, seat, marks) if caption or marks.card is not None or marks.payouts else None
 
 
-GUIDE = Guide(lesson, menu, obstacles, warning, moment=moment, recap=recap)
+GUIDE = Guide(lesson, menu, obstacles, warning, moment=moment, recap=recap, words=words)

@@ -1,15 +1,17 @@
 """What the browser's table says of each decision."""
 
 from ...drawing.guide import Guide, Menu
-from ..actions import BANK_GETS, BANK_PAYS, BANK_TRADES, Actions
+from ..actions import BANK_GETS, BANK_PAYS, BANK_TRADES, BLOCK, Actions
 from ..board import FACE_PIPS, HOME_SITES, LANDMARK_POINT, SITE_PLANETS, distance
 from ..components import Item
+from ..programs import QUESTIONS, SUBJECT
 from ..rules.flight import GOALS, endings, flying_ship, is_aloft, landmark_of
 from ..rules.trade import bank_rate
 from ..state import Phase, State
 from .deals import draft
 from .news import moment, recap
 from .obstacles import cost_of, limit_on, missing, obstacles, why_not_found
+from .words import deal_words, line_words
 
 _DRAFTING = "Name the cards that you give, and then those that you want."
 _LESSONS = {
@@ -26,7 +28,6 @@ _LESSONS = {
     Phase.COUNTER: _DRAFTING,
     Phase.CLOSE: "Close the deal with one of those who replied, or with nobody.",
     Phase.GIFT: "A larger gift tends to bring fame or a reward, and a small one may cost fame.",
-    Phase.QUESTION: "A fight compares cannons, and a race drives. Each side adds two beads.",
     Phase.PAY: "Choose the cards that you pay, one at a time.",
     Phase.TAKE: "Choose your reward from the bank, one card at a time.",
     Phase.COLLECT: "A rival's encounter takes one card from you. You choose which.",
@@ -41,6 +42,24 @@ _FLYING = {
     Item.COLONY_SHIP: "Fly to a vacant site and found a colony. Touch a planet to see its chit.",
     Item.TRADE_SHIP: "Fly to a base's lowest empty dock. Its number is the cargo rings needed.",
 }
+_FIGHT = "A fight compares cannons, and each side adds two beads."
+_RACE = "A race compares drives, and each side adds two beads."
+_BEADS = "After a yes, a shake of the beads decides how it turns out."
+# For each question: what yes means, what no means, and the rule that settles it.
+_QUESTIONS = {
+    "unmasked": ("attack the pirate: a fight", "let the pirate go", _FIGHT),
+    "demand": ("pay the pirate: 2 cards", "refuse to pay the pirate: a fight", _FIGHT),
+    "swap": ("swap with the pirate: pay 1 card, take 2", "refuse the pirate's swap", _BEADS),
+    "raid": ("hire the pirate: pay 1 card", "do not hire the pirate", _BEADS),
+    "flee": (
+        "run from the pirate: a fight only if it has more drives",
+        "stand against the pirate: a fight",
+        _FIGHT,
+    ),
+    "distress": ("help the falling ship: a race", "leave the ship to fall", _RACE),
+    "rescue": ("help the ship under attack: a fight", "leave the ship to the pirate", _FIGHT),
+    "warp": ("try the jump: a race", "try no jump: another encounter", _RACE),
+}
 _ANSWERS = (
     *(Actions.END, Actions.ACCEPT, Actions.FOUND, Actions.LAND, Actions.PROPOSE),
     *(Actions.DECLINE, Actions.STOP, *Actions.ANSWER.actions),
@@ -50,7 +69,33 @@ _ANSWERS = (
 def lesson(state: State, seat: int) -> str:
     if state.phase == Phase.FLY:
         return _FLYING[Item(flying_ship(state).kind)]
+    if state.phase in (Phase.GIFT, Phase.QUESTION):
+        rule = _LESSONS.get(Phase(state.phase)) or _QUESTIONS[_question(state)][-1]
+        return f"{line_words(state.encounter.node)} {rule}"
     return _LESSONS[Phase(state.phase)]
+
+
+def _question(state: State) -> str:
+    return list(QUESTIONS)[SUBJECT[state.encounter.node]]
+
+
+def words(state: State, seat: int, action: int, usual: str) -> str:
+    """An answer names its question, and a place where nothing can be founded is a waypoint."""
+    match BLOCK[action]:
+        case Actions.ANSWER:
+            answer = _QUESTIONS[_question(state)][action - Actions.ANSWER]
+            return f"{Actions.names()[action]}, {answer}"
+        case Actions.GIFT:
+            return (
+                f"{usual} to the {'merchant' if _question(state) == 'merchant' else 'Travellers'}"
+            )
+        case Actions.DECLINE if state.phase == Phase.REPLY:
+            return f"{usual}: {deal_words(state.talks.deals[state.active])}"
+        case Actions.TO_SITE | Actions.TO_BASE if state.phase == Phase.JUMP:
+            return usual.replace(": ", ": only as a waypoint, since ", 1)
+        case Actions.TO_SITE | Actions.TO_BASE:
+            return usual.replace(", but ", "; only as a waypoint, since ", 1)
+    return usual
 
 
 def menu(state: State, seat: int) -> Menu:
@@ -111,4 +156,4 @@ def warning(state: State, seat: int, action: int) -> str:
     return "The ship has not moved, and would not fly again in this turn." if is_unmoved else ""
 
 
-GUIDE = Guide(lesson, menu, obstacles, warning, draft, moment, recap)
+GUIDE = Guide(lesson, menu, obstacles, warning, draft, moment, recap, words)
