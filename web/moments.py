@@ -25,9 +25,9 @@ class _Kept(NamedTuple):
 
 
 class Moments:
-    """The moments of one game, as one seat saw them. A picture is drawn when it is asked for."""
+    """Moments of one game, as a seat or a spectator saw them. A picture is drawn on request."""
 
-    def __init__(self, rules: Game, viewer: int) -> None:
+    def __init__(self, rules: Game, viewer: int | None) -> None:
         self._rules, self._guide, self._viewer = rules, guide_of(rules), viewer
         self._past: Past = ()
         self._kept: list[_Kept] = []
@@ -35,11 +35,14 @@ class Moments:
     def step(self, env: envs.AECGame, action: int) -> None:
         """Play a legal action in the environment, and keep the moments that come of it."""
         state, done = payloads.position(self._rules, env), len(env.history(self._viewer))
-        announced = self._overhear(state, action)
         env.step(action)
-        self._past = past = env.history(self._viewer)
+        self.follow(state, self._rules.to_act(state), action, env.history(self._viewer), done)
+
+    def follow(self, state: Any, seat: int, action: int, past: Past, done: int) -> None:
+        """Play a move on `state`, and keep its moments. Its events are those of `past[done:]`."""
+        self._past = past
         unmatched = [number for number in range(done, len(past)) if past[number].kind != "move"]
-        for said, then in announced:
+        for said, then in self._overhear(state, seat, action):
             # What the viewer did not witness is not in its history, and is passed over.
             if unmatched and said == (past[unmatched[0]].seat, past[unmatched[0]].text):
                 so_far = past[: unmatched.pop(0) + 1]
@@ -48,18 +51,20 @@ class Moments:
                 if moment and (bytes(then) != bytes(state) or moment.weight == Weight.WAITS):
                     self._kept.append(_Kept(moment, then, len(so_far), len(payloads.told(so_far))))
 
-    def _overhear(self, state: Any, action: int) -> list[tuple[tuple[int | None, str], Any]]:
+    def _overhear(
+        self, state: Any, seat: int, action: int
+    ) -> list[tuple[tuple[int | None, str], Any]]:
         """Play an action, and give each declared event's seat and text with the state just then."""
         announced = []
 
         def listen(event: Any, facts: tuple[Any, ...]) -> None:
             if not isinstance(event, str):
-                seat = None if facts[0] < 0 else facts[0]
+                actor = None if facts[0] < 0 else facts[0]
                 text = line_of(self._rules.WORDS, event, facts)
-                announced.append(((seat, text), copy.copy(state)))
+                announced.append(((actor, text), copy.copy(state)))
 
         with overhearing(listen):
-            self._rules.step(state, self._rules.to_act(state), action)
+            self._rules.step(state, seat, action)
         return announced
 
     def outline(self) -> list[Json]:

@@ -2,22 +2,28 @@
 
 import contextlib
 import hashlib
+import itertools
 import threading
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
 from .. import envs
 from ..arena import Replay
+from ..envs.drawing.guide import Past, guide_of
+from ..envs.engine import find_game
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.text import seat_name
 from ..envs.utils.validation import seat_number, whole_number
 from . import payloads
+from .moments import Moments
 from .payloads import Json
 from .reviewer import Review, Reviewer
 
 GONE = "This server does not have the game that this tab was opened for."
 
-_STEPS_AT_ONCE = 2000
 _GAMES_KEPT = 8
 
 
@@ -31,10 +37,32 @@ def fingerprint(replay: Replay) -> str:
     return digest.hexdigest()[:12]
 
 
+def _caption(replay: Replay, step: int, viewer: int | None) -> str:
+    if step + 1 == len(replay) or (move := replay.move(step + 1)) is None:
+        return replay.result
+    if move.seat != viewer:
+        return f"{seat_name(move.seat)} is to move"
+    rules, words = find_game(replay.game), move.words
+    if replay.version == envs.spec(replay.game).version:
+        state = rules.State.over(replay.state(step))
+        words = guide_of(rules).words(state, move.seat, move.action, words)
+    return f"Next, {seat_name(move.seat)}: {words}"
+
+
 class _OpenGame(NamedTuple):
     fingerprint: str
     replay: Replay
     review: Review
+
+    def history(self, viewer: int | None) -> tuple[Past, list[int]]:
+        """The viewer's events, and the step of each.
+
+        A simultaneous game counts a seat's own moves as if nobody else had planned.
+        """
+        past = self.replay.history(viewer)
+        own = iter((np.flatnonzero(self.replay.seats == viewer) + 1).tolist())
+        steps = (max(each.step, next(own)) if each.kind == "move" else each.step for each in past)
+        return past, list(itertools.accumulate(steps, max))
 
 
 class ReplayViewer:
@@ -78,27 +106,52 @@ class ReplayViewer:
             return {"reason": str(error) if game is None else GONE}
         return {"reason": None}
 
-    def events(self, first: int, game: str | None = None) -> Json:
-        """The public events of some steps, from `first` on."""
-        replay = self._open(game).replay
-        steps = range(whole_number(first, "first", 0), len(replay))[:_STEPS_AT_ONCE]
-        return {"events": [replay.events(step) for step in steps]}
+    def events(self, viewer: int | None, game: str | None = None) -> Json:
+        """The viewer's log, as the table has it, and the step of each line."""
+        opened = self._open(game)
+        past, steps = opened.history(viewer)
+        told = [step for step, event in zip(steps, past, strict=True) if event.kind != "move"]
+        lines = payloads.history(envs.spec(opened.replay.game), past)["history"]
+        return {"history": lines, "steps": told}
 
-    def frame(self, step: int, viewer: int | None, game: str | None = None) -> Json:
-        """A position as the viewer knew it. Only the viewer's own next move is spelt out."""
-        replay = self._open(game).replay
+    def frame(
+        self, step: int, viewer: int | None, game: str | None = None, line: int | None = None
+    ) -> Json:
+        """A position as the table showed it to the viewer, or one of the moments that led to it.
+
+        Args:
+            step: The number of moves that have been played.
+            viewer: A seat, whose next move alone is spelt out, or None for a spectator.
+            game: The fingerprint.
+            line: Asks for the step's first moment that has at least so many lines of the log.
+
+        Returns:
+            The picture and its words, the step's `moments`, and the number of the `moment` shown.
+        """
+        opened = self._open(game)
+        replay, rules = opened.replay, find_game(opened.replay.game)
         whole_number(step, "step", 0, len(replay) - 1)
-        move = replay.move(step + 1) if step + 1 < len(replay) else None
-        if move is None:
-            caption = replay.result
-        elif move.seat == viewer:
-            caption = f"Next, {seat_name(move.seat)}: {move.words}"
-        else:
-            caption = f"{seat_name(move.seat)} is to move"
+        history, steps = opened.history(viewer)
+        past, moments, recap = history[: bisect_right(steps, step)], Moments(rules, viewer), None
+        # A game of other rules, or a guide that knows no spectator, still has its plain pictures.
+        with contextlib.suppress(Exception):
+            if (done := bisect_left(steps, step)) < len(past) and step:
+                name = replay.move(step).name  # type: ignore[union-attr]
+                before, action = replay.state(step - 1), rules.Actions.names().index(name)
+                moments.follow(
+                    rules.State.over(before), int(replay.seats[step - 1]), action, past, done
+                )
+            recap = guide_of(rules).recap(rules.State.over(replay.state(step)), viewer, past, "")
+        outline = moments.outline()
+        for number, moment in enumerate(outline):
+            if line is not None and moment["lines"] >= line:
+                return moments.show(number) | {"moments": outline, "moment": number}
         return {
-            "picture": replay.draw(step, viewer),
+            "picture": recap or replay.draw(step, viewer),
             "description": replay.describe(step, viewer),
-            "caption": caption,
+            "caption": _caption(replay, step, viewer),
+            "moments": outline,
+            "moment": None,
         }
 
     def review(self, seat: int | None, game: str | None = None) -> Json:

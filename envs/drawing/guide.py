@@ -58,6 +58,8 @@ class Draft(NamedTuple):
 class Guide:
     """A game's optional member `GUIDE`. Each function may use only what the seat knows.
 
+    In a replay, `moment` and `recap` also serve a spectator, whose seat is None.
+
     Attributes:
         lesson: `(state, seat)` gives a sentence or two on the pending decision.
         menu: `(state, seat)` gives the order of the buttons, as actions under headings. The
@@ -84,8 +86,10 @@ class Guide:
     obstacles: Callable[[Any, int], dict[int, str]] = lambda state, seat: {}
     warning: Callable[[Any, int, int], str] = lambda state, seat, action: ""
     draft: Callable[[Any, int, Sequence[int]], Draft | None] = lambda state, seat, picks: None
-    moment: Callable[[Any, int, Past], Moment | None] = lambda state, seat, past: None
-    recap: Callable[[Any, int, Past, str], str | None] = lambda state, seat, past, caption: None
+    moment: Callable[[Any, int | None, Past], Moment | None] = lambda state, seat, past: None
+    recap: Callable[[Any, int | None, Past, str], str | None] = lambda state, seat, past, caption: (
+        None
+    )
     words: Callable[[Any, int, int, str], str] = lambda state, seat, action, usual: usual
 
 

@@ -57,7 +57,7 @@ def test_a_game_is_played_to_its_end_saved_and_watched(game, visit, tmp_path):
     page.click("#watch")
     expect(page.locator("#status")).to_have_text(f"Move 0 of {len(replay) - 1}")
     page.keyboard.press("End")
-    expect(page.locator("#log li")).to_have_count(len(told), timeout=30_000)
+    expect(page.locator("#log li:not(.private)")).to_have_count(len(told), timeout=30_000)
     page.click("#back")
     page.click("#again")
     assert settle(page, turn)[0] == "yours"
@@ -155,7 +155,7 @@ def test_a_replay_is_scrubbed_as_any_seat_or_as_a_spectator(visit, replay):
     def shows(step, viewer):
         expect(page.locator("#status")).to_have_text(f"Move {step} of {last}")
         expect(page.locator("#description")).to_have_text(replay.describe(step, viewer))
-        expect(page.locator("#log li")).to_have_text(replay.log(step))
+        expect(page.locator("#log li:not(.private)")).to_have_text(replay.log(step))
         own_picture = page.locator("#picture text", has_text="(you)")
         expect(own_picture).to_have_text([] if viewer is None else [f"player_{viewer} (you)"])
 
@@ -168,7 +168,7 @@ def test_a_replay_is_scrubbed_as_any_seat_or_as_a_spectator(visit, replay):
     shows(last, None)
     expect(page.locator("#move")).to_have_text(replay.result)
     page.select_option("#viewer", "player_1")
-    page.keyboard.press("ArrowLeft")
+    page.fill("#scrub", str(last - 1))
     shows(last - 1, 1)
     page.select_option("#viewer", "whoever acts")
     shows(last - 1, replay.move(last).seat)

@@ -76,7 +76,7 @@ def test_replay_serves_a_file(tmp_path, post):
     env.save_replay(tmp_path / "my game.replay")
     with running(tmp_path, "replay", "my game.replay", "--seat", "player_1") as (_, address):
         assert post(address, "outline")[1]["viewer"] == 1
-        assert post(address, "frame", {"step": 5, "viewer": 1})[1]["picture"] == env.draw(1)
+        assert post(address, "frame", {"step": 5, "viewer": 1})[1]["description"] == env.describe(1)
         assert post(address, "frame", {"step": 6, "viewer": 1})[0] == 409
         assert post(address, "frame", {"step": 0, "viewer": 9})[0] == 409
 

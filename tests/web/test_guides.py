@@ -10,12 +10,13 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from astrozoo import envs
+from astrozoo import arena, envs
 from astrozoo.envs.drawing.guide import guide_of
 from astrozoo.envs.engine import find_game
 from astrozoo.envs.galaxy_trucker.boards import SQUARE_NAMES
 from astrozoo.web import payloads
 from astrozoo.web.moments import Moments
+from astrozoo.web.replay_viewer import ReplayViewer
 from support import (
     DICE,
     Mixed,
@@ -287,3 +288,37 @@ def test_a_step_with_moments_plays_the_same_game(game):
     while not is_over(env):
         env.step(player.choose(env))
     assert env.history(YOU) == pictures(game)[-1].past
+
+
+@pytest.mark.long
+@every_published_game
+def test_a_replay_draws_what_the_table_drew(game, tmp_path):
+    options = TABLES[game] | {TRUCKER: {"rounds": 1}, STARFARERS: {"max_turns": 12}}.get(game, {})
+    rules, env, player = find_game(game), envs.make(game, **options), Mixed(game, 1)
+    env.reset(seed=1)
+    tables, expected = {viewer: Moments(rules, viewer) for viewer in (YOU, None)}, []
+    while not is_over(env):
+        action, state = player.choose(env), payloads.position(rules, env)
+        done = {
+            viewer: (len(env.history(viewer)), len(tables[viewer].outline())) for viewer in tables
+        }
+        env.step(action)
+        for viewer, table in tables.items():
+            past, (events, kept) = env.history(viewer), done[viewer]
+            table.follow(copy.copy(state), rules.to_act(state), action, past, events)
+            if moments := table.outline()[kept:]:
+                step, after = len(env._pool.trajectory(0).moves), payloads.position(rules, env)
+                picture = guide_of(rules).recap(after, viewer, past, "") or env.draw(viewer)
+                expected.append((step, viewer, moments, table.show(kept)["picture"], picture))
+    env.save_replay(tmp_path / "game.replay")
+    site = ReplayViewer(lambda *_: arena.load_replay(tmp_path / "game.replay"))
+    name = site.outline()["game"]
+    assert (
+        site.events(YOU, name)["history"]
+        == payloads.history(envs.spec(game), env.history(YOU))["history"]
+    )
+    assert {viewer for _, viewer, *_ in expected} == {YOU, None}
+    for step, viewer, moments, first, last in expected[::-3]:
+        frame = site.frame(step, viewer, name)
+        assert (frame["moments"], frame["picture"]) == (moments, last)
+        assert site.frame(step, viewer, name, line=0)["picture"] == first

@@ -198,7 +198,7 @@ def test_a_command_is_never_answered_from_another_game(tmp_path, serve, post):
     address, game = serve(folder_app(tmp_path)), {"game": fingerprint(one)}
     assert post(address, "games", {"first": 0})[1]["games"][0]["game"] == game["game"]
     (tmp_path / "1.replay").replace(tmp_path / "0.replay")
-    asked = {"events": {"first": 0}, "frame": {"step": 0, "viewer": 0}, "review": {"seat": 0}}
+    asked = {"events": {"viewer": 0}, "frame": {"step": 0, "viewer": 0}, "review": {"seat": 0}}
     for site in (address, serve(replay_app(other))):
         for command, body in (asked | {"outline": {}}).items():
             assert post(site, command, body | game) == (409, {"message": GONE})

@@ -141,6 +141,40 @@ def test_a_seats_moves_are_stepped_through_while_the_expert_is_busy(visit, repla
     expect(page.locator("#verdict")).to_contain_text("Looking for better moves")
 
 
+@pytest.mark.long
+def test_a_replay_shows_moments_secrets_and_notes_and_its_log_follows(visit, tmp_path, jobs):
+    game = recorded(tmp_path, "galaxy_trucker", ["scripted"] * 2, seed=11, rounds=1)
+    history = game.history(0)
+    peek = next(event for event in history if event.kind == "seen_pile")
+    hit = [
+        event for event in history if event.kind == "lose_tile" and not event.facts["broke_off"]
+    ][-1]
+    page = visit(replay_app(game, viewer=0))
+    last, caption = page.locator("#log li").last, page.locator("#move")
+    for _ in both_sizes(page):
+        page.keyboard.press("End")
+        expect(page.locator("#log .private").first).to_have_text(peek.text)
+        page.locator("#log li", has_text=hit.text).last.click()
+        expect(caption).to_contain_text(hit.text)
+        assert page.locator("[data-mark=hit]").count() > 0
+        page.keyboard.press("ArrowLeft")
+        expect(caption).not_to_contain_text(hit.text)
+        page.click("#next")
+        expect(caption).to_contain_text(hit.text)
+        expect(last).to_have_text(hit.text)
+        expect(last).to_be_in_viewport(ratio=0.9)
+        page.keyboard.press("Space")
+        expect(page.locator("#run")).to_have_text("Pause")
+        page.locator("#log li", has_text=peek.text).click()
+        expect(caption).to_contain_text("You peek at pile")
+        note = page.locator("#picture [data-note]").last
+        note.hover(force=True)
+        expect(page.locator("#tip")).to_have_text(note.get_attribute("data-note"))
+        page.keyboard.press("End")
+        expect(last).to_have_text(history[-1].text)
+        expect(last).to_be_in_viewport(ratio=0.9)
+
+
 def test_the_address_holds_the_position(visit, replay, jobs):
     page = visit(replay_app(replay, viewer=0))
     page.select_option("#viewer", "player_1")

@@ -74,7 +74,7 @@ def test_a_tunnel_may_use_another_port(session, serve, post):
 
 def test_a_game_in_progress_cannot_be_watched(session, serve, post):
     address = serve(play_app(session))
-    asked = {"outline": {}, "events": {"first": 0}, "frame": {"step": 0, "viewer": 1}}
+    asked = {"outline": {}, "events": {"viewer": 1}, "frame": {"step": 0, "viewer": 1}}
     asked["review"] = {"seat": 1}
     for command, body in asked.items():
         status, answer = post(address, command, body)

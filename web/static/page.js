@@ -2,7 +2,6 @@
 
 const MESSAGE_MILLISECONDS = 6000;
 const NO_SERVER = "The server does not answer. Is astrozoo still running in the terminal?";
-const LINE_PIXELS = 8;
 let colours = new Map();
 let messageTimer;
 
@@ -53,33 +52,12 @@ export function showSeats(seats) {
   byId("seats").replaceChildren(...seats.map(item));
 }
 
-export function showPicture({ picture, description }) {
-  const svg = new DOMParser().parseFromString(picture, "image/svg+xml").documentElement;
-  byId("picture").replaceChildren(svg);
-  byId("description").textContent = description;
-}
-
-/**
- * Show the first `count` lines, of which those from `seen` on are new. Shown lines are kept.
- * The log follows its end, unless the reader has scrolled away from there.
- */
-export function showLog(lines, seen, count = lines.length) {
-  const log = byId("log");
-  const follows = log.scrollHeight - log.scrollTop - log.clientHeight < LINE_PIXELS;
-  for (let shown = log.childElementCount; shown > count; shown--) log.lastChild.remove();
-  for (const line of lines.slice(log.childElementCount, count)) {
-    log.append(element("li", {}, ...coloured(line)));
-  }
-  [...log.children].forEach((item, index) => item.classList.toggle("new", index >= seen));
-  if (follows) log.scrollTop = log.scrollHeight;
-}
-
-/** Run a handler for each key named. A focused menu keeps all but letters, and a button its space bar. */
+/** Run a handler for each key named. A focused menu keeps all but letters. */
 export function onKeys(handlers) {
   addEventListener("keydown", (event) => {
     const handler = handlers[event.key.toLowerCase()];
     const isLetter = /^[a-z]$/i.test(event.key);
-    const taken = !isLetter && event.target.matches(event.key === " " ? "select, button" : "select");
+    const taken = !isLetter && event.target.matches("select");
     if (!handler || taken || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     handler();

@@ -3,8 +3,9 @@
 import { addPick, closeDraft, draftPicks, isDrafting, openDraft, partsOf } from "./draft.js";
 import { forgetHint, takeHint } from "./hint.js";
 import { cycle, moveOf, offer, withdraw } from "./moves.js";
-import { ask, byId, coloured, element, onKeys, showLog, showPicture, showSeats } from "./page.js";
+import { ask, byId, coloured, element, onKeys, showSeats } from "./page.js";
 import { ignoreRepeats, isMeant } from "./slips.js";
+import { followLog, lineOf, showLog, showPicture } from "./view.js";
 
 const HEADLINES = {
   yours: "Your move",
@@ -59,7 +60,8 @@ function receive(next, isAnswer) {
   const isNewGame = next.game !== scene?.game;
   scene = next;
   if (isNewGame) {
-    byId("log").replaceChildren();
+    showLog([], { count: 0, moments: [] });
+    followLog();
     passed = scene.moments.length;
     lookingBack = skipping = false;
   }
@@ -71,7 +73,7 @@ function receive(next, isAnswer) {
 
 /** Show the next moment that this pace has time for, or else the scene. */
 function goOn(delay = 0) {
-  if (lookingBack) byId("log").scrollTop = byId("log").scrollHeight;
+  if (lookingBack) followLog();
   lookingBack = false;
   const { moments } = scene;
   while (passed < moments.length && !pace().holds[moments[passed].weight]) passed++;
@@ -100,7 +102,7 @@ async function showMoment(number) {
   const { weight, lines } = scene.moments[number];
   const hold = lookingBack ? Infinity : pace().holds[weight];
   document.body.dataset.moment = number;
-  showPicture({ picture: moment.picture, description: moment.caption });
+  showPicture(moment);
   showPanels("moment");
   byId("status").textContent = lookingBack ? "Looking back" : "Just now";
   byId("caption").replaceChildren(...coloured(moment.caption));
@@ -133,13 +135,7 @@ function showScene(delay) {
 /** The first `count` lines of the log. One that has a moment leads back to it. */
 function showHistory(count, current) {
   const { history, known, moments } = scene;
-  const drawn = new Set(moments.map(({ lines }) => lines));
-  showLog(history.map(({ text }) => text), known, count);
-  [...byId("log").children].forEach(({ classList }, index) => {
-    classList.toggle("private", history[index].private);
-    classList.toggle("drawn", drawn.has(index + 1));
-    classList.toggle("current", index + 1 === current);
-  });
+  showLog(history, { seen: known, count, moments, current });
   byId("news").textContent = count > known ? `${count - known} new` : "";
   byId("earlier").disabled = (at ?? passed) === 0;
 }
@@ -231,10 +227,7 @@ const clicks = {
   retry: () => act("resume", { relieve: false }),
   relieve: () => act("resume", { relieve: true }),
   replace: () => act("resume", { relieve: true, seat: thinker }),
-  log: ({ target }) => {
-    const line = [...byId("log").children].indexOf(target.closest("li")) + 1;
-    lookBack(scene.moments.findIndex(({ lines }) => lines === line));
-  },
+  log: (event) => lookBack(scene.moments.findIndex(({ lines }) => lines === lineOf(event))),
 };
 for (const [id, handler] of Object.entries(clicks)) byId(id).onclick = handler;
 ignoreRepeats();

@@ -1,22 +1,26 @@
 // Steps through a recorded game. The slider holds the step, and the page and its address follow it.
 
-import { ask, byId, coloured, element, onKeys, showLog, showPicture, showSeats } from "./page.js";
+import { ask, byId, coloured, element, onKeys, showSeats } from "./page.js";
 import { setUpReview, showReview, showReviewAt } from "./review.js";
+import { followLog, lineOf, showLog, showPicture } from "./view.js";
 
 const STEP_MILLISECONDS = 500;
+const HOLD_MILLISECONDS = [800, 2200, 4000]; // for a moment of each weight
 const CHECK_MILLISECONDS = 2000;
 const SILENCE_MILLISECONDS = 5000; // a suspended server neither answers nor refuses
 const ADDRESS_MILLISECONDS = 150; // browsers ignore an address that changes too often
 const LEAP = 10;
+const MAX_STRIDES = 4; // so that a key that was held down soon stops
 const WAYS_BACK = { "/replay": "Back to table", "/game": "All games" };
 
 const opening = new URLSearchParams(location.search);
 const scrub = byId("scrub");
-const lines = [];
-const toldBy = []; // for each step, the number of lines up to it
+const logs = new Map(); // by viewer: the lines, and the step of each
 let game = opening.get("game");
 let outline;
 let shown = {};
+let line = null; // of the log, whose moment is wanted; null for the position that the step ends in
+let strides = 0; // pictures still to go on by, or back
 let reviewed; // the seat whose review is complete, or null for a spectator's
 let running = null;
 let addressTimer;
@@ -30,7 +34,7 @@ function watched() {
 function wanted() {
   const step = scrub.valueAsNumber;
   const followsActor = byId("viewer").value === "actor";
-  return { step, viewer: followsActor ? (outline.actors[step] ?? null) : watched() };
+  return { step, line, viewer: followsActor ? (outline.actors[step] ?? null) : watched() };
 }
 
 /** A function that repeats `work` for as long as that returns true, and is never run twice over. */
@@ -50,38 +54,43 @@ function loop(work) {
 /** Catch up with the slider, skipping the steps that it has passed meanwhile. */
 const follow = loop(async () => {
   const next = wanted();
-  if (next.step === shown.step && next.viewer === shown.viewer) return false;
+  if (Object.keys(next).every((key) => next[key] === shown[key])) return strides !== 0 && stride();
+  const { viewer } = next;
   const frame = await ask("frame", { ...next, game });
-  if (!frame) return stop();
-  shown = next;
+  const log = frame && (logs.get(viewer) ?? (await ask("events", { viewer, game })));
+  if (!log) return stop();
+  logs.set(viewer, log);
+  const { moments, moment, caption, detail } = frame;
+  const current = moments[moment]?.lines;
+  shown = { ...next, moments, moment };
   showPicture(frame);
   byId("status").textContent = `Move ${next.step} of ${scrub.max}`;
-  byId("move").replaceChildren(...coloured(frame.caption));
-  showEvents();
+  byId("move").replaceChildren(...coloured([caption, detail].filter(Boolean).join("\n")));
+  byId("move").classList.toggle("moment", moment !== null);
+  const told = (step) => log.steps.findLastIndex((each) => each <= step) + 1;
+  showLog(log.history, { seen: told(next.step - 1), count: current ?? told(next.step), moments, current });
+  followLog();
   showReviewAt(next.step);
+  readReview();
+  if (running) playOn(HOLD_MILLISECONDS[moments[moment]?.weight] ?? STEP_MILLISECONDS);
   return true;
 });
 
-function showEvents() {
-  const told = (step) => (step < 0 ? 0 : (toldBy[step] ?? lines.length));
-  showLog(lines, told(shown.step - 1), told(shown.step ?? -1));
+/** Want the picture after the one that is shown, or the one before. A move's moments come first. */
+function stride() {
+  const { step, moments, moment } = shown;
+  const direction = Math.sign(strides);
+  const place = (moment ?? moments.length) + direction;
+  strides -= direction;
+  if (place < 0) goTo(step - 1);
+  else if (place <= moments.length) goTo(step, moments[place]?.lines ?? null);
+  else if (step < scrub.max) goTo(step + 1, 0);
+  return true;
 }
 
-const hasLog = () => toldBy.length > outline.actors.length;
-
-const readLog = loop(async () => {
-  if (hasLog()) return false;
-  const part = await ask("events", { first: toldBy.length, game });
-  if (!part) return false;
-  for (const events of part.events) toldBy.push(lines.push(...events));
-  showEvents();
-  return true;
-});
-
-/** The review waits for the log, which it would slow down. */
 const readReview = loop(async () => {
   const seat = watched();
-  if (seat === reviewed || !hasLog()) return false;
+  if (seat === reviewed || !logs.size) return false;
   const review = await ask("review", { seat, game });
   if (review && seat === watched()) {
     showReview(seat, review);
@@ -97,8 +106,9 @@ function ownMove(direction) {
   return actors.slice(0, step).lastIndexOf(watched());
 }
 
-function goTo(step) {
+function goTo(step, toLine = null) {
   scrub.value = step;
+  line = toLine;
   byId("earlier").disabled = ownMove(-1) < 0;
   byId("later").disabled = ownMove(1) < 0;
   clearTimeout(addressTimer);
@@ -108,37 +118,52 @@ function goTo(step) {
 
 function writeAddress() {
   const position = { game, move: scrub.value, seat: byId("viewer").value };
+  if (line !== null && shown.moment !== null) position.line = line;
   history.replaceState(null, "", `?${new URLSearchParams(position)}`);
 }
 
-function watch(viewer) {
+function watch(viewer, toLine = null) {
   byId("viewer").value = viewer;
   reviewed = undefined;
   showReview(watched());
-  goTo(scrub.value);
+  goTo(scrub.value, toLine);
   readReview();
 }
 
 function stop() {
-  clearInterval(running);
+  clearTimeout(running);
   running = null;
   byId("run").textContent = "Play";
 }
 
 function run() {
   if (running) return stop();
-  if (scrub.value === scrub.max) goTo(0);
+  if (scrub.value === scrub.max && shown.moment === null) goTo(0);
   byId("run").textContent = "Pause";
-  const tick = () => (scrub.value === scrub.max ? stop() : goTo(scrub.valueAsNumber + 1));
-  running = setInterval(tick, STEP_MILLISECONDS);
+  playOn(STEP_MILLISECONDS);
 }
 
-function jump(step) {
+function playOn(delay) {
+  clearTimeout(running);
+  running = setTimeout(() => {
+    if (scrub.value === scrub.max && shown.moment === null) return stop();
+    strides = 1;
+    follow();
+  }, delay);
+}
+
+function jump(step, toLine = null) {
   stop();
-  goTo(step);
+  strides = 0;
+  goTo(step, toLine);
 }
 
 const by = (steps) => () => jump(scrub.valueAsNumber + steps);
+const walk = (direction) => () => {
+  stop();
+  strides = Math.max(-MAX_STRIDES, Math.min(strides + direction, MAX_STRIDES));
+  follow();
+};
 const toOwn = (direction) => () => ownMove(direction) >= 0 && jump(ownMove(direction));
 const toStart = () => jump(0);
 const toEnd = () => jump(scrub.max);
@@ -160,21 +185,22 @@ function start() {
   scrub.oninput = () => jump(scrub.value);
   const clicks = {
     first: toStart,
-    previous: by(-1),
+    previous: walk(-1),
     run,
-    next: by(1),
+    next: walk(1),
     last: toEnd,
     earlier: toOwn(-1),
     later: toOwn(1),
   };
   for (const [id, handler] of Object.entries(clicks)) byId(id).onclick = handler;
-  byId("log").onclick = ({ target, currentTarget }) => {
-    const line = [...currentTarget.children].indexOf(target.closest("li"));
-    if (line >= 0) jump(toldBy.findIndex((told) => told > line));
+  byId("log").onclick = (event) => {
+    const clicked = lineOf(event);
+    // Whoever acts there may have another log, in which the line has another number.
+    if (clicked) jump(logs.get(shown.viewer).steps[clicked - 1], viewer.value === "actor" ? null : clicked);
   };
   onKeys({
-    arrowleft: by(-1),
-    arrowright: by(1),
+    arrowleft: walk(-1),
+    arrowright: walk(1),
     pageup: by(-LEAP),
     pagedown: by(LEAP),
     home: toStart,
@@ -184,7 +210,7 @@ function start() {
     n: toOwn(1),
   });
   const named = [...viewer.options].find(({ value }) => value === opening.get("seat"));
-  watch(named?.value ?? outline.viewer ?? "spectator");
+  watch(named?.value ?? outline.viewer ?? "spectator", /^\d{1,9}$/.test(opening.get("line")) ? Number(opening.get("line")) : null);
 }
 
 /** See that the server still has this tab's game, and fetch whatever the page lacks of it. */
@@ -195,7 +221,7 @@ const check = loop(async () => {
   byId("absent").hidden = !absence.reason;
   if (!outline && !absence.reason && (outline = await ask("outline", { game }))) start();
   if (!outline) byId("status").textContent = "Nothing to show";
-  else if (!absence.reason) follow().then(readLog).then(readReview);
+  else if (!absence.reason) follow().then(readReview);
 });
 
 const back = byId("back");

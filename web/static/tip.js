@@ -11,7 +11,7 @@ export const tipLine = (className, words) => element("p", { className }, ...colo
 
 export function tellMoves(told) {
   moves = told;
-  show();
+  refreshTip();
 }
 
 /** Shapes lie under each other and take no pointer events, so the smallest one there is meant. */
@@ -24,7 +24,7 @@ function shapeWith(attribute) {
     .sort((one, other) => one.box.width * one.box.height - other.box.width * other.box.height)[0];
 }
 
-function show() {
+export function refreshTip() {
   const tip = byId("tip");
   const barred = pointer && !moves && shapeWith("data-obstacle");
   const noted = pointer && shapeWith("data-note");
@@ -44,9 +44,9 @@ function show() {
 
 byId("picture").onpointermove = ({ clientX, clientY }) => {
   pointer = { x: clientX, y: clientY };
-  show();
+  refreshTip();
 };
 byId("picture").onpointerleave = () => {
   pointer = null;
-  show();
+  refreshTip();
 };

@@ -64,10 +64,10 @@ def _is_only_zuul(state: State, fitting: int) -> bool:
     return state.turn.kept == 0 and fitting & state.options.powers == fitting == 1 << Empire.ZUUL
 
 
-def moment(state: State, seat: int, past: Past) -> Moment | None:
+def moment(state: State, seat: int | None, past: Past) -> Moment | None:
     event = past[-1]
     victim = event.facts.get("victim")
-    weight = Weight.MAJOR if seat in (event.seat, victim) else Weight.MINOR
+    weight = Weight.MAJOR if seat is not None and seat in (event.seat, victim) else Weight.MINOR
     match event.kind:
         case "roll":
             who = seat_name(state.current)
@@ -95,7 +95,7 @@ def _why_this_score(state: State) -> str:
     return f"{seat_name(state.current)} {standing(state, state.current)}."
 
 
-def recap(state: State, seat: int, past: Past, caption: str) -> str:
+def recap(state: State, seat: int | None, past: Past, caption: str) -> str:
     return draw(state, seat, caption, _last_round(past))
 
 

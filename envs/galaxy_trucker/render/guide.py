@@ -256,9 +256,12 @@ def _building_warning(state: State, seat: int, action: int) -> str:
     )
 
 
-def moment(state: State, seat: int, past: Past) -> Moment | None:
+def moment(state: State, seat: int | None, past: Past) -> Moment | None:
     event = past[-1]
-    is_own, is_chosen = event.seat == seat, len(past) > 1 and past[-2].kind in ("move", "accept")
+    is_own, is_chosen = (
+        seat in (None, event.seat),
+        len(past) > 1 and past[-2].kind in ("move", "accept"),
+    )
     if event.kind == "seen_pile":
         return Moment(f"You peek at pile {event.facts['pile']}", Weight.WAITS, _AFTER_PEEKING)
     # No decision is pending, whatever the phase was when the last one was made.
@@ -266,7 +269,7 @@ def moment(state: State, seat: int, past: Past) -> Moment | None:
     match event.kind:
         case "card":
             card = event.facts["card"]
-            weight = Weight.MAJOR if state.players[seat].flying else Weight.MINOR
+            weight = Weight(seat is None or bool(state.players[seat].flying))
             return Moment(f"The next card is {card_title(card)}", weight, _card_detail(state, seat))
         case "lose_tile":
             player = state.players[state.current]
@@ -279,7 +282,9 @@ def moment(state: State, seat: int, past: Past) -> Moment | None:
             if is_whole:
                 return Moment(f"The other pieces of {seat_name(state.current)} break off")
         case "lose_occupant" if is_own and not is_chosen:
-            add_load(state.players[seat].ship, SQUARE_NAMES.index(event.facts["square"]), -1)
+            add_load(
+                state.players[state.current].ship, SQUARE_NAMES.index(event.facts["square"]), -1
+            )
             return Moment(event.text)
         case "payout" if event.seat == state.seats - 1 and state.round_number < last_round(state):
             title = f"The payout of round {state.round_number}"
@@ -291,16 +296,16 @@ def moment(state: State, seat: int, past: Past) -> Moment | None:
     return None
 
 
-def _card_detail(state: State, seat: int) -> str:
-    card, player = state.encounter.script, state.players[seat]
+def _card_detail(state: State, seat: int | None) -> str:
+    card, player = state.encounter.script, state.players[seat or 0]
     terms = f"{terms_words(card).capitalize()}."
     is_short = task_in_hand(state) == Task.SALVAGE and player.ship.crew < CREW_NEEDED[card]
-    if is_short and player.flying:
+    if is_short and player.flying and seat is not None:
         return f"{terms}\nYour crew of {player.ship.crew} is too small."
     return terms
 
 
-def recap(state: State, seat: int, past: Past, caption: str) -> str | None:
+def recap(state: State, seat: int | None, past: Past, caption: str) -> str | None:
     marks = recap_of(past, seat, caption)
     return draw(state, seat, marks) if caption or marks.card is not None or marks.payouts else None
 

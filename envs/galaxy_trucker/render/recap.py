@@ -59,7 +59,7 @@ class Recap:
     pile: tuple[int, ...] = ()
 
 
-def recap_of(past: Past, viewer: int, caption: str) -> Recap:
+def recap_of(past: Past, viewer: int | None, caption: str) -> Recap:
     this_round = since(past, "round")
     this_card, recap = since(this_round, "card"), Recap(caption)
     if caption and past[-1].kind == "seen_pile":
@@ -72,7 +72,7 @@ def recap_of(past: Past, viewer: int, caption: str) -> Recap:
     return recap
 
 
-def _shots(this_card: Past, viewer: int) -> list[Shot]:
+def _shots(this_card: Past, viewer: int | None) -> list[Shot]:
     shots = []
     for event in this_card:
         if event.kind == "projectile":
@@ -102,13 +102,13 @@ def _wrecks(this_round: Past, this_card: Past) -> list[Wreck]:
     ]
 
 
-def _outcome(this_card: Past, viewer: int) -> str:
+def _outcome(this_card: Past, viewer: int | None) -> str:
     """What the card did to the viewer, or else who put an end to it."""
     endings = (event.text for event in this_card if event.kind in ("victory", "accept"))
     return f"You: {toll}" if (toll := _toll(this_card, viewer)) else next(endings, "")
 
 
-def _toll(this_card: Past, viewer: int) -> str:
+def _toll(this_card: Past, viewer: int | None) -> str:
     """What the card has brought and cost the viewer, as "-2 days, +4 credits"."""
     changes: Counter[str] = Counter()
     for event in (each for each in this_card if each.seat == viewer):

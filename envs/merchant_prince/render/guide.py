@@ -80,9 +80,9 @@ def warning(state: State, seat: int, action: int) -> str:
     )
 
 
-def moment(state: State, seat: int, past: Past) -> Moment | None:
+def moment(state: State, seat: int | None, past: Past) -> Moment | None:
     event = past[-1]
-    is_own = seat in (event.seat, event.facts.get("victim"))
+    is_own = seat in (None, event.seat, event.facts.get("victim"))
     weight = Weight.MAJOR if is_own else Weight.MINOR
     match event.kind:
         case "order" | "pay" if _is_last_reveal(state, past):
@@ -98,7 +98,7 @@ def moment(state: State, seat: int, past: Past) -> Moment | None:
             why = "No ship in the zone had cargo, could be caught, and had not yet been attacked."
             return Moment(event.text, weight, why)
         case "sale" if is_own:
-            player = state.players[seat]
+            player = state.players[event.seat or 0]
             player.zone, player.raider = HOMEWORLD, False
             undercut = "A rival from the same zone took 1 off the premium for each card."
             return Moment(event.text, weight, undercut * (past[-2].kind == "competition"))
@@ -120,7 +120,7 @@ def _arms(player: Player) -> str:
     return ", ".join(named) or "no arms or defences"
 
 
-def recap(state: State, seat: int, past: Past, caption: str) -> str | None:
+def recap(state: State, seat: int | None, past: Past, caption: str) -> str | None:
     """Draw a moment. Nothing else needs a picture, since the state holds all of the last turn."""
     return draw(state, seat, caption) if caption else None
 
