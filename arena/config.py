@@ -143,6 +143,8 @@ class MatchConfig:
     stops_on_error: bool = True
     # The task that the first entrant plays. The default bot makes its decisions in other phases.
     task: Task | None = None
+    # In a collection, who is asked about each decision without playing.
+    teacher: Entrant | None = None
 
     @classmethod
     def parse(
@@ -214,6 +216,11 @@ class MatchConfig:
         return next(agents, None if self.game in GAMES else f"the game {self.game}")
 
     @property
+    def everyone(self) -> tuple[Entrant, ...]:
+        """The entrants, and then the teacher if there is one."""
+        return (*self.entrants, self.teacher) if self.teacher else self.entrants
+
+    @property
     def game(self) -> str:
         return self.env_config.compiled.game.NAME
 
@@ -241,7 +248,7 @@ class MatchConfig:
         """Say why the run cannot leave the calling process, or return None if it can."""
         if not is_installed(self.game):
             return f"the game {self.game} is registered in this process only"
-        live = [entrant.label for entrant in self.entrants if entrant.live]
+        live = [entrant.label for entrant in self.everyone if entrant.live]
         return f"the agent {live[0]} is a live object or module of this process" if live else None
 
 

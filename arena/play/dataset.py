@@ -3,10 +3,11 @@
 import contextlib
 import itertools
 import json
+import os
 import shutil
-import sys
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -26,19 +27,14 @@ from ...envs.utils.files import (
     write_whole,
 )
 from ...envs.utils.machine import memory_size
-from ..config import MatchConfig
+from ..config import MatchConfig, read_entrants
+from ..data import Collection, load_collection
+from ..data.store import FILES, FORMAT, MANIFEST, Arrays, Store
 from ..report import describe_run
 from ..results import Chunk
 from .dispatch import ExecutorConfig, play_chunks
 from .matches import Progress
-from .recorder import ARRAYS
 from .worker import MatchWorker
-
-FORMAT, MANIFEST = 1, "collection.json"
-_FILES = (MANIFEST, *(f"{name}.npy" for name in ARRAYS))
-# Windows cannot replace a file that is mapped, so there a collection up to this size is read in.
-_MAPS_FROM = 2**30 if sys.platform == "win32" else 0
-Arrays = dict[str, NDArray[Any]]
 
 
 def collect(
@@ -47,6 +43,7 @@ def collect(
     games: int = 1000,
     seed: int | None = 0,
     *,
+    teacher: Any = None,
     out: str | Path | None = None,
     workers: int | None = None,
     cluster: str | None = None,
@@ -55,39 +52,56 @@ def collect(
     fresh_deals: bool | None = None,
     overwrite: bool = False,
     **options: Any,
-) -> Arrays:
+) -> Collection:
     """Play as `match` does, on other deals, and return a row for each decision, in order.
 
     An agent's failure stops the collection, since its games would teach the wrong thing.
 
     Args:
         game, agents, games, seed, workers, cluster, chunk, progress, fresh_deals: As for `match`.
-        out: A folder to which the arrays are written as .npy files, and from which they are
-            returned memory-mapped.
+        teacher: Anything that `agents.make` takes, if it keeps no memory. It is asked about each
+            decision too, and its moves are stored but not played.
+        out: A folder to which the collection is written as it grows, for `load_collection`.
         overwrite: Whether to replace a collection, or other files of its names, in that folder.
         **options: The game's options, `max_steps`, `reward` and `observation`.
 
     Returns:
-        Arrays by name: `observation`, `action_mask`, `action`, `outcome` (the deciding seat's
-        reward over the whole game), `reward` (its reward up to its next decision), `last` (it has
-        no next), `probabilities` (of each action under the agent's policy; zeros if the agent gives
-        none), `game_id`, `seat`, `agent` (its position in `agents`) and `truncated`.
+        The decisions as arrays by name. With `out` they are memory-mapped.
     """
     config = MatchConfig.parse("collection", game, agents, games, seed, options, False, fresh_deals)
+    if teacher is not None:
+        config = replace(config, teacher=read_entrants([teacher])[0])
     executor = ExecutorConfig.parse(config, workers, cluster, chunk)
     with contextlib.ExitStack() as stack:
         if folder := None if out is None else make_folder(out, "out"):
             stack.enter_context(locked(folder))
-        require_new([folder / name for name in _FILES] if folder else (), overwrite)
+        require_new([folder / name for name in FILES] if folder else (), overwrite)
         worker = stack.enter_context(contextlib.closing(MatchWorker(config)))
-        for player in worker.players:
+        for player in worker.everyone:
             refuse_held_out(player.agent)
+        if worker.teacher and worker.teacher.remembers:
+            raise AstrozooError(
+                "A teacher cannot keep memory, since its moves are not played. This one has `end`."
+            )
         chunks = play_chunks(worker, [range(config.deals)], executor)
         parts = _in_order(config, stack.enter_context(contextlib.closing(chunks)), progress)
+        scale = {"observation_scale": config.env_config.encoding.scales}
         if folder:
-            return _write(folder, config, parts)
+            return load_collection(_write(folder, config, itertools.chain([scale], parts)))
         kept = list(_within_memory(config, parts))
-    return {name: np.concatenate([part.pop(name) for part in kept]) for name in list(kept[0])}
+    arrays = {name: np.concatenate([part.pop(name) for part in kept]) for name in list(kept[0])}
+    return Collection(Store(_about(config, len(arrays["action"])), arrays | scale))
+
+
+def _about(config: MatchConfig, decisions: int) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        **describe_run(config),
+        "reward": config.env_config.reward,
+        "decisions": decisions,
+        "agents": [entrant.name for entrant in config.entrants],
+        "teacher": config.teacher and config.teacher.name,
+    }
 
 
 def _in_order(
@@ -120,46 +134,47 @@ def _within_memory(config: MatchConfig, parts: Iterator[Arrays]) -> Iterator[Arr
         yield part
 
 
-def _write(folder: Path, config: MatchConfig, parts: Iterator[Arrays]) -> Arrays:
-    """Write and open a collection. It is moved in at the end, so a failed run spoils nothing."""
+def _write(folder: Path, config: MatchConfig, parts: Iterator[Arrays]) -> Path:
+    """Write a collection, and say where. It is moved in last, so a failed run spoils nothing."""
     drafts = folder / DRAFTS.replace("*", "collection")
     shutil.rmtree(drafts, ignore_errors=True)
     drafts.mkdir()
     try:
-        names, count = _write_arrays(drafts, parts)
-        about = {"format": FORMAT, **describe_run(config), "decisions": count}
-        about["agents"] = [entrant.name for entrant in config.entrants]
+        listed = _write_arrays(drafts, parts)
+        about = _about(config, listed["action"]["shape"][0]) | {"arrays": listed}
         write_whole(drafts / MANIFEST, json.dumps(about, indent=2).encode())
         try:
-            _move_in(drafts, folder, [f"{name}.npy" for name in names])
+            _move_in(drafts, folder)
         except FileInUseError as error:
             spare = (folder / f"collection-{number}" for number in itertools.count(2))
             folder = drafts.rename(next(each for each in spare if not each.exists()))
             warnings.warn(f"{error} So the new collection is in {folder}.", stacklevel=3)
     finally:
         shutil.rmtree(drafts, ignore_errors=True)
-    paths = {name: folder / f"{name}.npy" for name in names}
-    mapped = sum(path.stat().st_size for path in paths.values()) >= _MAPS_FROM
-    return {name: np.load(path, mmap_mode="r" if mapped else None) for name, path in paths.items()}
+    return folder
 
 
-def _write_arrays(folder: Path, parts: Iterator[Arrays]) -> tuple[list[str], int]:
-    """Append each part to the .npy files, and return the arrays' names and their length."""
-    names, count = [], 0
+def _write_arrays(folder: Path, parts: Iterator[Arrays]) -> dict[str, Any]:
+    """Append each part to the .npy files, and list the arrays. One of zeros alone gets no file."""
+    listed: dict[str, Any] = {}
     for part in parts:
-        names, count = list(part), count + len(part["action"])
         for name, array in part.items():
             path = folder / f"{name}.npy"
-            with naming(path), path.open("r+b" if path.exists() else "wb") as file:
-                _extend(file, array, count)
-    return names, count
+            count = len(array) + (listed[name]["shape"][0] if name in listed else 0)
+            if path.exists() or array.any():
+                with naming(path), path.open("r+b" if path.exists() else "wb") as file:
+                    _extend(file, np.ascontiguousarray(array), count)
+            shape = [count, *array.shape[1:]]
+            listed[name] = {"dtype": array.dtype.name, "shape": shape, "zeros": not path.exists()}
+    return listed
 
 
-def _move_in(drafts: Path, folder: Path, files: list[str]) -> None:
+def _move_in(drafts: Path, folder: Path) -> None:
     """Replace all of a collection or none of it. While arrays move, the folder has no manifest."""
-    old = [name for name in (MANIFEST, *files) if (folder / name).exists()]
+    old = [name for name in FILES if (folder / name).exists()]
+    new = [name for name in reversed(FILES) if (drafts / name).exists()]
     moves = [(folder / name, drafts / f"old.{name}", name) for name in old]
-    moves += [(drafts / name, folder / name, name) for name in (*files, MANIFEST)]
+    moves += [(drafts / name, folder / name, name) for name in new]
     with contextlib.ExitStack() as undo:
         for source, target, name in moves:
             rename(source, target, folder / name)
@@ -168,9 +183,11 @@ def _move_in(drafts: Path, folder: Path, files: list[str]) -> None:
 
 
 def _extend(file: BinaryIO, array: NDArray[Any], count: int) -> None:
-    """Append rows to a .npy file. NumPy pads its header so that the count can grow in place."""
+    """Write the last of a .npy file's `count` rows. Any that were skipped read as zeros.
+
+    NumPy pads its header so that the count can grow in place.
+    """
     header = npy.header_data_from_array_1_0(array) | {"shape": (count, *array.shape[1:])}
-    file.seek(0)
     npy.write_array_header_1_0(file, header)
-    file.seek(0, 2)
+    file.seek((count - len(array)) * array[0].nbytes, os.SEEK_CUR)
     file.write(array.data)

@@ -4,17 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...envs.core.game import Outcome
 from ...envs.engine import Decisions, GamePool
+from ...envs.utils.answers import attempt
+from ...envs.utils.errors import AstrozooError
+from ...envs.utils.text import printable_lines
 from ...envs.utils.validation import Ints
+from ..data.store import Arrays, as_bytes, episodes_of
 from ..isolation import Player
-
-ARRAYS = (
-    *("observation", "action_mask", "action", "outcome", "game_id", "seat", "agent", "truncated"),
-    *("reward", "last", "probabilities"),
-)
 
 
 class DecisionRecorder:
@@ -23,55 +21,98 @@ class DecisionRecorder:
     Args:
         pool: The games.
         players: The run's players.
+        teacher: Who is also asked about each decision, if anybody is.
         ids: Each game's number in the run.
         lineups: [games, players], the position in `players` of each seat's player.
     """
 
-    def __init__(self, pool: GamePool, players: Sequence[Player], ids: Ints, lineups: Ints) -> None:
-        self._pool, self._players, self._ids, self._lineups = pool, players, ids, lineups
-        self._moves: list[tuple[NDArray[Any], ...]] = []
+    def __init__(
+        self,
+        pool: GamePool,
+        players: Sequence[Player],
+        teacher: Player | None,
+        ids: Ints,
+        lineups: Ints,
+    ) -> None:
+        self._pool, self._players, self._teacher = pool, players, teacher
+        self._ids, self._lineups = ids, lineups
+        self._moves: list[Arrays] = []
 
     def record(self, indices: Ints, actions: Ints) -> None:
         """Record one agent's moves before they are played."""
-        # It observes again, since agents may edit their arrays.
-        seen = Decisions(self._pool, indices, self._ids[indices])
-        shown = seen.seat.copy(), seen.observation.copy(), seen.action_mask.copy()
-        player = self._players[self._lineups[indices[0], seen.seat[0]]]
-        earned = self._pool.rewards[indices, seen.seat]
-        if (chances := player.probabilities(seen, actions)) is None:
-            chances = np.zeros(seen.action_mask.shape, np.float32)
-        self._moves.append((indices, *shown, actions, earned, chances))
+        pool, seats = self._pool, self._pool.seats[indices]
+        move: Arrays = {
+            "index": indices,
+            "seat": seats.astype(np.int8),
+            "action": actions,
+            "earned": pool.rewards[indices, seats],
+            "action_bits": np.packbits(pool.masks[indices], axis=1),
+            **self._observed("observation", indices, seats),
+        }
+        player = self._players[self._lineups[indices[0], seats[0]]]
+        if (chances := player.probabilities(self._decisions(indices), actions)) is None:
+            chances = np.zeros((len(indices), pool.compiled.action_count), np.float32)
+        taught = self._taught(self._teacher, indices) if self._teacher else {}
+        self._moves.append(move | {"probabilities": chances} | taught)
 
-    def arrays(self) -> dict[str, NDArray[Any]]:
-        """The `ARRAYS`, once the games are over: game by game, and within a game move by move."""
-        columns = [np.concatenate(column) for column in zip(*self._moves, strict=True)]
-        self._moves.clear()
-        order = columns[0].argsort(kind="stable")
-        index, seat, observation, mask, action, earned, chances = (each[order] for each in columns)
+    def arrays(self) -> Arrays:
+        """The arrays to store, once the games are over: game by game, and then move by move."""
+        moves, self._moves = self._moves, []
+        order = np.concatenate([move["index"] for move in moves]).argsort(kind="stable")
+        rows = {n: np.concatenate([move.pop(n) for move in moves])[order] for n in list(moves[0])}
+        index, seat = rows.pop("index"), rows["seat"]
         outcome = self._pool.rewards[index, seat]
-        reward, last = _step_rewards(index * self._pool.players + seat, earned, outcome)
-        return {
-            "observation": observation,
-            "action_mask": mask,
-            "action": action,
+        reward, last = _step_rewards(*episodes_of(index, seat), rows.pop("earned"), outcome)
+        return rows | {
             "outcome": outcome,
             "game_id": self._ids[index],
-            "seat": seat.astype(np.int8),
             "agent": self._lineups[index, seat].astype(np.int16),
             "truncated": self._pool.outcomes[index] == Outcome.CUT_OFF,
             "reward": reward,
             "last": last,
-            "probabilities": chances,
+            **self._observed("final", index[last], seat[last]),
         }
 
+    def _decisions(self, indices: Ints) -> Decisions:
+        return Decisions(self._pool, indices, self._ids[indices])
 
-def _step_rewards(episode: Ints, earned: Any, outcome: Any) -> tuple[Any, Any]:
+    def _observed(self, name: str, indices: Ints, seats: Any) -> Arrays:
+        config, positions = self._pool.config, self._pool.snapshot(indices)
+        narrow = positions.observe(seats.astype(np.int64), config.full, narrow=True)
+        return as_bytes(name, narrow, config.encoding.scales)
+
+    def _taught(self, teacher: Player, indices: Ints) -> Arrays:
+        """Ask the teacher for its moves, and for the value of each move if it searches."""
+        labels = attempt(_ask, teacher, self._decisions(indices))
+        if isinstance(labels, BaseException):
+            reason = printable_lines(f"{type(labels).__name__}: {labels}")
+            raise AstrozooError(f"The teacher {teacher.traits.name} failed. {reason}") from labels
+        actions, masks = labels["teacher_action"], self._pool.masks[indices]
+        legal = (masks * (np.arange(masks.shape[1]) == actions[:, None])).any(axis=1)
+        if not legal.all():
+            raise AstrozooError(
+                f"The teacher {teacher.traits.name} chose the illegal action {actions[~legal][0]} "
+                f"in game {self._ids[indices[~legal][0]]}."
+            )
+        return dict(labels)
+
+
+def _ask(teacher: Player, decisions: Decisions) -> Arrays:
+    if (found := teacher.analyse(decisions)) is not None:
+        return {"teacher_action": found.action, "teacher_values": found.values}
+    actions = np.zeros(len(decisions), np.int64)
+    for rows, answer in teacher.act_each(decisions):
+        if isinstance(answer, BaseException):
+            raise answer
+        actions[rows] = answer
+    return {"teacher_action": actions}
+
+
+def _step_rewards(order: Ints, ends: Any, earned: Any, outcome: Any) -> tuple[Any, Any]:
     """What each seat earned up to its next decision, and whether it had none.
 
     A seat's first decision also gets what came before it, so that its rewards sum to its outcome.
     """
-    order = episode.argsort(kind="stable")
-    ends = np.diff(episode[order], append=-1) != 0
     before = np.where(np.roll(ends, 1), 0, earned[order])
     reward, last = np.empty_like(earned), np.empty_like(ends)
     reward[order], last[order] = np.where(ends, outcome[order], np.roll(before, -1)) - before, ends

@@ -33,23 +33,26 @@ class MatchWorker:
     """
 
     def __init__(self, config: MatchConfig, of_all: bool = False) -> None:
-        self.players: list[Player] = []
+        self.everyone: list[Player] = []
         maker, entrants, seconds = Players(), [], config.move_seconds
         self.close = maker.close
         with contextlib.ExitStack() as on_failure:
             on_failure.callback(self.close)
-            for number, entrant in enumerate(config.entrants):
+            for number, entrant in enumerate(config.everyone):
                 seed = derive_seed(config.schedule.seed, f"entrant {number}")
                 is_pinned = of_all or not entrant.live
                 own = PlayerConfig(entrant, config.env_config, seed, number, seconds, is_pinned)
-                self.players.append(player := maker.make(own))
+                self.everyone.append(player := maker.make(own))
                 entrant.require_unchanged(found := player.traits.fingerprint or entrant.fingerprint)
                 entrants.append(replace(entrant, fingerprint=found))
-            self.config = replace(config, entrants=tuple(entrants))
-            self.has_users = any(player.traits.runs_user_code for player in self.players)
+            teacher = entrants.pop() if config.teacher else None
+            self.config = replace(config, entrants=tuple(entrants), teacher=teacher)
+            self.players = self.everyone[: len(entrants)]
+            self.teacher = self.everyone[-1] if teacher else None
+            self.has_users = any(player.traits.runs_user_code for player in self.everyone)
             # Compile now, so that no agent's clock runs meanwhile and workers find a full cache.
             warm_decisions(config.env_config, seconds is not None and self.has_users)
-            for player in self.players:
+            for player in self.everyone:
                 player.warm()
             on_failure.pop_all()
 
@@ -78,7 +81,9 @@ class _ChunkGames:
         self.counts: Counts = Counter()
         self.recorder = None
         if schedule.kind == "collection":
-            self.recorder = DecisionRecorder(self.pool, worker.players, self.ids, self.lineups)
+            self.recorder = DecisionRecorder(
+                self.pool, worker.players, worker.teacher, self.ids, self.lineups
+            )
         self.runner = Runner(
             self.pool,
             worker.players,

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from .errors import AstrozooError, FileInUseError, WriteError
+from .text import one_line
 from .validation import flag
 
 DRAFTS = ".*.part"  # what a kill can leave behind
@@ -81,6 +82,19 @@ def naming(path: Path) -> Iterator[None]:
         failure = WriteError(f"Cannot write {path}: {error.strerror or error}.")
         failure.errno = error.errno
         raise failure from None
+
+
+@contextlib.contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Name the file in any error from reading it, or from finding it not as it should be."""
+    try:
+        yield
+    except AstrozooError:
+        raise
+    except (OSError, EOFError, ValueError, LookupError, TypeError, RecursionError) as error:
+        reason = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
+        reason = getattr(error, "strerror", None) or reason
+        raise AstrozooError(f"Cannot open {path}: {one_line(reason).rstrip('.')}.") from None
 
 
 def rename(source: Path, target: Path, shown: Path) -> None:

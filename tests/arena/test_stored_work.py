@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 
 from astrozoo import arena
+from astrozoo.arena.data import store
 from astrozoo.arena.play import dataset, journal
 from astrozoo.envs import AstrozooError
 from support import DICE, hold_open
@@ -45,7 +46,7 @@ def test_a_later_collection_replaces_the_files_but_not_the_arrays_in_use(tmp_pat
 
 
 def test_on_windows_a_small_collection_holds_no_file_open(tmp_path, monkeypatch):
-    monkeypatch.setattr(dataset, "_MAPS_FROM", 2**30)
+    monkeypatch.setattr(store, "_MAPS_FROM", 2**30)
     data = arena.collect(DICE, "random", 2, out=tmp_path, **SHORT)
     assert {type(array) for array in data.values()} == {np.ndarray}
 
@@ -57,8 +58,10 @@ def test_a_collection_that_is_in_use_stays_whole_and_the_new_one_is_kept(tmp_pat
     with pytest.warns(UserWarning, match=r"outcome.npy.* new collection is in .*collection-2"):
         data = arena.collect(DICE, "scripted", 2, out=tmp_path, overwrite=True, **SHORT)
     assert contents(tmp_path) == before
-    assert contents(tmp_path / "collection-2").keys() == before.keys() - {".lock"}
-    assert np.array_equal(np.load(tmp_path / "collection-2/action.npy"), data["action"])
+    kept = arena.load_collection(tmp_path / "collection-2")
+    for name, array in arena.collect(DICE, "scripted", 2, **SHORT).items():
+        assert np.array_equal(kept[name], array)
+        assert np.array_equal(data[name], array)
 
 
 def test_an_open_games_csv_does_not_cost_the_report(tmp_path, monkeypatch):

@@ -5,7 +5,6 @@ import pickle
 import shutil
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pytest
 from release import matches, scenes, second
@@ -81,7 +80,7 @@ def test_an_exploits_result_is_made_again():
 def test_a_collection_is_collected_again():
     arena.collect(DICE, ["scripted", "pretrained:v1"], 2, out="again", **second.SHORT)
     for folder in ("collection", "again"):
-        arrays = {name: np.load(f"{folder}/{name}.npy") for name in PINS["collection"]}
+        arrays = arena.load_collection(folder)
         assert {name: digest(each) for name, each in arrays.items()} == PINS["collection"]
 
 
