@@ -115,7 +115,8 @@ def train(
         )
     else:
         seeds = max(begun, 1) if seeds is None else seeds
-        run_seeds(make, chosen, run_dir, resume, progress, seeds, cluster)
+        device = str(device) if isinstance(chosen, Config) else "cpu"
+        run_seeds(make, chosen, run_dir, resume, progress, seeds, cluster, device)
     return run_dir.path
 
 

@@ -20,10 +20,13 @@ _CONNECT_SECONDS = 5
 class RayPool(Generic[Job, Result]):
     """A `WorkerPool` on the Ray cluster at `address`: "local", "auto" or HOST:PORT.
 
-    If the caller has started Ray, that is used. `limit` is the most jobs to run at once.
+    If the caller has started Ray, that is used. `limit` is the most jobs to run at once, and a
+    "local" instance is given `local_gpus`.
     """
 
-    def __init__(self, work: Callable[[Job], Result], address: str, limit: int | None) -> None:
+    def __init__(
+        self, work: Callable[[Job], Result], address: str, limit: int | None, local_gpus: int = 0
+    ) -> None:
         import ray
 
         self._ray, self._work, self._limit = ray, work, limit
@@ -37,7 +40,7 @@ class RayPool(Generic[Job, Result]):
         self._ours = not ray.is_initialized()
         try:
             if self._ours and plain(address) == "local":
-                start_local_ray(limit or usable_cores())
+                start_local_ray(limit or usable_cores(), local_gpus)
             elif self._ours:
                 _connect(address)
         except BaseException:
@@ -49,6 +52,12 @@ class RayPool(Generic[Job, Result]):
     def size(self) -> int:
         """How many jobs may run at once: `limit`, or else the CPUs that the cluster has now."""
         return self._limit or max(int(self._ray.cluster_resources().get("CPU", 0)), 1)
+
+    def use_gpus(self) -> bool:
+        """Give each job a GPU of its own if the cluster has any, and say whether it has."""
+        if has_some := self._ray.cluster_resources().get("GPU", 0) >= 1:
+            self._remote = self._ray.remote(num_cpus=1, num_gpus=1, max_retries=0)(_work_on_ray)
+        return bool(has_some)
 
     def submit(self, job: Job) -> Future[Result]:
         task = self._remote.remote(self._work, job)
@@ -74,7 +83,7 @@ def _work_on_ray(work: Callable[[Job], Result], job: Job) -> Result | AstrozooEr
         return AstrozooError(f"On the worker {socket.gethostname()}: {error}")
 
 
-def start_local_ray(cpus: int) -> None:
+def start_local_ray(cpus: int, gpus: int = 0) -> None:
     """Start a Ray instance that listens on loopback and contacts no other address.
 
     `include_dashboard=False` is not enough: Ray still starts its API server, which asks the clouds'
@@ -82,7 +91,7 @@ def start_local_ray(cpus: int) -> None:
     Declaring no TPUs keeps Ray from asking Google's metadata address about them.
 
     Args:
-        cpus: The number of cores that it may use.
+        cpus, gpus: The numbers of cores and of GPUs that it may use.
     """
     require_extra("cluster", "Running on Ray", "ray")
     import ray
@@ -95,7 +104,7 @@ def start_local_ray(cpus: int) -> None:
         ray.init(
             "local",
             num_cpus=cpus,
-            num_gpus=0,
+            num_gpus=gpus,
             resources={"TPU": 0},
             object_store_memory=2**28,
             include_dashboard=False,

@@ -2,6 +2,7 @@ import json
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -58,3 +59,31 @@ def test_an_address_where_nothing_listens_is_refused():
         ours.bind(("127.0.0.1", 0))
         with pytest.raises(AstrozooError, match="No Ray cluster answers"):
             arena.match(DICE, ["random"], cluster=f"127.0.0.1:{ours.getsockname()[1]}")
+
+
+def run_nodes(function, folder):
+    recipe = {"steps": 2048, "leg_steps": 512, "envs": 32, "eval_games": 8, "threads": 1}
+    recipe |= {"teacher": "bot", "tables": [{"players": 2}], "stages": [{"epochs": 1}]}
+    (folder / "tiny.json").write_text(json.dumps(recipe))
+    command = [sys.executable, Path(__file__).with_name("nodes.py"), function]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=folder, timeout=1800)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.mark.slow
+def test_games_on_two_nodes_give_the_local_results_with_one_killed(tmp_path):
+    run_nodes("games", tmp_path)
+    assert (tmp_path / "killed").exists()
+
+
+@pytest.mark.slow
+def test_seeds_on_two_nodes_give_the_local_weights_with_one_killed(tmp_path):
+    assert "the Ray cluster has no GPU" in run_nodes("seeds", tmp_path)
+    assert not (tmp_path / "refused").exists()
+
+
+@pytest.mark.slow
+def test_each_seed_gets_a_gpu_of_its_own_from_ray(tmp_path):
+    run_nodes("gpus", tmp_path)
+    assert sorted(mark.read_text() for mark in tmp_path.glob("*.gpu")) == ["0", "1"]

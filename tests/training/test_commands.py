@@ -1,13 +1,16 @@
+import contextlib
 import json
 import os
 import re
 import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 
+from astrozoo.training.run import seeds
 from support import DICE
 
 COMMAND = [sys.executable, "-m", "astrozoo.cli"]
@@ -44,6 +47,7 @@ def test_train_shows_progress_and_leaves_an_agent(astrozoo, recipe, tmp_path, mo
         (["-o", "seed=1"], "Unknown option 'seed'"),
         (["--config", "missing.toml"], "missing.toml. No such file"),
         (["--resume"], "no run to resume"),
+        (["--cluster", "local", "--device", "cuda:1"], "Ray chooses each run's GPU"),
         (["--cluster", "nowhere"], "cluster must be local, auto or HOST:PORT"),
     ],
 )
@@ -101,6 +105,23 @@ def test_seeds_are_trained_plotted_and_resumed(astrozoo, run, recipe, tmp_path, 
     assert_two_seeds(tmp_path / "runs", run)
     assert astrozoo(*arguments, "--resume")[0] == 0
     assert not (tmp_path / "runs" / "checkpoint.safetensors").exists()
+
+
+@pytest.mark.parametrize(("device", "expected"), [("auto", [0, 1, 0]), ("cpu", [])])
+def test_seeds_take_the_gpus_in_turn(astrozoo, recipe, tmp_path, monkeypatch, device, expected):
+    """No GPU is used: torch is said to have two, and the runs only note which is current."""
+    chosen = []
+    cuda = SimpleNamespace(
+        is_available=lambda: True,
+        device_count=lambda: 2,
+        device=lambda index: contextlib.nullcontext(chosen.append(index)),
+    )
+    monkeypatch.setattr(seeds, "torch", SimpleNamespace(cuda=cuda))
+    monkeypatch.setattr(seeds, "can_have_workers", lambda: False)
+    for name in ("run", "mean_curve", "save_curve"):
+        monkeypatch.setattr(seeds, name, lambda *_: None)
+    flags = "--config", recipe, "--seeds", 3, "--seed", 7, "--device", device
+    assert (astrozoo("train", DICE, "--out", tmp_path / "runs", *flags)[0], chosen) == (0, expected)
 
 
 @pytest.mark.slow
