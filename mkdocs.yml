@@ -35,6 +35,7 @@ nav:
   - Guides:
       - guides/train_a_bot.md
       - guides/benchmark_a_strategy.md
+      - guides/report_results.md
       - guides/study_a_game.md
   - The games:
       - games/empire_admiral_fleet.md

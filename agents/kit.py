@@ -46,12 +46,15 @@ class Suite:
 
     `games` and `quick_games` are for each visitor's scenario, then for each resident's. A published
     suite never changes, and neither does its rivals' play: a change of either is a new version.
+    `anchors` are the scores of `random` and `scripted` in a full run with seed 0, which are 0 and 1
+    on the normalized scale.
     """
 
     game: str
     version: int
     games: tuple[int, int]
     quick_games: tuple[int, int]
+    anchors: tuple[float, float]
     scenarios: tuple[Scenario, ...]
 
     @property

@@ -5,11 +5,13 @@ from .play.dataset import collect
 from .play.matches import match, tournament
 from .pools import start_local_ray
 from .replay import Move, Replay, load_replay
-from .report import Estimate, Report, Scorecard, Standing, TaskScorecard
+from .report import Aggregate, Estimate, Report, Scorecard, Standing, TaskScorecard
+from .suites.aggregation import aggregate
 from .suites.scoring import benchmark
 from .tuning import tune
 
 __all__ = [
+    "Aggregate",
     "Collection",
     "Estimate",
     "Move",
@@ -19,6 +21,7 @@ __all__ = [
     "Scorecard",
     "Standing",
     "TaskScorecard",
+    "aggregate",
     "benchmark",
     "collect",
     "load_collection",

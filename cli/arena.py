@@ -1,4 +1,4 @@
-"""The arena's commands: `astrozoo match`, `tournament`, `benchmark` and `tune`."""
+"""The arena's commands: `astrozoo match`, `tournament`, `benchmark`, `aggregate` and `tune`."""
 
 import contextlib
 import json
@@ -125,9 +125,14 @@ def benchmark(
     agent: Annotated[str, typer.Argument(help="Any agent that `astrozoo match` takes.")],
     quick: Annotated[bool, typer.Option("--quick", help="Play only the first few games.")] = False,
     task: TaskName = None,
+    name: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="The method's name, for `astrozoo aggregate`."),
+    ] = None,
     seed: Seed = 0,
     workers: Workers = None,
     cluster: Cluster = None,
+    chunk: Chunk = None,
     out: Annotated[
         str | None,
         typer.Option(metavar="DIR", help="Save the plot, the JSON and the games, to resume from."),
@@ -156,6 +161,23 @@ def benchmark(
         print(json.dumps(card.to_dict()))
     else:
         show(card)
+
+
+@app.command()
+def aggregate(
+    folders: Annotated[
+        list[str], typer.Argument(help="Folders with a benchmark.json at any depth, or such files.")
+    ],
+    out: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Save the LaTeX and CSV tables and the plot.")
+    ] = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Compare methods over games, tasks and seeds. Scorecards of one name are one method's runs."""
+    result = arena.aggregate(folders)
+    if out is not None:
+        result.save(out, overwrite=overwrite)
+    show(result)
 
 
 @app.command()

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ... import agents
+from ...agents.neural.agent import NeuralAgent
 from ...agents.registry import warm_agent, warm_up_pool
 from ...agents.search.kernel import Analysis
 from ...agents.text import TextAgent
@@ -49,6 +50,7 @@ class Traits(NamedTuple):
     Attributes:
         fingerprint: None unless the player is pinned.
         one_at_a_time: Whether each call is about one decision.
+        is_network: Whether it is a trained policy, which is the faster the larger its batches are.
         concurrency: How many games a text agent asks about at once, or 0 for another agent.
     """
 
@@ -58,6 +60,7 @@ class Traits(NamedTuple):
     runs_user_code: bool
     is_compiled: bool
     one_at_a_time: bool
+    is_network: bool
     concurrency: int
     has_probabilities: bool
 
@@ -86,6 +89,7 @@ class LocalPlayer:
             runs_user_code=is_users,
             is_compiled=self.bot is not None,
             one_at_a_time=is_timed or isinstance(agent, FunctionAgent),
+            is_network=isinstance(agent, NeuralAgent),
             concurrency=agent.concurrency if isinstance(agent, TextAgent) else 0,
             has_probabilities=callable(getattr(self._policy, "probabilities", None)),
         )

@@ -29,7 +29,7 @@ _GROWTH = 4
 _MAX_GAMES = 4096
 _MAX_RECORDED_GAMES = 128
 _MAX_COLLECTED_FEATURES = 2**14  # games times the size of an observation
-# With users' agents: the games of a chunk if some agent takes batches, and if none does.
+# The games of a chunk with a network or a user's agent that takes batches, and with another.
 _BATCHED_GAMES, _UNBATCHED_GAMES = 256, 64
 # A text agent's calls are slow and may be paid for, so a chunk only keeps its calls under way.
 _GAMES_PER_TEXT_CALL = 4
@@ -67,13 +67,18 @@ class ExecutorConfig:
 class ChunkSizer:
     """Cuts the deals into chunks, of the size `fixed` if that is given.
 
-    With the built-in agents, chunks grow from one deal and follow the clock. A user's agent may
-    have a generator of its own, so it gets the same chunks in every run: one deal for each worker,
-    which shows the pace and any early error, and then `users_games` games at a time.
+    With the built-in agents, chunks grow from `least_games` and follow the clock. A user's agent
+    may have a generator of its own, so it gets the same chunks in every run: one deal for each
+    worker, which shows the pace and any early error, and then `users_games` games at a time.
     """
 
     def __init__(
-        self, config: MatchConfig, todo: list[range], fixed: int | None, users_games: int | None
+        self,
+        config: MatchConfig,
+        todo: list[range],
+        fixed: int | None,
+        users_games: int | None,
+        least_games: int = 1,
     ) -> None:
         self._todo, self._fixed, self._by_clock = deque(todo), fixed, not users_games
         games = users_games or _MAX_GAMES
@@ -82,8 +87,8 @@ class ChunkSizer:
         if config.schedule.kind == "collection":
             games = min(games, _MAX_COLLECTED_FEATURES // config.env_config.observation_size)
         self._most = max(games // config.schedule.games_per_deal, 1)
-        self._size, self._seconds_per_deal = 1, 0.0
-        self._least, self._best_pace = 1, math.inf
+        self._size = self._least = max(least_games // config.schedule.games_per_deal, 1)
+        self._seconds_per_deal, self._best_pace = 0.0, math.inf
         self._probes: int | None = None
         self._shares: dict[int, int] = {}
 
@@ -120,7 +125,7 @@ class ChunkSizer:
         size, seconds = len(chunk.deals), _AIMED_SECONDS
         self._seconds_per_deal = pace = max(chunk.elapsed, 1e-6) / size
         if pace < _CLEAR_GAIN * self._best_pace:
-            self._least, self._best_pace, seconds = size, pace, _PATIENT_SECONDS
+            self._least, self._best_pace, seconds = max(size, self._least), pace, _PATIENT_SECONDS
         self._size = max(min(int(seconds / pace), size * _GROWTH), self._least)
 
 
@@ -129,7 +134,9 @@ def play_chunks(
 ) -> Generator[Chunk, None, None]:
     """Play the deals, and yield each chunk as it ends. Closing the generator stops the workers."""
     config = worker.config
-    sizer = ChunkSizer(config, todo, executor.chunk, _users_games(worker))
+    networks = {player.traits.is_network for player in worker.everyone if not player.bot}
+    least = _BATCHED_GAMES if networks == {True} else 1
+    sizer = ChunkSizer(config, todo, executor.chunk, _users_games(worker), least)
     count = 1
     if executor.cluster is None and not config.why_not_portable() and can_have_workers():
         cores = usable_cores()
@@ -155,7 +162,7 @@ def _users_games(worker: MatchWorker) -> int | None:
     """How many games to play at once, or None if no agent is a user's."""
     if not worker.has_users:
         return None
-    asked = [player.traits for player in worker.players if not player.bot]
+    asked = [player.traits for player in worker.everyone if not player.bot]
     if concurrency := max((each.concurrency for each in asked), default=0):
         return _GAMES_PER_TEXT_CALL * concurrency
     return _UNBATCHED_GAMES if all(each.one_at_a_time for each in asked) else _BATCHED_GAMES

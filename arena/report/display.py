@@ -141,12 +141,12 @@ def _counts(title: str, agents: list[Standing], names: tuple[str, ...]) -> list[
 def _summary(agent: Standing) -> dict[str, str]:
     cells = {"agent": agent.label}
     if agent.rating is not None:
-        cells["rating"] = _figure(
+        cells["rating"] = figure(
             agent.rating, _opened(agent.rating_interval, agent.rating_bound), "z.0f"
         )
     if agent.win_share is not None:
         cells["win %"] = share(agent.win_share, agent.win_interval)
-    cells["score"] = _figure(agent.mean_score, agent.score_interval, "z.2f")
+    cells["score"] = figure(agent.mean_score, agent.score_interval, "z.2f")
     cells["per move"] = _duration(agent.seconds_per_move)
     return cells | {"illegal": f"{agent.illegal:,}", "errors": f"{agent.errors:,}"}
 
@@ -156,7 +156,7 @@ def _lead(report: Summary, first: int, second: int) -> list[str]:
     lead, interval = report.difference(first, second, "rating")
     is_bound = above.rating_bound == "lower" or below.rating_bound == "upper"
     interval = _opened(interval, "lower" if is_bound else None)
-    return [above.label, below.label, _figure(lead, interval, "z.0f")]
+    return [above.label, below.label, figure(lead, interval, "z.0f")]
 
 
 def _opened(interval: Interval | None, bound: Bound | None) -> Interval | None:
@@ -166,14 +166,15 @@ def _opened(interval: Interval | None, bound: Bound | None) -> Interval | None:
     return (-math.inf, interval[1]) if bound == "upper" else (interval[0], math.inf)
 
 
-def _figure(value: float, interval: Interval | None, style: str) -> str:
+def figure(value: float, interval: Interval | None, style: str) -> str:
+    """A number and its interval, in a format such as ".2f"."""
     bounds = f" [{interval[0]:{style}}, {interval[1]:{style}}]" if interval else ""
     return f"{value:{style}}{bounds}"
 
 
 def share(value: float, interval: Interval | None, sign: str = "") -> str:
     """A share and its interval in percentage points, as in "25.0 [20.1, 30.6]"."""
-    return _figure(value, interval, f"{sign}.1%").replace("%", "")
+    return figure(value, interval, f"{sign}.1%").replace("%", "")
 
 
 def percent(value: float) -> str:

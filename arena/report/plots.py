@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _LONGEST_LABEL = 28
 _MAX_NUMBERED = 12
-_TALLEST = 40  # inches
+TALLEST = 40  # inches
 
 
 def new_figure(width: float, height: float, title: str) -> "Figure":
@@ -37,7 +37,7 @@ def as_figure(report: Summary) -> "Figure":
     order = ranking(report)
     agents = [report.agents[index] for index in order]
     panels = 1 + (len(agents) > 1) + (report.players > 1)
-    height = min(1.9 + 0.42 * len(agents), _TALLEST)
+    height = min(1.9 + 0.42 * len(agents), TALLEST)
     figure = new_figure(2.5 + 3.6 * panels, height, heading(report))
     first, *others = figure.subplots(1, panels, sharey=True, squeeze=False)[0]
     _intervals(first, report, agents)
@@ -48,7 +48,7 @@ def as_figure(report: Summary) -> "Figure":
     if report.players > 1:
         shares, seats = np.array([a.by_seat for a in agents]), list(map(str, range(report.players)))
         _shares(others[-1], "Win share in each seat, %", shares, seats, 1 / report.players)
-    labels = [f"{rank}. {_short(agent.label)}" for rank, agent in zip(ranks, agents, strict=True)]
+    labels = [f"{rank}. {short(agent.label)}" for rank, agent in zip(ranks, agents, strict=True)]
     first.set_yticks(range(len(agents)), labels, parse_math=False)
     first.set_ylim(len(agents) - 0.5, -0.5)
     return figure
@@ -96,6 +96,6 @@ def _shares(axes: Any, title: str, shares: Doubles, columns: list[str], par: flo
             axes.text(column, row, f"{100 * share:.0f}", ha="center", va="center", color=ink)
 
 
-def _short(label: str) -> str:
+def short(label: str) -> str:
     """Cut a long name down to its end, since that is where paths differ."""
     return label if len(label) <= _LONGEST_LABEL else "…" + label[1 - _LONGEST_LABEL :]

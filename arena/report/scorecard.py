@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...envs.utils.files import make_folder, require_new, write_whole
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from ...envs.utils.files import make_folder, reading, require_new, write_whole
 from ...envs.utils.text import printable_lines
 from . import display, plots
 from .stats import Interval
@@ -54,6 +56,8 @@ class ScenarioResult:
 
 class _Card(ABC):
     """What both kinds of scorecard can do."""
+
+    __pydantic_config__ = ConfigDict(allow_inf_nan=False)
 
     def __repr__(self) -> str:
         return display.text_page(self._heading, self._tables(), [*self.faults, self.citation])
@@ -305,3 +309,20 @@ class TaskScorecard(_Card):
                 [f"win % (par {self.par:.0%})", display.share(self.win_share, self.win_interval)]
             )
         return [display.TextTable("Against scripted (95% intervals)", ["", ""], rows)]
+
+
+def read_scorecard(path: Path) -> Scorecard | TaskScorecard:
+    """Read a benchmark.json."""
+    with reading(path):
+        saved = json.loads(path.read_text("utf-8-sig"))
+        if saved["format"] != FORMAT:
+            raise ValueError(
+                f"it has the format {saved['format']}, and this astrozoo reads {FORMAT}"
+            )
+        try:
+            if "task" in saved:
+                return TypeAdapter(TaskScorecard).validate_python(saved)
+            return TypeAdapter(Scorecard).validate_python(saved)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise ValueError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None

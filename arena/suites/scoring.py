@@ -3,21 +3,57 @@
 import contextlib
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypedDict, Unpack, overload
 
 from ...agents.kit import suite_of
 from ...envs.core.rng import derive_seed
+from ...envs.utils.errors import AstrozooError
 from ...envs.utils.files import make_folder, require_new
+from ...envs.utils.text import printable
 from ...envs.utils.validation import flag, unsigned_seed
 from ..config import Entrant, MatchConfig
 from ..play.dispatch import ExecutorConfig
 from ..play.matches import Folder, Progress, Storage, play_match, tell_reused
 from ..play.worker import MatchWorker
 from ..pools import RayPool
-from ..report import SCORECARD_FILES, Report
+from ..report import SCORECARD_FILES, Report, Scorecard, TaskScorecard
 from .plans import PlannedMatch, SuitePlan, TaskPlan
 
 
+class _Settings(TypedDict, total=False):
+    name: str | None
+    workers: int | None
+    cluster: str | None
+    chunk: int | None
+    out: Folder
+    progress: Progress | None
+    move_seconds: float | None
+    on_error: str
+    observation: str
+    resume: bool
+    overwrite: bool
+
+
+@overload
+def benchmark(
+    game: str,
+    agent: Any,
+    quick: bool = ...,
+    seed: int | None = ...,
+    *,
+    task: None = ...,
+    **settings: Unpack[_Settings],
+) -> Scorecard: ...
+@overload
+def benchmark(
+    game: str,
+    agent: Any,
+    quick: bool = ...,
+    seed: int | None = ...,
+    *,
+    task: str,
+    **settings: Unpack[_Settings],
+) -> TaskScorecard: ...
 def benchmark(
     game: str,
     agent: Any,
@@ -25,8 +61,10 @@ def benchmark(
     seed: int | None = 0,
     *,
     task: str | None = None,
+    name: str | None = None,
     workers: int | None = None,
     cluster: str | None = None,
+    chunk: int | None = None,
     out: Folder = None,
     progress: Progress | None = None,
     move_seconds: float | None = None,
@@ -34,7 +72,7 @@ def benchmark(
     observation: str = "default",
     resume: bool = False,
     overwrite: bool = False,
-) -> Any:
+) -> Scorecard | TaskScorecard:
     """Measure an agent on a game's suite or on a task, with a fresh deal for every game.
 
     Args:
@@ -43,11 +81,12 @@ def benchmark(
         quick: Whether to play only the first few games of each scenario.
         seed: Decides the deals and the built-in agents' choices. None picks one at random.
         task: One of `envs.spec(game).tasks`, to be played against `scripted` in place of the suite.
+        name: What the scorecard calls the agent. `aggregate` takes runs of one name for one method.
         workers: The most processes that play. By default all cores, if the job is a long one.
         cluster: "local", "auto" or the address of a Ray cluster.
         out: A folder for the scorecard and for each scenario's match.
         progress: Called with the games done and the games in all.
-        move_seconds, on_error, resume, overwrite: As for `match`.
+        chunk, move_seconds, on_error, resume, overwrite: As for `match`.
         observation: "full" to show the agent the full observation. The rivals play the same.
 
     Returns:
@@ -55,14 +94,16 @@ def benchmark(
         scenario's result. For a task, a `TaskScorecard`: the normalized score and the win share.
     """
     seed, quick = unsigned_seed(seed), flag(quick, "quick")
+    if name is not None and not (isinstance(name, str) and name.strip()):
+        raise AstrozooError(f"name must be a text that is not empty, not {name!r}.")
     plan = SuitePlan(suite_of(game)) if task is None else TaskPlan(game, task)
     whole = Storage.parse(out, None, resume, overwrite)
-    parts = {name: replace(whole, out=whole.out and whole.out / name) for name in plan.matches}
+    parts = {part: replace(whole, out=whole.out and whole.out / part) for part in plan.matches}
     stored = [storage.stored() for storage in parts.values()]
     if whole.out and not any(stored):
-        require_new([whole.out / name for name in SCORECARD_FILES], overwrite)
+        require_new([whole.out / file for file in SCORECARD_FILES], overwrite)
     alone = MatchConfig.parse("match", game, [agent], 1, 0, {"observation": observation})
-    executor = ExecutorConfig.parse(alone, workers, cluster, None)
+    executor = ExecutorConfig.parse(alone, workers, cluster, chunk)
     total, entrant = sum(each.games(quick) for each in plan.matches.values()), alone.entrants[0]
     reports: dict[str, Report] = {}
 
@@ -71,16 +112,18 @@ def benchmark(
             progress(sum(each.games for each in reports.values()) + done, total)
 
     with _connected(executor):
-        for name, planned in plan.matches.items():
+        for part, planned in plan.matches.items():
             config = _match_of(game, planned, entrant, quick, seed, observation)
             config = config.with_failure_rules(move_seconds, on_error)
             with contextlib.closing(MatchWorker(config, of_all=True)) as worker:
                 if not reports:
                     _clear(whole, parts.values())
-                reports[name] = play_match(worker, executor, parts[name], on_progress)
+                reports[part] = play_match(worker, executor, parts[part], on_progress)
             if planned.place is not None:  # every later match is held to the agent's fingerprint
                 entrant = worker.config.entrants[planned.place]
-    card = plan.scorecard(alone.entrants[0].label, quick, seed, reports)
+    card = plan.scorecard(
+        printable(name) if name else alone.entrants[0].label, quick, seed, reports
+    )
     if whole.out:
         card.save(whole.out, overwrite=True)
     tell_reused(card.reused, total, whole.out)

@@ -163,7 +163,41 @@ def test_the_interval_of_the_largest_gain_allows_for_the_choice():
     assert np.mean([low <= 0 <= high for _, (low, high) in found]) > 0.95
 
 
+def test_a_name_and_a_chunk(astrozoo):
+    class Counting:
+        most = 0
+
+        def act(self, decisions):
+            self.most = max(self.most, len(decisions))
+            return decisions.action_mask.argmax(axis=1)
+
+    card = arena.benchmark(DICE, bot := Counting(), True, task="solitaire", name="a\nb", chunk=50)
+    assert (card.agent, bot.most) == (r"a\nb", 50)
+    flags = "--task", "solitaire", "--name", "my method", "--chunk", 100, "--json"
+    assert json.loads(astrozoo("benchmark", DICE, "random", *flags)[1])["agent"] == "my method"
+
+
+def test_a_network_gets_large_batches_from_the_start():
+    network, sizes = agents.make("pretrained", DICE), []
+    logits = network.logits
+    network.logits = lambda shown, mask: sizes.append(len(shown)) or logits(shown, mask)
+    ticks = []
+    arena.benchmark(DICE, network, True, task="short", progress=lambda done, _: ticks.append(done))
+    assert ticks[:2] == [0, 240]
+    assert max(sizes) > 100
+
+
+@each_suite
+def test_a_suites_anchors_are_the_leaderboards_scores(suite):
+    files = (leaderboard.RESULTS / suite.name / f"{n}-seed0.json" for n in ("random", "scripted"))
+    assert suite.anchors == tuple(round(json.loads(f.read_text())["score"], 4) for f in files)
+
+
 def test_bad_arguments_are_refused():
+    with pytest.raises(AstrozooError, match="name must be"):
+        arena.benchmark(DICE, "scripted", name=" ")
+    with pytest.raises(AstrozooError, match="chunk must be"):
+        arena.benchmark(DICE, "scripted", chunk=0)
     with pytest.raises(AstrozooError, match="True or False"):
         arena.benchmark(DICE, "scripted", "no")
     with pytest.raises(AstrozooError, match="solitaire"):

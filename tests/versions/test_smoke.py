@@ -3,6 +3,7 @@
 import importlib.util
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import typer
@@ -20,6 +21,8 @@ LINES = {
     "match starfarers expert:8 pretrained scripted --games 4 --out out --workers 2": "pretrained",
     f"tournament {DICE} search:8 pretrained random --games 30 --out out": "random",
     f"benchmark {DICE} scripted --quick --out out": "exploited",
+    f"aggregate {Path(__file__).parents[1]}/stored/70b33cf/benchmark --out out": "IQM",
+    "tasks": "navigate",
     f"tune {DICE} --games 100 --out tuned.json": "tuned.json",
 }
 TRAINING = {

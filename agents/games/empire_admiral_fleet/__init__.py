@@ -17,6 +17,7 @@ KIT = Kit(
         version=1,
         games=(12_000, 12_000),
         quick_games=(1200, 1200),
+        anchors=(0.0847, 0.4630),
         scenarios=(
             visitor(2, "scripted"),
             visitor(2, "timid"),

@@ -38,6 +38,7 @@ KIT = Kit(
         version=1,
         games=(1200, 600),
         quick_games=(24, 24),
+        anchors=(0.0005, 0.3841),
         scenarios=(
             visitor(4, "scripted"),
             visitor(2, "scripted"),

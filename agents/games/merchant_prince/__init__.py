@@ -15,6 +15,7 @@ KIT = Kit(
         version=1,
         games=(2400, 2400),
         quick_games=(36, 36),
+        anchors=(0.0020, 0.5580),
         scenarios=(
             visitor(2, "scripted"),
             visitor(2, "trader"),

@@ -40,6 +40,7 @@ KIT = Kit(
         version=1,
         games=(1200, 600),
         quick_games=(24, 24),
+        anchors=(0.0, 0.3467),
         scenarios=(
             visitor(4, "scripted"),
             visitor(3, "bargainer"),
