@@ -98,7 +98,7 @@ def draft(draft: Draft) -> Json:
         {"title": title, "parts": [part._asdict() for part in parts]}
         for title, parts in draft.rows.items()
     ]
-    return {"title": draft.title, "rows": rows, "words": draft.words, "ready": bool(draft.actions)}
+    return draft._asdict() | {"rows": rows, "ready": bool(draft.actions)}
 
 
 def history(spec: envs.GameSpec, past: Past) -> Json:

@@ -46,12 +46,16 @@ class Draft(NamedTuple):
         rows: What it can hold, under headings.
         words: The move as it stands, or what it still lacks.
         actions: The actions that play it, in order; none until it can be sent.
+        send: The words of the button that plays it.
+        others: Single actions that serve the same end. The page offers those that are legal.
     """
 
     title: str
     rows: dict[str, list[DraftPart]]
     words: str
     actions: list[int]
+    send: str = "Send"
+    others: Sequence[int] = ()
 
 
 @dataclass(frozen=True)

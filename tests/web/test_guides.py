@@ -10,10 +10,17 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from astrozoo import arena, envs
+from astrozoo import agents, arena, envs
+from astrozoo.envs.core.log import overhearing
 from astrozoo.envs.drawing.guide import guide_of
 from astrozoo.envs.engine import find_game
 from astrozoo.envs.galaxy_trucker.boards import SQUARE_NAMES
+from astrozoo.envs.galaxy_trucker.cards import Task
+from astrozoo.envs.galaxy_trucker.rules.adventures import task_in_hand
+from astrozoo.envs.galaxy_trucker.rules.goods import worth
+from astrozoo.envs.starfarers.programs import PROGRAMS
+from astrozoo.envs.starfarers.render.guide import _QUESTIONS
+from astrozoo.envs.starfarers.render.news import _tell
 from astrozoo.web import payloads
 from astrozoo.web.moments import Moments
 from astrozoo.web.replay_viewer import ReplayViewer
@@ -322,3 +329,84 @@ def test_a_replay_draws_what_the_table_drew(game, tmp_path):
         frame = site.frame(step, viewer, name)
         assert (frame["moments"], frame["picture"]) == (moments, last)
         assert site.frame(step, viewer, name, line=0)["picture"] == first
+
+
+def test_each_answer_names_the_contest_that_follows_it():
+    for program in PROGRAMS:
+        for _, question, _, *branches in (line for line in program if line[0] == "ask"):
+            *answers, rule = _QUESTIONS[question]
+            for words, branch in zip(answers, branches, strict=True):
+                for contest in ("fight", "race"):
+                    assert (f"a {contest}" in words) == (f"'{contest}'" in str(branch))
+            for contest in ("fight", "race", "shake"):
+                assert (contest in rule) == (f"'{contest}'" in str(branches))
+
+
+def test_a_rivals_contest_and_a_refused_reply_are_told_as_such():
+    env, player, told = envs.make(STARFARERS, players=3, max_turns=120), Mixed(STARFARERS, 1), set()
+    env.reset(seed=1)
+    while not is_over(env):
+        env.step(player.choose(env))
+    past, active, replied = env.history(YOU), None, False
+    for end, event in enumerate(past, 1):
+        words = _tell(past[:end], YOU)
+        active = event.seat if event.kind == "roll" else active
+        replied |= event.kind in ("counter", "accept") and event.seat == YOU
+        if event.kind == "shake" and event.seat == YOU:
+            assert words.startswith("You shake" if active == YOU else f"In player_{active}'s")
+        if event.kind in ("deal", "no_deal"):
+            assert ("turns down your" in words) == (replied and event.facts.get("partner") != YOU)
+            replied = False
+        told |= set(re.findall("turns down your counter|for the other side|only stood in", words))
+    assert len(told) == 3
+
+
+def test_a_combat_zone_names_the_strength_to_reach_and_a_piece_its_cargo():
+    rules, bot, seen = find_game(TRUCKER), agents.make("scripted", TRUCKER), set()
+    guide, batch = guide_of(rules), envs.make_batch(TRUCKER, 32, players=3, autoreset=False)
+    batch.reset(seed=0)
+    while len(seen) < 3:
+        decisions, states = batch.decisions(), batch.game_state.copy()
+        assert decisions.action_mask.any()
+        for row in np.flatnonzero(
+            np.isin(states["phase"], (rules.Phase.POWER, rules.Phase.KEEP_PIECE))
+        ):
+            state, seat = rules.State.over(states[row : row + 1].copy()), int(decisions.seat[row])
+            if state.phase == rules.Phase.POWER:
+                if task_in_hand(state) == Task.COMPARE and state.encounter.marked:
+                    assert f"Reach {state.encounter.weakest / 2:g} " in guide.lesson(state, seat)
+                    seen.add("strength")
+                continue
+            losses = {}
+            for action, usual in decisions.legal_moves(row).items():
+                after = copy.copy(state)
+                with overhearing(lambda *_: None):
+                    rules.rules.hits.keep_piece(after, action - rules.Actions.KEEP)
+                lost = worth(state.players[seat].ship.goods) - worth(after.players[seat].ship.goods)
+                words = guide.words(state, seat, action, usual)
+                assert re.findall(r"goods worth (\d+)", words) == [str(lost)] * bool(lost)
+                losses[action] = lost if "keep 0 humans" not in words else None
+                seen.add("cargo" if lost else "no cargo")
+            crewed = {action: lost for action, lost in losses.items() if lost is not None}
+            for action, lost in crewed.items():
+                assert ("goods" in guide.warning(state, seat, action)) == (
+                    lost > min(crewed.values())
+                )
+        batch.step(bot.act(decisions))
+
+
+def test_no_power_is_lit_once_a_turn_has_failed():
+    failed = [each for each in moments_of(DICE, "stop") if "qualify" in each.caption]
+    assert any(each.state.turn.kept for each in failed)
+    assert not any("in force" in each.texts for each in failed)
+
+
+def test_a_place_where_nothing_can_be_founded_is_called_a_waypoint():
+    rules, waypoints = find_game(STARFARERS), 0
+    for state in case_of(STARFARERS).samples[:, None]:
+        env = env_at(STARFARERS, state, **quick(STARFARERS))
+        offered = payloads.choices(rules, env, int(env.decisions().seat[0]), True)
+        words = " ".join(move["words"] for group in offered["groups"] for move in group["moves"])
+        assert ", but " not in words
+        waypoints += words.count("only as a waypoint, since")
+    assert waypoints

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 from web.test_guides import PRINCE, STARFARERS, TRUCKER, pictures
+from web.tools import both_sizes
 
 from astrozoo import agents, envs
 from astrozoo.envs.core.records import as_array
@@ -432,3 +433,106 @@ def test_a_stopped_server_is_shown_until_it_is_back(visit):
         page.context.request.get(address)  # as in another tab
         expect(message).to_be_hidden(**SOON)
         expect(page).to_have_title(f"{envs.spec(DICE).title} · astrozoo")
+
+
+# What matters is in view.
+
+
+def in_view(locator):
+    expect(locator).to_be_in_viewport(ratio=0.95)
+
+
+def test_the_log_follows_past_a_secret_line_that_wraps(sit):
+    session = session_at(TRUCKER, seed=11, rounds=1)
+
+    def can_peek_twice(scene):
+        peeks = [group for group in scene["groups"] if group["title"].startswith("Peek")]
+        return len(log_of(scene)) > 20 and peeks and len(peeks[0]["moves"]) > 1
+
+    follow_hints(session, can_peek_twice)
+    page = sit(session, "instant")
+    for _ in both_sizes(page):
+        in_view(page.locator("#log li").last)
+        page.locator("#moves button:enabled", has_text="peek").first.click()
+        expect(page.locator("#caption")).to_contain_text("You peek")
+        in_view(page.locator("#log .private").last)
+        page.keyboard.press("s")
+        expect(page.locator("#status")).to_have_text("Your move")
+        in_view(page.locator("#log li").last)
+
+
+@pytest.mark.long
+def test_a_hinted_deal_can_be_sent_by_enter_and_is_listed_once(sit):
+    session = session_at(STARFARERS, seed=21, hint=None, target_points=9)
+
+    def best(scene):
+        return scene["status"] == "yours" and session.hint(scene["turn"])["moves"]
+
+    follow_hints(session, lambda scene: (moves := best(scene)) and moves[0]["picks"])
+    words = [move["words"] for move in best(session.scene)]
+    assert len(set(words)) == len(words)
+    page = sit(session)
+    for _ in both_sizes(page):
+        page.keyboard.press("Escape")
+        page.keyboard.press("h")
+        page.locator("#advice button").first.click()
+        expect(page.locator("#send")).to_be_focused()
+        for shown in ("#send", "#terms", "#parts .part >> nth=-1"):
+            in_view(page.locator(shown))
+    page.keyboard.press("Enter")
+    deal = words[0].partition(":")[0].removeprefix("offer ").removeprefix("counter with ")
+    expect(page.locator("#log .new").first).to_contain_text(deal)
+
+
+def test_buttons_keep_their_places_when_one_goes_and_a_turn_opens_on_legal_moves(sit):
+    hand = ["laser", "missile", "sand", "armor", "pilot"]
+    state = prince.table({"jump": 3, "pile": [3, 3, 3], "hand": hand}, {})
+    page = sit(session_at(PRINCE, state, players=2), "instant")
+    boxes = "all => all.map(each => each.getBoundingClientRect().toJSON())"
+    for _, card in zip(both_sizes(page), ("laser", "missile"), strict=True):
+        button(page, "buy armor").scroll_into_view_if_needed()
+        button(page, f"buy {card}").scroll_into_view_if_needed()
+        before = page.locator("#moves button").evaluate_all(boxes)
+        button(page, f"buy {card}").click()
+        expect(button(page, f"buy {card}")).to_contain_text("no longer possible")
+        assert page.locator("#moves button").evaluate_all(boxes)[: len(before)] == before
+    button(page, "trade in zone 3").click()
+    expect(button(page, "go home")).to_be_enabled(**SOON)
+    for _ in both_sizes(page):
+        in_view(button(page, "go home"))
+
+
+# A choice says what it decides.
+
+
+def test_the_banks_cards_offer_the_banks_trade_and_a_deal_names_the_rivals(sit):
+    session = session_at(STARFARERS, Table().deal((3, 0, 0, 0, 2), (0, 1), (), ()).state)
+    page = sit(session)
+    page.locator("#picture .legal", has_text="fuel").filter(
+        has=page.locator("rect[height='18']")
+    ).last.click()
+    others = page.locator("#others button")
+    expect(others).to_have_text(["Or bank 3 ore for 1 fuel", "Or bank 2 goods for 1 fuel"])
+    expect(page.locator("#terms")).to_contain_text("your rivals, not the bank")
+    page.get_by_label("add ore").first.click(click_count=3)
+    expect(page.locator("#terms")).to_contain_text("offer 3 ore for 1 fuel: to your rivals")
+    expect(page.locator("#send")).to_have_text("Offer it to your rivals")
+    for _ in both_sizes(page):
+        for shown in (others, page.locator("#send"), page.locator("#parts .part").last):
+            in_view(shown)
+    others.click()
+    expect(page.locator("#log li").first).to_have_text("player_0 pays the bank 3 ore")
+
+
+def test_an_encounter_asks_its_question_and_says_what_the_beads_decided(sit):
+    page = sit(session_at(STARFARERS, Table().deal((1,)).meet(14).state))
+    for _ in both_sizes(page):
+        for shown in (page.locator("#lesson"), button(page, "yes, hire the pirate")):
+            in_view(shown)
+    expect(page.locator("#lesson")).to_contain_text("rob your opponents. Hire him?")
+    expect(page.locator("#lesson")).not_to_contain_text("fight")
+    button(page, "yes, hire").click()
+    page.wait_for_selector("#moves button:has-text('pay 1 ore'), body[data-moment]")
+    for payment in page.locator("#moves button:enabled", has_text="pay 1 ore").all():
+        payment.click()
+    go_on_until(page, "The beads say: ")

@@ -5,18 +5,23 @@ import { ask, byId, element } from "./page.js";
 let turn = null; // for which a draft is open
 let picks = [];
 let rows = [];
+let otherButton;
 let edits = Promise.resolve();
 
 export const isDrafting = () => turn !== null;
 export const draftPicks = () => picks;
 export const partsOf = (draft) => draft.rows.flatMap((row) => row.parts);
 
-export function openDraft(scene, first = []) {
+/** Open a draft with some first picks. `buttonOf` gives a legal move's button, for the draft's `others`. */
+export function openDraft(scene, first, buttonOf) {
   turn = scene.turn;
   picks = [];
+  otherButton = buttonOf;
   show(scene.draft);
+  byId("draft").focus();
   edit(() => first);
-  byId("drop").focus();
+  // A draft that is whole from the start comes from a hint, so Enter sends it.
+  edits = edits.then(() => document.activeElement === byId("draft") && byId("send").focus());
 }
 
 export function closeDraft() {
@@ -58,10 +63,11 @@ function show(draft) {
     ]),
   );
   byId("terms").textContent = draft.words;
-  byId("send").disabled = !draft.ready;
+  byId("others").replaceChildren(...draft.others.map(otherButton).filter(Boolean));
+  Object.assign(byId("send"), { disabled: !draft.ready, textContent: draft.send });
   byId("draft").hidden = false;
   byId("moves").hidden = true;
-  if (focused) (byId(focused).disabled ? byId("drop") : byId(focused)).focus();
+  if (focused) (byId(focused).disabled ? byId("draft") : byId(focused)).focus();
 }
 
 function counter({ action, name, most }) {

@@ -25,7 +25,9 @@ export async function takeHint(scene, choose) {
   best = answer.moves[0];
   const alone = scene.seats.length === 1;
   const measure = best.value === null ? "" : `, with ${alone ? "expected scores" : "rough win chances"}`;
-  byId("adviser").textContent = `${scene.adviser} suggests${measure} (H takes the gold one):`;
+  const isOutdone = answer.moves.some(({ value }) => value > best.value);
+  const choice = `H takes the gold one${isOutdone ? "; no other is clearly better" : ""}`;
+  byId("adviser").textContent = `${scene.adviser} suggests${measure} (${choice}):`;
   const figure = (value) => (alone ? value.toFixed(1) : `${(100 * value).toFixed(1)}%`);
   const button = (move) => {
     const value = move.value === null ? [] : [element("data", { value: move.value }, figure(move.value))];

@@ -14,19 +14,51 @@ let owners = []; // each button and shape, with its legal actions
 let hinted = null;
 let pointed = null; // the shape under the pointer: its node, its actions and the one chosen
 let lastWheel = 0;
-let left = { titles: "", scroll: 0, focus: null }; // how the last list of moves was left
+let last = { rows: [], words: {} }; // the list of moves that was offered last, and how it was left
 
 export const moveOf = (action) => moves.get(action);
 
-/** Offer a scene's moves. `choose` is given an action, or nothing to open the scene's draft. */
-export function offer({ groups, menu, obstacles, draft }, choose) {
+/**
+ * Offer a scene's moves. `choose` is given an action, or nothing to open the scene's draft.
+ * `played` is the person's last action, if no other seat has moved since.
+ */
+export function offer({ groups, menu, obstacles, draft, lesson, turn }, choose, played) {
   moves = new Map(groups.flatMap((group) => group.moves.map((move) => [move.action, move])));
-  const entry = (action) => (moves.has(action) ? button(moves.get(action), choose) : barred(obstacles[action]));
-  const rows = menu.map(({ title, actions }) => ({ title, buttons: actions.map(entry) }));
-  if (draft) rows[0].buttons.push(opener(draft, choose));
-  byId("moves").replaceChildren(...rows.flatMap(group));
+  const task = menu.find(({ title }) => !title)?.actions.join() ?? lesson;
+  const goesOn = turn === last.turn || (task === last.task && continues(menu, played));
+  const rows = goesOn ? inOldPlaces(menu) : menu;
+  const words = goesOn ? last.words : {};
+  for (const move of moves.values()) words[move.action] = move.words;
+  const entry = (action) => {
+    if (moves.has(action)) return button(moves.get(action), choose);
+    return barred(obstacles[action] ?? `${(words[action] ?? last.obstacles[action]).split(": ")[0]}: no longer possible`);
+  };
+  const built = rows.map((row) => ({ ...row, buttons: row.actions.map(entry) }));
+  if (draft) built[0].buttons.push(opener(draft, choose));
+  else if (goesOn && last.opener) built[0].buttons.push(barred(`${last.opener}: no longer possible`));
+  byId("moves").replaceChildren(...built.flatMap(group));
   for (const shape of byId("picture").querySelectorAll("[data-action]")) enable(shape, obstacles, choose);
-  comeBack(menu.map(({ title }) => title).join());
+  comeBack(goesOn);
+  const earlier = goesOn ? last : {};
+  last = { ...last, rows, words, task, turn, opener: draft?.title ?? earlier.opener };
+  last.obstacles = { ...earlier.obstacles, ...obstacles };
+}
+
+/** Whether a menu is the last list again, after a move from under one of its headings. */
+function continues(menu, played) {
+  const [now, before] = [menu, last.rows.filter((row) => !row.isLate)].map((rows) => rows.map(({ title }) => title));
+  const isWithin = (some, others) => some.every((title) => others.includes(title));
+  const wasListed = last.rows.some(({ title, actions }) => title && actions.includes(played));
+  return wasListed && (isWithin(now, before) || isWithin(before, now));
+}
+
+/** Every button keeps its place, even once its move has gone, and new moves come at the end. */
+function inOldPlaces(menu) {
+  const placed = new Set(last.rows.flatMap(({ actions }) => actions));
+  const added = menu.flatMap(({ actions }) => actions).filter((action) => !placed.has(action));
+  const late = [...(last.rows.find((row) => row.isLate)?.actions ?? []), ...added];
+  const early = last.rows.filter((row) => !row.isLate);
+  return late.length ? [...early, { title: "New since your last moves", actions: late, isLate: true }] : early;
 }
 
 /** Take the moves away, noting where the reader was among them. */
@@ -34,7 +66,10 @@ export function withdraw() {
   const list = byId("moves");
   if (list.childElementCount && !list.hidden) {
     const focus = list.contains(document.activeElement) ? document.activeElement.value : null;
-    left = { ...left, scroll: list.scrollTop, focus };
+    const heights = [...list.querySelectorAll("button")].map((each) => each.getBoundingClientRect().height);
+    last = { ...last, scroll: list.scrollTop, focus, heights };
+  } else if (list.childElementCount) {
+    last = { ...last, scroll: 0, focus: null, heights: [] };
   }
   list.replaceChildren();
   owners = [];
@@ -42,14 +77,22 @@ export function withdraw() {
   point(null);
 }
 
-/** The focus goes back to the same move, or else to the list, so that Enter plays nothing new. */
-function comeBack(titles) {
+/**
+ * A new list opens at its top, and one that goes on where it was left, if a legal move shows there.
+ * The focus goes back to the same move, or else to the list, so that Enter plays nothing new.
+ */
+function comeBack(goesOn) {
   const list = byId("moves");
-  list.scrollTop = titles === left.titles ? left.scroll : 0;
-  left.titles = titles;
-  if (left.focus === null || document.activeElement !== document.body) return;
-  const same = [...list.querySelectorAll("button:enabled")].find(({ value }) => value === left.focus);
-  (same ?? list).focus({ preventScroll: true });
+  const legal = [...list.querySelectorAll("button:enabled")];
+  list.querySelectorAll("button").forEach(({ style }, place) => {
+    if (goesOn && last.heights?.[place]) style.minHeight = `${last.heights[place]}px`;
+  });
+  list.scrollTop = goesOn ? last.scroll : 0;
+  const { top, bottom } = list.getBoundingClientRect();
+  const shows = (box) => box.top >= top - 1 && box.bottom <= bottom + 1;
+  if (!legal.some((each) => shows(each.getBoundingClientRect()))) legal[0]?.scrollIntoView({ block: "nearest" });
+  if ((last.focus ?? null) === null || document.activeElement !== document.body) return;
+  (legal.find(({ value }) => value === last.focus) ?? list).focus({ preventScroll: true });
 }
 
 export function markHint(action) {
@@ -66,8 +109,9 @@ export function cycle(step = 1) {
   point({ ...pointed, chosen: (pointed.chosen + step + count) % count });
 }
 
-function group({ title, buttons }) {
-  const row = element("div", { className: buttons.length > FEW ? "group" : "group few" }, ...buttons);
+function group({ title, buttons, isLate }) {
+  const kind = isLate ? "late" : buttons.length > FEW ? "" : "few";
+  const row = element("div", { className: `group ${kind}` }, ...buttons);
   return title ? [element("h3", {}, title), row] : [row];
 }
 
@@ -96,7 +140,7 @@ function opener(draft, choose) {
   owners.push({ node: made, actions: partsOf(draft).map(({ action }) => action) });
   for (const { title, parts } of draft.rows) {
     for (const { action, name, most } of parts) {
-      if (most) moves.set(action, { action, words: `add to a draft: ${title.toLowerCase()} 1 ${name}` });
+      if (most) moves.set(action, { action, words: `${draft.title}: ${title.toLowerCase()} 1 ${name}, as a draft` });
     }
   }
   return made;

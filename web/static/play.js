@@ -38,6 +38,7 @@ let lookingBack = false;
 let skipping = false;
 let request = null; // the command under way, and a way to abandon it
 let thinker = null; // the seat whose move is overdue
+let played = null; // the person's last action, until another seat has had to move
 let timer;
 
 const pace = () => (skipping ? SKIPPING : PACES[byId("pace").value]);
@@ -64,6 +65,7 @@ function receive(next, isAnswer) {
     followLog();
     passed = scene.moments.length;
     lookingBack = skipping = false;
+    played = null;
   }
   document.title = `${scene.title} · astrozoo`;
   showSeats(scene.seats);
@@ -125,7 +127,8 @@ function showScene(delay) {
   byId("status").replaceChildren(...coloured(result?.headline ?? HEADLINES[status]));
   byId("lesson").textContent = scene.lesson;
   byId("failure").textContent = scene.failure;
-  if (status === "yours") offer(scene, choose);
+  if (status === "yours") offer(scene, choose, played);
+  else played = null;
   if (result) showResult(result);
   showHistory(scene.history.length, null);
   const advance = () => send("advance", { hurry: !pace().pause });
@@ -170,12 +173,20 @@ async function takePulse(wasAlive) {
 /** Play an action, or put it in the draft if it belongs there. With no action, open the draft. */
 async function choose(action) {
   const { draft, turn } = scene;
-  if (action === undefined) return openDraft(scene);
+  if (action === undefined) return beginDraft([]);
   if (draft && partsOf(draft).some((part) => part.action === action)) {
-    return isDrafting() ? addPick(action) : openDraft(scene, [action]);
+    return isDrafting() ? addPick(action) : beginDraft([action]);
   }
   const { words, warning } = moveOf(action);
-  if (!warning || (await isMeant(words.split(": ")[0], warning))) send("move", { turn, action });
+  if (warning && !(await isMeant(words.split(": ")[0], warning))) return;
+  played = action;
+  send("move", { turn, action });
+}
+
+function beginDraft(picks) {
+  const other = (action) => moveOf(action) && element("button", { onclick: () => choose(action) }, `Or ${moveOf(action).words}`);
+  forgetHint();
+  openDraft(scene, picks, other);
 }
 
 function dropDraft() {
@@ -187,7 +198,7 @@ function dropDraft() {
 
 function hint() {
   if (at !== null || scene?.status !== "yours") return;
-  takeHint(scene, ({ action, picks }) => (picks ? openDraft(scene, picks) : choose(action)));
+  takeHint(scene, ({ action, picks }) => (picks ? beginDraft(picks) : choose(action)));
 }
 
 function lookBack(number) {

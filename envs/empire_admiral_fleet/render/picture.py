@@ -80,6 +80,8 @@ def _draw_power(canvas: Canvas, state: State, die: int) -> None:
     """Draw what a symbol does, lit while it counts. An earned fourth roll outlasts its symbol."""
     earned = die == Empire.SOLFORCE and state.turn.bonus
     shown = (has(in_force(state.turn, state.options), die) or earned) and has_power(state, die)
+    result = state.players[state.current].result
+    shown = shown and (result.qualified or not result.finished)  # a failed turn has no powers
     cancelled_by = canceller(state, die) if shown else ""
     with canvas.group(transform="translate(-44 55) scale(.26)"):
         canvas.path(_SYMBOLS[die], fill=_COLOURS[die])

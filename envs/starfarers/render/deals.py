@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection, Sequence
 
-from ...core import total
+from ...core import seat_name, total
 from ...drawing.guide import Draft, DraftPart
 from ...utils.errors import AstrozooError
-from ..actions import Actions
+from ..actions import BANK_GETS, BANK_PAYS, Actions
 from ..components import RESOURCE_NAMES
 from ..options import Options
 from ..state import Phase, State
@@ -82,13 +82,38 @@ def draft(state: State, seat: int, picks: Sequence[int]) -> Draft | None:
         "You give": parts(Actions.OFFER, gives, gets, list(hand)),
         "You get": parts(Actions.REQUEST, gets, gives, [most] * len(gets)),
     }
-    title, offer = "offer a deal" if may_open else "counter", state.talks.deals[state.active]
+    offer, active = state.talks.deals[state.active], seat_name(state.active)
+    if may_open:
+        unsent = Draft(
+            "offer a deal to your rivals",
+            rows,
+            "",
+            [],
+            "Offer it to your rivals",
+            _with_bank(gives, gets),
+        )
+    else:
+        unsent = Draft("counter", rows, "", [], f"Send it to {active}")
     if not (any(gives) and any(gets)):
-        return Draft(title, rows, f"Put at least 1 card on each side, and at most {most}.", [])
+        whom = "your rivals, not the bank" if may_open else active
+        words = f"This deal is with {whom}. Put at least 1 card on each side, and at most {most}."
+        return unsent._replace(words=words)
     if (gives, gets) == (list(offer.gets), list(offer.gives)):
-        return Draft(title, rows, "That is the offer itself. Drop this draft, and accept it.", [])
-    cost = f"uses 1 of the {state.options.max_offers - state.turn.offers} left in this turn"
+        return unsent._replace(words="That is the offer itself. Drop this draft, and accept it.")
+    cost = (
+        f"to your rivals, using 1 of the {state.options.max_offers - state.turn.offers} offers left"
+    )
     deal = f"{cards_words(gives)} for {cards_words(gets)}"
     words = f"offer {deal}: {cost}" if may_open else f"counter with {deal}: binding, if it is taken"
     named = ([n for n, count in enumerate(side) for _ in range(count)] for side in (gives, gets))
-    return Draft(title, rows, words, _naming(next(named), next(named), most))
+    return unsent._replace(words=words, actions=_naming(next(named), next(named), most))
+
+
+def _with_bank(gives: list[int], gets: list[int]) -> list[int]:
+    """The trades with the bank that get a wanted card, for any that is offered so far."""
+    pairs = enumerate(zip(BANK_PAYS, BANK_GETS, strict=True))
+    return [
+        Actions.BANK + pair
+        for pair, (paid, got) in pairs
+        if gets[got] and (gives[paid] or not any(gives))
+    ]
