@@ -131,14 +131,24 @@ class Opponents:
             return player.analyse(decisions)
 
     def tell_result(self, env: envs.AECGame) -> None:
-        """Let every agent with a memory know that the game is over, unless it is still thinking."""
+        """Let every agent with a memory know that the game is over, unless it is still thinking.
+
+        One that hangs on the news is left to it, and is replaced when it is next needed.
+        """
         game_id = int(env.decisions().game_id[0])
-        rewards = env.rewards if self.agents else env.scores
-        for seat in range(self.options.players):
-            holder = self.agents.get(seat, self.adviser)
-            if holder.player.remembers and not holder.busy.locked():
-                with suppress(AgentFailure), self._asking(holder, seat) as player:
+        rewards = dict(env.rewards if self.agents else env.scores)
+        holders = [self.agents.get(seat, self.adviser) for seat in range(self.options.players)]
+
+        def tell(holder: _Holder) -> None:
+            seats = [seat for seat, each in enumerate(holders) if each is holder]
+            with suppress(AgentFailure), self._asking(holder, seats[0]) as player:
+                for seat in seats:
                     tell_result(player, game_id, seat, rewards[seat_name(seat)])
+
+        for holder in dict.fromkeys(holders):
+            if holder.player.remembers and not holder.busy.locked():
+                (telling := threading.Thread(target=tell, args=(holder,), daemon=True)).start()
+                telling.join(_PATIENCE_SECONDS)
 
     def relieve(self, seat: int) -> None:
         """Give an opponent's seat to the game's default bot, for the rest of this game."""
@@ -155,9 +165,10 @@ class Opponents:
             with holder.asked() as player:
                 yield player
         except AGENT_ERRORS as error:
-            if not isinstance(error, ClosedError):
-                traceback.print_exception(error)
             who = seat_name(seat) if seat in self.agents else "The hint"
+            if isinstance(error, ClosedError):
+                raise AgentFailure(f"{who} ({holder.name}) was stopped before it answered.") from error
+            traceback.print_exception(error)
             raise AgentFailure(
                 f"{who} ({holder.name}) {_failure(error)}. The terminal has the details."
             ) from error

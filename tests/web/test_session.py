@@ -230,6 +230,28 @@ def test_an_agent_with_a_memory_hears_of_each_ending():
     assert diarist.heard == [(0, 1, reward), (1, 1, 0)]
 
 
+def test_an_agent_that_hangs_on_the_result_blocks_nothing_and_plays_on(monkeypatch):
+    monkeypatch.setattr("astrozoo.web.opponents._PATIENCE_SECONDS", 0.1)
+    woken, hung = threading.Event(), threading.Semaphore(0)
+
+    class Brooder:
+        act = staticmethod(agents.make("scripted", DICE).act)
+
+        def end(self, game_id, seat, reward):
+            hung.release()
+            woken.wait()
+
+    session = Session(Opponents(DICE, [Brooder()], hint="scripted", options={"players": 3}), 0)
+    try:
+        for _ in range(2):
+            *_, last = scenes_of(session, hurry=True)
+            assert hung.acquire(timeout=60)
+            assert [seat["holder"] for seat in last["seats"]] == ["you", "Brooder", "Brooder"]
+            session.new_game(last["turn"])
+    finally:
+        woken.set()
+
+
 def test_the_last_agent_fills_the_table_and_more_agents_enlarge_it():
     opponents = Opponents(PRINCE, ["scripted", "random"], "player_1", options={"Players": "4"})
     assert opponents.names == ["scripted", "you", "random", "random"]

@@ -412,6 +412,14 @@ def test_a_hung_bot_is_shown_until_its_seat_is_given_away(sit):
             "player_1 (dreamer) has not answered", **SOON
         )
         page.reload()
+        for _ in both_sizes(page):
+            expect(page.locator("#replace")).to_be_in_viewport(ratio=1, **SOON)
+        page.evaluate("""() => new MutationObserver(() => (window.blinked ||= thinking.hidden))
+            .observe(thinking, { attributes: true })""")
+        for _ in range(2):
+            with page.expect_response("**/api/advance"):
+                pass
+        assert not page.evaluate("window.blinked")
         page.click("#replace")
         expect(page.locator("#status")).to_have_text("Your move")
         expect(page.locator("#thinking")).to_be_hidden()

@@ -59,6 +59,8 @@ const act = (command, args = {}) => send(command, { turn: scene.turn, ...args })
 
 function receive(next, isAnswer) {
   const isNewGame = next.game !== scene?.game;
+  // While an opponent thinks, the same scene comes again and again.
+  if (JSON.stringify(next) !== JSON.stringify(scene)) showThinker(null);
   scene = next;
   if (isNewGame) {
     showLog([], { count: 0, moments: [] });
@@ -69,7 +71,6 @@ function receive(next, isAnswer) {
   }
   document.title = `${scene.title} · astrozoo`;
   showSeats(scene.seats);
-  showThinker(null);
   if (!lookingBack) goOn(isAnswer ? 0 : PATIENCE_MILLISECONDS);
 }
 
