@@ -167,7 +167,9 @@ class Opponents:
         except AGENT_ERRORS as error:
             who = seat_name(seat) if seat in self.agents else "The hint"
             if isinstance(error, ClosedError):
-                raise AgentFailure(f"{who} ({holder.name}) was stopped before it answered.") from error
+                raise AgentFailure(
+                    f"{who} ({holder.name}) was stopped before it answered."
+                ) from error
             traceback.print_exception(error)
             raise AgentFailure(
                 f"{who} ({holder.name}) {_failure(error)}. The terminal has the details."

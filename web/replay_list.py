@@ -1,6 +1,10 @@
 """Answers the requests of the page that lists a folder's games."""
 
+import contextlib
+import hashlib
+import os
 import threading
+import time
 from pathlib import Path
 
 from .. import envs
@@ -8,59 +12,83 @@ from ..arena import Replay, load_replay
 from ..envs.engine import REPLAY_SUFFIX
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.text import printable
-from ..envs.utils.validation import whole_number
 from . import payloads
 from .payloads import Json
-from .replay_viewer import GONE, fingerprint
+from .replay_viewer import GONE, StillLookingError, fingerprint
 
-# A file must be unpacked to be listed, so a large folder's list is sent in parts.
-_FILES_AT_ONCE = 25
+# A file must be unpacked to be listed, so a request reads only for so long.
+_READING_SECONDS = 0.4
+
+_File = tuple[str, int, int, int]  # its name, and what changes when it is written or replaced
 
 
 class ReplayList:
-    """The replays in a folder, by name. Any that are written later join the end."""
+    """The replays that are in a folder now, by name. A file is read again only if it changes."""
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._lock = folder, threading.Lock()
-        self._paths: list[Path] = []
-        self._rows: dict[Path, Json] = {}
-        self._look_for_files()
-        if not self._paths:
+        self._rows: dict[_File, Json] = {}
+        if not self._files():
             raise AstrozooError(
                 f"The folder {folder} holds no {REPLAY_SUFFIX} files. "
                 "`astrozoo match --record FOLDER` writes them."
             )
 
-    def games(self, first: int) -> Json:
-        """The page's command: a row for each of some files, from `first` on."""
-        if whole_number(first, "first", 0) == 0:
-            self._look_for_files()
+    def games(self, version: str | None = None) -> Json:
+        """The page's command: read on, and give all rows so far, unless it has this `version`."""
+        rows, unread = self._read()
+        now = _digest(repr([self._folder, unread, *rows]))
         return {
             "folder": printable(str(self._folder)),
-            "count": len(self._paths),
-            "games": [self._row(path) for path in self._paths[first : first + _FILES_AT_ONCE]],
+            "version": now,
+            "unread": unread,
+            "games": None if now == version else list(rows.values()),
         }
 
-    def find(self, game: str | None) -> Replay:
-        """The game with this fingerprint, or for None the first."""
-        for path in self._paths:
-            if "game" in (row := self._row(path)) and game in (None, row["game"]):
-                return load_replay(path)
+    def find(self, game: str | None, file: str | None = None) -> Replay:
+        """The game with this fingerprint, or for None the first. `file` is its row's, if known."""
+        rows, unread = self._read(file)
+        for (name, *_), row in rows.items():
+            if "game" in row and game in (None, row["game"]):
+                return load_replay(self._folder / name)
+        if unread:
+            raise StillLookingError(f"Looking for the game, with {unread:,} files still to read…")
         raise AstrozooError(GONE)
 
-    def _look_for_files(self) -> None:
-        with self._lock:
-            present = {path for path in self._folder.iterdir() if path.suffix == REPLAY_SUFFIX}
-            self._paths += sorted(present.difference(self._paths))
+    def _files(self) -> list[_File]:
+        files = []
+        with contextlib.suppress(FileNotFoundError), os.scandir(self._folder) as entries:
+            for entry in (each for each in entries if each.name.endswith(REPLAY_SUFFIX)):
+                with contextlib.suppress(OSError):  # it has just been deleted
+                    stat = entry.stat()
+                    files.append((entry.name, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
+        return sorted(files)
 
-    def _row(self, path: Path) -> Json:
-        if path not in self._rows:
-            name = {"name": printable(path.stem)}
-            try:
-                self._rows[path] = name | _summary(load_replay(path))
-            except AstrozooError as error:
-                return name | {"failure": printable(str(error))}
-        return self._rows[path]
+    def _read(self, first: str | None = None) -> tuple[dict[_File, Json], int]:
+        """Read some more files, beginning with `first`, and give the rows and the number unread."""
+        with self._lock:
+            files = self._files()
+            unread = (each for each in files if each not in self._rows)
+            until = time.monotonic() + _READING_SECONDS
+            for file in sorted(unread, key=lambda each: _digest(each[0]) != first):
+                self._rows[file] = _row(self._folder / file[0])
+                if time.monotonic() >= until:
+                    break
+            self._rows = {each: self._rows[each] for each in files if each in self._rows}
+            return dict(self._rows), len(files) - len(self._rows)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:12]
+
+
+def _row(path: Path) -> Json:
+    """A file's row. An address holds its `file`, since no request may name a path."""
+    names = {"name": printable(path.stem), "file": _digest(path.name)}
+    try:
+        return names | _summary(load_replay(path))
+    except AstrozooError as error:
+        return names | {"failure": printable(str(error))}
 
 
 def _summary(replay: Replay) -> Json:

@@ -27,6 +27,10 @@ GONE = "This server does not have the game that this tab was opened for."
 _GAMES_KEPT = 8
 
 
+class StillLookingError(AstrozooError):
+    """A game has not been found yet, and asking again will look further."""
+
+
 def fingerprint(replay: Replay) -> str:
     """A short name for what a replay holds, which is the same on every server."""
     header = replay.game, replay.version, replay.options, replay.agents, replay.result
@@ -72,11 +76,14 @@ class ReplayViewer:
     game. Without one, it is answered from the game that the site now shows.
 
     Args:
-        find: Given a fingerprint or None, returns the game to show, or raises if there is none.
+        find: Given a fingerprint and a clue to its file, each of which may be None, returns the
+            game to show, or raises if there is none.
         viewer: The seat whose knowledge is shown at first, or None for a spectator.
     """
 
-    def __init__(self, find: Callable[[str | None], Replay], viewer: int | None = None) -> None:
+    def __init__(
+        self, find: Callable[[str | None, str | None], Replay], viewer: int | None = None
+    ) -> None:
         self._find, self._viewer = find, viewer
         self._reviewer, self._lock = Reviewer(), threading.Lock()
         self._kept: dict[str | None, _OpenGame] = {}  # the last to be used comes last
@@ -98,10 +105,12 @@ class ReplayViewer:
             "forfeit": {"seat": replay.offender, "fault": replay.fault},
         }
 
-    def absence(self, game: str | None = None) -> Json:
+    def absence(self, game: str | None = None, file: str | None = None) -> Json:
         """Why this game cannot be shown, if it cannot. The page asks again and again."""
         try:
-            self._open(game)
+            self._open(game, file)
+        except StillLookingError as error:
+            return {"reason": str(error), "looking": True}
         except AstrozooError as error:
             return {"reason": str(error) if game is None else GONE}
         return {"reason": None}
@@ -163,9 +172,9 @@ class ReplayViewer:
         """Stop reviewing."""
         self._reviewer.close()
 
-    def _open(self, game: str | None) -> _OpenGame:
+    def _open(self, game: str | None, file: str | None = None) -> _OpenGame:
         if (opened := self._kept.get(game)) is None:
-            replay = self._find(game)
+            replay = self._find(game, file)
             opened = _OpenGame(fingerprint(replay), replay, Review(replay, self._reviewer))
             if game not in (None, opened.fingerprint):
                 raise AstrozooError(GONE)

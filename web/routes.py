@@ -19,10 +19,9 @@ def play_app(session: Session) -> Starlette:
     """The site on which a person plays. Once a game is over, /replay shows it."""
     rules = rulebook_page(session.spec)
     return _with_viewer(
-        "/replay",
-        ReplayViewer(lambda game: session.replay(), session.opponents.seat),
+        "play.html",
+        ReplayViewer(lambda *_: session.replay(), session.opponents.seat),
         [
-            page("/", "play.html"),
             Route("/rules", lambda request: HTMLResponse(rules)),
             command("scene", lambda: session.scene),
             command("move", session.move),
@@ -42,21 +41,24 @@ def play_app(session: Session) -> Starlette:
 
 def replay_app(replay: Replay, viewer: int | None = None) -> Starlette:
     """The site that steps through a recorded game, as `viewer` or as a spectator."""
-    return _with_viewer("/", ReplayViewer(lambda game: replay, viewer))
+    return _with_viewer("replay.html", ReplayViewer(lambda *_: replay, viewer))
 
 
 def folder_app(folder: Path) -> Starlette:
     """The site that lists a folder's recorded games. /game shows one."""
     replays = ReplayList(folder)
-    routes = [page("/", "games.html"), command("games", replays.games)]
-    return _with_viewer("/game", ReplayViewer(replays.find), routes)
+    routes = [command("games", replays.games)]
+    return _with_viewer("games.html", ReplayViewer(replays.find), routes)
 
 
 def _with_viewer(
-    path: str, viewer: ReplayViewer, others: Sequence[Route] = (), *closers: Callable[[], None]
+    home: str, viewer: ReplayViewer, others: Sequence[Route] = (), *closers: Callable[[], None]
 ) -> Starlette:
+    """A site with a home page. A game's address works on every site, however that serves it."""
     routes = [
-        page(path, "replay.html"),
+        Route("/", lambda request: page("replay.html" if "game" in request.query_params else home)),
+        *(Route(path, lambda request: page("replay.html")) for path in ("/game", "/replay")),
+        command("home", lambda: {"page": home}),
         command("outline", viewer.outline),
         command("absence", viewer.absence),
         command("events", viewer.events),

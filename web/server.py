@@ -51,9 +51,9 @@ def make_app(routes: Sequence[BaseRoute], *closers: Callable[[], None]) -> Starl
     return app
 
 
-def page(path: str, name: str) -> Route:
-    """The route that serves one of the static pages at `path`."""
-    return Route(path, lambda request: FileResponse(_STATIC / name, media_type="text/html"))
+def page(name: str) -> Response:
+    """One of the static pages."""
+    return FileResponse(_STATIC / name, media_type="text/html")
 
 
 def command(name: str, function: Callable[..., Json]) -> Route:

@@ -91,7 +91,9 @@ def test_a_recorded_match_prints_the_command_that_lists_it(
     out, err = capfd.readouterr()
     command = shlex.split((err if flags else out).rpartition(": astrozoo ")[2])
     with running(tmp_path, *command) as (_, address):
-        games = post(address, "games", {"first": 0})[1]["games"]
+        while (listed := post(address, "games")[1])["unread"]:
+            pass
+        games = listed["games"]
         assert len(games) == 2
         # Ctrl-C must also end the expert, who is now at work.
         assert post(address, "review", {"seat": 0, "game": games[1]["game"]})[0] == 200

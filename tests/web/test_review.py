@@ -11,7 +11,7 @@ from astrozoo import agents, arena, envs
 from astrozoo.envs import AstrozooError
 from astrozoo.envs.engine import find_game
 from astrozoo.web.replay_list import ReplayList
-from astrozoo.web.replay_viewer import GONE, fingerprint
+from astrozoo.web.replay_viewer import GONE, ReplayViewer, fingerprint
 from astrozoo.web.review import _moves_of
 from astrozoo.web.routes import folder_app, replay_app
 from astrozoo.web.server import serving
@@ -196,7 +196,7 @@ def test_a_game_of_other_rules_is_shown_but_not_reviewed(tmp_path, serve, post):
 def test_a_command_is_never_answered_from_another_game(tmp_path, serve, post):
     one, other = (recorded(tmp_path, DICE, ["scripted", "random"], seed) for seed in (0, 1))
     address, game = serve(folder_app(tmp_path)), {"game": fingerprint(one)}
-    assert post(address, "games", {"first": 0})[1]["games"][0]["game"] == game["game"]
+    assert post(address, "games")[1]["games"][0]["game"] == game["game"]
     (tmp_path / "1.replay").replace(tmp_path / "0.replay")
     asked = {"events": {"viewer": 0}, "frame": {"step": 0, "viewer": 0}, "review": {"seat": 0}}
     for site in (address, serve(replay_app(other))):
@@ -204,17 +204,25 @@ def test_a_command_is_never_answered_from_another_game(tmp_path, serve, post):
             assert post(site, command, body | game) == (409, {"message": GONE})
 
 
-def test_a_folder_is_listed_in_parts_with_its_damaged_and_late_files(tmp_path):
+def test_a_folder_is_read_in_parts_and_a_bookmark_reads_its_own_file_first(tmp_path, monkeypatch):
+    monkeypatch.setattr("astrozoo.web.replay_list._READING_SECONDS", 0)
     with pytest.raises(AstrozooError, match=r"holds no \.replay files"):
         ReplayList(tmp_path)
     report = arena.match(DICE, ["random", "scripted"], 30, record=tmp_path, workers=1)
     replays = ReplayList(tmp_path)
     (tmp_path / "0 late.replay").write_text("no game")
     (tmp_path / "notes.txt").touch()
-    first = replays.games(0)
-    *rows, damaged = first["games"] + replays.games(len(first["games"]))["games"]
-    assert len(first["games"]) < first["count"] == 31
+    answers = [replays.games() for _ in range(31)]
+    assert [answer["unread"] for answer in answers] == [*range(31)][::-1]
+    assert replays.games(answers[-1]["version"])["games"] is None
+    damaged, *rows = answers[-1]["games"]
     assert "not an astrozoo replay" in damaged["failure"]
     seats = [(s["holder"], s["score"], s["outcome"] == "won") for r in rows for s in r["seats"]]
     assert seats == [(row.agent, row.score, row.win > 0) for row in report.to_pandas().itertuples()]
-    assert replays.find(rows[29]["game"]).actions.tolist() == report.replay(29).actions.tolist()
+    game, file = rows[29]["game"], rows[29]["file"]
+    assert (
+        ReplayList(tmp_path).find(game, file).actions.tolist() == report.replay(29).actions.tolist()
+    )
+    site = ReplayViewer(ReplayList(tmp_path).find)
+    assert [site.absence(game).get("looking") for _ in range(31)] == [True] * 30 + [None]
+    assert (site.absence(game), site.absence("other")) == ({"reason": None}, {"reason": GONE})

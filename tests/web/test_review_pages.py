@@ -61,6 +61,7 @@ def test_a_folder_is_filtered_for_an_agents_losses(visit, tmp_path, jobs):
     page = visit(folder_app(tmp_path), "#games tr")
     names = page.locator("#games td:first-child")
     expect(names).to_have_count(28)
+    expect(page.locator("#count")).to_have_text("27 of 27 games, 1 file that cannot be opened")
     expect(page.locator("#games tr").last).to_contain_text("it is truncated")
     expect(page.locator("#games tr").nth(26).locator(".button")).to_contain_text(holders)
     page.select_option("[name=outcome]", "Losses")
@@ -73,6 +74,38 @@ def test_a_folder_is_filtered_for_an_agents_losses(visit, tmp_path, jobs):
     expect(page.locator("#record")).to_have_text(f"The seed was {int(lost[MARKUP][-1])}.")
     page.click("text=All games")
     expect(names).to_have_text(lost[MARKUP])
+
+
+@pytest.mark.long
+def test_the_list_is_sorted_keeps_its_place_and_follows_the_folder(visit, tmp_path, jobs):
+    arena.match(DICE, ["random", "scripted"], 60, record=tmp_path, workers=1)
+    files = sorted(tmp_path.iterdir())
+    lengths = [len(arena.load_replay(file)) - 1 for file in files]
+    page = visit(folder_app(tmp_path), "#games tr")
+    rows, moves = page.locator("#games tr"), page.locator("#games td:nth-child(3)")
+    page.dblclick("th >> text=Moves")
+    expect(moves).to_have_text([*map(str, sorted(lengths, reverse=True))])
+    for _ in both_sizes(page):
+        rows.nth(50).scroll_into_view_if_needed()
+        place = rows.nth(50).bounding_box()["y"]
+        rows.nth(50).locator("a").first.click()
+        page.click("text=All games")
+        expect(rows.nth(50)).to_be_in_viewport()
+        assert rows.nth(50).bounding_box()["y"] == pytest.approx(place, abs=1)
+    files[0].unlink()
+    files[1].write_bytes(files[2].read_bytes())
+    expect(moves).to_have_text([*map(str, sorted(lengths[2:] + lengths[2:3], reverse=True))])
+    expect(rows.nth(50)).to_be_in_viewport()
+
+
+def test_a_games_address_works_however_its_file_is_served(visit, serve, replay, tmp_path, jobs):
+    position = f"&game={fingerprint(replay)}&move=3&seat=1"
+    page = visit(serve(replay_app(replay)).replace("/?", "/game?") + position)
+    shows(page, replay, 3, 1)
+    expect(page.locator("#back")).to_be_hidden()
+    page = visit(serve(folder_app(tmp_path)) + position)
+    shows(page, replay, 3, 1)
+    expect(page.locator("#back")).to_have_text("All games")
 
 
 def test_the_chances_are_plotted_and_a_seats_worst_moves_marked(visit, replay):

@@ -11,11 +11,12 @@ const SILENCE_MILLISECONDS = 5000; // a suspended server neither answers nor ref
 const ADDRESS_MILLISECONDS = 150; // browsers ignore an address that changes too often
 const LEAP = 10;
 const MAX_STRIDES = 4; // so that a key that was held down soon stops
-const WAYS_BACK = { "/replay": "Back to table", "/game": "All games" };
+const WAYS_BACK = { "play.html": "Back to table", "games.html": "All games" };
 
 const opening = new URLSearchParams(location.search);
 const scrub = byId("scrub");
 const logs = new Map(); // by viewer: the lines, and the step of each
+const file = opening.get("file"); // a clue to the game's place in a folder
 let game = opening.get("game");
 let outline;
 let shown = {};
@@ -119,6 +120,7 @@ function goTo(step, toLine = null) {
 function writeAddress() {
   const position = { game, move: scrub.value, seat: byId("viewer").value };
   if (line !== null && shown.moment !== null) position.line = line;
+  if (file) position.file = file;
   history.replaceState(null, "", `?${new URLSearchParams(position)}`);
 }
 
@@ -215,18 +217,20 @@ function start() {
 
 /** See that the server still has this tab's game, and fetch whatever the page lacks of it. */
 const check = loop(async () => {
-  const absence = await ask("absence", { game }, AbortSignal.timeout(SILENCE_MILLISECONDS));
+  const absence = await ask("absence", { game, file }, AbortSignal.timeout(SILENCE_MILLISECONDS));
   if (!absence) return;
   byId("reason").textContent = absence.reason;
   byId("absent").hidden = !absence.reason;
+  if (absence.looking) return true;
+  const way = WAYS_BACK[(await ask("home"))?.page];
+  Object.assign(byId("back"), { textContent: way, hidden: !way });
   if (!outline && !absence.reason && (outline = await ask("outline", { game }))) start();
   if (!outline) byId("status").textContent = "Nothing to show";
   else if (!absence.reason) follow().then(readReview);
 });
 
-const back = byId("back");
-Object.assign(back, { textContent: WAYS_BACK[location.pathname], hidden: location.pathname === "/" });
-// The list's address holds its filter.
-if (document.referrer.startsWith(`${location.origin}/?`)) back.href = document.referrer;
+// The list's address holds its filter and its order.
+const isFromList = document.referrer.startsWith(`${location.origin}/?`) && !/[?&]game=/.test(document.referrer);
+if (isFromList) byId("back").href = document.referrer;
 setInterval(check, CHECK_MILLISECONDS);
 check();
