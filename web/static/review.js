@@ -121,11 +121,13 @@ function mistakeItem(mistake, rank) {
   } else {
     const gains = [
       ...(chance ? [gainOf(chance, 100, "% to win")] : []),
-      gainOf(points, 1, chance ? " points of lead" : " points"),
+      gainOf(points, 1, " points"),
     ];
-    parts.push(part("played"), part("better"), part("gain", ...(moves.length > 1 ? ["In all: "] : []), ...gains));
+    parts.push(part("played"), part("better"), part("gain", ...(moves.length > 1 ? ["Summed: "] : []), ...gains));
   }
-  return element("li", {}, jumpButton(mistake, ...parts));
+  const button = jumpButton(mistake, ...parts);
+  if (chance) button.title = "What the better move gained when both were played out: win chance, and points of lead over the best rival";
+  return element("li", {}, button);
 }
 
 /** A gain and its standard error. One that is within its noise is dimmed. */

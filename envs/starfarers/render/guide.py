@@ -91,10 +91,11 @@ def words(state: State, seat: int, action: int, usual: str) -> str:
             )
         case Actions.DECLINE if state.phase == Phase.REPLY:
             return f"{usual}: {deal_words(state.talks.deals[state.active])}"
-        case Actions.TO_SITE | Actions.TO_BASE if state.phase == Phase.JUMP:
-            return usual.replace(": ", ": only as a waypoint, since ", 1)
         case Actions.TO_SITE | Actions.TO_BASE:
-            return usual.replace(", but ", "; only as a waypoint, since ", 1)
+            purpose = "to found there later" if "needs" in usual else "only as a waypoint"
+            if state.phase == Phase.JUMP:
+                return usual.replace(": ", f": {purpose}, since ", 1)
+            return usual.replace(", but ", f"; {purpose}, since ", 1)
     return usual
 
 
@@ -117,7 +118,8 @@ def menu(state: State, seat: int) -> Menu:
             groups[f"{name}, most productive first"] = [block + site for site in sites]
     elif is_aloft(state):
         goals = sorted(range(GOALS), key=lambda goal: _remoteness(state, seat, goal))
-        groups["Places, nearest useful first"] = [Actions.TO_SITE + goal for goal in goals]
+        title = f"Places for ship {state.flight.transport + 1}, nearest useful first"
+        groups[title] = [Actions.TO_SITE + goal for goal in goals]
     return groups
 
 
