@@ -89,6 +89,7 @@ function stride() {
   return true;
 }
 
+/** The review waits for the first log, which it would slow down. */
 const readReview = loop(async () => {
   const seat = watched();
   if (seat === reviewed || !logs.size) return false;
