@@ -49,7 +49,7 @@ nav:
           - rules/starfarers.md
   - Using the games: [interfaces.md, data.md, play.md, replays.md]
   - Agents: [agents.md, expert.md, text_agents.md]
-  - Training: [training.md, networks.md, other_trainers.md]
+  - Training: [learning.md, training.md, networks.md, other_trainers.md]
   - Measuring: [arena.md, benchmark.md]
   - Results: [leaderboard.md, baselines.md, performance.md]
   - Reference:

@@ -26,11 +26,24 @@ def example_of(page):
 
 @pytest.mark.parametrize("page", [example_of(page) for page in PAGES if code_of(page)])
 def test_examples_run(page, tmp_path):
-    (tmp_path / "example.py").write_text(code_of(page), "utf-8")
+    # A real training is cut short here. The README's runs whole in the next test.
+    code = re.sub(r"learn\(\d+_000_000\)", "learn(8_192)", code_of(page))
+    (tmp_path / "example.py").write_text(code, "utf-8")
     run = subprocess.run(
         [sys.executable, "example.py"], cwd=tmp_path, capture_output=True, text=True
     )
     assert run.returncode == 0, run.stderr
+
+
+@pytest.mark.long
+def test_the_first_training_in_the_readme_learns_a_long_game():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    blocks = re.findall(r"^```python\n(.*?)^```", readme, re.M | re.S)
+    block = next(each for each in blocks if ".learn(" in each)
+    assert block in (ROOT / "docs" / "guides" / "train_a_bot.md").read_text("utf-8")
+    printed = []
+    exec(block, {"print": printed.append})
+    assert printed[0].normalized > 0.7
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)

@@ -49,7 +49,8 @@ class GamePolicy(MaskableActorCriticPolicy):
 
     Args:
         game: The game's name.
-        network: The keys of a `NetworkConfig`. The default is the network of the game's recipe.
+        network: The keys of a `NetworkConfig`, or the recipe whose network to take. By default that
+            is "ppo". That of "scratch" is smaller, and learns sooner with no teacher.
         temperature: It applies only when the model plays as an agent.
         *arguments, **settings: Those of `MaskableActorCriticPolicy`. Any that describe its network,
             such as `net_arch`, are refused, unless a subclass has a `_build` to use them.
@@ -59,7 +60,7 @@ class GamePolicy(MaskableActorCriticPolicy):
         self,
         *arguments: Any,
         game: str,
-        network: Mapping[str, Any] | None = None,
+        network: Mapping[str, Any] | str | None = None,
         temperature: float = 1.0,
         **settings: Any,
     ) -> None:
@@ -70,7 +71,9 @@ class GamePolicy(MaskableActorCriticPolicy):
         if is_narrow(spaces):
             raise AstrozooError("GamePolicy reads float32 observations. Leave out narrow=True.")
         self.game, self.temperature = spec.name, temperature
-        keys = read_recipe(game, "ppo").get("network", {}) if network is None else network
+        keys = "ppo" if network is None else network
+        if isinstance(keys, str):
+            keys = read_recipe(game, keys).get("network", {})
         self.layout = NetworkLayout(NetworkConfig.parse(keys, "network key"), spec)
         if type(self)._build is GamePolicy._build:
             _refuse_network_arguments(given)

@@ -88,7 +88,7 @@ def move(pool: PoolArrays, rules: Rules, index: int, action: int) -> None:
         if info.outcome == Outcome.PLAYING and info.steps == rules.max_steps:
             info.outcome = Outcome.CUT_OFF
         if info.winners and not rules.by_score and len(rewards) > 1:
-            _pay_winners(info.winners, rewards)
+            _pay_winners(info.winners, rewards, not rules.pay_progress)
     else:
         info.outcome, info.offender = Outcome.ENDED, seat
         rewards[seat] -= 1
@@ -96,12 +96,15 @@ def move(pool: PoolArrays, rules: Rules, index: int, action: int) -> None:
 
 
 @rule
-def _pay_winners(winners: int, rewards: Any) -> None:
-    """A share of the win less par, scaled so that a sole winner gets 1."""
+def _pay_winners(winners: int, rewards: Any, zero_sum: bool) -> None:
+    """Pay each seat its share of the win, and if `zero_sum` less par. A sole winner gets 1.
+
+    Beside progress a loss is free, since a learner that discounts would dawdle to put it off.
+    """
     seats = min(len(rewards), MAX_SEATS)  # the bound keeps the loop short
     for seat in range(seats):
         share = ((winners >> seat) & 1) / count_bits(winners)
-        rewards[seat] += (share * seats - 1) / (seats - 1)
+        rewards[seat] += (share * seats - 1) / (seats - 1) if zero_sum else share
 
 
 @rule

@@ -7,8 +7,8 @@ from .rules.profit import cargo, wealth, worth
 from .state import State
 
 POINT = 0.08  # the reward for a point of wealth
-CARD = 1.1  # an installed card, in points, until the end is near
-LAST_POINTS, LAST_TURNS = 25, 8
+# In points: an installed card, and each point that the cargo would sell for.
+CARD, CARGO = 0.5, 0.7
 
 
 @rule
@@ -17,10 +17,5 @@ def progress(state: State, seat: int) -> float:
     player = state.players[seat]
     if state.ended or player.ruined_on:
         return POINT * wealth(player)
-    richest = 0
-    for other in range(state.seats):
-        richest = max(richest, wealth(state.players[other]))
-    points_left = (state.options.target - richest) / LAST_POINTS
-    time_left = min(1.0, points_left, (state.options.max_turns - state.turn) / LAST_TURNS)
     sale = worth(player.hold) + markup(cargo(player), player.zone, player.ship[Card.BROKER])
-    return POINT * (wealth(player) + 0.7 * sale + CARD * total(player.ship) * time_left)
+    return POINT * (wealth(player) + CARGO * sale + CARD * total(player.ship))

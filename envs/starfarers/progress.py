@@ -16,19 +16,18 @@ from .rules.players import points
 from .state import Phase, Player, State
 
 POINT = 0.2  # the reward for a victory point
-# The rest are in hundredths of a point. Each further card or upgrade of a kind adds less.
-CARDS = table([0, 7, 12, 15, 17, 18])
-FITTED = table(
-    [[0, 30, 55, 75, 90, 100, 105], [0, 12, 24, 36, 48, 52, 52], [0, 20, 35, 45, 50, 50, 50]]
-)
-PIP, OUTPOST = 5, 100
-SHIP = table([100, 90])  # a colony ship and a trade ship, at their goal
-STEP, NEW_SHIP_STEPS, MAX_STEPS, STEPS_A_RING = 3, 12, 25, 4
+# The rest are in hundredths of a point, and near to what a regression of final scores gives. Each
+# further card or upgrade of a kind adds less.
+CARDS = table([0, 9, 16, 21, 24, 26])
+FITTED = table([[0, 28, 52, 68, 78, 84, 88], [0, 8, 16, 24, 32, 32, 32], [0, 10, 18] + [22] * 4])
+PIP, OUTPOST, ODD_FAME = 3, 115, 25
+SHIP = table([90, 110])  # a colony ship and a trade ship, at their goal
+STEP, NEW_SHIP_STEPS, MAX_STEPS, STEPS_A_RING = 5, 7, 18, 4
 
 
 @rule
 def progress(state: State, seat: int) -> float:
-    """Points, and while the game lasts the cards, upgrades, income, outposts and ships."""
+    """Points, and while the game lasts the cards, upgrades, income, outposts, fame and ships."""
     player, assets = state.players[seat], 0
     if state.phase == Phase.OVER:
         return POINT * points(state, seat)
@@ -37,6 +36,7 @@ def progress(state: State, seat: int) -> float:
     for upgrade in range(UPGRADES):
         assets += FITTED[upgrade, player.upgrades[upgrade]]
     assets += PIP * total(player.income) + OUTPOST * count_bits(player.docks)
+    assets += ODD_FAME * (player.fame & 1)
     for transport in range(TRANSPORTS):
         if player.ships[transport].launched:
             kind, point = player.ships[transport].kind, ship_point(state, seat, transport)

@@ -17,6 +17,7 @@ HEADINGS = [
     "Observation",
     "Actions",
     "Scores and secrets",
+    "Progress",
     "The scripted bot",
     "Balance",
     "Events and stats",

@@ -40,7 +40,8 @@ def test_a_whole_game_pays_its_score_and_its_result_however_it_was_played(game, 
     """So no loop of moves earns anything, and more reward means a higher score."""
     bot = agents.make(player, game)
     first, last, paid, scores = play(game, bot)
-    results = play(game, bot, reward="win")[2].sum(axis=0)
+    players = scores.shape[1]
+    results = (play(game, bot, reward="win")[2].sum(axis=0) * (players - 1) + 1) / players
     assert np.abs(paid).max() <= 1
     assert np.allclose(potentials(game, last), UNITS[game] * scores)
     due = UNITS[game] * scores + results - potentials(game, first)

@@ -1,6 +1,7 @@
 """Everything that the release let users name is still there. The interface may only grow."""
 
 import json
+import re
 
 import pytest
 from release import interface
@@ -18,6 +19,11 @@ def changes(then, thing):
         if old is not None:
             faults = ["is no function"] if new is None else interface.broken_calls(old, new)
             found += [f"{name}: {fault}" for fault in faults]
+    for name, old in then.get("fields", {}).items():  # a default that is a section may gain keys
+        if name in now["fields"]:
+            added = {key for key in re.findall(r"\w+=", now["fields"][name]) if key not in old}
+            for key in added:
+                now["fields"][name] = re.sub(rf"{key}\([^()]*\), ", "", now["fields"][name])
     return found + losses({key: then[key] for key in then.keys() - {"call", "members"}}, now)
 
 

@@ -70,10 +70,7 @@ def read_recipe(game: str, recipe: str) -> dict[str, Any]:
     game = find_game(game).NAME
     files = {path.stem: path for each in (RECIPES, RECIPES / game) for path in each.glob("*.toml")}
     recipe = find(recipe, sorted(files), "recipe")
-    keys = read_config(files[recipe]) | {"game": game, "recipe": recipe}
-    if isinstance(other := keys.get("network"), str):  # it names the recipe whose network it has
-        keys["network"] = read_config(files[other]).get("network", {})
-    return keys
+    return read_config(files[recipe]) | {"game": game, "recipe": recipe}
 
 
 def read_config(file: Source, kind: type[RunConfig] | None = None) -> dict[str, Any]:
