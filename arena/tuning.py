@@ -207,7 +207,7 @@ def _play(
 
     runner = Runner(pool, players, lineups, on_failure=on_failure, game_ids=ids)
     runner.play(pool.all)
-    runner.tell_results(pool.all, pool.rewards)
+    runner.tell_results(pool.all, pool.returns(pool.all))
     if failures and sum(len(each.indices) for each in failures) >= pool.count:
         raise AstrozooError(f"{rival.name} failed in every game: {failures[0].error!r}")
     winners = by_seat(pool.infos["winners"].astype(np.uint8), pool.players)

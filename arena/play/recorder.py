@@ -45,7 +45,7 @@ class DecisionRecorder:
             "index": indices,
             "seat": seats.astype(np.int8),
             "action": actions,
-            "earned": pool.rewards[indices, seats],
+            "earned": pool.returns(indices)[np.arange(len(indices)), seats],
             "action_bits": np.packbits(pool.masks[indices], axis=1),
             **self._observed("observation", indices, seats),
         }
@@ -61,7 +61,7 @@ class DecisionRecorder:
         order = np.concatenate([move["index"] for move in moves]).argsort(kind="stable")
         rows = {n: np.concatenate([move.pop(n) for move in moves])[order] for n in list(moves[0])}
         index, seat = rows.pop("index"), rows["seat"]
-        outcome = self._pool.rewards[index, seat]
+        outcome = self._pool.returns(self._pool.all)[index, seat]
         reward, last = _step_rewards(*episodes_of(index, seat), rows.pop("earned"), outcome)
         return rows | {
             "outcome": outcome,

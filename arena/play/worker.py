@@ -100,7 +100,7 @@ class _ChunkGames:
         self.runner.play(pool.all)
         self._fill_in_results()
         # An agent whose `end` raises is reported, but the game is over and its result stands.
-        self.runner.tell_results(pool.all, pool.rewards)
+        self.runner.tell_results(pool.all, pool.returns(pool.all))
         for entrant, player in enumerate(self.runner.agents):
             self.counts.update({(entrant, name): n for name, n in player.usage.items()})
             player.usage.clear()

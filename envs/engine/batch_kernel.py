@@ -77,7 +77,7 @@ def _play(first: int, stop: int, pool: PoolArrays, rules: Rules, actions: Any) -
         if pool.infos[index].outcome == Outcome.PLAYING:
             move(pool, rules, index, actions[index])
             if rules.pay_progress:
-                pay(pool, rules, index)
+                pay(pool, rules, index, 1)
 
 
 @rule

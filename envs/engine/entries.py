@@ -47,9 +47,9 @@ class Entries(NamedTuple):
         observe, observe_full: `(state, seat, view)` writes the whole view, or full view.
         resample: `(state, seat, key, stream)` makes a state one that the seat cannot tell from it,
             with new luck.
-        pay_progress: `(state, paid, rewards, pay)` adds to each seat's reward the progress that it
-            has not been `paid` for, as far as the sum stays within [-1, 1]. The rest stays due.
-            Without `pay`, it only notes that nothing is due.
+        pay_progress: `(state, paid, rewards, most)` adds to each seat's reward the progress that
+            it has not been `paid` for, as far as the sum stays within `most` of 0. The rest stays
+            due. If `most` is 0, it only notes that nothing is due.
     """
 
     start: Any
@@ -121,11 +121,11 @@ def entries_of(game: Game) -> Entries:
         own_resample(state, seat, stream)
 
     @once(state, (np.float32, MAX_SEATS), (np.float32, MAX_SEATS), int)
-    def pay_progress(state: Any, paid: Any, rewards: Any, pay: int) -> None:
+    def pay_progress(state: Any, paid: Any, rewards: Any, most: int) -> None:
         for seat in range(min(state.seats, MAX_SEATS)):
             now = np.float32(progress(state, seat))
-            due = rewards[seat] + (now - paid[seat] if pay else 0)
-            rewards[seat] = max(-1, min(due, 1)) if pay else due
+            due = rewards[seat] + (now - paid[seat] if most else 0)
+            rewards[seat] = max(-most, min(due, most)) if most else due
             paid[seat] = now - (due - rewards[seat])
 
     step = compiled_once(game.step, (state, int, int), f"{game.NAME} step", game.NAME)

@@ -291,10 +291,15 @@ class GamePool(Positions):
         if self.compiled.checked:
             self.compiled.check(take(self._states, indices))
 
-    def pay_progress(self, indices: Ints | int) -> None:
-        """Under `reward="progress"`, add what is due to the rewards of some games."""
+    def pay_progress(self, indices: Ints | int, most: int = 1) -> None:
+        """Under `reward="progress"`, add what is due to some games' rewards, up to `most`."""
         if self.config.reward == "progress":
-            self._advance(Command.PAY, np.atleast_1d(indices), self.all)
+            self._advance(Command.PAY, np.atleast_1d(indices), np.full(np.size(indices), most))
+
+    def returns(self, indices: Ints) -> Floats:
+        """Each seat's rewards over the whole of some games, if `take_rewards` is never called."""
+        self.pay_progress(indices, most=2**31)
+        return self.rewards[indices]
 
     def take_rewards(self, indices: Ints | int) -> Floats:
         """Return and clear each seat's rewards in some games."""

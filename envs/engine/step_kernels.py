@@ -65,7 +65,7 @@ class Command(IntEnum):
     RESUME = 3  # take up a state that was put in from outside
     SELECT_SEAT = 4  # give the turn to the seat named in place of an action
     SUBSTITUTE = 5  # `MOVE`, but with a random legal action in place of an illegal one
-    PAY = 6  # add each seat's progress to its rewards
+    PAY = 6  # add progress to the rewards, up to the bound given in place of an action
 
 
 @rule
@@ -129,14 +129,14 @@ def start(pool: PoolArrays, rules: Rules, index: int, command: int) -> None:
     info.steps, info.offender = 0, NOBODY
     call(rules.settle, state, info, pool.scores[index], pool.rewards[index], False)
     if rules.pay_progress:
-        call(rules.pay_progress, state, pool.paid[index], pool.rewards[index], False)
+        call(rules.pay_progress, state, pool.paid[index], pool.rewards[index], 0)
     _write_mask(rules.legal, state, info, pool.masks[index])
 
 
 @rule
-def pay(pool: PoolArrays, rules: Rules, index: int) -> None:
-    """Add to a game's rewards the progress that is due."""
-    call(rules.pay_progress, pool.states[index], pool.paid[index], pool.rewards[index], True)
+def pay(pool: PoolArrays, rules: Rules, index: int, most: int) -> None:
+    """Add to a game's rewards the progress that is due, until one is `most` away from 0."""
+    call(rules.pay_progress, pool.states[index], pool.paid[index], pool.rewards[index], most)
 
 
 @rule
@@ -158,7 +158,7 @@ def carry_out(pool: PoolArrays, rules: Rules, index: int, command: int, action: 
                 action = _substitute(pool, index)
             move(pool, rules, index, action)
     elif command == Command.PAY:
-        pay(pool, rules, index)
+        pay(pool, rules, index, action)
     elif command == Command.SELECT_SEAT:
         info.seat = action
         _write_mask(rules.legal, pool.states[index], info, pool.masks[index])

@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 import pytest
 
-from astrozoo import agents, envs, training
+from astrozoo import agents, arena, envs, training
 from astrozoo.envs.engine import find_game
 from support import DICE, Mixed, quick
 
@@ -136,3 +136,20 @@ def test_a_lone_player_is_paid_its_points_and_no_win():
         total += step.rewards
     low = step.scores < 20
     assert np.allclose(total[low], 0.05 * step.scores[low], atol=1e-5)
+
+
+def test_a_collection_and_a_bot_with_memory_get_the_whole_progress():
+    class Remembering:
+        def act(self, decisions):
+            return bot.act(decisions)
+
+        def end(self, game_id, seat, reward):
+            told[game_id, seat] = reward
+
+    bot, told = agents.make("scripted", PRINCE), {}
+    data = arena.collect(PRINCE, [Remembering(), "scripted"], 4, reward="progress")
+    assert np.count_nonzero(data["reward"]) > len(data) / 5
+    assert max(told.values()) > 2
+    for (game_id, seat), reward in told.items():
+        own = (data["game_id"] == game_id) & (data["seat"] == seat)
+        assert data["reward"][own].sum() == pytest.approx(reward, abs=1e-3)
