@@ -56,6 +56,8 @@ class GamePolicy(MaskableActorCriticPolicy):
             such as `net_arch`, are refused, unless a subclass has a `_build` to use them.
     """
 
+    _is_blank = False  # whether its inputs are yet to be standardised
+
     def __init__(
         self,
         *arguments: Any,
@@ -84,11 +86,14 @@ class GamePolicy(MaskableActorCriticPolicy):
             {name: _initial(name, shape) for name, shape in self.layout.shapes().items()}
         )
         self._is_blank = True
-        self.register_load_state_dict_post_hook(_note_loaded)  # type: ignore[no-untyped-call]
+        self.arrays.register_load_state_dict_post_hook(self._note_loaded)  # type: ignore[no-untyped-call]
         self.network = TorchNetwork(self.layout, self.arrays)  # type: ignore[arg-type]
         learnt = [each for each in self.arrays.values() if each.requires_grad]
         settings = {"lr": lr_schedule(1), **self.optimizer_kwargs}
         self.optimizer = self.optimizer_class(learnt, **settings)
+
+    def _note_loaded(self, *_: Any) -> None:
+        self._is_blank = False
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
         own = {"network": self.layout.config.model_dump(), "temperature": self.temperature}
@@ -155,10 +160,6 @@ class GamePolicy(MaskableActorCriticPolicy):
         """The critic's values of `obs`, [N, 1]."""
         values: Tensor = self.network.value(self.network.encode(obs)[1])
         return values
-
-
-def _note_loaded(policy: GamePolicy, _: Any) -> None:
-    policy._is_blank = False
 
 
 def input_scaling(layout: NetworkLayout, sample: NDArray[np.float32]) -> Arrays:

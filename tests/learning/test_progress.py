@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from astrozoo import agents, arena, envs, training
+from astrozoo.envs.core import Outcome
 from astrozoo.envs.engine import find_game
 from support import DICE, Mixed, quick
 
@@ -40,8 +41,11 @@ def test_a_whole_game_pays_its_score_and_its_result_however_it_was_played(game, 
     """So no loop of moves earns anything, and more reward means a higher score."""
     bot = agents.make(player, game)
     first, last, paid, scores = play(game, bot)
-    players = scores.shape[1]
-    results = (play(game, bot, reward="win")[2].sum(axis=0) * (players - 1) + 1) / players
+    rules, won = find_game(game), np.zeros(scores.shape)
+    for row, seat in np.ndindex(won.shape):
+        state = rules.State.over(last, row)
+        won[row, seat] = rules.outcome(state) == Outcome.ENDED and rules.wins(state, seat)
+    results = won / np.maximum(won.sum(axis=1, keepdims=True), 1)
     assert np.abs(paid).max() <= 1
     assert np.allclose(potentials(game, last), UNITS[game] * scores)
     due = UNITS[game] * scores + results - potentials(game, first)

@@ -20,7 +20,7 @@ def changes(then, thing):
             faults = ["is no function"] if new is None else interface.broken_calls(old, new)
             found += [f"{name}: {fault}" for fault in faults]
     for name, old in then.get("fields", {}).items():  # a default that is a section may gain keys
-        if name in now["fields"]:
+        if isinstance(old, str) and name in now["fields"]:
             added = {key for key in re.findall(r"\w+=", now["fields"][name]) if key not in old}
             for key in added:
                 now["fields"][name] = re.sub(rf"{key}\([^()]*\), ", "", now["fields"][name])
