@@ -48,8 +48,9 @@ _DICE = Setting(250_000, 0.97, 0.8)
 _PRINCE = Setting(300_000, 0.99, 0.9, learning_rate=0.003, entropy=0.02)
 SETTINGS = {
     **{("empire_admiral_fleet", task): _DICE for task in ("solitaire", "plain", "short", "full")},
-    **{("merchant_prince", task): _PRINCE for task in ("opening", "discard")},
-    ("merchant_prince", "short"): _PRINCE._replace(steps=600_000),
+    ("merchant_prince", "trade"): _PRINCE._replace(steps=1_000_000),
+    ("merchant_prince", "discard"): _PRINCE,
+    ("merchant_prince", "short"): _PRINCE._replace(steps=1_000_000),
     ("merchant_prince", "full"): _PRINCE._replace(steps=8_000_000, policy="MlpPolicy", epochs=1),
     ("galaxy_trucker", "weld"): Setting(400_000, 0.9, 0.6, learning_rate=0.004),
     ("galaxy_trucker", "flight"): Setting(250_000, 0.95, 0.7, learning_rate=0.004),

@@ -15,8 +15,8 @@ from torch import Tensor, nn
 
 from astrozoo import arena, envs, training
 
-GAME, TASK = "merchant_prince", "opening"
-STEPS = 20_000
+GAME, TASK = "merchant_prince", "discard"
+STEPS = 50_000
 WIDTH, HEADS, LAYERS = 32, 2, 1
 
 

@@ -14,8 +14,8 @@ from torch.distributions import Categorical
 from astrozoo import arena, envs, training
 
 # This task keeps all of a seat's decisions, so the GRU reads the same sequences as in a match.
-GAME, TASK = "merchant_prince", "opening"
-STEPS = 100_000
+GAME, TASK = "merchant_prince", "discard"
+STEPS = 200_000
 WIDTH, ENVS, ROLLOUT, MINIBATCH_ENVS, EPOCHS = 64, 256, 16, 64, 2
 GAMMA, LAMBDA, CLIP, ENTROPY = 0.99, 0.9, 0.2, 0.01
 Moves = dict[str, Tensor]
@@ -121,5 +121,5 @@ class RecurrentAgent:
 
 
 if __name__ == "__main__":
-    players = {"GRU": RecurrentAgent(train(STEPS)), "random": "random"}
-    print(arena.match(GAME, players, games=400, **envs.spec(GAME).tasks[TASK].options))
+    players = {"GRU": RecurrentAgent(train(STEPS)), "scripted": "scripted"}
+    print(arena.match(GAME, players, games=400, task=TASK))

@@ -14,6 +14,11 @@ from support import DICE
 PRINCE = "merchant_prince"
 
 
+class AlwaysFirst:
+    def act(self, decisions):
+        return decisions.action_mask.argmax(axis=1)
+
+
 class Watcher:
     """Plays at random, and notes the phases in which it is asked."""
 
@@ -87,3 +92,10 @@ def test_no_scratch_recipe_asks_a_teacher(game):
 def test_an_expert_takes_no_task(tmp_path):
     with pytest.raises(AstrozooError, match="task is for training a policy"):
         training.train(DICE, tmp_path, recipe="expert", task="short")
+
+
+@pytest.mark.parametrize("task", envs.spec(PRINCE).tasks)
+def test_staying_at_home_solves_no_task(task):
+    """It earns a point a turn with no risk, which over a few turns is more than `scripted` does."""
+    card = arena.benchmark(PRINCE, AlwaysFirst(), True, task=task)
+    assert card.normalized < 0.7
