@@ -48,16 +48,18 @@ _DICE = Setting(250_000, 0.97, 0.8)
 _PRINCE = Setting(300_000, 0.99, 0.9, learning_rate=0.003, entropy=0.02)
 SETTINGS = {
     **{("empire_admiral_fleet", task): _DICE for task in ("solitaire", "plain", "short", "full")},
-    ("merchant_prince", "trade"): _PRINCE._replace(steps=1_000_000),
+    ("merchant_prince", "trade"): _PRINCE._replace(steps=700_000, assist=0.5),
     ("merchant_prince", "discard"): _PRINCE,
-    ("merchant_prince", "short"): _PRINCE._replace(steps=1_000_000),
-    ("merchant_prince", "full"): _PRINCE._replace(steps=8_000_000, policy="MlpPolicy", epochs=1),
-    ("galaxy_trucker", "weld"): Setting(400_000, 0.9, 0.6, learning_rate=0.004),
+    ("merchant_prince", "short"): _PRINCE._replace(steps=700_000, assist=0.5),
+    ("merchant_prince", "full"): _PRINCE._replace(
+        steps=6_000_000, assist=0.5, policy="MlpPolicy", epochs=1
+    ),
+    ("galaxy_trucker", "weld"): Setting(1_000_000, 0.98, 0.85, learning_rate=0.004),
     ("galaxy_trucker", "flight"): Setting(250_000, 0.95, 0.7, learning_rate=0.004),
     ("galaxy_trucker", "short"): Setting(1_600_000, 0.96, 0.7, learning_rate=0.004, epochs=1),
     ("starfarers", "navigate"): Setting(800_000, 0.9, 0.6),
     ("starfarers", "build"): Setting(400_000, 0.95, 0.7),
-    ("starfarers", "bargain"): Setting(300_000, 0.9, 0.6),
+    ("starfarers", "bargain"): Setting(500_000, 0.99, 0.9, learning_rate=0.003),
     ("starfarers", "short"): Setting(1_100_000, 0.9, 0.6, assist=0.3, learning_rate=0.006),
 }
 _GAMES = list(dict.fromkeys(game for game, _ in SETTINGS))

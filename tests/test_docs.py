@@ -27,7 +27,7 @@ def example_of(page):
 @pytest.mark.parametrize("page", [example_of(page) for page in PAGES if code_of(page)])
 def test_examples_run(page, tmp_path):
     # A real training is cut short here. The README's runs whole in the next test.
-    code = re.sub(r"learn\(\d+_000_000\)", "learn(8_192)", code_of(page))
+    code = re.sub(r"learn\(\d+_000_000", "learn(8_192", code_of(page))
     (tmp_path / "example.py").write_text(code, "utf-8")
     run = subprocess.run(
         [sys.executable, "example.py"], cwd=tmp_path, capture_output=True, text=True

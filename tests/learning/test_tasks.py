@@ -7,6 +7,7 @@ import torch
 from sb3_contrib import MaskablePPO
 
 from astrozoo import envs, training
+from astrozoo.benchmarks import learning
 from astrozoo.envs import AstrozooError
 from support import DICE
 
@@ -70,3 +71,7 @@ def test_a_new_game_policy_standardises_its_inputs_and_a_loaded_one_keeps_them(t
     model.save(tmp_path / "model.zip")
     loaded = MaskablePPO.load(tmp_path / "model.zip", env).learn(8)
     assert (loaded.policy.arrays["input_gain"] == 1).all()
+
+
+def test_the_page_shows_the_tasks_and_the_stored_results():
+    assert learning.refreshed() == learning.PAGE.read_text("utf-8")
