@@ -11,6 +11,7 @@ from typing import Any
 from .. import agents
 from ..agents.kit import default_bot
 from ..agents.registry import is_user_code, names_user_code
+from ..agents.scripted import default_agent
 from ..agents.single_seat.games import phase_numbers
 from ..agents.user.importing import is_imported
 from ..envs.core import Task
@@ -241,8 +242,8 @@ class MatchConfig:
         """Who decides for the first entrant outside its task's phases."""
         if not (self.task and self.task.phases):
             return None
-        bot = agents.make(default_bot(self.game), self.game)
-        return Autopilot(bot, phase_numbers(self.env_config, self.task.phases), holder=0)
+        phases = phase_numbers(self.env_config, self.task.phases)
+        return Autopilot(default_agent(self.game), phases, holder=0)
 
     def why_not_portable(self) -> str | None:
         """Say why the run cannot leave the calling process, or return None if it can."""

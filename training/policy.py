@@ -14,12 +14,12 @@ from stable_baselines3.common.torch_layers import FlattenExtractor
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
-from .. import agents, envs
-from ..agents.kit import default_bot
+from .. import envs
 from ..agents.neural import require_spaces
 from ..agents.neural.architecture import NetworkConfig, NetworkLayout
 from ..agents.neural.live import is_narrow
 from ..agents.neural.weights import Arrays
+from ..agents.scripted import default_agent
 from ..envs.core.rng import derive_seed
 from ..envs.utils.errors import AstrozooError
 from .network import TorchNetwork
@@ -178,7 +178,7 @@ def input_scaling(layout: NetworkLayout, sample: NDArray[np.float32]) -> Arrays:
 def _sample_observations(game: str, observation: str) -> NDArray[np.float32]:
     """Observations from all stages of the default bot's games."""
     batch = envs.make_batch(game, 64, keep_log=False, observation=observation)
-    bot = agents.make(default_bot(game), game)
+    bot = default_agent(game)
     step, sample = batch.reset(seed=derive_seed(0, "input scaling")), []
     for count in range(_SAMPLED_MOVES):
         step = batch.step(bot.act(batch.decisions()))
