@@ -70,7 +70,7 @@ class AnalysingAgent(Agent):
         return self._analyse(decisions, 0).action
 
     def _analyse(self, decisions: Decisions, width: int) -> Analysis:
-        found = Analysis.blank(len(decisions), width)
+        found = Analysis.blank(len(decisions), width, compiled_game_of(decisions).action_names)
         found.action[:] = decisions.action_mask.argmax(axis=1)
         rows = np.flatnonzero(np.count_nonzero(decisions.action_mask, axis=1) > 1)
         if rows.size:

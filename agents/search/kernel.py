@@ -1,7 +1,7 @@
 """The compiled loop of every search. It works in short spells, between which Ctrl-C is heard."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +11,8 @@ from ...envs.core import rule
 from ...envs.core.compiler import Kernel, array_of
 from ...envs.core.records import States
 from ...envs.engine import CompiledGame
+from ...envs.utils.tables import MAX_ROWS, TextTable, html_page
+from ...envs.utils.text import counted
 from ...envs.utils.validation import Ints
 from .halving import SuccessiveHalving, is_running, mean_value, verdict
 
@@ -27,17 +29,32 @@ class Analysis:
             a move must beat the default one by a margin, and a value from few visits is noisy.
         values: float32[N, A], each move's estimated value for the deciding seat; NaN if untried.
         visits: int64[N, A], the simulations that began with each move.
+        names: The name of each of the A actions.
     """
 
     action: Ints
     values: NDArray[np.float32]
     visits: Ints
+    names: tuple[str, ...] = field(default=(), repr=False)
 
     @classmethod
-    def blank(cls, count: int, actions: int) -> "Analysis":
+    def blank(cls, count: int, actions: int, names: tuple[str, ...] = ()) -> "Analysis":
         """Room for the results of `count` decisions. With no `actions`, only the moves are kept."""
         values = np.full((count, actions), np.nan, np.float32)
-        return cls(np.zeros(count, np.int64), values, np.zeros((count, actions), np.int64))
+        return cls(np.zeros(count, np.int64), values, np.zeros(values.shape, np.int64), names)
+
+    def _repr_html_(self) -> str:
+        rows = []
+        for index, values in enumerate(self.values[:MAX_ROWS]):
+            played = self.action[index]
+            tried = [each for each in np.argsort(-values) if not np.isnan(values[each])]
+            for action in dict.fromkeys([played, *tried]):
+                name = self.names[action] if self.names else str(action)
+                figures = f"{values[action]:.3f}", str(self.visits[index, action])
+                rows.append((str(index), name + " (played)" * bool(action == played), *figures))
+        part = f"The first {MAX_ROWS} moves" * (max(len(rows), len(self.action)) > MAX_ROWS)
+        table = TextTable(part, ("decision", "move", "value", "visits"), rows[:MAX_ROWS])
+        return html_page(f"Analysis of {counted(len(self.action), 'decision')}", [table])
 
 
 class _Job(NamedTuple):

@@ -154,7 +154,7 @@ class Replay:
 
     def history(self, viewer: Viewer = None) -> list[Event]:
         """The events of the log, and for a seat also its own moves and what only it witnessed."""
-        return list(self._told(self._viewer(viewer)).events)
+        return self._told(self._viewer(viewer)).history()
 
     def check(self) -> str | None:
         """The first difference from today's rules, in words, or None if there is none."""

@@ -11,6 +11,7 @@ import numpy as np
 
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.files import make_folder, new_file, require_new, write_whole
+from ...envs.utils.tables import TextTable, html_page
 from ...envs.utils.text import as_cell, counted, suggestion
 from ...envs.utils.validation import Doubles
 from . import display, plots
@@ -66,7 +67,7 @@ class Aggregate:
         return display.text_page(*self._page())
 
     def _repr_html_(self) -> str:
-        return display.html_page(*self._page())
+        return html_page(*self._page())
 
     def iqm(self, method: str) -> Estimate:
         """A method's interquartile mean: the mean of the middle half of all its runs' scores."""
@@ -169,7 +170,7 @@ class Aggregate:
             f"{counted(len(self.runs), 'quick run' if self.quick else 'run')}"
         )
 
-    def _page(self) -> tuple[str, list[display.TextTable], list[str]]:
+    def _page(self) -> tuple[str, list[TextTable], list[str]]:
         columns = [self._measures(method) for method in self.methods]
         beats = [f"P(beats {method})" for method in self.methods if len(self.methods) > 1]
         rows = [
@@ -184,7 +185,7 @@ class Aggregate:
             for method in self.methods
             if (failed := sum(run.failed for run in self.runs if run.method == method))
         ]
-        return self._heading, [display.TextTable(title, ["", *self.methods], rows)], notes
+        return self._heading, [TextTable(title, ["", *self.methods], rows)], notes
 
 
 def _as_latex(text: str) -> str:

@@ -1,23 +1,16 @@
 """A report as tables, for a terminal or a notebook."""
 
-import html
 import io
 import itertools
 import math
-from typing import NamedTuple
 
 from ...envs.engine import find_game
+from ...envs.utils.tables import TextTable
 from ...envs.utils.text import printable_lines, seat_name
 from ..results import FAILURE_COUNTS, TEXT_COUNTS
 from .stats import Bound, Interval, Standing, Summary
 
 _WIDEST = 10_000  # a terminal wraps a long line, which is better than a figure cut short
-
-
-class TextTable(NamedTuple):
-    title: str
-    header: list[str]
-    rows: list[list[str]]
 
 
 def page_of(report: Summary) -> tuple[str, list[TextTable], list[str]]:
@@ -42,22 +35,6 @@ def text_page(title: str, tables: list[TextTable], notes: list[str]) -> str:
             grid.add_row(*row)
         console.print(f"\n{table.title}", grid)
     return "\n\n".join([page.getvalue().rstrip(), *notes])
-
-
-def html_page(title: str, tables: list[TextTable], notes: list[str]) -> str:
-    def row(cells: list[str], tag: str) -> str:
-        return f"<tr>{''.join(f'<{tag}>{html.escape(cell)}</{tag}>' for cell in cells)}</tr>"
-
-    parts = [f"<p><b>{html.escape(title)}</b></p>"]
-    for table in tables:
-        body = "".join(row(cells, "td") for cells in table.rows)
-        parts.append(
-            f"<p>{html.escape(table.title)}</p>"
-            f"<table><thead>{row(table.header, 'th')}</thead><tbody>{body}</tbody></table>"
-        )
-    parts += [f"<pre>{html.escape(note)}</pre>" for note in notes]
-    # The classes keep MathJax from reading a name with dollar signs as a formula.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
 def heading(report: Summary) -> str:

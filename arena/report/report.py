@@ -15,6 +15,7 @@ import numpy as np
 from ... import envs
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.files import make_folder, new_file, require_new, write_whole
+from ...envs.utils.tables import html_page
 from ...envs.utils.text import find, plain
 from ...envs.utils.validation import Doubles, whole_number
 from ..config import MatchConfig
@@ -103,7 +104,7 @@ class Report:
         return display.text_page(*display.page_of(self))
 
     def _repr_html_(self) -> str:
-        return display.html_page(*display.page_of(self))
+        return html_page(*display.page_of(self))
 
     def __getitem__(self, agent: str | int) -> Standing:
         return self.agents[self._index(agent)]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from ...envs.utils.files import make_folder, reading, require_new, write_whole
+from ...envs.utils.tables import TextTable, html_page
 from ...envs.utils.text import printable_lines
 from . import display, plots
 from .stats import Interval
@@ -63,7 +64,7 @@ class _Card(ABC):
         return display.text_page(self._heading, self._tables(), [*self.faults, self.citation])
 
     def _repr_html_(self) -> str:
-        return display.html_page(self._heading, self._tables(), [*self.faults, self.citation])
+        return html_page(self._heading, self._tables(), [*self.faults, self.citation])
 
     def to_dict(self: Any) -> dict[str, Any]:
         """What `--json` prints."""
@@ -96,7 +97,7 @@ class _Card(ABC):
     def plot(self) -> "Figure": ...
 
     @abstractmethod
-    def _tables(self) -> list[display.TextTable]: ...
+    def _tables(self) -> list[TextTable]: ...
 
 
 @dataclass(frozen=True, repr=False)
@@ -192,7 +193,7 @@ class Scorecard(_Card):
     def _in_role(self, role: str) -> list[ScenarioResult]:
         return [each for each in self.scenarios if each.role == role]
 
-    def _tables(self) -> list[display.TextTable]:
+    def _tables(self) -> list[TextTable]:
         header = ["rivals", "held out", "games", "par %", "win %", "truncated", "failed"]
         gain = display.share(self.exploited, self.exploited_interval, "+")
         summary = [
@@ -202,10 +203,10 @@ class Scorecard(_Card):
         ]
         return [
             *(
-                display.TextTable(title, header, list(map(_row, self._in_role(role))))
+                TextTable(title, header, list(map(_row, self._in_role(role))))
                 for role, title in _TITLES.items()
             ),
-            display.TextTable(f"In all (95% intervals; par is {self.par:.1%})", ["", "%"], summary),
+            TextTable(f"In all (95% intervals; par is {self.par:.1%})", ["", "%"], summary),
         ]
 
 
@@ -296,7 +297,7 @@ class TaskScorecard(_Card):
         size = f"{self.games:,} games{' (quick)' * self.quick}"
         return f"{self.agent} on {self.task}: {size}, seed {self.seed}{display.reuse(self.reused)}"
 
-    def _tables(self) -> list[display.TextTable]:
+    def _tables(self) -> list[TextTable]:
         low, high = self.normalized_interval
         rows = [
             ["normalized score", f"{self.normalized:.2f} [{low:.2f}, {high:.2f}]"],
@@ -308,7 +309,7 @@ class TaskScorecard(_Card):
             rows.append(
                 [f"win % (par {self.par:.0%})", display.share(self.win_share, self.win_interval)]
             )
-        return [display.TextTable("Against scripted (95% intervals)", ["", ""], rows)]
+        return [TextTable("Against scripted (95% intervals)", ["", ""], rows)]
 
 
 def read_scorecard(path: Path) -> Scorecard | TaskScorecard:

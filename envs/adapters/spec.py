@@ -17,6 +17,8 @@ from ..core.log import EventKinds
 from ..core.options import GameOptions
 from ..core.task import Task
 from ..engine import EnvConfig
+from ..utils.tables import TextTable, html_page
+from ..utils.text import listing
 from .layout import (
     EntityTable,
     Part,
@@ -183,6 +185,21 @@ class GameSpec:
     def __repr__(self) -> str:
         sizes = f"{self.observation_space.shape[0]} numbers, {self.action_space.n} actions"
         return f"<{self.title} ({self.name}-v{self.version}): {sizes}; {self.options}>"
+
+    def _repr_html_(self) -> str:
+        fields = [(name, str(part.shape), part.doc) for name, part in self.layout.items()]
+        blocks = [
+            (name, f"{ids[0]} to {ids[-1]}", listing(self.action_names[each] for each in ids))
+            for name, ids in self.action_blocks.items()
+        ]
+        tasks = [(name, task.doc) for name, task in self.tasks.items()]
+        tables = [
+            TextTable("Options", ("option", "value", "values", "meaning"), self.options.table()),
+            TextTable("Observation", ("field", "shape", "meaning"), fields),
+            TextTable("Actions", ("block", "ids", "names"), blocks),
+            TextTable("Tasks", ("task", "what the learner does"), tasks),
+        ]
+        return html_page(repr(self)[1:-1], tables)
 
 
 def _player_counts(options: type[GameOptions]) -> tuple[int, ...]:

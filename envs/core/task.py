@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..utils.errors import AstrozooError
+from ..utils.tables import TextTable, html_page
 from ..utils.text import plain
 
 
@@ -42,6 +43,12 @@ class Task:
                     f"The task {self.name} sets {name} to {own[name]!r}, not {value!r}."
                 )
         return own
+
+    def _repr_html_(self) -> str:
+        options = ", ".join(f"{name}={value}" for name, value in self.options.items())
+        row = (self.id, options or "the defaults", ", ".join(self.phases or ["all"]))
+        header = ("Gymnasium id", "options", "the learner's phases")
+        return html_page(f"Task {self.name}", [TextTable(self.doc, header, [row])])
 
 
 def with_full_game(tasks: Mapping[str, Task]) -> dict[str, Task]:

@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from ..core.records import INT64_MAX, States, take
 from ..core.rng import mix
 from ..utils.errors import AstrozooError
+from ..utils.tables import MAX_ROWS, TextTable, html_page
+from ..utils.text import counted, listing
 from ..utils.validation import Ints, seed_bits, selected, whole_number
 from .compiled_game import CompiledGame
 from .events import Event
@@ -57,6 +59,18 @@ class Decisions:
 
     def __len__(self) -> int:
         return len(self.seat)
+
+    def __repr__(self) -> str:
+        return f"<{counted(len(self), 'decision')} of {self.game}>"
+
+    def _repr_html_(self) -> str:
+        rows = [
+            (*map(str, (i, self.game_id[i], self.seat[i])), listing(self.legal_moves(i).values()))
+            for i in range(min(len(self), MAX_ROWS))
+        ]
+        part = f"The first {MAX_ROWS}" * (len(self) > MAX_ROWS)
+        table = TextTable(part, ("index", "game_id", "seat", "legal moves"), rows)
+        return html_page(repr(self)[1:-1], [table], [self.describe(0)] if len(self) == 1 else [])
 
     def __getitem__(self, rows: Any) -> "Decisions":
         """Some of the decisions, by a number, a list of numbers, a slice or a boolean mask."""

@@ -12,7 +12,8 @@ from ..core.compiler import TAPE_WIDTH
 from ..core.game import Game
 from ..core.log import KIND, STEP
 from ..core.records import States, take
-from ..utils.text import seat_name
+from ..utils.tables import MAX_ROWS, TextTable, html_page
+from ..utils.text import counted, seat_name
 from .compiled_game import CompiledGame
 from .entries import pick_start
 from .events import EVERYONE, MOVE, Event, Rows
@@ -106,6 +107,19 @@ class Witness:
         raise NotImplementedError
 
 
+class _ShownEvents(list[Event]):
+    """A list of events that a notebook shows as a table. A copy or a pickle is a plain list."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (self[:],)
+
+    def _repr_html_(self) -> str:
+        rows = [(str(event.step), event.kind, event.text) for event in self[-MAX_ROWS:]]
+        part = f"The last {MAX_ROWS}" * (len(self) > MAX_ROWS)
+        table = TextTable(part, ("step", "kind", "text"), rows)
+        return html_page(counted(len(self), "event"), [table])
+
+
 class EventList(Witness):
     """The events that a viewer has seen, and their text."""
 
@@ -129,6 +143,10 @@ class EventList(Witness):
         contents = self._codec.read(rows)
         self.events += [Event(step, *rest) for step, rest in zip(steps, contents, strict=True)]
         self.lines += [text for *_, text in contents]
+
+    def history(self) -> list[Event]:
+        """A copy of the events, for a user."""
+        return _ShownEvents(self.events)
 
     def count_before(self, step: int) -> int:
         """The number of events before a step."""
@@ -211,7 +229,7 @@ class History:
 
     def events(self, viewer: int | None) -> list[Event]:
         """The public events, with those private ones that the viewer witnessed."""
-        return list(self._caught_up(EventList, viewer).events)
+        return self._caught_up(EventList, viewer).history()
 
     def log(self) -> list[str]:
         """The text of the public events."""
