@@ -19,7 +19,13 @@ $(INSTALLED): Makefile pyproject.toml constraints.txt
 	echo $(LINKS) > "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')/astrozoo-links.pth"
 	touch $@
 
-demo: $(INSTALLED)
+# The demo needs only the train extra. A later `make test` adds the rest to the same environment.
+$(VENV)/.demo: pyproject.toml constraints.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --no-compile -c constraints.txt -e ".[train]"
+	touch $@
+
+demo: $(or $(wildcard $(INSTALLED)),$(VENV)/.demo)
 	$(BIN)/astrozoo demo
 
 test: lint types chromium
