@@ -47,11 +47,11 @@ nav:
           - rules/merchant_prince.md
           - rules/galaxy_trucker.md
           - rules/starfarers.md
-  - Using the games: [interfaces.md, data.md, play.md, replays.md]
-  - Agents: [agents.md, expert.md, text_agents.md]
-  - Training: [learning.md, training.md, networks.md, other_trainers.md]
-  - Measuring: [arena.md, benchmark.md]
-  - Results: [leaderboard.md, baselines.md, performance.md]
+  - Using the games: [interfaces.md, data.md, collections.md, openspiel.md, play.md, replays.md]
+  - Agents: [agents.md, search.md, expert.md, text_agents.md]
+  - Training: [learning.md, training.md, runs.md, configs.md, networks.md, other_trainers.md]
+  - Measuring: [arena.md, failures.md, workers.md, benchmark.md, exploit.md]
+  - Figures: [results.md, performance.md]
   - Reference:
       - reference/commands.md
       - reference/envs.md
@@ -60,5 +60,8 @@ nav:
       - reference/training.md
       - reference/authoring.md
       - reference/games.md
+      - reference/configs.md
+      - reference/suites.md
+      - files.md
       - glossary.md
   - Extending: [adding_a_game.md, architecture.md, contributing.md, changelog.md]

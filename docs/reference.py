@@ -5,6 +5,7 @@ import enum
 import functools
 import importlib
 import inspect
+import json
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,8 +15,15 @@ import docstring_parser
 import pydantic
 import typer
 
+from astrozoo import envs
+from astrozoo.agents.kit import suites
+from astrozoo.agents.neural.architecture import Group, NetworkConfig
+from astrozoo.agents.search import SearchSettings
+from astrozoo.agents.search.settings import settings_of
 from astrozoo.benchmarks.pages import markdown_table
 from astrozoo.cli.commands import app
+from astrozoo.training.expert.config import ExpertConfig, ExpertStage
+from astrozoo.training.ppo.config import Config, Stage
 
 FOLDER = Path(__file__).parent / "reference"
 # Each page's title and modules. A module stands for its `__all__`, or for the names after it.
@@ -49,6 +57,16 @@ VALUES = {
     "Mask": "The type of an action mask: an int8 array with an entry for each action.",
     "Stats": "What a game's `stats` returns: arrays of [games, players] or [games, 1], by name.",
     "Words": "The type of `WORDS`: for each format, a name for each value or a function of it.",
+}
+# The sections of the page of config keys.
+CONFIGS: dict[type[pydantic.BaseModel], str] = {
+    Config: "A policy's config",
+    Stage: "A policy's `[[stages]]`",
+    NetworkConfig: "A policy's `[network]`",
+    Group: "A policy's `[[network.groups]]`",
+    ExpertConfig: "An expert's config",
+    ExpertStage: "An expert's `[[stages]]`",
+    SearchSettings: "Search settings",
 }
 _NOTICE = "<!-- Written by docs/reference.py. Edit the docstrings, and run it. -->"
 
@@ -150,8 +168,8 @@ def _class(entry: Entry, shown: dict[int, str]) -> Iterator[str]:
         yield f"Extends {' and '.join(f'`{base.__name__}`' for base in kind.__bases__)}.\n"
     elif issubclass(kind, enum.Enum) and kind.__members__:
         yield f"Its members are {', '.join(f'`{name}`' for name in kind.__members__)}.\n"
-    elif issubclass(kind, pydantic.BaseModel) and len(kind.model_fields) > 1:
-        yield _settings(kind)
+    elif kind in CONFIGS:
+        yield "[Config keys](configs.md) lists its keys.\n"
     inherited: dict[str, list[str]] = {}
     for member in members(kind):
         if (owner := shown.setdefault(id(member.thing), entry.name)) != entry.name:
@@ -165,13 +183,48 @@ def _class(entry: Entry, shown: dict[int, str]) -> Iterator[str]:
         yield f"`{entry.name}` also has these members of `{owner}`: {', '.join(names)}.\n"
 
 
-def _settings(model: type[pydantic.BaseModel]) -> str:
-    rows = []
-    for name, field in model.model_fields.items():
-        is_plain = isinstance(field.default, int | float | str)
-        meaning = field.description if field.description != "see below" else "a section of its own"
-        rows.append((f"`{name}`", f"`{field.default!r}`" if is_plain else "", meaning))
-    return markdown_table(("key", "default", "meaning"), rows)
+def _configs_page() -> Iterator[str]:
+    yield "# Config keys\n"
+    yield "[Configs](../configs.md) and [Search](../search.md) say how to use these.\n"
+    for model, title in CONFIGS.items():
+        games = list(suites()) if model is SearchSettings else []
+        rows = []
+        for key, field in model.model_fields.items():
+            is_section = field.description == "see below"
+            values = [None if is_section or field.is_required() else field.default]
+            values += [settings_of(game, {})[key] for game in games]
+            cells = ("" if each is None or callable(each) else _json(each) for each in values)
+            rows.append(
+                (f"`{key}`", *cells, "its own section" if is_section else field.description)
+            )
+        header = ("key", "default", *(envs.spec(game).title for game in games), "meaning")
+        yield f"## {title}\n\n{inspect.cleandoc(model.__doc__)}\n"
+        yield markdown_table(header, rows)
+
+
+def _json(value: Any) -> str:
+    return f"`{json.dumps(value)}`"
+
+
+def _suites_page() -> Iterator[str]:
+    yield "# The benchmark's suites\n"
+    yield "[The benchmark](../benchmark.md) explains the roles. A name ends in the table's size.\n"
+    for suite in suites().values():
+        rows = [
+            (
+                f"`{each.name}`",
+                each.role,
+                "yes" * suite.is_held_out(each),
+                *(
+                    f"{games[each.role == 'resident']:,}"
+                    for games in (suite.games, suite.quick_games)
+                ),
+            )
+            for each in suite.scenarios
+        ]
+        yield f"## `{suite.name}`\n"
+        yield f"[The game's page](../games/{suite.game}.md#the-scripted-bot) has the rivals.\n"
+        yield markdown_table(("rivals", "role", "held out", "games", "with `--quick`"), rows)
 
 
 def _python_page(title: str, *lines: str) -> Iterator[str]:
@@ -235,6 +288,7 @@ def pages() -> dict[Path, str]:
     """Every page of the reference, as the code has it now."""
     parts = {name: _python_page(*page) for name, page in PAGES.items()}
     parts |= {"games": _games_page(), "commands": _commands_page()}
+    parts |= {"configs": _configs_page(), "suites": _suites_page()}
     return {
         FOLDER / f"{name}.md": "\n".join([*filter(None, each), f"{_NOTICE}\n"])
         for name, each in parts.items()

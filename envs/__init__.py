@@ -108,8 +108,10 @@ def make(
     Args:
         game: A name from `games()`.
         render_mode: "human", "ansi", "rgb_array" or "svg".
-        reward: "win" pays the result at the end. "score" pays each change of the score.
-        on_illegal: Whether an illegal action should "raise" an error or "forfeit" the game.
+        reward: "win" pays the result at the end. "score" pays each change of the score, and
+            "progress" each change of a denser measure, for learning from scratch.
+        on_illegal: Whether an illegal action should "raise" an error, "forfeit" the game, or
+            "substitute" a random legal move, which a batch refuses.
         max_steps: The number of decisions after which a game is truncated.
         max_cycles: PettingZoo's form of that limit, counted for each seat.
         record: A folder that gets a replay of each finished game.
@@ -147,7 +149,7 @@ def make_parallel(
 
     Args:
         game: The name of a simultaneous game, such as "merchant_prince".
-        on_illegal: "raise" or "forfeit". By default an illegal action forfeits, which PettingZoo's
+        on_illegal: As for `make`. By default an illegal action forfeits, which PettingZoo's
             checkers need, but a long row of forfeits raises.
         max_cycles: The number of calls of `step` after which a game is truncated.
         render_mode, reward, max_steps, checked, observation, **options: As for `make`.

@@ -109,6 +109,7 @@ def test_a_seat_for_each_row():
 
 
 @pytest.mark.long
-def test_the_alphazero_example_learns_to_beat_random_play():
-    example = runpy.run_path(str(Path(__file__).parents[2] / "docs" / "examples" / "alphazero.py"))
+def test_the_example_learns_from_search_to_beat_random_play():
+    file = Path(__file__).parents[2] / "docs" / "examples" / "learn_from_search.py"
+    example = runpy.run_path(str(file))
     assert example["main"](rounds=6)[0].win_interval[0] > 0.6

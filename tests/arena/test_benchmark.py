@@ -13,7 +13,7 @@ from astrozoo import agents, arena, envs
 from astrozoo.agents.kit import kit_of, suites
 from astrozoo.agents.scripted import held_out, scripted_agent, styles
 from astrozoo.arena.report import Tally, largest_gain
-from astrozoo.benchmarks import leaderboard
+from astrozoo.benchmarks import leaderboard, strength
 from astrozoo.envs import AstrozooError
 from astrozoo.envs.engine import EnvConfig, GamePool, Runner
 from astrozoo.envs.starfarers.board import FACE_LAIR
@@ -204,7 +204,8 @@ def test_bad_arguments_are_refused():
         arena.benchmark(DICE, "optimal")
 
 
-def test_the_leaderboard_shows_the_stored_results():
+def test_the_pages_show_the_stored_results():
+    assert strength.refreshed() == strength.PAGE.read_text("utf-8")
     for page in leaderboard.PAGES:
         assert leaderboard.refreshed(page) == page.read_text("utf-8")
 

@@ -37,7 +37,7 @@ class Stage(Section):
     share: float = Field(default=1.0, ge=1e-6, le=1e12, description="its part of the steps")
     opponents: dict[str, _Amount] = Field(
         default={BOT: 2, CURRENT: 1, SNAPSHOTS: 1},
-        description="the league: agents or the names above, each with its share",
+        description="the league: agents, or names such as `current`, each with its share",
     )
     learning_rate: _Linear = Field(default=(0.002, 0.0), description="a schedule")
     entropy: _Linear = Field(default=(0.03, 0.0), description="a schedule: PPO's bonus for entropy")

@@ -1,6 +1,7 @@
-"""AlphaZero's loop on the dice game: search with a network, then learn from the search.
+"""Search with a network on the dice game, then train the network on what the search found.
 
-Run it as `python alphazero.py [ROUNDS]`.
+The search looks one decision ahead, and builds no tree.
+Run it as `python learn_from_search.py [ROUNDS]`.
 """
 
 import sys
