@@ -7,13 +7,11 @@ from typing import Any
 from .adapters.aec import AECGame
 from .adapters.layout import entity_tables
 from .adapters.parallel import ParallelGame
-from .adapters.registries import enter
 from .adapters.spec import GameSpec
 from .core.game import resolve_game
-from .core.task import Task, read_tasks
+from .core.task import Task
 from .engine import (
     GAMES,
-    INSTALLED,
     Batch,
     Decisions,
     EnvConfig,
@@ -33,6 +31,7 @@ from .utils.errors import (
     require_extra,
 )
 from .utils.pickling import unpickle_blank, unpickle_state  # noqa: F401 - pickles name these here
+from .utils.validation import passed_on
 
 __version__ = "0.2.0"
 __all__ = [
@@ -75,9 +74,7 @@ def spec(game: str, *, narrow: bool = False, **options: Any) -> GameSpec:
         **options: The game's options, which `options` and `rulebook` then follow, and
             `observation`.
     """
-    found = GameSpec.of(EnvConfig.parse(game, **options).narrowed(narrow))
-    enter(found.name, found.version, found.simultaneous, found.tasks)  # an outside game's tasks
-    return found
+    return GameSpec.of(EnvConfig.parse(game, **options).narrowed(narrow))
 
 
 def warm(game: str | None = None) -> None:
@@ -119,18 +116,7 @@ def make(
         observation: "full" follows the default observation with all else that the seat can see.
         **options: The game's rule options, such as `players`. `spec(game).options` lists them.
     """
-    return AECGame(
-        game,
-        render_mode=render_mode,
-        reward=reward,
-        on_illegal=on_illegal,
-        max_steps=max_steps,
-        max_cycles=max_cycles,
-        record=record,
-        checked=checked,
-        observation=observation,
-        **options,
-    )
+    return AECGame(**passed_on(locals(), "options"), **options)
 
 
 def make_parallel(
@@ -154,17 +140,7 @@ def make_parallel(
         max_cycles: The number of calls of `step` after which a game is truncated.
         render_mode, reward, max_steps, checked, observation, **options: As for `make`.
     """
-    return ParallelGame(
-        game,
-        render_mode=render_mode,
-        reward=reward,
-        on_illegal=on_illegal,
-        max_steps=max_steps,
-        max_cycles=max_cycles,
-        checked=checked,
-        observation=observation,
-        **options,
-    )
+    return ParallelGame(**passed_on(locals(), "options"), **options)
 
 
 def make_batch(
@@ -194,15 +170,8 @@ def make_batch(
             a GPU. Times `spec(game).observation_scale`, they are exactly the float32 ones.
         reward, on_illegal, max_steps, checked, observation, **options: As for `make`.
     """
-    config = EnvConfig.parse(
-        game,
-        reward=reward,
-        on_illegal=on_illegal,
-        max_steps=max_steps,
-        checked=checked,
-        observation=observation,
-        **options,
-    )
+    settings = passed_on(locals(), "size", "threads", "autoreset", "keep_log", "narrow", "options")
+    config = EnvConfig.parse(**settings, **options)
     return Batch(config.narrowed(narrow), size, threads, autoreset, keep_log)
 
 
@@ -233,9 +202,3 @@ def register(game: object) -> None:
     entity_tables(resolved, resolved.FullView.dtype.itemsize // 2)  # refuses bad `ENTITIES` now
     caller = sys._getframe(1).f_globals
     add_game(resolved, caller["__name__"] if caller is getattr(game, "__dict__", None) else None)
-    enter(resolved.NAME, resolved.VERSION, resolved.SIMULTANEOUS, resolved.TASKS)
-
-
-for _name, _listing in INSTALLED.items():
-    _tasks = read_tasks(_listing.module) if _name in GAMES else {}
-    enter(_name, _listing.version, _listing.simultaneous, _tasks)

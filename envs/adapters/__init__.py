@@ -1,1 +1,1 @@
-"""PettingZoo's and Gymnasium's interfaces, written once for all games."""
+"""PettingZoo's and OpenSpiel's interfaces, written once for all games."""

@@ -1,7 +1,6 @@
 """Where things lie in a flat observation: the view's fields, and the tables of its entities."""
 
 import math
-import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -177,70 +176,6 @@ def action_targets(tables: Tables, actions: int) -> tuple[Target | None, ...]:
         for action in own
     }
     return tuple(map(targets.get, range(actions)))
-
-
-def split(tables: Tables, size: int, observations: Any) -> dict[str, Any]:
-    """Cut `observations` of `size` numbers into tables of integers. See `GameSpec.split`."""
-    is_tensor = _is_tensor(observations)
-    values: Any = observations if is_tensor else np.asarray(observations)
-    is_scaled = values.is_floating_point() if is_tensor else values.dtype.kind == "f"
-    if tuple(values.shape[-1:]) != (size,):
-        raise AstrozooError(
-            f"This spec's observations have {size} numbers, and these have shape "
-            f"{tuple(values.shape)}. Give envs.spec the env's game and its setting `observation`."
-        )
-    if is_scaled and (values.dtype.itemsize < 4 or not ((values >= 0) & (values <= 1)).all()):
-        raise AstrozooError(
-            "split takes observations as the game gives them: float32 from 0 to 1, or narrow "
-            f"integers. These {values.dtype} ones were rounded, normalised or cast."
-        )
-    found = {}
-    for name, table in tables.items():
-        rows = values[..., _like(values, table.index)]
-        if is_scaled:
-            rows = (rows * _like(values, (table.high - table.low).astype(np.float32))).round()
-        whole = rows.long() if is_tensor else rows.astype(np.int64)
-        found[name] = whole + _like(values, table.low)
-    return found
-
-
-def present(tables: Tables, values: Mapping[str, Any], name: str) -> Any:
-    """Which rows of the table `name` are present, given what `split` returned."""
-    if not isinstance(values, Mapping):
-        raise AstrozooError("Give the dict of tables that spec.split returns, not observations.")
-    table, rows = tables[name], values[name]
-    if table.counted_by:
-        count = values[GLOBAL][..., 0, tables[GLOBAL].columns_of(table.counted_by)]
-        return count > _like(rows, np.arange(table.rows))
-    if table.present:
-        return (rows[..., table.columns_of(*table.present)] > 0).any(-1)
-    return rows[..., 0] >= int(table.low[0])  # all True, in the library of `rows`
-
-
-def follow(tables: Tables, values: Mapping[str, Any], name: str, key: str) -> Any:
-    """The rows that a reference of the table `name` points at. See `GameSpec.follow`."""
-    table = tables[name := find(name, tables, "table")]
-    reference = table.references[key := find(key, table.references, f"reference of {name}")]
-    is_set, rows = present(tables, values, name)[..., None], values[name]
-    if reference.fixed is not None:
-        numbers = _like(rows, np.asarray(reference.fixed, np.int64).reshape(table.rows, -1))
-    else:
-        numbers = rows[..., table.columns_of(key)]
-    if reference.flags:
-        is_set, numbers = is_set & (numbers > 0), _like(rows, np.arange(numbers.shape[-1]))
-    targets = numbers - reference.first
-    is_set = is_set & (targets >= 0) & (targets < tables[reference.table].rows)
-    return (targets - NONE) * is_set + NONE
-
-
-def _is_tensor(values: Any) -> bool:
-    """Whether `values` are torch's. If they are, then torch has been imported."""
-    return isinstance(values, getattr(sys.modules.get("torch"), "Tensor", ()))
-
-
-def _like(values: Any, array: Any) -> Any:
-    """An array in the library of `values`, and on their device."""
-    return sys.modules["torch"].tensor(array, device=values.device) if _is_tensor(values) else array
 
 
 def _as_rows(index: Ints) -> Ints:

@@ -1,7 +1,10 @@
 """What is known of a game before playing it: its spaces, layout, actions and rules."""
 
+import copy
 import dataclasses
+import functools
 import inspect
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
@@ -12,26 +15,19 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from ..core.entities import GLOBAL
 from ..core.game import Game
 from ..core.log import EventKinds
 from ..core.options import GameOptions
 from ..core.task import Task
 from ..engine import EnvConfig
+from ..utils.errors import AstrozooError
 from ..utils.tables import TextTable, html_page
-from ..utils.text import listing
-from .layout import (
-    EntityTable,
-    Part,
-    Target,
-    action_targets,
-    entity_tables,
-    follow,
-    layout_of,
-    present,
-    split,
-)
+from ..utils.text import find, listing
+from .layout import NONE, EntityTable, Part, Target, action_targets, entity_tables, layout_of
 
 _RULES = Path(__file__).parents[2] / "docs" / "rules"
+_entity_tables = functools.cache(entity_tables)  # each spec gets a copy of its own
 
 
 @dataclass(frozen=True)
@@ -121,7 +117,7 @@ class GameSpec:
         compiled, options = config.compiled, config.options
         view = compiled.view_class(config.full)
         game = compiled.game
-        entities = entity_tables(game, config.observation_size)
+        entities = copy.deepcopy(_entity_tables(game, config.observation_size))
         return cls(
             name=game.NAME,
             title=game.TITLE,
@@ -156,7 +152,28 @@ class GameSpec:
         Returns:
             int64[..., rows, columns] for each table, in the same library and on the same device.
         """
-        return split(self.entities, len(self.observation_scale), observations)
+        is_tensor, size = _is_tensor(observations), len(self.observation_scale)
+        values: Any = observations if is_tensor else np.asarray(observations)
+        is_scaled = values.is_floating_point() if is_tensor else values.dtype.kind == "f"
+        if tuple(values.shape[-1:]) != (size,):
+            raise AstrozooError(
+                f"This spec's observations have {size} numbers, and these have shape "
+                f"{tuple(values.shape)}. Give envs.spec the env's game and its setting "
+                "`observation`."
+            )
+        if is_scaled and (values.dtype.itemsize < 4 or not ((values >= 0) & (values <= 1)).all()):
+            raise AstrozooError(
+                "split takes observations as the game gives them: float32 from 0 to 1, or narrow "
+                f"integers. These {values.dtype} ones were rounded, normalised or cast."
+            )
+        found = {}
+        for name, table in self.entities.items():
+            rows = values[..., _like(values, table.index)]
+            if is_scaled:
+                rows = (rows * _like(values, (table.high - table.low).astype(np.float32))).round()
+            whole = rows.long() if is_tensor else rows.astype(np.int64)
+            found[name] = whole + _like(values, table.low)
+        return found
 
     def present(self, tables: Mapping[str, Any]) -> dict[str, Any]:
         """Tell the rows that hold an entity from those that do not, such as an empty seat's.
@@ -167,7 +184,18 @@ class GameSpec:
         Returns:
             bool[..., rows] for each table, which is True where the entity is present.
         """
-        return {name: present(self.entities, tables, name) for name in self.entities}
+        return {name: self._present(tables, name) for name in self.entities}
+
+    def _present(self, tables: Mapping[str, Any], name: str) -> Any:
+        if not isinstance(tables, Mapping):
+            raise AstrozooError("Give the dict of tables from spec.split, not observations.")
+        table, rows = self.entities[name], tables[name]
+        if table.counted_by:
+            count = tables[GLOBAL][..., 0, self.entities[GLOBAL].columns_of(table.counted_by)]
+            return count > _like(rows, np.arange(table.rows))
+        if table.present:
+            return (rows[..., table.columns_of(*table.present)] > 0).any(-1)
+        return rows[..., 0] >= int(table.low[0])  # all True, in the library of `rows`
 
     def follow(self, tables: Mapping[str, Any], table: str, reference: str) -> Any:
         """Find the rows of another table that each row of one table refers to.
@@ -180,7 +208,18 @@ class GameSpec:
             int64[..., rows, K]: rows of the reference's table, or -1 for none. A row that is not
             present refers to none.
         """
-        return follow(self.entities, tables, table, reference)
+        source = self.entities[name := find(table, self.entities, "table")]
+        link = source.references[key := find(reference, source.references, f"reference of {name}")]
+        is_set, rows = self._present(tables, name)[..., None], tables[name]
+        if link.fixed is not None:
+            numbers = _like(rows, np.asarray(link.fixed, np.int64).reshape(source.rows, -1))
+        else:
+            numbers = rows[..., source.columns_of(key)]
+        if link.flags:
+            is_set, numbers = is_set & (numbers > 0), _like(rows, np.arange(numbers.shape[-1]))
+        targets = numbers - link.first
+        is_set = is_set & (targets >= 0) & (targets < self.entities[link.table].rows)
+        return (targets - NONE) * is_set + NONE
 
     def __repr__(self) -> str:
         sizes = f"{self.observation_space.shape[0]} numbers, {self.action_space.n} actions"
@@ -202,6 +241,17 @@ class GameSpec:
         return html_page(repr(self)[1:-1], tables)
 
 
+def _is_tensor(values: Any) -> bool:
+    """Whether `values` are torch's. If they are, then torch has been imported."""
+    return isinstance(values, getattr(sys.modules.get("torch"), "Tensor", ()))
+
+
+def _like(values: Any, array: Any) -> Any:
+    """An array in the library of `values`, and on their device."""
+    return sys.modules["torch"].tensor(array, device=values.device) if _is_tensor(values) else array
+
+
+@functools.cache
 def _player_counts(options: type[GameOptions]) -> tuple[int, ...]:
     schema = options.model_json_schema()["properties"]["players"]
     if "minimum" in schema:

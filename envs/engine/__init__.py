@@ -17,7 +17,7 @@ from .mirror import Mirror
 from .one_game import ILLEGAL, OVER, PAID, SEAT, TRY, OneGame
 from .playback import Moves, Playback
 from .pool import GamePool
-from .registry import GAMES, INSTALLED, add_game, find_game, find_task, game_names, is_installed
+from .registry import GAMES, add_game, find_game, find_task, game_names, is_installed
 from .replay_format import (
     REPLAY_FORMAT,
     REPLAY_MAGIC,

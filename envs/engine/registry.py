@@ -1,13 +1,17 @@
-"""The games that astrozoo knows, by name."""
+"""The games that astrozoo knows, by name, and their ids in PettingZoo and Gymnasium."""
 
 import importlib.metadata
 import pkgutil
 import re
 import warnings
+from collections.abc import Mapping
 from typing import NamedTuple
 
+import gymnasium
+import pettingzoo
+
 from ..core.game import Game, resolve_game
-from ..core.task import Task
+from ..core.task import Task, read_tasks, task_id, with_full_game
 from ..utils.errors import AstrozooError
 from ..utils.text import find
 
@@ -56,6 +60,7 @@ def add_game(game: Game, by_module: str | None = None) -> None:
     if game.NAME in INSTALLED and INSTALLED[game.NAME].module != by_module:
         del INSTALLED[game.NAME]
     _games[game.NAME] = game
+    _register_ids(game.NAME, game.VERSION, game.SIMULTANEOUS, game.TASKS)
 
 
 def is_installed(game: str) -> bool:
@@ -92,4 +97,32 @@ def _load(name: str, listing: Listing) -> Game:
             f"{listing.module} is listed as {name}-v{listing.version}, but its NAME and VERSION "
             f"say {game.NAME}-v{game.VERSION}."
         )
+    _register_ids(name, game.VERSION, game.SIMULTANEOUS, game.TASKS)
     return game
+
+
+def _register_ids(name: str, version: int, simultaneous: bool, tasks: Mapping[str, Task]) -> None:
+    """Register a game under the id `astrozoo/NAME-vVERSION`, and its tasks under theirs."""
+    env_id, kwargs = f"astrozoo/{name}-v{version}", {"game": name}
+    if env_id not in gymnasium.registry:
+        pettingzoo.register("aec", env_id, "astrozoo.envs:make", kwargs=kwargs)
+        if simultaneous:
+            pettingzoo.register("parallel", env_id, "astrozoo.envs:make_parallel", kwargs=kwargs)
+    ids = {env_id: kwargs}
+    for task, settings in with_full_game(tasks).items():
+        ids[task_id(name, task, settings.version)] = kwargs | {"task": task}
+    for each in (each for each in ids if each not in gymnasium.registry):
+        # The env checks its own input, and without wrappers `action_masks` stays within reach.
+        gymnasium.register(
+            each,
+            entry_point="astrozoo.agents.single_seat:make_env",
+            vector_entry_point="astrozoo.agents.single_seat:make_vector_env",
+            order_enforce=False,
+            disable_env_checker=True,
+            kwargs=ids[each],
+        )
+
+
+# The tasks of an outside game are known only once it is loaded.
+for _name, (_module, _version, _simultaneous) in INSTALLED.items():
+    _register_ids(_name, _version, _simultaneous, read_tasks(_module) if _name in GAMES else {})

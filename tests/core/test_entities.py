@@ -20,6 +20,11 @@ def observations(**settings):
     return envs.make_batch(DICE, 6, observation="full", **settings).reset(seed=0).observation
 
 
+def test_a_spec_shares_no_table_with_a_later_one():
+    envs.spec(DICE, observation="full").entities["dice"].index[:] = -1
+    assert envs.spec(DICE, observation="full").entities["dice"].index.min() >= 0
+
+
 def game_with(**members):
     usual = {name: value for name, value in vars(dice).items() if name != "ENTITIES"}
     return SimpleNamespace(**usual | {"NAME": "tabled"} | members)

@@ -53,6 +53,18 @@ pettingzoo.make("parallel", "astrozoo/claim_jump-v0").reset(seed=0)
     assert "Claim Jump" in python(tmp_path, "-m", "astrozoo.cli", "games")
 
 
+def test_its_tasks_get_their_ids_at_its_first_use(tmp_path):
+    tasks = 'TASKS = {"drill": envs.Task("a drill", version=2)}'
+    install(tmp_path, source=SOURCE.replace(REGISTERS, tasks))
+    program = """
+import gymnasium
+from astrozoo import agents
+agents.make("random", "claim_jump")
+assert gymnasium.spec("astrozoo/claim_jump-drill-v2").kwargs["task"] == "drill"
+"""
+    python(tmp_path, "-c", program)
+
+
 @pytest.mark.parametrize("where", ["workers=2", "workers=2, cluster='local'"])
 def test_its_matches_are_played_in_other_processes(where, tmp_path):
     if "cluster" in where:
