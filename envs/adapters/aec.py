@@ -178,8 +178,8 @@ class AECGame(MultiAgentEnv, AECEnv[str, Observation, int | None]):  # type: ign
         if self._substitutes:
             self.infos[self._selected] = self._info(news == ILLEGAL)
         if news == ILLEGAL:
-            number = pool.attempts[0] = one_action(action, self._compiled.action_count)
-            pool.report_illegal(self._selected, number, self._one.mask)
+            number = one_action(action, self._compiled.action_count)
+            pool.report_illegal(self._selected, self._one.mask, [0], [number])
             news = self._one.move(pool.seats.item(0), number)
         self._cumulative_rewards[self._selected] = 0.0
         if self._paid or news & PAID:

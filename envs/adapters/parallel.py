@@ -85,8 +85,7 @@ class ParallelGame(MultiAgentEnv, ParallelEnv[str, Observation, int]):  # type: 
         forfeits = offenders and not self._substitutes
         if forfeits:
             first = offenders[0]
-            pool.attempts[0] = int(chosen[first])
-            pool.report_illegal(self._names[first], chosen[first], self._masks[first])
+            pool.report_illegal(self._names[first], self._masks[first], [0], [chosen[first]])
             self._one.move(first, FORFEIT)
         else:
             for seat, action in enumerate(chosen):

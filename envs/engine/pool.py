@@ -56,7 +56,7 @@ class GamePool(Positions):
         )
         self.started = self.warned = False
         self._forfeits = 0  # since a game last went without one
-        self.attempts: dict[int, int] = {}  # each env index's last illegal action, for its replay
+        self.attempts: dict[int, int] = {}  # the actions that forfeited games, for their replays
         # The command that begins an episode: a deal, or one of the user's positions.
         self.start_command = _DEAL
         # The states that were put in from outside, and the episodes that they belong to.
@@ -219,25 +219,28 @@ class GamePool(Positions):
             raise IllegalActionError(
                 f"An action must be an integer from 0 to {size - 1}, not {action}{where}."
             )
-        who = seat_name(self.seats[index]) + where
-        self.attempts.update(zip(indices[faults].tolist(), actions[faults].tolist(), strict=True))
-        self.report_illegal(who, action, self.masks[index], int(faults.sum()))
-        return np.compress(faults, indices)
+        who, illegal = seat_name(self.seats[index]) + where, np.compress(faults, indices)
+        self.report_illegal(who, self.masks[index], illegal.tolist(), actions[faults].tolist())
+        return illegal
 
-    def report_illegal(self, who: str, action: int, mask: Any, games: int = 1) -> None:
-        """Raise for an illegal action, or warn that it forfeits `games`, as `on_illegal` says."""
+    def report_illegal(self, who: str, mask: Any, indices: list[int], actions: list[int]) -> None:
+        """Raise for some games' illegal actions, or note that they forfeit, as `on_illegal` says.
+
+        `who` and `mask` are those of the first, which the message names.
+        """
         if self.config.substitutes:
             return
-        message = self.compiled.illegal_message(who, action, mask)
+        message = self.compiled.illegal_message(who, actions[0], mask)
         if self.config.on_illegal == "raise":
             raise IllegalActionError(message)
-        self._forfeits += games
+        self._forfeits += len(indices)
         long_row = max(_FORFEITS, _FORFEITS_EACH * self.count)
         if self.config.on_illegal is None and self._forfeits >= long_row:
             raise IllegalActionError(
                 f"{self._forfeits:,} games in a row were forfeited by illegal actions, from "
                 f'which nothing is learnt. {message} To go on, give on_illegal="forfeit".'
             )
+        self.attempts.update(zip(indices, actions, strict=True))
         if not self.warned:
             warnings.warn(f"{message} The game is forfeited; this is said once.", stacklevel=4)
             self.warned = True

@@ -8,6 +8,7 @@ import pytest
 
 from astrozoo import envs, training
 from astrozoo.envs import AstrozooError, IllegalActionError
+from astrozoo.envs.engine import EnvConfig, GamePool
 from support import DICE
 
 PRINCE, COST = "merchant_prince", 0.02
@@ -86,6 +87,13 @@ def test_an_action_outside_the_space_is_still_refused():
     env.reset(seed=0)
     with pytest.raises(IllegalActionError, match="from 0 to 18"):
         env.step(19)
+
+
+def test_a_substituted_action_is_not_noted_as_a_forfeit():
+    pool = GamePool(EnvConfig.parse(DICE, on_illegal="substitute"), 4)
+    pool.reset(0)
+    assert pool.validate(pool.all, pool.masks.argmin(axis=1)).tolist() == [0, 1, 2, 3]
+    assert not pool.attempts
 
 
 def test_a_batch_refuses_it():
