@@ -17,7 +17,7 @@ from ..core.helpers import has
 from ..core.records import States, as_bytes
 from ..core.rng import Stream, count_legal, mix, nth_legal
 from ..utils.validation import Ints
-from .autopilot import HANDOVER, NO_HANDOVER, Autopilot, hands_over
+from .autopilot import HANDOVER, NO_HANDOVER, Handover, hands_over
 from .compiled_game import CompiledGame, get_compiled_game
 from .decisions import Decisions, narrowed_mask, positions_behind, within_mask
 from .entries import NOBODY, Choose, decide_entry
@@ -82,12 +82,12 @@ class Bot:
         indices: Ints,
         seats: Ints,
         forced: bool = False,
-        autopilot: tuple[Autopilot, Ints] | None = None,
+        autopilot: "tuple[Bot, Handover, Ints] | None" = None,
     ) -> None:
         """Move in some games for as long as the seat to act is in that game's set of `seats`.
 
-        With `forced`, also move for any other seat that has only one legal action. An `autopilot`,
-        whose agent has a compiled bot, comes with each game's set of the seats that it serves.
+        With `forced`, also move for any other seat that has only one legal action. An `autopilot`
+        is a bot, the decisions that it takes, and each game's set of the seats that it serves.
         """
         player, kernel = self._player(pool.compiled), _PLAY.run_trusted
         most = _MOVES_AT_ONCE if pool.keeps_log else 2**62
@@ -95,9 +95,8 @@ class Bot:
         seats = np.ascontiguousarray(seats, np.int64)
         pilot = _Pilot(player, NO_HANDOVER, indices[:0])
         if autopilot:
-            helper, served = autopilot
-            bot: Bot = helper.agent.bot  # type: ignore[attr-defined]
-            pilot = _Pilot(bot._player(pool.compiled), helper.handover(pool.compiled), served)
+            bot, handover, served = autopilot
+            pilot = _Pilot(bot._player(pool.compiled), handover, served)
         rest = player, pilot, indices, seats, forced, most
         unfinished, forfeits = True, 0
         while unfinished:

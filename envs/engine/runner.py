@@ -125,9 +125,11 @@ class Runner:
         self._play(indices, actions)
 
     def _play_compiled(self, bot: Bot, indices: Ints, seats: Ints, forced: bool = False) -> None:
-        helper = self.autopilot if self._pilot else None
-        served = (helper, self._seats_of(helper.holder, indices)) if helper else None
-        bot.play(self.pool, indices, seats, forced, served)
+        pilot = None
+        if (helper := self.autopilot) and self._pilot:
+            served = self._seats_of(helper.holder, indices)
+            pilot = self._pilot, helper.handover(self.pool.compiled), served
+        bot.play(self.pool, indices, seats, forced, pilot)
 
     def _seats_of(self, holder: int, indices: Ints) -> Ints:
         """The set of seats that a player holds, in each of some games."""
