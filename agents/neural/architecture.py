@@ -17,7 +17,7 @@ from ... import envs
 from ...envs import GameSpec
 from ...envs.adapters.layout import NONE, actions_by_row, index_by_row, index_of
 from ...envs.utils.errors import AstrozooError
-from ...envs.utils.settings import Section
+from ...envs.utils.settings import Settings
 from ...envs.utils.text import find
 from ...envs.utils.validation import Ints
 
@@ -27,7 +27,7 @@ NO_ITEM = -1
 Shapes = dict[str, tuple[int, ...]]
 
 
-class Group(Section):
+class Group(Settings):
     """Items of one kind, such as ship squares, which all pass through the same weights."""
 
     entity: str | None = Field(
@@ -74,7 +74,7 @@ class Group(Section):
         return self.model_copy(update={"entity": name, "fields": fields, "blocks": blocks})
 
 
-class NetworkConfig(Section):
+class NetworkConfig(Settings):
     """A residual trunk, with a shared encoder and a pointer for each group of items."""
 
     width: int = Field(default=128, ge=1, le=4096, description="units in the trunk")

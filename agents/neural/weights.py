@@ -16,7 +16,7 @@ from pydantic import Field
 from ... import envs
 from ...envs.adapters.layout import Part
 from ...envs.utils.errors import AstrozooError
-from ...envs.utils.settings import Section
+from ...envs.utils.settings import Settings
 from ...envs.utils.text import find
 from ...envs.utils.validation import MAX_SEED
 from ..sources import note_opened
@@ -32,7 +32,7 @@ _KEY = "astrozoo"
 Arrays = dict[str, NDArray[np.float32]]
 
 
-class Fit(Section):
+class Fit(Settings):
     """The game that any kind of weights were trained on, as `fit_of` describes it."""
 
     game: str

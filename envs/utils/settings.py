@@ -13,7 +13,7 @@ from .validation import read_number
 
 
 class Settings(BaseModel):
-    """Frozen, bounded values, read from what people type."""
+    """Frozen, bounded values, read from what people type. A value may be a section of its own."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -37,16 +37,32 @@ class Settings(BaseModel):
     @classmethod
     def parse(cls, given: Mapping[str, Any], kind: str) -> Self:
         """Validate the dict `given`. In messages, `kind` names a key: "starfarers option"."""
+        if not isinstance(given, Mapping):
+            raise AstrozooError(f"Expected a table of {kind}s, not {type(given).__name__}.")
         values: dict[str, Any] = {}
         for key, value in given.items():
             name = find(key, cls.model_fields, kind)
             if name in values:
                 raise AstrozooError(f"The {kind} {name} is given twice.")
-            values[name] = value
+            values[name] = cls._section(name, value)
         try:
             return cls(**values)
         except ValidationError as error:
             raise AstrozooError(cls._explain(error.errors()[0], kind)) from None
+
+    @classmethod
+    def _section(cls, name: str, value: Any) -> Any:
+        """Parse a value that is a section or a list of them, so a message names the inner key."""
+        annotation = cls.model_fields[name].annotation
+        several = typing.get_origin(annotation) is tuple
+        inner = typing.get_args(annotation)[0] if several else annotation
+        if not (isinstance(inner, type) and issubclass(inner, Settings)):
+            return value
+        if not several:
+            return inner.parse(value, f"{name} key")
+        if not isinstance(value, list | tuple):
+            raise AstrozooError(f"{name} must be a list of tables, each headed [[{name}]].")
+        return tuple(inner.parse(each, f"{name} key") for each in value)
 
     @classmethod
     def _explain(cls, fault: Mapping[str, Any], kind: str) -> str:
@@ -98,27 +114,3 @@ class Settings(BaseModel):
 
 def _typed(value: Any) -> str:
     return ", ".join(map(_typed, value)) if isinstance(value, tuple) else str(value).lower()
-
-
-class Section(Settings):
-    """Settings that may hold sections. Those are read first, so a message names the inner key."""
-
-    @classmethod
-    def parse(cls, given: Mapping[str, Any], kind: str) -> Self:
-        if not isinstance(given, Mapping):
-            raise AstrozooError(f"Expected a table of {kind}s, not {type(given).__name__}.")
-        names = {key: find(key, cls.model_fields, kind) for key in given}
-        return super().parse({key: cls._inner(names[key], given[key]) for key in given}, kind)
-
-    @classmethod
-    def _inner(cls, name: str, value: Any) -> Any:
-        annotation = cls.model_fields[name].annotation
-        several = typing.get_origin(annotation) is tuple
-        inner = typing.get_args(annotation)[0] if several else annotation
-        if not (isinstance(inner, type) and issubclass(inner, Section)):
-            return value
-        if not several:
-            return inner.parse(value, f"{name} key")
-        if not isinstance(value, list | tuple):
-            raise AstrozooError(f"{name} must be a list of tables, each headed [[{name}]].")
-        return tuple(inner.parse(each, f"{name} key") for each in value)

@@ -4,14 +4,14 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
-from ...envs.utils.settings import Section
+from ...envs.utils.settings import Settings
 from ..run.config import RunConfig
 
 _Share = Annotated[float, Field(ge=0, le=1)]
 _Rate = Annotated[float, Field(gt=0, le=0.1)]
 
 
-class ExpertStage(Section):
+class ExpertStage(Settings):
     """A part of a run. A pair of values is a schedule, from the stage's start to its end."""
 
     kind: ClassVar[str] = "td"  # as a run's lines name the stage

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from ...agents.neural.architecture import NetworkConfig
 from ...envs.core.rng import derive_seed
-from ...envs.utils.settings import Section
+from ...envs.utils.settings import Settings
 from ..run.config import RunConfig, Segment, read_recipe
 
 CURRENT, SNAPSHOTS, BOT = "current", "snapshots", "bot"
@@ -28,7 +28,7 @@ def _as_schedule(given: Any) -> Any:
 _Linear = Annotated[tuple[_Amount, _Amount], BeforeValidator(_as_schedule)]
 
 
-class Stage(Section):
+class Stage(Settings):
     """A part of a run. A schedule is a number, or `[first, last]` with a straight line between."""
 
     kind: Literal["ppo", "imitation"] = Field(

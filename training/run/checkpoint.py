@@ -11,13 +11,13 @@ from pydantic import Field
 
 from ...agents.neural.weights import Arrays, pack, require_shapes, unpack
 from ...envs.utils.errors import AstrozooError
-from ...envs.utils.settings import Section
+from ...envs.utils.settings import Settings
 from .curve import Evaluation
 
 FORMAT = 1
 
 
-class _Metadata(Section):
+class _Metadata(Settings):
     snapshots: int = Field(ge=0, le=32)
     history: tuple[Evaluation, ...] = Field(min_length=1)
     best: float | None = None

@@ -14,7 +14,7 @@ from pydantic import Field
 from ...envs.engine import find_game
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.files import as_path
-from ...envs.utils.settings import Section
+from ...envs.utils.settings import Settings
 from ...envs.utils.text import find, plain
 from ...envs.utils.validation import MAX_SEED
 
@@ -23,7 +23,7 @@ RECIPES = Path(__file__).parents[1] / "recipes"
 Source = str | os.PathLike[str]
 
 
-class RunConfig(Section):
+class RunConfig(Settings):
     """The keys that every kind of training has. Each kind adds its own, and its `stages`."""
 
     format: Literal[1] = Field(default=1, description="the version of these keys")

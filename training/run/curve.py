@@ -16,13 +16,13 @@ from pydantic import Field
 from ...arena.report.stats import Tally, mean_of
 from ...envs.utils.errors import FileInUseError
 from ...envs.utils.files import unless_in_use, write_whole
-from ...envs.utils.settings import Section
+from ...envs.utils.settings import Settings
 from .folder import RunDir
 
 _MAX_PANELS_PER_ROW = 3
 
 
-class Result(Section):
+class Result(Settings):
     """The result under one set of options, with its 95% interval.
 
     It is a win share or, where the win is not the whole reward and `par` is None, a mean score.
@@ -39,7 +39,7 @@ class Result(Section):
         return f"{self.mean:{form}} {unit} (95% interval {self.low:{form}} to {self.high:{form}})"
 
 
-class Evaluation(Section):
+class Evaluation(Settings):
     """A point of the learning curve.
 
     `marks` has a result for each set of options, and `merit` is the one number over them that
