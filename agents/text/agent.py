@@ -50,15 +50,7 @@ def text_agent(
     Returns:
         The agent. Its `usage` counts its calls, characters, retries and unreadable replies.
     """
-    if not callable(ask):
-        raise AstrozooError(f"ask must be a function from a prompt to a reply, not {ask!r}.")
-    return TextAgent(
-        find_game(game).NAME,
-        ask,
-        whole_number(retries, "retries", 0, _MAX_RETRIES),
-        whole_number(concurrency, "concurrency", 1, _MAX_CONCURRENCY),
-        None if transcripts is None else make_folder(transcripts, "transcripts").absolute(),
-    )
+    return TextAgent(game, ask, retries, concurrency, transcripts)
 
 
 @dataclass
@@ -73,7 +65,7 @@ class _Notes:
     remarks: list[str] = field(default_factory=list)
 
 
-@dataclass
+@dataclass(eq=False)
 class _Question:
     """One decision, from its first prompt to the reply that settles it."""
 
@@ -85,6 +77,9 @@ class _Question:
     sent: str = ""
     attempts: int = 0
     deadline: float = float("inf")
+    # The reply to what was last sent, and the call that is to give it, if that has a thread.
+    future: Future[Any] = field(default_factory=Future)
+    call: ThreadCall | None = None
 
 
 class TextAgent(Agent):
@@ -102,11 +97,14 @@ class TextAgent(Agent):
         ask: Callable[[str], Any],
         retries: int,
         concurrency: int,
-        transcripts: Path | None,
+        transcripts: str | Path | None,
     ) -> None:
-        super().__init__("text", game)
-        self.ask, self.retries, self.concurrency = ask, retries, concurrency
-        self.transcripts = transcripts
+        if not callable(ask):
+            raise AstrozooError(f"ask must be a function from a prompt to a reply, not {ask!r}.")
+        super().__init__("text", find_game(game).NAME)
+        self.ask, self.retries = ask, whole_number(retries, "retries", 0, _MAX_RETRIES)
+        self.concurrency = whole_number(concurrency, "concurrency", 1, _MAX_CONCURRENCY)
+        self.transcripts = None if transcripts is None else make_folder(transcripts, "transcripts")
         self.usage: Counter[str] = Counter()
         self._notes: dict[tuple[int, int], _Notes] = {}
 
@@ -132,27 +130,27 @@ class TextAgent(Agent):
             seconds: The time for one move, its retries included.
         """
         waiting = deque(range(len(decisions)))
-        asked: dict[Future[Any], tuple[_Question, ThreadCall | None]] = {}
+        asked: list[_Question] = []
         try:
             while waiting or asked:
                 while waiting and len(asked) < self.concurrency:
                     found = self._open(row := waiting.popleft(), decisions[row])
                     if isinstance(found, _Question):
                         found.deadline = time.monotonic() + (seconds or float("inf"))
-                        asked |= self._send(found, found.text, seconds)
+                        self._send(found, found.text, seconds)
+                        asked.append(found)
                     else:
                         yield slice(row, row + 1), found
-                for future in _due(asked):
-                    question, call = asked.pop(future)
-                    answer = self._receive(question, future, call, seconds)
-                    if isinstance(answer, str):
-                        asked |= self._send(question, answer, seconds)
+                for question in _due(asked):
+                    if isinstance(answer := self._receive(question, seconds), str):
+                        self._send(question, answer, seconds)
                     else:
+                        asked.remove(question)
                         yield slice(question.row, question.row + 1), answer
         finally:
-            for _, call in asked.values():
-                if call:
-                    call.abandon(0)
+            for question in asked:
+                if question.call:
+                    question.call.abandon(0)
 
     def _open(self, row: int, decision: Decisions) -> _Question | int:
         """The question for one decision, or the action if no call is needed."""
@@ -189,29 +187,22 @@ class TextAgent(Agent):
         notes.move = move
         return notes
 
-    def _send(
-        self, question: _Question, text: str, seconds: float | None
-    ) -> dict[Future[Any], tuple[_Question, ThreadCall | None]]:
+    def _send(self, question: _Question, text: str, seconds: float | None) -> None:
         self.usage.update(calls=1, prompt_characters=len(text), retries=min(question.attempts, 1))
         question.sent, question.attempts = text, question.attempts + 1
         if self.concurrency > 1 or seconds:
-            call = ThreadCall(lambda: resolved(self.ask(text)))
-            return {call.future: (question, call)}
-        future: Future[Any] = Future()
+            question.call = ThreadCall(lambda: resolved(self.ask(text)))
+            question.future = question.call.future
+            return
+        question.future = Future()
         try:
-            future.set_result(resolved(self.ask(text)))
+            question.future.set_result(resolved(self.ask(text)))
         except AGENT_ERRORS as error:
-            future.set_exception(error)
-        return {future: (question, None)}
+            question.future.set_exception(error)
 
-    def _receive(
-        self,
-        question: _Question,
-        future: Future[Any],
-        call: ThreadCall | None,
-        seconds: float | None,
-    ) -> int | BaseException | str:
+    def _receive(self, question: _Question, seconds: float | None) -> int | BaseException | str:
         """The action, the agent's failure, or the prompt to try next."""
+        future, call = question.future, question.call
         if call and seconds and call.ended > question.deadline:
             error: BaseException | None = MoveTimeoutError(seconds, call.abandon())
         else:
@@ -293,9 +284,9 @@ class TextAgent(Agent):
             file.write(json.dumps(call) + "\n")
 
 
-def _due(asked: dict[Future[Any], tuple[_Question, Any]]) -> list[Future[Any]]:
-    """Wait for the calls that are done or out of time, for at most a second."""
-    first = min((question.deadline for question, _ in asked.values()), default=0.0)
-    wait(asked, min(max(first - time.monotonic(), 0), 1), FIRST_COMPLETED)
+def _due(asked: list[_Question]) -> list[_Question]:
+    """Wait for the questions that are answered or out of time, for at most a second."""
+    left = min((each.deadline for each in asked), default=0.0) - time.monotonic()
+    wait([each.future for each in asked], min(max(left, 0), 1), FIRST_COMPLETED)
     now = time.monotonic()
-    return [each for each, (question, _) in asked.items() if each.done() or question.deadline < now]
+    return [each for each in asked if each.future.done() or each.deadline < now]
