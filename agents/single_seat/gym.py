@@ -24,7 +24,32 @@ Observation = NDArray[np.float32]
 _FRAME_MODES = RENDER_MODES[1:]
 
 
-class SingleSeatEnv(SingleGameEnv, gymnasium.Env[Observation, Any]):
+class _AgainstAgents:
+    """What can be changed in both environments while they are played."""
+
+    _games: SingleSeatGames
+
+    def set_opponents(self, opponents: Any, shares: list[float] | None = None) -> None:
+        """Change the opponents at once, even in a game that is in progress.
+
+        Args:
+            opponents: An agent, or a list that sits leftwards from the learner.
+            shares: With these the list is a league, from which each seat of each game is drawn.
+        """
+        game = self._games.pool.compiled.game.NAME
+        self._games.set_opponents(training_opponents(opponents, game), shares)
+
+    @property
+    def assist(self) -> float:
+        """The share of the learner's decisions that the autopilot makes."""
+        return self._games.assist
+
+    def set_assist(self, assist: float) -> None:
+        """Change `assist`, from the next decision on."""
+        self._games.set_assist(assist)
+
+
+class SingleSeatEnv(_AgainstAgents, SingleGameEnv, gymnasium.Env[Observation, Any]):
     """A Gymnasium environment of one seat. Made by `gymnasium.make("astrozoo/GAME-v0")`."""
 
     _restored = (*SingleGameEnv._restored, "_games")
@@ -70,24 +95,6 @@ class SingleSeatEnv(SingleGameEnv, gymnasium.Env[Observation, Any]):
         terminated, truncated = self._games.flags()
         observation, info = self._shown()
         return observation, reward, bool(terminated[0]), bool(truncated[0]), info
-
-    def set_opponents(self, opponents: Any, shares: list[float] | None = None) -> None:
-        """Change the opponents at once, even in a game that is in progress.
-
-        Args:
-            opponents: An agent, or a list that sits leftwards from the learner.
-            shares: With these the list is a league, from which each seat of each game is drawn.
-        """
-        self._games.set_opponents(training_opponents(opponents, self._game), shares)
-
-    @property
-    def assist(self) -> float:
-        """The share of the learner's decisions that the autopilot makes."""
-        return self._games.assist
-
-    def set_assist(self, assist: float) -> None:
-        """Change `assist`, from the next decision on."""
-        self._games.set_assist(assist)
 
     def action_masks(self) -> NDArray[np.int8]:
         """The legal actions, under the name that MaskablePPO looks for."""
@@ -142,7 +149,7 @@ _METHODS = ("action_masks", "render", "set_assist", "set_opponents")
 _AUTORESET_MODES = {mode.name.lower(): mode for mode in AutoresetMode}
 
 
-class VectorGame(Picklable, VectorEnv[Array, Array, Array]):
+class VectorGame(_AgainstAgents, Picklable, VectorEnv[Array, Array, Array]):
     """A batched Gymnasium vector env. Made by `gymnasium.make_vec("astrozoo/GAME-v0", n)`."""
 
     _restored = ("_games", "_pool", "_elapsed", "_frames")
@@ -255,16 +262,6 @@ class VectorGame(Picklable, VectorEnv[Array, Array, Array]):
         self._pool.ready()
         return self._games.masks()
 
-    def set_opponents(self, opponents: Any, shares: list[float] | None = None) -> None:
-        """Change the `opponents` and their `shares`, as `SingleSeatEnv.set_opponents` does."""
-        self._games.set_opponents(
-            training_opponents(opponents, self._pool.compiled.game.NAME), shares
-        )
-
-    def set_assist(self, assist: float) -> None:
-        """Change the share of the learner's decisions that the autopilot makes, in all games."""
-        self._games.set_assist(assist)
-
     def call(self, name: str, *arguments: Any, **settings: Any) -> tuple[Any, ...]:
         """Call a method or read an attribute of every game, as Gymnasium's `SyncVectorEnv` does.
 
@@ -274,11 +271,10 @@ class VectorGame(Picklable, VectorEnv[Array, Array, Array]):
             *arguments, **settings: What to give a method.
         """
         shared = {
-            "assist": self._games.assist,
             "options": self._pool.config.options,
             "observation_space": self.single_observation_space,
             "action_space": self.single_action_space,
-            **{each: getattr(self, each) for each in ("metadata", "render_mode", "spec")},
+            **{each: getattr(self, each) for each in ("assist", "metadata", "render_mode", "spec")},
         }
         name = find(name, [*_METHODS, "seat", *shared], "member of a vector env's games")
         if name in _METHODS:
