@@ -193,7 +193,8 @@ class SingleGameEnv(Picklable):
     def action_id(self, name: str) -> int:
         """The action that has this `name`, or that `legal_moves` gives these words for now."""
         try:
-            return self._compiled.action_id(name)
+            names = self._compiled.action_names
+            return names.index(find(name, names, "action"))
         except AstrozooError:
             moves = self._all_legal_moves() if self._pool.started else {}
             if isinstance(name, str) and plain(name) in moves:

@@ -34,10 +34,8 @@ class Field:
     element: np.dtype[Any]
     offset: int
 
-    def __init__(
-        self, doc: str, low: float, high: float, shape: tuple[int, ...], is_set: bool = False
-    ) -> None:
-        self.doc, self.low, self.high, self.shape, self.is_set = doc, low, high, shape, is_set
+    def __init__(self, doc: str, low: float, high: float, shape: tuple[int, ...]) -> None:
+        self.doc, self.low, self.high, self.shape, self.is_set = doc, low, high, shape, False
         self.default: Any = None
 
     def place(self, name: str, annotation: Any, offset: int, integer: type | None) -> None:

@@ -12,7 +12,7 @@ from ..core.compiler import address_of, warm_shared
 from ..core.game import Game
 from ..core.records import States, ViewRecord, as_bytes, converted
 from ..utils.errors import AstrozooError, InvariantError
-from ..utils.text import find, listing
+from ..utils.text import listing
 from ..utils.validation import Ints
 from .batch_kernel import batch_kernel
 from .entries import EpisodeInfo, entries_of
@@ -96,10 +96,6 @@ class CompiledGame:
         for kernel in (self._check, self.recorder.kernel, self.recall, step):
             _ = kernel and kernel.run
         warm_shared()
-
-    def action_id(self, name: str) -> int:
-        """The action that has this name."""
-        return self.action_names.index(find(name, self.action_names, "action"))
 
     def illegal_message(self, who: str, action: int, mask: Any) -> str:
         """Why an action was refused, and what would have been right."""

@@ -15,6 +15,7 @@ from .words import card_terms, card_title, line_words, marked_words, terms_words
 
 WIDTH = 366
 _FOOT = 318
+_MAX_GOODS = 20  # that there is room to draw in a row
 
 
 def draw_card(canvas: Canvas, state: State, card: int, recap: Recap) -> None:
@@ -48,7 +49,7 @@ def _draw_foot(canvas: Canvas, state: State, card: int, outcome: str) -> None:
     encounter = state.encounter
     if state.phase == Phase.STOW:
         canvas.text(22, _FOOT, "to stow", 11, DIM)
-        _draw_goods(canvas, 70, _FOOT, _first(encounter.tray, 20))
+        _draw_goods(canvas, 70, _FOOT, encounter.tray)
     elif encounter.marked and not PLANET_COUNT[card]:
         for index, seat in enumerate(members_of(encounter.marked)):
             canvas.circle(WIDTH - 24 - 19 * index, _FOOT - 4, 8, fill=SEAT_COLOURS[seat])
@@ -62,16 +63,8 @@ def _draw_goods(canvas: Canvas, x: float, y: float, goods: Iterable[int]) -> Non
     blocks = [
         colour for colour, count in zip(GOOD_COLOURS, goods, strict=True) for _ in range(count)
     ]
-    for index, colour in enumerate(blocks):
+    for index, colour in enumerate(blocks[:_MAX_GOODS]):
         canvas.rect(x + 14 * index, y - 10, 11, 11, rx=2, fill=colour)
-
-
-def _first(goods: Iterable[int], most: int) -> list[int]:
-    """Cut some counts of goods down to the `most` that there is room to draw."""
-    shown: list[int] = []
-    for count in goods:
-        shown.append(min(count, most - sum(shown)))
-    return shown
 
 
 def _draw_planet(canvas: Canvas, state: State, card: int, planet: int, y: float) -> None:
