@@ -1,6 +1,6 @@
 """Where things lie in a flat observation: the view's fields, and the tables of its entities."""
 
-import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.entities import GLOBAL, Entity, Reference
 from ..core.game import Game
-from ..core.records import Field, Record
+from ..core.records import Cell, Field, Record, cells_of
 from ..utils.errors import AstrozooError
 from ..utils.text import find
 from ..utils.validation import Ints
@@ -150,13 +150,12 @@ def entity_tables(game: Game, size: int) -> dict[str, EntityTable]:
 
     An array of records that the game leaves out is a table too. The global table comes first.
     """
-    layout = layout_of(game.FullView)
-    numbers = _numbers(layout)
+    layout, cells = layout_of(game.FullView), list(cells_of(game.FullView))
     try:
-        declared, whole = _every_table(layout, len(numbers), game.ENTITIES)
+        declared, whole = _every_table(layout, len(cells), game.ENTITIES)
         index = {name: each[:, each[0] < size] for name, each in whole.items()}
         tables = {
-            name: _table(game, _within(declared[name], layout, size, index), each, numbers)
+            name: _table(game, _within(declared[name], layout, size, index), each, cells)
             for name, each in index.items()
             if each.size
         }
@@ -180,15 +179,6 @@ def action_targets(tables: Tables, actions: int) -> tuple[Target | None, ...]:
 
 def _as_rows(index: Ints) -> Ints:
     return index.reshape(-1, index.shape[-1] if index.ndim > 1 else 1)
-
-
-def _numbers(layout: Mapping[str, Part], owner: str = "") -> list[tuple[str, int, int]]:
-    """The field and the bounds of each number in an observation."""
-    found = []
-    for name, part in layout.items():
-        one = _numbers(part.parts, f"{owner}{name}.") or [(owner + name, part.low, part.high)]
-        found += one * (math.prod(part.shape) // len(one))
-    return found
 
 
 def _every_table(
@@ -232,10 +222,10 @@ def _within(
     return replace(entity, fields=fields, present=marks, references=references)
 
 
-def _table(
-    game: Game, entity: Entity, index: Ints, numbers: list[tuple[str, int, int]]
-) -> EntityTable:
-    names, low, high = zip(*(numbers[each] for each in index[0].tolist()), strict=True)
+def _table(game: Game, entity: Entity, index: Ints, cells: list[Cell]) -> EntityTable:
+    row = [cells[each] for each in index[0].tolist()]
+    names = [re.sub(r"\[.*?\]", "", cell.path) for cell in row]
+    low, high = np.array([[cell.field.low for cell in row], [cell.field.high for cell in row]], int)
     totals, seen, columns = Counter(names), Counter[str](), []
     for name in names:
         columns.append(f"{name}[{seen[name]}]" if totals[name] > 1 else name)
@@ -245,7 +235,7 @@ def _table(
         block = game.Actions[find(name, game.Actions.__members__, "action block")]
         picks[block.name] = actions_by_row(block.name, block.actions, picked, len(index))
     kept: dict[str, Any] = vars(entity) | {"picks": picks}
-    return EntityTable(len(index), tuple(columns), index, np.array(low), np.array(high), **kept)
+    return EntityTable(len(index), tuple(columns), index, low, high, **kept)
 
 
 def _check_tables(tables: Tables) -> None:
