@@ -248,20 +248,15 @@ def _building_warning(state: State, seat: int, action: int) -> str:
         tiles = counted(count_bits(player.ship.filled), "tile")
         lost = f" The {counted(unused, 'tile')} set aside would be lost." if unused else ""
         return f"You would build no more in this round, and fly with {tiles}.{lost}"
-    is_late = player.clock + ticks(state, action) >= state.deadline
-    return (
-        "Your time would run out before you could place it."
-        if kind == Actions.TAKE and is_late
-        else ""
-    )
+    if kind == Actions.TAKE and player.clock + ticks(state, action) >= state.deadline:
+        return "Your time would run out before you could place it."
+    return ""
 
 
 def moment(state: State, seat: int | None, past: Past) -> Moment | None:
     event = past[-1]
-    is_own, is_chosen = (
-        seat in (None, event.seat),
-        len(past) > 1 and past[-2].kind in ("move", "accept"),
-    )
+    is_own = seat in (None, event.seat)
+    is_chosen = len(past) > 1 and past[-2].kind in ("move", "accept")
     if event.kind == "seen_pile":
         return Moment(f"You peek at pile {event.facts['pile']}", Weight.WAITS, _AFTER_PEEKING)
     # No decision is pending, whatever the phase was when the last one was made.

@@ -73,11 +73,9 @@ def warning(state: State, seat: int, action: int) -> str:
     if debt >= state.options.ruin_debt:
         return f"The repairs would leave you with a debt of {debt}, and ruin you."
     is_armed = secrets.plan.ship[Card.LASER] or secrets.plan.ship[Card.MISSILE]
-    return (
-        "With no laser and no missile, you can take nothing."
-        if kind == Actions.RAID and not is_armed
-        else ""
-    )
+    if kind == Actions.RAID and not is_armed:
+        return "With no laser and no missile, you can take nothing."
+    return ""
 
 
 def moment(state: State, seat: int | None, past: Past) -> Moment | None:

@@ -86,9 +86,8 @@ def words(state: State, seat: int, action: int, usual: str) -> str:
             answer = _QUESTIONS[_question(state)][action - Actions.ANSWER]
             return f"{Actions.names()[action]}, {answer}"
         case Actions.GIFT:
-            return (
-                f"{usual} to the {'merchant' if _question(state) == 'merchant' else 'Travellers'}"
-            )
+            who = "merchant" if _question(state) == "merchant" else "Travellers"
+            return f"{usual} to the {who}"
         case Actions.DECLINE if state.phase == Phase.REPLY:
             return f"{usual}: {deal_words(state.talks.deals[state.active])}"
         case Actions.TO_SITE | Actions.TO_BASE:

@@ -107,17 +107,11 @@ def limit_on(state: State, seat: int, item: int) -> str:
     player = state.players[seat]
     if item >= Item.DRIVE:
         upgrade = item - Item.DRIVE
-        return (
-            "you have the most allowed"
-            if player.upgrades[upgrade] == UPGRADE_LIMIT[upgrade]
-            else ""
-        )
+        is_full = player.upgrades[upgrade] == UPGRADE_LIMIT[upgrade]
+        return "you have the most allowed" if is_full else ""
     if item == Item.SPACEPORT:
-        return (
-            f"you have all {SPACEPORTS}"
-            if count_bits(player.sites & state.spaceports) == SPACEPORTS
-            else ""
-        )
+        built = count_bits(player.sites & state.spaceports)
+        return f"you have all {SPACEPORTS}" if built == SPACEPORTS else ""
     if count_bits(fleet(player)) == TRANSPORTS:
         return f"all {TRANSPORTS} of your ships are out"
     if in_stock(player, item) <= 0:
@@ -158,11 +152,8 @@ def _why_not_stop(state: State, seat: int, point: int) -> str:
     if has_ship_on(state, point):
         return "another ship is there"
     if SITE_AT[point] != NONE:
-        return (
-            "the site is taken"
-            if ship.kind == Item.COLONY_SHIP
-            else "no trade ship may stop on a site"
-        )
+        may_settle = ship.kind == Item.COLONY_SHIP
+        return "the site is taken" if may_settle else "no trade ship may stop on a site"
     if DOCK_AT[point] != NONE:
         return "a ship stops on a dock only to found an outpost"
     return "not beside a rival's spaceport" if PORT_OF[point] != NONE else ""
