@@ -226,7 +226,9 @@ def compiled_game_of(decisions: Decisions) -> CompiledGame:
 
 
 class Policy(Protocol):
-    """All that an environment needs of an opponent. One with memory also has `end`."""
+    """All that an environment needs of an opponent. One that `remembers` also has `end`."""
+
+    remembers: bool
 
     def act(self, decisions: Decisions) -> ArrayLike:
         """An action for each decision."""

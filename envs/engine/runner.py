@@ -97,7 +97,7 @@ class Runner:
         if self.autopilot:
             players.append((self.autopilot.holder, self.autopilot.agent))
         for number, agent in players:
-            if remembers(agent):
+            if agent.remembers:
                 for row, seat in np.argwhere(self.lineups[indices] == number).tolist():
                     game = indices[row : row + 1]
                     game_id, reward = self._game_ids(game)[0], returns[game[0], seat]
@@ -212,12 +212,7 @@ def compiled_bot(agent: Any) -> Bot | None:
     return bot if isinstance(bot, Bot) else None
 
 
-def remembers(agent: Any) -> bool:
-    """Whether an agent keeps memory of its games, and so has to be told how they end."""
-    return hasattr(agent, "end") and getattr(agent, "remembers", True)
-
-
 def tell_result(agent: Any, game_id: Any, seat: Any, reward: Any) -> None:
     """Tell an agent with memory its reward over a whole game, for one seat that it held."""
-    if remembers(agent):
+    if agent.remembers:
         agent.end(int(game_id), int(seat), float(reward))
