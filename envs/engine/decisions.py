@@ -64,12 +64,12 @@ class Decisions:
         return f"<{counted(len(self), 'decision')} of {self.game}>"
 
     def _repr_html_(self) -> str:
-        rows = [
-            (*map(str, (i, self.game_id[i], self.seat[i])), listing(self.legal_moves(i).values()))
-            for i in range(min(len(self), MAX_ROWS))
-        ]
+        names, rows = self._pool.compiled.action_names, []
+        for index, mask in enumerate(self.action_mask[:MAX_ROWS]):
+            legal = listing(names[action] for action in np.flatnonzero(mask))
+            rows.append((str(index), str(self.game_id[index]), str(self.seat[index]), legal))
         part = f"The first {MAX_ROWS}" * (len(self) > MAX_ROWS)
-        table = TextTable(part, ("index", "game_id", "seat", "legal moves"), rows)
+        table = TextTable(part, ("index", "game_id", "seat", "legal actions"), rows)
         return html_page(repr(self)[1:-1], [table], [self.describe(0)] if len(self) == 1 else [])
 
     def __getitem__(self, rows: Any) -> "Decisions":

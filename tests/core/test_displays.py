@@ -43,7 +43,7 @@ def test_a_task_shows_its_id_options_and_phases():
 def test_one_decision_shows_its_moves_and_its_seats_view(env):
     decisions = env.decisions()
     assert repr(decisions) == f"<1 decision of {DICE}>"
-    assert all(words in rows_of(decisions)[0][3] for words in env.legal_moves().values())
+    assert rows_of(decisions)[0][3] == ", ".join(map(env.action_name, env.legal_moves()))
     assert html.escape(env.describe(env.agent_selection)) in decisions._repr_html_()
 
 
