@@ -3,19 +3,17 @@
 import math
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
 from .. import agents
 from ..agents.kit import default_bot
 from ..agents.registry import is_user_code, names_user_code
-from ..agents.scripted import default_agent
-from ..agents.single_seat.games import phase_numbers
 from ..agents.user.importing import is_imported
 from ..envs.core import Task
-from ..envs.engine import GAMES, Autopilot, EnvConfig, find_game, find_task, is_installed
+from ..envs.engine import GAMES, EnvConfig, find_game, find_task, is_installed
 from ..envs.utils.errors import AstrozooError
 from ..envs.utils.text import find, plain, printable
 from ..envs.utils.validation import flag, unsigned_seed, whole_number
@@ -25,6 +23,8 @@ from .schedule import ASYMMETRIC, FILLED, FRESH, Schedule
 MAX_ENTRANTS = 256
 MAX_GAMES = 10**8
 _MIN_MOVE_SECONDS, _MAX_MOVE_SECONDS = 0.001, 10**6
+# What a run takes beside the game's own options.
+ENV_SETTINGS = ("max_steps", "reward", "observation")
 
 
 @dataclass(frozen=True)
@@ -139,11 +139,11 @@ class MatchConfig:
     entrants: tuple[Entrant, ...]
     schedule: Schedule
     deals: int
-    records: bool = False
-    move_seconds: float | None = None
-    stops_on_error: bool = True
+    records: bool
+    move_seconds: float | None
+    stops_on_error: bool
     # The task that the first entrant plays. The default bot makes its decisions in other phases.
-    task: Task | None = None
+    task: Task | None
     # In a collection, who is asked about each decision without playing.
     teacher: Entrant | None = None
 
@@ -156,10 +156,13 @@ class MatchConfig:
         games: Any,
         seed: Any,
         options: Mapping[str, Any],
+        *,
         records: bool = False,
         fresh_deals: bool | None = None,
         begun: str | None = None,
         task: str | None = None,
+        move_seconds: Any = None,
+        on_error: Any = "stop",
     ) -> "MatchConfig":
         """Check a caller's arguments. `kind` is that of the `Schedule`.
 
@@ -196,19 +199,8 @@ class MatchConfig:
                 f"In {games} games some agents would never play. "
                 f"Ask for at least {fewest * schedule.games_per_deal}."
             )
-        return cls(env_config, entrants, schedule, deals, records, task=found)
-
-    def with_failure_rules(self, move_seconds: Any, on_error: Any) -> "MatchConfig":
-        """The same match with a caller's `move_seconds` and `on_error`, once they are checked."""
-        if move_seconds is not None:
-            is_number = isinstance(move_seconds, Real) and not isinstance(move_seconds, bool)
-            if not is_number or not _MIN_MOVE_SECONDS <= move_seconds <= _MAX_MOVE_SECONDS:
-                raise AstrozooError(
-                    f"move_seconds must be a number from {_MIN_MOVE_SECONDS} to "
-                    f"{_MAX_MOVE_SECONDS:,}, not {move_seconds!r}."
-                )
-            move_seconds = float(move_seconds)
-        return replace(self, move_seconds=move_seconds, stops_on_error=stops(on_error))
+        seconds = None if move_seconds is None else _time_limit(move_seconds)
+        return cls(env_config, entrants, schedule, deals, records, seconds, stops(on_error), found)
 
     @property
     def user_code(self) -> str | None:
@@ -237,14 +229,6 @@ class MatchConfig:
         observation = {"observation": "full"} if self.env_config.full else {}
         return self.env_config.options.model_dump(mode="json") | limit | observation
 
-    @property
-    def autopilot(self) -> Autopilot | None:
-        """Who decides for the first entrant outside its task's phases."""
-        if not (self.task and self.task.phases):
-            return None
-        phases = phase_numbers(self.env_config, self.task.phases)
-        return Autopilot(default_agent(self.game), phases, holder=0)
-
     def why_not_portable(self) -> str | None:
         """Say why the run cannot leave the calling process, or return None if it can."""
         if not is_installed(self.game):
@@ -253,18 +237,34 @@ class MatchConfig:
         return f"the agent {live[0]} is a live object or module of this process" if live else None
 
 
+def _time_limit(seconds: Any) -> float:
+    is_number = isinstance(seconds, Real) and not isinstance(seconds, bool)
+    if not is_number or not _MIN_MOVE_SECONDS <= seconds <= _MAX_MOVE_SECONDS:
+        raise AstrozooError(
+            f"move_seconds must be a number from {_MIN_MOVE_SECONDS} to "
+            f"{_MAX_MOVE_SECONDS:,}, not {seconds!r}."
+        )
+    return float(seconds)
+
+
 def stops(on_error: Any) -> bool:
     """Whether a caller's `on_error` asks to stop at an agent's error, and not to forfeit."""
     return find(on_error, ("forfeit", "stop"), "on_error") == "stop"
 
 
-def parse_env_config(game: str, options: Mapping[str, Any]) -> EnvConfig:
-    """Check a game's options, `max_steps`, `reward` and `observation`. Illegal moves forfeit."""
-    rules = find_game(game)
-    known = [*rules.Options.model_fields, "max_steps", "reward", "observation"]
-    settings: dict[str, Any] = {}
-    for key, value in options.items():
-        if (name := find(key, known, f"{rules.NAME} option")) in settings:
+def named_options(
+    game: str, pairs: Iterable[tuple[str, Any]], others: Sequence[str] = ENV_SETTINGS
+) -> dict[str, Any]:
+    """Put values under the proper names of a game's options and `others`, each of them once."""
+    rules, options = find_game(game), dict[str, Any]()
+    for key, value in pairs:
+        name = find(key, [*rules.Options.model_fields, *others], f"{rules.NAME} option")
+        if name in options:
             raise AstrozooError(f"The option {name} is given twice.")
-        settings[name] = value
-    return EnvConfig.parse(game, on_illegal="forfeit", **settings)
+        options[name] = value
+    return options
+
+
+def parse_env_config(game: str, options: Mapping[str, Any]) -> EnvConfig:
+    """Check a game's options and `ENV_SETTINGS`. Illegal moves forfeit."""
+    return EnvConfig.parse(game, on_illegal="forfeit", **named_options(game, options.items()))

@@ -61,10 +61,10 @@ class Chunk:
     deals: range
     games: States
     seconds: Doubles
-    faults: list[Fault]
+    faults: list[Fault] = field(default_factory=list)
     counts: Counts = field(default_factory=Counter)
     elapsed: float = 0.0
-    replays: list[bytes] = field(default_factory=list)
+    replays: dict[int, bytes] = field(default_factory=dict)  # by the game's number
     decisions: dict[str, NDArray[Any]] = field(default_factory=dict)
     moves: bytes = b""  # from `pack_moves`, unless compiled bots held all seats
 

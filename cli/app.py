@@ -1,13 +1,14 @@
 """The command's root, and the arguments that its subcommands share."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import typer
 from rich.console import Console
 
+from ..arena.config import ENV_SETTINGS, named_options
 from ..envs import __version__
 from ..envs.utils.errors import AstrozooError
-from ..envs.utils.text import plain
 from ..envs.utils.validation import MAX_SEED, read_number, whole_number
 
 app = typer.Typer(
@@ -68,14 +69,14 @@ def console(stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
-def game_options(pairs: list[str] | None) -> dict[str, Any]:
-    """Split the `-o KEY=VALUE` flags into a dict. The game reads the values."""
-    options: dict[str, Any] = {}
-    for pair in pairs or []:
-        key, equals, value = pair.partition("=")
+def game_options(
+    game: str, flags: list[str] | None, others: Sequence[str] = ENV_SETTINGS
+) -> dict[str, Any]:
+    """Read the `-o KEY=VALUE` flags, so that `-o seed=1` is never taken for another argument."""
+    pairs = [flag.partition("=") for flag in flags or []]
+    for key, equals, value in pairs:
         if not equals or not key.strip():
-            raise AstrozooError(f"-o takes KEY=VALUE, as in -o players=3, not {pair!r}.")
-        if plain(key) in options:
-            raise AstrozooError(f"The option {plain(key)} is given twice.")
-        options[plain(key)] = read_number(value) if plain(key) == "max_steps" else value.strip()
-    return options
+            given = key + equals + value
+            raise AstrozooError(f"-o takes KEY=VALUE, as in -o players=3, not {given!r}.")
+    options = named_options(game, ((key, value.strip()) for key, _, value in pairs), others)
+    return {key: read_number(text) if key == "max_steps" else text for key, text in options.items()}

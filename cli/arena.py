@@ -6,13 +6,13 @@ import os
 import shlex
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from .. import arena
-from ..arena.config import parse_env_config
 from ..arena.play.matches import Progress
 from ..arena.report import fault_notes
 from ..envs.utils.validation import passed_on, read_number
@@ -29,7 +29,6 @@ AllowPickle = Annotated[
     bool,
     typer.Option("--allow-pickle", help="Load runs of your own policy, and zips. They run code."),
 ]
-Games = Annotated[int, integer("In all; rounded up to whole deals.")]
 Workers = Annotated[int | None, integer("Processes; by default all cores.")]
 Record = Annotated[str | None, typer.Option(metavar="DIR", help="Keep a replay of each game.")]
 Out = Annotated[
@@ -68,54 +67,51 @@ Stats = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object in place of tables.")]
 
 
-def _add_command(contest: Callable[..., arena.Report], summary: str) -> None:
-    @app.command(contest.__name__, help=summary)
-    def command(
-        context: typer.Context,
-        game: Game,
-        agents: Agents,
-        games: Games = 1000,
-        seed: Seed = 0,
-        options: Options = None,
-        workers: Workers = None,
-        allow_pickle: AllowPickle = False,
-        record: Record = None,
-        out: Out = None,
-        cluster: Cluster = None,
-        chunk: Chunk = None,
-        fresh_deals: FreshDeals = None,
-        move_seconds: MoveSeconds = None,
-        on_error: OnError = "stop",
-        resume: Resume = False,
-        overwrite: Overwrite = False,
-        stats: Stats = False,
-        as_json: Json = False,
-    ) -> None:
-        own = "agents", "options", "allow_pickle", "stats", "as_json"
-        settings = passed_on(context.params, *own) | _match_options(game, options)
-        with output_to_stderr(), _progress_bar(out) as progress:
-            entrants = [_unpickled(each, game) for each in agents] if allow_pickle else agents
-            report = contest(agents=entrants, progress=progress, **settings)
-        means = report.mean_stats() if stats else None
-        if as_json:
-            for note in fault_notes(report):
-                print(note, file=sys.stderr)
-            extra = {} if means is None else {"stats": means.to_dict()}
-            print(json.dumps(report.to_dict() | extra))
-        else:
-            show(report)
-            if means is not None:
-                show("\n" + means.to_string(float_format="{:.2f}".format))
-        if record is not None:
-            advice = f"To review the games: astrozoo replay {as_argument(record)}"
-            if as_json:
-                print(advice, file=sys.stderr)
-            else:
-                show("\n" + advice)
+class _WithoutTask(TyperCommand):
+    """A command that lacks the flag `--task` of the function that it shares."""
+
+    def __init__(self, params: list[Any], **settings: Any) -> None:
+        super().__init__(params=[each for each in params if each.name != "task"], **settings)
 
 
-_add_command(arena.match, "Play agents at one table; the last one named fills the other seats.")
-_add_command(arena.tournament, "Rate any number of agents against each other.")
+@app.command("tournament", cls=_WithoutTask, help="Rate any number of agents against each other.")
+@app.command()
+def match(
+    context: typer.Context,
+    game: Game,
+    agents: Agents,
+    games: Annotated[int, integer("In all; rounded up to whole deals.")] = 1000,
+    seed: Seed = 0,
+    task: TaskName = None,
+    options: Options = None,
+    workers: Workers = None,
+    allow_pickle: AllowPickle = False,
+    record: Record = None,
+    out: Out = None,
+    cluster: Cluster = None,
+    chunk: Chunk = None,
+    fresh_deals: FreshDeals = None,
+    move_seconds: MoveSeconds = None,
+    on_error: OnError = "stop",
+    resume: Resume = False,
+    overwrite: Overwrite = False,
+    stats: Stats = False,
+    as_json: Json = False,
+) -> None:
+    """Play agents at one table; the last one named fills the other seats."""
+    contest = arena.match if context.command.name == "match" else arena.tournament
+    own = "agents", "options", "allow_pickle", "stats", "as_json"
+    settings = passed_on(context.params, *own) | game_options(game, options)
+    with resumable(out), _progress_bar() as progress:
+        entrants = [_unpickled(each, game) for each in agents] if allow_pickle else agents
+        report = contest(agents=entrants, progress=progress, **settings)
+    advice = [f"To review the games: astrozoo replay {as_argument(record)}"] if record else []
+    if as_json:
+        means = {"stats": report.mean_stats().to_dict()} if stats else {}
+        _show_json(report.to_dict() | means, fault_notes(report) + advice)
+    else:
+        table = [report.mean_stats().to_string(float_format="{:.2f}".format)] if stats else []
+        show(report, *table, *advice)
 
 
 @app.command()
@@ -152,13 +148,11 @@ def benchmark(
     With --task it plays that task against `scripted` instead, for a normalized score.
     """
     settings = passed_on(context.params, "agent", "allow_pickle", "as_json")
-    with output_to_stderr(), _progress_bar(out) as progress:
+    with resumable(out), _progress_bar() as progress:
         entrant = _unpickled(agent, game) if allow_pickle else agent
         card = arena.benchmark(agent=entrant, progress=progress, **settings)
     if as_json:
-        for note in card.faults:
-            print(note, file=sys.stderr)
-        print(json.dumps(card.to_dict()))
+        _show_json(card.to_dict(), card.faults)
     else:
         show(card)
 
@@ -199,17 +193,11 @@ def tune(
     overwrite: Overwrite = False,
 ) -> None:
     """Tune the scripted bot's weights by CMA-ES, and save them as an agent."""
-    settings = passed_on(context.params, "options") | _match_options(game, options)
-    with output_to_stderr(), _progress_bar(None) as progress:
+    settings = passed_on(context.params, "options") | game_options(game, options)
+    with _progress_bar() as progress:
         arena.tune(progress=progress, **settings)
-    print(f"Done. To measure the result: astrozoo match {game} scripted:{out} scripted")
-
-
-def _match_options(game: str, pairs: list[str] | None) -> dict[str, Any]:
-    """The `-o` flags, checked so that `-o seed=1` is not taken for an argument of the call."""
-    options = game_options(pairs)
-    parse_env_config(game, options)
-    return options
+    tuned = as_argument(f"scripted:{out}")
+    show(f"Done. To measure the result: astrozoo match {as_argument(game)} {tuned} scripted")
 
 
 def _unpickled(agent: str, game: str) -> Any:
@@ -229,11 +217,17 @@ def as_argument(path: str) -> str:
     return subprocess.list2cmdline([path]) if sys.platform == "win32" else shlex.quote(path)
 
 
-def show(result: object) -> None:
-    """Print a result's tables, in whatever the terminal can encode."""
+def show(*parts: object) -> None:
+    """Print results and texts as paragraphs, in whatever the terminal can encode."""
     encoding = sys.stdout.encoding or "utf-8"
-    text = result if isinstance(result, str) else repr(result)
-    print(text.encode(encoding, "backslashreplace").decode(encoding))
+    print("\n\n".join(map(str, parts)).encode(encoding, "backslashreplace").decode(encoding))
+
+
+def _show_json(figures: dict[str, Any], notes: list[str]) -> None:
+    """Print one JSON object, and on standard error what has no place in it."""
+    for note in notes:
+        print(note, file=sys.stderr)
+    print(json.dumps(figures))
 
 
 @contextlib.contextmanager
@@ -252,7 +246,8 @@ def output_to_stderr() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def _progress_bar(out: str | None) -> Iterator[Progress]:
+def _progress_bar() -> Iterator[Progress]:
+    """Show a bar of the games on standard error, where the bots' output goes too."""
     from rich import progress
 
     terminal = console(stderr=True)
@@ -261,9 +256,15 @@ def _progress_bar(out: str | None) -> Iterator[Progress]:
         *columns, console=terminal, transient=True, disable=not terminal.is_terminal
     )
     task = bar.add_task("games", total=None)
+    with output_to_stderr(), bar:
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+@contextlib.contextmanager
+def resumable(out: str | None) -> Iterator[None]:
+    """At Ctrl-C, say how the run can carry on."""
     try:
-        with bar:
-            yield lambda done, total: bar.update(task, completed=done, total=total)
+        yield
     except KeyboardInterrupt:
         advice = f"Add --resume to carry on from {out}." if out else "With --out, a run can resume."
         print(f"astrozoo: interrupted. {advice}", file=sys.stderr)

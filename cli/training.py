@@ -1,21 +1,17 @@
 """`astrozoo train`, `exploit` and `demo`. They import torch only when they are run."""
 
-import contextlib
 import json
 import tempfile
-from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from rich.table import Table
 
 from .. import arena
 from ..arena.report.display import share
-from ..envs.engine import find_game
-from ..envs.utils.text import find
 from ..envs.utils.validation import passed_on
 from .app import Game, Options, Seed, TaskName, app, console, game_options, integer, seed_flag
-from .arena import AllowPickle, Cluster, Json, OnError, Overwrite, output_to_stderr
+from .arena import AllowPickle, Cluster, Json, OnError, Overwrite, output_to_stderr, resumable
 
 Steps = Annotated[int | None, integer("Decisions to learn from, as in 1e6.")]
 RunSeed = Annotated[int | None, seed_flag("On one CPU, a seed gives the same weights.")]
@@ -56,8 +52,8 @@ def train(
     """Train an agent by one of the game's recipes, and leave a run folder."""
     from .. import training
 
-    settings = passed_on(context.params, "options") | _training_options(game, options)
-    with _resumable(out):
+    settings = passed_on(context.params, "options") | game_options(game, options)
+    with resumable(out):
         path = training.train(**settings)
     print(f"Done. The run, with its learning curve and its weights, is in {path}")
 
@@ -91,8 +87,8 @@ def exploit(
     """Attack a frozen agent in several ways, and report the best attack's gain over par."""
     from .. import training
 
-    settings = passed_on(context.params, "options", "as_json") | _training_options(game, options)
-    with _resumable(out), output_to_stderr():
+    settings = passed_on(context.params, "options", "as_json") | game_options(game, options)
+    with resumable(out), output_to_stderr():
         found = training.exploit(**settings)
     if as_json:
         print(json.dumps(found.to_dict()))
@@ -139,23 +135,3 @@ def demo(
         table.add_row(name, f"{standing.mean_score:.3f}", f"{low:.3f} to {high:.3f}", f"{part:.1%}")
     console().print(f"Each agent played the same {_DEMO_GAMES:,} new deals.")
     console().print(table)
-
-
-def _training_options(game: str, pairs: list[str] | None) -> dict[str, Any]:
-    """The `-o` flags, none of which may be taken for an argument of `train`."""
-    options = game_options(pairs)
-    for name in options:
-        find(name, [*find_game(game).Options.model_fields, "reward", "max_steps"], "option")
-    return options
-
-
-@contextlib.contextmanager
-def _resumable(out: str | None) -> Iterator[None]:
-    try:
-        yield
-    except KeyboardInterrupt:
-        if out is not None:
-            console(stderr=True).print(
-                "Stopped. Add --resume to continue from the last checkpoint."
-            )
-        raise

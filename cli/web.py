@@ -50,7 +50,7 @@ def play(
     from ..web.routes import play_app
     from ..web.session import Session
 
-    others = Opponents(game, opponents or [], seat, hint, game_options(options))
+    others = Opponents(game, opponents or [], seat, hint, game_options(game, options, ()))
     _serve(play_app(Session(others, seed, replays)), port, no_browser)
 
 

@@ -68,7 +68,9 @@ def collect(
     Returns:
         The decisions as arrays by name. With `out` they are memory-mapped.
     """
-    config = MatchConfig.parse("collection", game, agents, games, seed, options, False, fresh_deals)
+    config = MatchConfig.parse(
+        "collection", game, agents, games, seed, options, fresh_deals=fresh_deals
+    )
     if teacher is not None:
         config = replace(config, teacher=read_entrants([teacher])[0])
     executor = ExecutorConfig.parse(config, workers, cluster, chunk)
@@ -110,9 +112,6 @@ def _in_order(
     early: dict[int, Chunk] = {}
     due = 0
     for chunk in chunks:
-        for fault in chunk.faults:
-            who = config.entrants[fault.entrant].label
-            raise AstrozooError(f"The agent {who} failed in game {fault.game}: {fault.text}")
         early[chunk.deals.start] = chunk
         while ready := early.pop(due, None):
             due = ready.deals.stop

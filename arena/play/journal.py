@@ -12,7 +12,8 @@ import json
 import os
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO, Literal
 
@@ -45,21 +46,11 @@ class _Entry(BaseModel):
     moves: str = ""
 
 
-class Journal:
-    """An open results file, to which finished chunks are appended."""
-
-    def __init__(self, file: BinaryIO, config: MatchConfig) -> None:
-        self._file, self._config = file, config
-
-    def append(self, chunk: Chunk) -> None:
-        """Add a chunk, and flush it to the disk."""
-        with naming(Path(self._file.name)):
-            self._write(chunk)
-
-    def _write(self, chunk: Chunk) -> None:
-        per_deal = self._config.schedule.games_per_deal
-        step = _GAMES_PER_LINE // per_deal
-        fits = len(chunk.deals) <= step and len(chunk.moves) <= LONGEST_LINE // 2
+def _append(file: BinaryIO, per_deal: int, chunk: Chunk) -> None:
+    """Add a chunk, and flush it to the disk."""
+    step = _GAMES_PER_LINE // per_deal
+    fits = len(chunk.deals) <= step and len(chunk.moves) <= LONGEST_LINE // 2
+    with naming(Path(file.name)):
         for start in range(0, len(chunk.deals), step):
             deals = chunk.deals[start : start + step]
             games = chunk.games[start * per_deal : (start + step) * per_deal]
@@ -72,9 +63,9 @@ class Journal:
                 faults=[(*f,) for f in chunk.faults if f.game // per_deal in deals],  # type: ignore[misc]
                 counts=[] if start else [(*key, count) for key, count in chunk.counts.items()],
             )
-            self._file.write(_line(entry.model_dump(exclude_defaults=True)))
-        self._file.flush()
-        os.fsync(self._file.fileno())
+            file.write(_line(entry.model_dump(exclude_defaults=True)))
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def stored_heading(folder: Path) -> dict[str, Any] | None:
@@ -89,8 +80,11 @@ def stored_heading(folder: Path) -> dict[str, Any] | None:
 @contextlib.contextmanager
 def open_journal(
     folder: Path, config: MatchConfig, stored: dict[str, Any] | None, results: Results
-) -> Iterator[Journal]:
-    """Begin a journal, or add to `results` the games of the one with the `stored` heading."""
+) -> Iterator[Callable[[Chunk], None]]:
+    """Begin a journal, or add to `results` the games of the one with the `stored` heading.
+
+    It yields the function that appends a finished chunk.
+    """
     path = folder / FILE
     if stored is None:
         write_whole(path, _MAGIC + b"%d\n" % FORMAT + _line(heading_of(config)))
@@ -98,7 +92,7 @@ def open_journal(
     try:
         with _resuming(path):
             _read(file, config, results)
-        yield Journal(file, config)
+        yield partial(_append, file, config.schedule.games_per_deal)
     finally:
         with naming(path):  # closing tries a failed write again
             file.close()

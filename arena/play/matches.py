@@ -3,10 +3,9 @@
 import contextlib
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -62,15 +61,10 @@ class Storage:
             require_new([self.out / name for name in REPORT_FILES], self.overwrite)
         return heading
 
-    def begun(self) -> str | None:
-        """The name of the stored run's schedule, if there is such a run."""
-        heading = self.stored()
-        return None if heading is None else str(heading.get("kind"))
-
-    def clear(self) -> None:
+    def clear(self, names: Sequence[str] = (*REPORT_FILES, journal.FILE)) -> None:
         """Remove the results of the run that is replaced, if there is to be one."""
         if self.out and self.overwrite and not self.resume:
-            for name in (*REPORT_FILES, journal.FILE):
+            for name in names:
                 (self.out / name).unlink(missing_ok=True)
 
 
@@ -122,7 +116,7 @@ def match(
     Returns:
         Each agent's results, with intervals.
     """
-    return _run("match", locals())
+    return _run("match", **locals())
 
 
 def tournament(
@@ -156,28 +150,28 @@ def tournament(
     Returns:
         Each agent's results, with intervals and a rating.
     """
-    return _run("tournament", locals())
+    return _run("tournament", **locals())
 
 
-def _run(kind: str, arguments: dict[str, Any]) -> Report:
+def _run(
+    kind: str,
+    out: Folder,
+    record: Folder,
+    resume: bool,
+    overwrite: bool,
+    workers: int | None,
+    cluster: str | None,
+    chunk: int | None,
+    progress: Progress | None,
+    **rules: Any,
+) -> Report:
     """Check the arguments of `match` or `tournament`, and play."""
-    given = SimpleNamespace(**arguments)
-    storage = Storage.parse(given.out, given.record, given.resume, given.overwrite)
-    config = MatchConfig.parse(
-        kind,
-        given.game,
-        given.agents,
-        given.games,
-        given.seed,
-        given.options,
-        given.record is not None,
-        given.fresh_deals,
-        storage.begun(),
-        arguments.get("task"),
-    ).with_failure_rules(given.move_seconds, given.on_error)
-    executor = ExecutorConfig.parse(config, given.workers, given.cluster, given.chunk)
+    storage = Storage.parse(out, record, resume, overwrite)
+    begun = None if (stored := storage.stored()) is None else str(stored.get("kind"))
+    config = MatchConfig.parse(kind, records=record is not None, begun=begun, **rules)
+    executor = ExecutorConfig.parse(config, workers, cluster, chunk)
     with contextlib.closing(MatchWorker(config, bool(storage.out or storage.record))) as worker:
-        report = play_match(worker, executor, storage, given.progress)
+        report = play_match(worker, executor, storage, progress)
     tell_reused(report.reused, report.games, storage.out)
     return report
 
@@ -202,7 +196,7 @@ def play_match(
             journal.require_same_run(folder, stored, config, storage.resume)
         replays = _replay_folder(config, storage, stored)
         storage.clear()
-        log = folder and stack.enter_context(journal.open_journal(folder, config, stored, results))
+        save = folder and stack.enter_context(journal.open_journal(folder, config, stored, results))
         on_progress(reused := results.count, config.games)
         if replays and results.count:
             _record_earlier_games(worker, executor, results, replays)
@@ -210,12 +204,10 @@ def play_match(
         for chunk in stack.enter_context(contextlib.closing(chunks)):
             # Replays come first, so that every game in the journal has one.
             if replays:
-                for number, replay in zip(
-                    config.schedule.games(chunk.deals), chunk.replays, strict=True
-                ):
-                    write_whole(replays.path(number), replay)
-            if log:
-                log.append(chunk)
+                for game, replay in chunk.replays.items():
+                    write_whole(replays.path(game), replay)
+            if save:
+                save(chunk)
             results.add(chunk)
             on_progress(results.count, config.games)
         agents = [player.agent for player in worker.players]
@@ -255,8 +247,7 @@ def _record_earlier_games(
     todo = stretches(results.done & lacking.reshape(config.deals, -1).any(axis=1))
     with contextlib.closing(play_chunks(worker, todo, executor)) as chunks:
         for chunk in chunks:
-            games = config.schedule.games(chunk.deals)
-            for game, result, replay in zip(games, chunk.games, chunk.replays, strict=True):
+            for (game, replay), result in zip(chunk.replays.items(), chunk.games, strict=True):
                 if lacking[game] and result == results.games[game]:
                     write_whole(replays.path(game), replay)
                 elif lacking[game]:

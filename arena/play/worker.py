@@ -9,16 +9,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...agents.scripted import default_agent
+from ...agents.single_seat.games import phase_numbers
 from ...agents.user.calls import MoveTimeoutError
 from ...envs.core.game import Outcome
 from ...envs.core.rng import derive_seed
-from ...envs.engine import NOBODY, Failure, GamePool, Runner, pack_replay
+from ...envs.engine import NOBODY, Autopilot, Failure, GamePool, Runner, pack_replay
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.text import printable_lines
 from ..config import MatchConfig
 from ..isolation import CrashError, Player, PlayerConfig, Players, RemoteError, warm_decisions
-from ..report.moves import pack_moves
-from ..results import Chunk, Counts, Fault, result_dtype
+from ..report.moves import keeps_moves, pack_moves
+from ..results import Chunk, Fault, first_faults, result_dtype
 from .recorder import DecisionRecorder
 
 MAX_FAULT_LENGTH = 8000  # characters
@@ -50,6 +52,10 @@ class MatchWorker:
             self.players = self.everyone[: len(entrants)]
             self.teacher = self.everyone[-1] if teacher else None
             self.has_users = any(player.traits.runs_user_code for player in self.everyone)
+            self.autopilot = None
+            if config.task and config.task.phases:
+                phases = phase_numbers(config.env_config, config.task.phases)
+                self.autopilot = Autopilot(default_agent(config.game), phases, holder=0)
             # Compile now, so that no agent's clock runs meanwhile and workers find a full cache.
             warm_decisions(config.env_config, seconds is not None and self.has_users)
             for player in self.everyone:
@@ -58,27 +64,23 @@ class MatchWorker:
 
     def play(self, deals: range) -> Chunk:
         """Play some deals, with all their games in progress at once."""
-        started = time.perf_counter()
-        chunk = _ChunkGames(self, deals).play()
-        chunk.elapsed = time.perf_counter() - started
-        return chunk
+        return _ChunkGames(self, deals).play()
 
 
 class _ChunkGames:
     """One chunk's games, and the results that they come to."""
 
     def __init__(self, worker: MatchWorker, deals: range) -> None:
-        self.config, self.deals, schedule = worker.config, deals, worker.config.schedule
+        self.started = time.perf_counter()
+        self.config, schedule = worker.config, worker.config.schedule
         self.ids, self.lineups = schedule.games(deals), schedule.lineups(deals)
-        autopilot = self.config.autopilot
-        self.keeps_moves = bool(autopilot) or not all(player.bot for player in worker.players)
+        self.keeps_moves = keeps_moves(self.config, worker.players)
         keep_log = self.config.records or self.keeps_moves
         self.pool = GamePool(self.config.env_config, len(self.ids), keep_log)
         self.pool.reset(schedule.seeds(deals))
         self.results = np.zeros(len(self.ids), result_dtype(schedule.players))
-        self.faults: dict[tuple[int, str], Fault] = {}
+        self.chunk = Chunk(deals, self.results, np.zeros(len(worker.players)))
         self.errors: dict[int, str] = {}  # each game's first, for its replay
-        self.counts: Counts = Counter()
         self.recorder = None
         if schedule.kind == "collection":
             self.recorder = DecisionRecorder(
@@ -91,33 +93,29 @@ class _ChunkGames:
             on_failure=self._on_failure,
             on_move=self.recorder.record if self.recorder else None,
             game_ids=self.ids,
-            autopilot=autopilot,
+            autopilot=worker.autopilot,
             fill_batches=True,
         )
 
     def play(self) -> Chunk:
-        pool = self.pool
+        pool, chunk = self.pool, self.chunk
         self.runner.play(pool.all)
         self._fill_in_results()
         # An agent whose `end` raises is reported, but the game is over and its result stands.
         self.runner.tell_results(pool.all, pool.returns(pool.all))
         for entrant, player in enumerate(self.runner.agents):
-            self.counts.update({(entrant, name): n for name, n in player.usage.items()})
+            chunk.counts += Counter({(entrant, name): n for name, n in player.usage.items()})
             player.usage.clear()
-        faults = sorted(self.faults.values())
-        chunk = Chunk(self.deals, self.results, self.runner.seconds, faults, +self.counts)
         if self.config.records:
             labels = np.array([entrant.label for entrant in self.config.entrants], object)
-            chunk.replays = [
-                pack_replay(
-                    pool, index, labels[self.lineups[index]].tolist(), self.errors.get(index)
-                )
-                for index in range(pool.count)
-            ]
+            for index, game in enumerate(self.ids.tolist()):
+                names = labels[self.lineups[index]].tolist()
+                chunk.replays[game] = pack_replay(pool, index, names, self.errors.get(index))
         if self.recorder:
             chunk.decisions = self.recorder.arrays()
         elif self.keeps_moves:
             chunk.moves = pack_moves(pool)
+        chunk.seconds, chunk.elapsed = self.runner.seconds, time.perf_counter() - self.started
         return chunk
 
     def _on_failure(self, failure: Failure) -> None:
@@ -130,16 +128,15 @@ class _ChunkGames:
         message = re.split(r"(?m)^  .*\n", text)[-1]
         for index in failure.indices.tolist():
             self.errors.setdefault(index, message)
+        if self.recorder or (self.config.stops_on_error and not failure.illegal):
+            raise _stopped(self.config, fault)
         if not failure.illegal:
-            if self.config.stops_on_error:
-                raise _stopped(self.config, fault)
             raised, seats = self.results["raised"], (1 << failure.seats).astype(np.uint8)
             if name := _COUNTED_AS.get(type(error)):
-                self.counts[failure.agent, name] += int(
-                    (raised[failure.indices] & seats == 0).sum()
-                )
+                is_new = raised[failure.indices] & seats == 0
+                self.chunk.counts[failure.agent, name] += int(is_new.sum())
             raised[failure.indices] |= seats
-        self.faults[fault.entrant, kind] = min(fault, self.faults.get((fault.entrant, kind), fault))
+        self.chunk.faults = first_faults([*self.chunk.faults, fault])
 
     def _fill_in_results(self) -> None:
         pool, results = self.pool, self.results

@@ -21,6 +21,11 @@ _GAMES_AT_ONCE = 128
 _STORED = np.dtype("<i2")
 
 
+def keeps_moves(config: MatchConfig, players: Sequence[Any]) -> bool:
+    """Whether a run keeps its moves, since an autopilot or an agent that is not compiled plays."""
+    return bool(config.task and config.task.phases) or not all(map(compiled_bot, players))
+
+
 def pack_moves(pool: GamePool) -> bytes:
     """All moves of a pool's games, game by game."""
     return zlib.compress(np.concatenate(pool.moves()).astype(_STORED).tobytes(), 1)
@@ -41,7 +46,7 @@ class RunMoves:
     ) -> None:
         self._settings, self._schedule = config.env_config.settings(), config.schedule
         self._deals, self._games, self._packed = config.deals, games, packed
-        self._bots = list(agents) if all(map(compiled_bot, agents)) and not config.autopilot else []
+        self._bots = [] if keeps_moves(config, agents) else list(agents)
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave out the bots if they do not pickle, as a user's own compiled one may not."""

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 REPORT_FILES = ("report.json", "games.csv", "report.png")
-_MATCH_KEYS = ("game", "version", "options", "seed", "games", "truncated")
+_MATCH_KEYS = ("game", "version", "options", "task", "seed", "games", "truncated")
 _MATCH_AGENT_KEYS = ("name", "win_share", "win_interval", "mean_score", "score_interval")
 # The columns of `to_pandas` that are no figure of how a seat played.
 _LABELS = ["game_id", "deal", "seed", "seat", "illegal", "error"]
@@ -44,6 +44,7 @@ def describe_run(config: MatchConfig) -> dict[str, Any]:
         "game": config.game,
         "version": config.env_config.compiled.game.VERSION,
         "options": config.options,
+        **({"task": config.task.id} if config.task else {}),
         "seed": config.schedule.seed,
         "games": config.games,
         "deals": config.games // config.schedule.games_per_seed,
@@ -182,7 +183,7 @@ class Report:
         for counts in (FAILURE_COUNTS, TEXT_COUNTS):
             keys += counts if any(agent[key] for agent in agents for key in counts) else ()
         brief = [{key: agent[key] for key in keys} for agent in agents]
-        return {key: whole[key] for key in _MATCH_KEYS} | {"agents": brief}
+        return {key: whole[key] for key in _MATCH_KEYS if key in whole} | {"agents": brief}
 
     def to_pandas(self) -> Any:
         """A frame with a row for each game and seat.

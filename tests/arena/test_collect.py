@@ -74,7 +74,7 @@ def test_a_failing_agent_stops_it_and_spoils_no_files(tmp_path, bot):
         def act(self, decisions):
             return np.where(decisions.game_id > 5, -1, decisions.action_mask.argmax(axis=1))
 
-    with pytest.raises(AstrozooError, match="The agent Tires failed in game 6"):
+    with pytest.raises(AstrozooError, match="because Tires failed in game 6"):
         arena.collect(DICE, [Tires], games=20, out=tmp_path, overwrite=True)
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 

@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -43,6 +44,19 @@ def test_a_tournament_prints_tables_and_leaves_its_files(astrozoo, tmp_path, mon
 def test_a_mistake_exits_with_one_message(astrozoo, flags):
     status, out, err = astrozoo("match", DICE, "random", flags, "--json")
     assert (status, out, err.count("\n")) == (2, "", 1)
+
+
+def test_tune_ends_with_a_command_that_runs_and_offers_no_resume(astrozoo, tmp_path, monkeypatch):
+    line = "tune", DICE, "--games", 24, "--out", tmp_path / "my bot.json"
+    _, *advised = shlex.split(astrozoo(*line)[1].partition("result: ")[2])
+    assert astrozoo(*advised, "--games", 2)[0] == 0
+
+    def interrupted(**_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(arena, "tune", interrupted)
+    status, _, err = astrozoo(*line)
+    assert (status, "resume" in err) == (130, False)
 
 
 @pytest.mark.parametrize("stop", ["ctrl-c", "kill"])

@@ -11,7 +11,7 @@ from support import DICE
 
 def settled_size(fixed, each):
     """The size that chunks come to, if one takes `fixed` seconds and `each` for every deal."""
-    config = MatchConfig.parse("match", DICE, ["random"], 100_000, 0, {}, False)
+    config = MatchConfig.parse("match", DICE, ["random"], 100_000, 0, {})
     sizer = ChunkSizer(config, [range(config.deals)], None, None)
     for _ in range(12):
         deals = sizer.take()
@@ -25,7 +25,7 @@ def test_chunks_grow_only_while_that_pays():
 
 @pytest.mark.parametrize("workers", [1, 2, 4])
 def test_a_users_bot_gets_one_deal_for_each_worker_and_then_full_chunks(workers):
-    config = MatchConfig.parse("match", DICE, ["random"], 400, 0, {}, False)
+    config = MatchConfig.parse("match", DICE, ["random"], 400, 0, {})
     sizer, chunks = ChunkSizer(config, [range(config.deals)], None, 256), []
     while sizer.deals_left:
         chunks.append(sizer.take(workers))

@@ -54,6 +54,17 @@ def test_a_match_on_a_task_tells_what_happened_and_resumes_only_as_that_task(tmp
         arena.match(PRINCE, ["random", "scripted"], 8, out=tmp_path)
 
 
+def test_the_command_plays_a_match_on_a_task_but_no_tournament(astrozoo):
+    line = PRINCE, "random", "scripted", "--games", 8, "--task", "discard", "--json"
+    expected = arena.match(PRINCE, ["random", "scripted"], 8, task="discard")
+    printed = json.loads(astrozoo("match", *line)[1])
+    assert printed == json.loads(json.dumps(expected.to_dict()))
+    assert printed["task"] == envs.spec(PRINCE).tasks["discard"].id
+    assert printed["task"] in repr(expected)
+    status, _, err = astrozoo("tournament", *line)
+    assert (status, "No such option" in err) == (2, True)
+
+
 def test_the_interval_covers_the_true_score_about_95_times_in_100():
     rng, covered = np.random.default_rng(0), 0
     for _ in range(1000):
