@@ -20,7 +20,7 @@ from ..agents.search.attack import LookaheadAgent
 from ..agents.user.wrappers import runs_user_code
 from ..arena.config import MAX_GAMES, parse_env_config, read_entrants, stops
 from ..arena.fingerprint import fingerprint_of
-from ..arena.report import Interval, pooled_share
+from ..arena.report.stats import Interval, pooled_share
 from ..arena.tuning import POPULATION, SearchSpace, schedule_of, search_weights
 from ..envs.core.rng import derive_seed
 from ..envs.engine import EnvConfig

@@ -3,7 +3,6 @@
 import itertools
 import math
 import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,7 +10,7 @@ import numpy as np
 
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.files import make_folder, new_file, require_new, write_whole
-from ...envs.utils.tables import TextTable, html_page
+from ...envs.utils.tables import TextTable
 from ...envs.utils.text import as_cell, counted, suggestion
 from ...envs.utils.validation import Doubles
 from . import display, plots
@@ -46,7 +45,7 @@ class Run(NamedTuple):
     failed: bool
 
 
-class Aggregate:
+class Aggregate(display.Tabulated):
     """Methods compared on normalized scores. Made by `aggregate`, it prints as a table.
 
     Intervals are 95%, over runs. A mean has none where a benchmark has only one run.
@@ -62,12 +61,6 @@ class Aggregate:
         self.runs, self.quick = runs, quick
         self.methods = list(dict.fromkeys(run.method for run in runs))
         self.benchmarks = sorted({run.benchmark for run in runs})
-
-    def __repr__(self) -> str:
-        return display.text_page(*self._page())
-
-    def _repr_html_(self) -> str:
-        return html_page(*self._page())
 
     def iqm(self, method: str) -> Estimate:
         """A method's interquartile mean: the mean of the middle half of all its runs' scores."""
@@ -120,19 +113,19 @@ class Aggregate:
         means = {method: self.iqm(method) for method in self.methods}
         ranked = sorted(means, key=lambda method: -means[method].mean)
         pairs = list(itertools.combinations(ranked, 2))
-        panels = [[(plots.short(method), means[method]) for method in ranked]]
-        if pairs:
-            names = (f"{plots.short(a)} over {plots.short(b)}" for a, b in pairs)
-            panels.append(list(zip(names, itertools.starmap(self.improvement, pairs), strict=True)))
-        heights = [0.9 + 0.3 * len(rows) for rows in panels]
-        figure = plots.new_figure(8, min(0.5 + sum(heights), plots.TALLEST), self._heading)
-        grid = figure.subplots(len(panels), squeeze=False, height_ratios=heights)[:, 0]
+        heights = [0.9 + 0.3 * len(rows) for rows in (ranked, pairs) if rows]
+        figure = plots.new_figure(8, 0.5 + sum(heights), self._heading)
+        grid = figure.subplots(len(heights), squeeze=False, height_ratios=heights)[:, 0]
         for row, method in enumerate(ranked):
             scores = np.concatenate(self._scores(method))
             grid[0].plot(scores, np.full(len(scores), row + 0.25), ".", color="grey", alpha=0.5)
-        _draw(grid[0], panels[0], (0, 1), f"IQM with 95% interval, and each run; {_SCALE}")
+        title, names = f"IQM with 95% interval, and each run; {_SCALE}", [*map(plots.short, ranked)]
+        plots.draw_intervals(grid[0], title, names, [means[each] for each in ranked], (0, 1))
         if pairs:
-            _draw(grid[1], panels[1], (0.5,), "Probability of improvement, with 95% interval")
+            names = [f"{plots.short(a)} over {plots.short(b)}" for a, b in pairs]
+            title = "Probability of improvement, with 95% interval"
+            chances = [self.improvement(*pair) for pair in pairs]
+            plots.draw_intervals(grid[1], title, names, chances, [0.5])
             grid[1].set_xlim(-0.02, 1.02)
         return figure
 
@@ -170,7 +163,7 @@ class Aggregate:
             f"{counted(len(self.runs), 'quick run' if self.quick else 'run')}"
         )
 
-    def _page(self) -> tuple[str, list[TextTable], list[str]]:
+    def _page(self) -> display.Page:
         columns = [self._measures(method) for method in self.methods]
         beats = [f"P(beats {method})" for method in self.methods if len(self.methods) > 1]
         rows = [
@@ -197,15 +190,3 @@ def _written(text: str, path: str | Path | None, overwrite: bool) -> str:
     if path is not None:
         write_whole(new_file(path, overwrite), text.encode())
     return text
-
-
-def _draw(axes: Any, rows: list[tuple[str, Estimate]], marks: Sequence[float], title: str) -> None:
-    for mark in marks:
-        axes.axvline(mark, color="grey", linestyle="dotted")
-    for row, (_, (mean, interval)) in enumerate(rows):
-        axes.plot(interval or (mean, mean), (row, row), "|-", color="C0")
-        axes.plot(mean, row, "o", color="C0", markersize=4)
-    axes.set_yticks(range(len(rows)), [name for name, _ in rows], parse_math=False)
-    axes.set_ylim(len(rows) - 0.5, -0.5)
-    axes.set_title(title, fontsize="medium")
-    axes.grid(axis="x", alpha=0.3)

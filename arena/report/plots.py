@@ -1,21 +1,21 @@
-"""A report as one figure. It needs no display, and leaves pyplot's state alone."""
+"""The parts of the results' figures. They need no display, and leave pyplot's state alone."""
 
 import io
 import warnings
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ...envs.utils.validation import Doubles
-from .display import heading, ranking
-from .stats import Standing, Summary
+from .stats import Interval
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _LONGEST_LABEL = 28
 _MAX_NUMBERED = 12
-TALLEST = 40  # inches
+_TALLEST = 40  # inches
 
 
 def new_figure(width: float, height: float, title: str) -> "Figure":
@@ -28,29 +28,8 @@ def new_figure(width: float, height: float, title: str) -> "Figure":
         def _repr_png_(self) -> bytes:
             return as_png(self)
 
-    figure = NotebookFigure((width, height), dpi=110, layout="constrained")
+    figure = NotebookFigure((width, min(height, _TALLEST)), dpi=110, layout="constrained")
     figure.suptitle(title, fontsize="medium", parse_math=False)
-    return figure
-
-
-def as_figure(report: Summary) -> "Figure":
-    order = ranking(report)
-    agents = [report.agents[index] for index in order]
-    panels = 1 + (len(agents) > 1) + (report.players > 1)
-    height = min(1.9 + 0.42 * len(agents), TALLEST)
-    figure = new_figure(2.5 + 3.6 * panels, height, heading(report))
-    first, *others = figure.subplots(1, panels, sharey=True, squeeze=False)[0]
-    _intervals(first, report, agents)
-    ranks = [str(rank) for rank in range(1, len(agents) + 1)]
-    if len(agents) > 1:
-        matrix = report.win_matrix[order][:, order]
-        _shares(others[0], "Wins against each agent, %", matrix, ranks, 0.5)
-    if report.players > 1:
-        shares, seats = np.array([a.by_seat for a in agents]), list(map(str, range(report.players)))
-        _shares(others[-1], "Win share in each seat, %", shares, seats, 1 / report.players)
-    labels = [f"{rank}. {short(agent.label)}" for rank, agent in zip(ranks, agents, strict=True)]
-    first.set_yticks(range(len(agents)), labels, parse_math=False)
-    first.set_ylim(len(agents) - 0.5, -0.5)
     return figure
 
 
@@ -62,33 +41,37 @@ def as_png(figure: "Figure") -> bytes:
     return picture.getvalue()
 
 
-def _intervals(axes: Any, report: Summary, agents: list[Standing]) -> None:
-    if report.kind == "tournament":
-        title, figures = "Rating", [(a.rating, a.rating_interval) for a in agents]
-    elif report.players > 1:
-        title, figures = "Win share", [(a.win_share, a.win_interval) for a in agents]
-        axes.axvline(1 / report.players, color="grey", linestyle=":")
-    else:
-        title, figures = "Mean score", [(a.mean_score, a.score_interval) for a in agents]
+def draw_intervals(
+    axes: Any,
+    title: str,
+    names: Sequence[str],
+    figures: Sequence[tuple[Any, Interval | None]],
+    marks: Sequence[float] = (),
+    colours: Sequence[str] = (),
+) -> None:
+    """Draw a named row for each value and its interval, and a dotted line at each of `marks`."""
+    for mark in marks:
+        axes.axvline(mark, color="grey", linestyle="dotted")
     for row, (value, interval) in enumerate(figures):
-        axes.plot(interval or (value, value), (row, row), "|-", color="C0")
-        axes.plot(value, row, "o", color="C0", markersize=4)
-        if interval and (bound := agents[row].rating_bound):
-            open_end = (interval[0], row, "<") if bound == "upper" else (interval[1], row, ">")
-            axes.plot(*open_end, color="C0", markersize=9)
-    axes.set_title(f"{title}, with 95% interval", fontsize="medium")
+        colour = colours[row] if colours else "C0"
+        axes.plot(interval or (value, value), (row, row), "|-", color=colour)
+        axes.plot(value, row, "o", color=colour, markersize=4)
+    axes.set_yticks(range(len(names)), names, parse_math=False)
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.set_title(title, fontsize="medium")
     axes.grid(axis="x", alpha=0.3)
 
 
-def _shares(axes: Any, title: str, shares: Doubles, columns: list[str], par: float) -> None:
-    """Draw a grid of shares, blue above par and red below."""
+def draw_shares(axes: Any, title: str, shares: Doubles, first: int, par: float) -> None:
+    """Draw a grid of shares, blue above par and red below, with columns numbered from `first`."""
     from matplotlib.colors import TwoSlopeNorm
 
     norm = TwoSlopeNorm(par, 0, 1)
     axes.imshow(shares, cmap="RdBu", norm=norm, aspect="auto")
     axes.set_title(title, fontsize="medium")
-    every = -(-len(columns) // _MAX_NUMBERED)
-    axes.set_xticks(range(len(columns))[::every], columns[::every])
+    every = -(-shares.shape[1] // _MAX_NUMBERED)
+    columns = range(0, shares.shape[1], every)
+    axes.set_xticks(columns, [str(first + column) for column in columns])
     axes.tick_params(length=0)
     for (row, column), share in np.ndenumerate(shares):
         if every == 1 and not np.isnan(share):

@@ -2,6 +2,7 @@
 
 import dataclasses
 import importlib.metadata
+import itertools
 import json
 import math
 import platform
@@ -13,10 +14,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ... import envs
+from ...envs.engine import find_game
 from ...envs.utils.errors import AstrozooError
 from ...envs.utils.files import make_folder, new_file, require_new, write_whole
-from ...envs.utils.tables import html_page
-from ...envs.utils.text import find, plain
+from ...envs.utils.tables import TextTable
+from ...envs.utils.text import find, plain, printable_lines, seat_name
 from ...envs.utils.validation import Doubles, whole_number
 from ..config import MatchConfig
 from ..replay import Replay, ReplayFolder, load_replay
@@ -24,7 +26,16 @@ from ..results import FAILURE_COUNTS, TEXT_COUNTS, Results
 from . import display, frames, plots
 from .moves import RunMoves
 from .ratings import Duels
-from .stats import Estimate, SeatResults, Standing, Tally, difference_of, standings_of
+from .stats import (
+    Bound,
+    Estimate,
+    Interval,
+    SeatResults,
+    Standing,
+    Tally,
+    difference_of,
+    standings_of,
+)
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -57,7 +68,7 @@ def describe_run(config: MatchConfig) -> dict[str, Any]:
     }
 
 
-class Report:
+class Report(display.Tabulated):
     """The results of a match or a tournament. Made by `match` and `tournament`.
 
     It prints as tables, also in a notebook. An `agent` is given by its name or its position, and
@@ -101,11 +112,17 @@ class Report:
         # Release 0.1.0 pickled `_replays` under another name, and older pickles lack `reused`.
         vars(self).update({"_replays": state.pop("_shelf", None), "reused": 0} | state)
 
-    def __repr__(self) -> str:
-        return display.text_page(*display.page_of(self))
+    def _page(self) -> display.Page:
+        return self._heading, _tables(self), fault_notes(self)
 
-    def _repr_html_(self) -> str:
-        return html_page(*display.page_of(self))
+    @property
+    def _heading(self) -> str:
+        table = "solitaire" if self.players == 1 else f"{self.players} players"
+        return (
+            f"{self._run.get('task') or find_game(self.game).TITLE}, {table}: "
+            f"{self.games:,} games, {self.deals:,} deal{'s' * (self.deals > 1)}, seed {self.seed}, "
+            f"{self.truncated:,} truncated{display.reuse(self.reused)}"
+        )
 
     def __getitem__(self, agent: str | int) -> Standing:
         return self.agents[self._index(agent)]
@@ -226,7 +243,18 @@ class Report:
 
     def plot(self) -> "Figure":
         """Ratings or win shares with their intervals, the win matrix, and results by seat."""
-        return plots.as_figure(self)
+        order, players = _ranking(self), self.players
+        agents, panels = [self.agents[n] for n in order], 1 + (len(order) > 1) + (players > 1)
+        figure = plots.new_figure(2.5 + 3.6 * panels, 1.9 + 0.42 * len(agents), self._heading)
+        first, *others = figure.subplots(1, panels, sharey=True, squeeze=False)[0]
+        if len(agents) > 1:
+            matrix = self.win_matrix[order][:, order]
+            plots.draw_shares(others[0], "Wins against each agent, %", matrix, 1, 0.5)
+        if players > 1:
+            shares = np.array([agent.by_seat for agent in agents])
+            plots.draw_shares(others[-1], "Win share in each seat, %", shares, 0, 1 / players)
+        _draw_standings(first, self, agents)
+        return figure
 
     def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
         """Write report.json, games.csv and report.png into `folder`.
@@ -238,3 +266,115 @@ class Report:
         write_whole(figures, json.dumps(self.to_dict(True), indent=2).encode())
         self.to_csv(games, overwrite=True)
         write_whole(plot, plots.as_png(self.plot()))
+
+
+def fault_notes(report: Report) -> list[str]:
+    """Each agent's first illegal move and first traceback."""
+    return [
+        f"{agent.label} {what}. {printable_lines(text)}"
+        for agent in report.agents
+        for what, text in (
+            ("moved illegally", agent.first_illegal),
+            ("failed" if agent.timeouts or agent.crashes else "raised", agent.first_error),
+        )
+        if text
+    ]
+
+
+def _ranking(report: Report) -> list[int]:
+    """A tournament's agents from the best down; a match's in the order named."""
+    return sorted(range(len(report.agents)), key=lambda i: -(report.agents[i].rating or 0))
+
+
+def _tables(report: Report) -> list[TextTable]:
+    order = _ranking(report)
+    agents = [report.agents[index] for index in order]
+    rows = [_summary(agent) for agent in agents]
+    notes = ["95% intervals"]
+    if report.players > 1:
+        notes.append(f"par is {1 / report.players:.1%}")
+    if report.kind == "tournament":
+        zero = "the mean" if report.anchor is None else report.labels[report.anchor]
+        notes.append(f"Elo scale, {zero} = 0")
+        if any(agent.rating_bound for agent in agents):
+            notes.append("inf marks a rating that is only a bound")
+    tables = [
+        TextTable(f"Results ({'; '.join(notes)})", list(rows[0]), [[*row.values()] for row in rows])
+    ]
+    tables += _counts("Among the errors", agents, FAILURE_COUNTS)
+    tables += _counts("Text agents", agents, TEXT_COUNTS)
+    if report.kind != "tournament":
+        return tables
+    if len(agents) > 1:
+        leads = [_lead(report, *pair) for pair in itertools.pairwise(order)]
+        tables.append(TextTable("Rating leads (95% intervals)", ["agent", "over", "lead"], leads))
+        names = [f"{rank}. {agent.label}" for rank, agent in enumerate(agents, 1)]
+        matrix = report.win_matrix[order][:, order].tolist()
+        cells = [
+            [name, *map(display.percent, row)] for name, row in zip(names, matrix, strict=True)
+        ]
+        header = ["", *(f"vs {rank}" for rank in range(1, len(agents) + 1))]
+        tables.append(TextTable("Win matrix (the row's share against the column)", header, cells))
+    if report.players > 1:
+        cells = [[agent.label, *map(display.percent, agent.by_seat or ())] for agent in agents]
+        tables.append(
+            TextTable("Win share by seat", ["", *map(seat_name, range(report.players))], cells)
+        )
+    return tables
+
+
+def _counts(title: str, agents: list[Standing], names: tuple[str, ...]) -> list[TextTable]:
+    """A table of the agents that have any of these counts, or no table if none has."""
+    rows = [
+        [agent.label, *(f"{getattr(agent, name):,}" for name in names)]
+        for agent in agents
+        if any(getattr(agent, name) for name in names)
+    ]
+    header = ["agent", *(name.replace("_", " ") for name in names)]
+    return [TextTable(title, header, rows)] if rows else []
+
+
+def _summary(agent: Standing) -> dict[str, str]:
+    cells = {"agent": agent.label}
+    if agent.rating is not None:
+        cells["rating"] = display.figure(
+            agent.rating, _opened(agent.rating_interval, agent.rating_bound), "z.0f"
+        )
+    if agent.win_share is not None:
+        cells["win %"] = display.share(agent.win_share, agent.win_interval)
+    cells["score"] = display.figure(agent.mean_score, agent.score_interval, "z.2f")
+    cells["per move"] = display.duration(agent.seconds_per_move)
+    return cells | {"illegal": f"{agent.illegal:,}", "errors": f"{agent.errors:,}"}
+
+
+def _lead(report: Report, first: int, second: int) -> list[str]:
+    above, below = report.agents[first], report.agents[second]
+    lead, interval = report.difference(first, second, "rating")
+    is_bound = above.rating_bound == "lower" or below.rating_bound == "upper"
+    interval = _opened(interval, "lower" if is_bound else None)
+    return [above.label, below.label, display.figure(lead, interval, "z.0f")]
+
+
+def _opened(interval: Interval | None, bound: Bound | None) -> Interval | None:
+    """An interval without the end that rests on the prior alone."""
+    if interval is None or bound is None:
+        return interval
+    return (-math.inf, interval[1]) if bound == "upper" else (interval[0], math.inf)
+
+
+def _draw_standings(axes: Any, report: Report, agents: list[Standing]) -> None:
+    """Draw the main figure of each agent, and an arrow at the open end of a rating."""
+    marks = []
+    if report.kind == "tournament":
+        title, figures = "Rating", [(a.rating, a.rating_interval) for a in agents]
+    elif report.players > 1:
+        title, figures = "Win share", [(a.win_share, a.win_interval) for a in agents]
+        marks = [1 / report.players]
+    else:
+        title, figures = "Mean score", [(a.mean_score, a.score_interval) for a in agents]
+    names = [f"{rank}. {plots.short(agent.label)}" for rank, agent in enumerate(agents, 1)]
+    plots.draw_intervals(axes, f"{title}, with 95% interval", names, figures, marks)
+    for row, agent in enumerate(agents):
+        if (interval := agent.rating_interval) and (bound := agent.rating_bound):
+            open_end = (interval[0], row, "<") if bound == "upper" else (interval[1], row, ">")
+            axes.plot(*open_end, color="C0", markersize=9)

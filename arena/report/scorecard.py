@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from ...envs.utils.files import make_folder, reading, require_new, write_whole
-from ...envs.utils.tables import TextTable, html_page
+from ...envs.utils.tables import TextTable
 from ...envs.utils.text import printable_lines
 from . import display, plots
 from .stats import Interval
@@ -55,23 +54,30 @@ class ScenarioResult:
     first_fault: str | None
 
 
-class _Card(ABC):
-    """What both kinds of scorecard can do."""
+class _Card(display.Tabulated):
+    """What both kinds of scorecard share.
+
+    Each has its `_subject`, the `_claim` in its citation, its `_failures`, `_tables` and `plot`.
+    """
 
     __pydantic_config__ = ConfigDict(allow_inf_nan=False)
 
-    def __repr__(self) -> str:
-        return display.text_page(self._heading, self._tables(), [*self.faults, self.citation])
-
-    def _repr_html_(self) -> str:
-        return html_page(self._heading, self._tables(), [*self.faults, self.citation])
+    @property
+    def citation(self: Any) -> str:
+        """One sentence to quote in a paper."""
+        failed = f", in {self._failures:,} of which it failed," * bool(self._failures)
+        return (
+            f"On {self._subject}{' (quick)' * self.quick}, {self.agent} {self._claim}, over "
+            f"{self.games:,} games{failed} with seed {self.seed} in astrozoo "
+            f"{self.versions['astrozoo']}."
+        )
 
     def to_dict(self: Any) -> dict[str, Any]:
         """What `--json` prints."""
         figures = {key: each for key, each in dataclasses.asdict(self).items() if key != "reused"}
         return figures | {"citation": self.citation, "format": FORMAT}
 
-    def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
+    def save(self: Any, folder: str | Path, *, overwrite: bool = False) -> None:
         """Write benchmark.json and benchmark.png into `folder`.
 
         If one of them is there, both are refused, unless `overwrite`.
@@ -82,22 +88,12 @@ class _Card(ABC):
         write_whole(plot, plots.as_png(self.plot()))
 
     @property
-    @abstractmethod
-    def citation(self) -> str: ...
+    def _heading(self: Any) -> str:
+        size = f"{self.games:,} games{' (quick)' * self.quick}, seed {self.seed}"
+        return f"{self.agent} on {self._subject}: {size}{display.reuse(self.reused)}"
 
-    @property
-    @abstractmethod
-    def faults(self) -> list[str]: ...
-
-    @property
-    @abstractmethod
-    def _heading(self) -> str: ...
-
-    @abstractmethod
-    def plot(self) -> "Figure": ...
-
-    @abstractmethod
-    def _tables(self) -> list[TextTable]: ...
+    def _page(self: Any) -> display.Page:
+        return self._heading, self._tables(), [*self.faults, self.citation]
 
 
 @dataclass(frozen=True, repr=False)
@@ -137,16 +133,16 @@ class Scorecard(_Card):
         return sum(each.games for each in self.scenarios)
 
     @property
-    def citation(self) -> str:
-        """One sentence to quote in a paper."""
+    def _subject(self) -> str:
+        return self.suite
+
+    @property
+    def _claim(self) -> str:
         low, high = (f"{100 * end:.1f}" for end in self.score_interval)
         gain = f"{100 * self.exploited:+.1f} points ({self._exploited_range})"
         return (
-            f"On {self.suite}{' (quick)' * self.quick}, {self.agent} scores {self.score:.1%} "
-            f"(95% CI {low} to {high}; par {self.par:.1%}) and is exploited by "
-            f"{f'{self._exploited_range} points' if self.quick else gain}, over {self.games:,} "
-            f"games{f', in {self._failures:,} of which it failed,' * bool(self._failures)} "
-            f"with seed {self.seed} in astrozoo {self.versions['astrozoo']}."
+            f"scores {self.score:.1%} (95% CI {low} to {high}; par {self.par:.1%}) and is "
+            f"exploited by {f'{self._exploited_range} points' if self.quick else gain}"
         )
 
     @property
@@ -173,22 +169,15 @@ class Scorecard(_Card):
         groups = [self._in_role(role) for role in _TITLES]
         panels = figure.subplots(2, sharex=True, height_ratios=list(map(len, groups)))
         for axes, title, results in zip(panels, _TITLES.values(), groups, strict=True):
+            shares = [(each.win_share, each.win_interval) for each in results]
+            colours = ["C1" if each.held_out else "C0" for each in results]
+            plots.draw_intervals(axes, title, [each.name for each in results], shares, (), colours)
             for row, each in enumerate(results):
-                colour = "C1" if each.held_out else "C0"
-                axes.plot([100 * end for end in each.win_interval], (row, row), "|-", color=colour)
-                axes.plot(100 * each.win_share, row, "o", color=colour, markersize=4)
-                axes.vlines(100 * each.par, row - 0.4, row + 0.4, "grey", "dotted")
-            axes.set_yticks(range(len(results)), [each.name for each in results])
-            axes.set(xlim=(-2, 102), ylim=(len(results) - 0.5, -0.5))
-            axes.set_title(title, fontsize="medium")
-            axes.grid(axis="x", alpha=0.3)
-        panels[-1].set_xlabel("Win share, %, with 95% interval. Dotted is par; orange is held out.")
+                axes.vlines(each.par, row - 0.4, row + 0.4, "grey", "dotted")
+        panels[-1].set_xlim(-0.02, 1.02)
+        panels[-1].xaxis.set_major_formatter("{x:.0%}")
+        panels[-1].set_xlabel("Win share, with 95% interval. Dotted is par; orange is held out.")
         return figure
-
-    @property
-    def _heading(self) -> str:
-        size = f"{self.games:,} games{' (quick)' * self.quick}"
-        return f"{self.agent} on {self.suite}: {size}, seed {self.seed}{display.reuse(self.reused)}"
 
     def _in_role(self, role: str) -> list[ScenarioResult]:
         return [each for each in self.scenarios if each.role == role]
@@ -259,48 +248,38 @@ class TaskScorecard(_Card):
     reused: int = dataclasses.field(default=0, compare=False)
 
     @property
-    def citation(self) -> str:
-        """One sentence to quote in a paper."""
+    def _subject(self) -> str:
+        return self.task
+
+    @property
+    def _claim(self) -> str:
         low, high = self.normalized_interval
-        wins = (
-            "" if self.win_share is None else f" and wins {self.win_share:.1%} (par {self.par:.1%})"
-        )
-        failures = self.illegal + self.errors
-        return (
-            f"On {self.task}{' (quick)' * self.quick}, {self.agent} has a normalized score of "
-            f"{self.normalized:.2f} (95% CI {low:.2f} to {high:.2f}){wins}, over {self.games:,} "
-            f"games{f', in {failures:,} of which it failed,' * bool(failures)} "
-            f"with seed {self.seed} in astrozoo {self.versions['astrozoo']}."
-        )
+        claim = f"has a normalized score of {self.normalized:.2f} (95% CI {low:.2f} to {high:.2f})"
+        if self.win_share is None:
+            return claim
+        return f"{claim} and wins {self.win_share:.1%} (par {self.par:.1%})"
+
+    @property
+    def _failures(self) -> int:
+        return self.illegal + self.errors
 
     @property
     def faults(self) -> list[str]:
         """What went wrong, if the agent ever raised or moved illegally."""
-        count = f"{self.agent} failed {self.illegal + self.errors:,} times. "
+        count = f"{self.agent} failed {self._failures:,} times. "
         return [count + printable_lines(self.first_fault)] if self.first_fault else []
 
     def plot(self) -> "Figure":
         """The normalized score with its interval, between `random` and `scripted`."""
         figure = plots.new_figure(8, 2, self._heading)
-        axes = figure.subplots()
-        for place, name in enumerate(("random", "scripted")):
-            axes.axvline(place, color="grey", linestyle="dotted")
-            axes.annotate(name, (place, 0.6), (4, 0), textcoords="offset points", color="grey")
-        axes.plot(self.normalized_interval, (0, 0), "|-", color="C0")
-        axes.plot(self.normalized, 0, "o", color="C0")
-        axes.set(ylim=(-1, 1), yticks=[], xlabel="Normalized score, with 95% interval")
-        axes.margins(x=0.15)
+        title = "Normalized score, with 95% interval; random is 0 and scripted is 1"
+        score = self.normalized, self.normalized_interval
+        plots.draw_intervals(figure.subplots(), title, [plots.short(self.agent)], [score], (0, 1))
         return figure
 
-    @property
-    def _heading(self) -> str:
-        size = f"{self.games:,} games{' (quick)' * self.quick}"
-        return f"{self.agent} on {self.task}: {size}, seed {self.seed}{display.reuse(self.reused)}"
-
     def _tables(self) -> list[TextTable]:
-        low, high = self.normalized_interval
         rows = [
-            ["normalized score", f"{self.normalized:.2f} [{low:.2f}, {high:.2f}]"],
+            ["normalized score", display.figure(self.normalized, self.normalized_interval, ".2f")],
             ["mean score", f"{self.mean_score:.2f}"],
             ["that of random", f"{self.random_score:.2f}"],
             ["that of scripted", f"{self.scripted_score:.2f}"],

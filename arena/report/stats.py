@@ -6,7 +6,7 @@ The games of one deal share their luck, so intervals are taken over deals.
 import math
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -279,26 +279,3 @@ def standings_of(
         )
 
     return [standing(index) for index in range(len(config.entrants))]
-
-
-class Summary(Protocol):
-    """What tables and plots read of a `Report`."""
-
-    kind: str
-    game: str
-    players: int
-    seed: int
-    games: int
-    deals: int
-    truncated: int
-    reused: int
-    anchor: int | None
-    agents: list[Standing]
-
-    @property
-    def labels(self) -> list[str]: ...
-
-    @property
-    def win_matrix(self) -> Doubles: ...
-
-    def difference(self, first: int, second: int, of: str) -> Estimate: ...

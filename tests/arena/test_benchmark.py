@@ -12,7 +12,7 @@ import pytest
 from astrozoo import agents, arena, envs
 from astrozoo.agents.kit import kit_of, suites
 from astrozoo.agents.scripted import held_out, scripted_agent, styles
-from astrozoo.arena.report import Tally, largest_gain
+from astrozoo.arena.report.stats import Tally, largest_gain
 from astrozoo.benchmarks import leaderboard, strength
 from astrozoo.envs import AstrozooError
 from astrozoo.envs.engine import EnvConfig, GamePool, Runner

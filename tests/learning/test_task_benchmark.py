@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from astrozoo import agents, arena, envs, training
-from astrozoo.arena.report import Tally, normalized_mean
+from astrozoo.arena.report.stats import Tally, normalized_mean
 from astrozoo.envs import AstrozooError
 from support import DICE
 
