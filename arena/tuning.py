@@ -147,11 +147,8 @@ class SearchSpace:
         kit = kit_of(start.game)
         if habits and not kit.habits:
             raise AstrozooError(f"The scripted bot of {start.game} has no habits.")
-        self._game, self._seed, weights = (
-            start.game,
-            derive_seed(seed, "tuned bot"),
-            start.bot.weights,
-        )
+        self._game, self._seed = start.game, derive_seed(seed, "tuned bot")
+        weights = start.bot.weights
         self._start = {name: weights[name][0] for name in weights.dtype.names or ()}
         declared = kit.habits.Habits if habits else kit.bot.Weights
         fields = declared.fields.items()

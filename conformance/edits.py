@@ -72,8 +72,9 @@ def _require_some(admitted: int, count: int) -> None:
         raise InconclusiveError(f"the game accepted {admitted} of {count} changed states")
 
 
-def fuzz_loads(case: Case, options: Options, count: int) -> None:
-    """Load changed states into a batch, and play on from those that are let in."""
+@check()
+def forged_states(case: Case, options: Options, count: int = 1500) -> None:
+    """`check` refuses every state from which the rules would use a bad index."""
     batch = envs.make_batch(case.game, 2, checked=True, on_illegal="raise", **options)
     bot, rng, admitted = default_agent(case.game), np.random.default_rng(0), 0
     for state, changes in _changed(case, options, count, seed=0):
@@ -95,15 +96,10 @@ def fuzz_loads(case: Case, options: Options, count: int) -> None:
 
 
 @check()
-def forged_states(case: Case, options: Options) -> None:
-    """`check` refuses every state from which the rules would use a bad index."""
-    fuzz_loads(case, options, 1500)
-
-
-def fuzz_edits(
-    case: Case, options: Options, count: int, steps: int, seed: int = 0, shown: int = 10
+def edited_positions(
+    case: Case, options: Options, count: int = 400, steps: int = 60, seed: int = 0, shown: int = 10
 ) -> None:
-    """Write changed states into an env, and play, show and search those that are let in."""
+    """An edit of `game_state` is refused, or play goes on from it within the bounds."""
     game, edits = case.game, _changed(case, options, count, seed, ("options.", "seats", "luck."))
     kept, config = _admitted(game, edits, options), EnvConfig.parse(game, **options)
     config = dataclasses.replace(config, compiled=_BoundsOnly(case))
@@ -125,12 +121,6 @@ def fuzz_edits(
             env.step(search.choose(env))
             env.history("player_0")
     _require_some(len(kept), count)
-
-
-@check()
-def edited_positions(case: Case, options: Options) -> None:
-    """An edit of `game_state` is refused, or play goes on from it within the bounds."""
-    fuzz_edits(case, options, 400, steps=60)
 
 
 def _admitted(

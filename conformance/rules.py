@@ -8,7 +8,10 @@ from .case import Case, InconclusiveError, Options, check
 from .play import Mixed, play_out
 
 
-def play_checked(game: str, options: Options, games: int, seed: int) -> None:
+@check(each_option_set=True)
+def invariants_hold(case: Case, options: Options, games: int = 32, seed: int = 0) -> None:
+    """After every step, all indices and bounds hold, `check` passes, and there is a legal move."""
+    game = case.game
     batch = envs.make_batch(game, games, autoreset=False, checked=True, keep_log=False, **options)
     batch.reset(seed=seed)
     for step in play_out(batch, Mixed(game, seed)):
@@ -16,12 +19,6 @@ def play_checked(game: str, options: Options, games: int, seed: int) -> None:
         assert np.array_equal(step.action_mask.any(axis=1), ~over), "a seat has no legal action"
         assert not (step.terminated & step.truncated).any()
         assert 0 <= step.observation.min() <= step.observation.max() <= 1
-
-
-@check(each_option_set=True)
-def invariants_hold(case: Case, options: Options) -> None:
-    """After every step, all indices and bounds hold, `check` passes, and there is a legal move."""
-    play_checked(case.game, options, games=32, seed=0)
 
 
 @check(each_option_set=True)

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import itertools
+import operator
 import threading
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
@@ -85,7 +86,7 @@ class ReplayViewer:
         self, find: Callable[[str | None, str | None], Replay], viewer: int | None = None
     ) -> None:
         self._find, self._viewer = find, viewer
-        self._reviewer, self._lock = Reviewer(), threading.Lock()
+        self._reviewer, self._lock = Reviewer(operator.call, 1), threading.Lock()
         self._kept: dict[str | None, _OpenGame] = {}  # the last to be used comes last
 
     def outline(self, game: str | None = None) -> Json:

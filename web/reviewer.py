@@ -3,7 +3,6 @@
 A thread would not do: compiling the expert holds both the interpreter and Numba's one compiler.
 """
 
-import operator
 import threading
 from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import suppress
@@ -17,29 +16,8 @@ from .payloads import Json
 from .review import Findings, Job, find_mistakes, find_values
 
 _PATIENCE_SECONDS = 0.5
-
-
-class Reviewer:
-    """The process that all of a site's reviews share. It starts when it is first needed."""
-
-    def __init__(self) -> None:
-        self._workers: LocalPool[Job, Any] | None = None
-        self._lock, self._closed = threading.Lock(), False
-
-    def submit(self, job: Job) -> Future[Any]:
-        """Queue a job."""
-        with self._lock:
-            if self._closed:
-                raise AstrozooError("The server is stopping.")
-            self._workers = self._workers or LocalPool(operator.call, 1)
-            return self._workers.submit(job)
-
-    def close(self) -> None:
-        """End the process, whatever it is doing."""
-        with self._lock:
-            self._closed = True
-            if self._workers:
-                self._workers.close()
+# The process that all of a site's reviews share.
+Reviewer = LocalPool[Job, Any]
 
 
 class _Pass:

@@ -1,8 +1,11 @@
 """The routes of the play and replay sites. No request can name an agent or a path."""
 
 from collections.abc import Callable, Sequence
+from html import escape
 from pathlib import Path
+from string import Template
 
+from markdown_it import MarkdownIt
 from starlette.applications import Starlette
 from starlette.responses import HTMLResponse
 from starlette.routing import Route
@@ -10,14 +13,16 @@ from starlette.routing import Route
 from ..arena import Replay
 from .replay_list import ReplayList
 from .replay_viewer import ReplayViewer
-from .rulebook import rulebook_page
-from .server import command, make_app, page
+from .server import STATIC, command, make_app, page
 from .session import Session
 
 
 def play_app(session: Session) -> Starlette:
     """The site on which a person plays. Once a game is over, /replay shows it."""
-    rules = rulebook_page(session.spec)
+    # Any markup in the rule book's text stays text.
+    book = MarkdownIt("commonmark", {"html": False}).enable("table").render(session.spec.rulebook)
+    template = Template((STATIC / "rules.html").read_text("utf-8"))
+    rules = template.substitute(title=escape(session.spec.title), book=book)
     return _with_viewer(
         "play.html",
         ReplayViewer(lambda *_: session.replay(), session.opponents.seat),

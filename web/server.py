@@ -26,7 +26,7 @@ from starlette.staticfiles import StaticFiles
 from ..envs.utils.errors import AstrozooError
 from .payloads import Json
 
-_STATIC = Path(__file__).parent / "static"
+STATIC = Path(__file__).parent / "static"
 # Python would ask the system, and the Windows registry may call a script plain text.
 _MEDIA_TYPES = {".css": "text/css", ".html": "text/html", ".js": "text/javascript"}
 _LOOPBACK = "127.0.0.1"
@@ -45,7 +45,7 @@ def make_app(routes: Sequence[BaseRoute], *closers: Callable[[], None]) -> Starl
 
     `serving` calls the `closers` at its end, since a lifespan would wait for every request.
     """
-    static = Mount("/static", StaticFiles(directory=_STATIC))
+    static = Mount("/static", StaticFiles(directory=STATIC))
     app = Starlette(routes=[*routes, static], middleware=[Middleware(BaseHTTPMiddleware, _guard)])
     app.state.closers, app.state.token = closers, secrets.token_hex(24)
     return app
@@ -53,7 +53,7 @@ def make_app(routes: Sequence[BaseRoute], *closers: Callable[[], None]) -> Starl
 
 def page(name: str) -> Response:
     """One of the static pages."""
-    return FileResponse(_STATIC / name, media_type="text/html")
+    return FileResponse(STATIC / name, media_type="text/html")
 
 
 def command(name: str, function: Callable[..., Json]) -> Route:

@@ -137,9 +137,8 @@ class Collection(Samples):
         count = min(max(round(share * len(deals)), 1), len(deals) - 1)
         chosen = np.random.default_rng(unsigned_seed(seed)).permutation(deals)[:count]
         held = np.isin(of_row, chosen)
-        return Collection(self._store, self._index[~held]), Collection(
-            self._store, self._index[held]
-        )
+        train, test = (Collection(self._store, self._index[rows]) for rows in (~held, held))
+        return train, test
 
     def transitions(self) -> Samples:
         """Pair each decision with the same seat's next, whatever the other seats did between them.

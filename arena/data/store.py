@@ -21,16 +21,9 @@ from ...envs.utils.validation import Floats, Ints
 Arrays = dict[str, NDArray[Any]]
 
 FORMAT, MANIFEST = 2, "collection.json"
-_FIRST = (
-    "observation",
-    "action_mask",
-    "action",
-    "outcome",
-    "game_id",
-    "seat",
-    "agent",
-    "truncated",
-)
+_DECODED = ("observation", "action_mask")
+_PLAIN = ("action", "outcome", "game_id", "seat", "agent", "truncated")
+_FIRST = _DECODED + _PLAIN
 _SINCE_0_2 = ("reward", "last", "probabilities")
 _TAUGHT = ("teacher_action", "teacher_values")
 _ENCODED = (
@@ -118,12 +111,7 @@ def open_store(folder: Path) -> Store:
 def _format_2(folder: Path, about: dict[str, Any], mapped: bool) -> Arrays:
     arrays: Arrays = {}
     listed = about["arrays"]
-    for name in (
-        *_ENCODED,
-        *_FIRST[2:],
-        *_SINCE_0_2,
-        *(each for each in _TAUGHT if each in listed),
-    ):
+    for name in (*_ENCODED, *_PLAIN, *_SINCE_0_2, *(each for each in _TAUGHT if each in listed)):
         shape = tuple(listed[name]["shape"])
         if listed[name]["zeros"]:
             arrays[name] = np.broadcast_to(np.zeros((), listed[name]["dtype"]), shape)

@@ -1,6 +1,7 @@
 """Records each decision of a chunk's games, for `collect`."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -15,10 +16,11 @@ from ..data.store import Arrays, as_bytes, episodes_of
 from ..isolation import Player
 
 
+@dataclass
 class DecisionRecorder:
     """Keeps what each deciding seat saw and did.
 
-    Args:
+    Attributes:
         pool: The games.
         players: The run's players.
         teacher: Who is also asked about each decision, if anybody is.
@@ -26,21 +28,16 @@ class DecisionRecorder:
         lineups: [games, players], the position in `players` of each seat's player.
     """
 
-    def __init__(
-        self,
-        pool: GamePool,
-        players: Sequence[Player],
-        teacher: Player | None,
-        ids: Ints,
-        lineups: Ints,
-    ) -> None:
-        self._pool, self._players, self._teacher = pool, players, teacher
-        self._ids, self._lineups = ids, lineups
-        self._moves: list[Arrays] = []
+    pool: GamePool
+    players: Sequence[Player]
+    teacher: Player | None
+    ids: Ints
+    lineups: Ints
+    _moves: list[Arrays] = field(default_factory=list)
 
     def record(self, indices: Ints, actions: Ints) -> None:
         """Record one agent's moves before they are played."""
-        pool, seats = self._pool, self._pool.seats[indices]
+        pool, seats = self.pool, self.pool.seats[indices]
         move: Arrays = {
             "index": indices,
             "seat": seats.astype(np.int8),
@@ -49,10 +46,10 @@ class DecisionRecorder:
             "action_bits": np.packbits(pool.masks[indices], axis=1),
             **self._observed("observation", indices, seats),
         }
-        player = self._players[self._lineups[indices[0], seats[0]]]
+        player = self.players[self.lineups[indices[0], seats[0]]]
         if (chances := player.probabilities(self._decisions(indices), actions)) is None:
             chances = np.zeros((len(indices), pool.compiled.action_count), np.float32)
-        taught = self._taught(self._teacher, indices) if self._teacher else {}
+        taught = self._taught(self.teacher, indices) if self.teacher else {}
         self._moves.append(move | {"probabilities": chances} | taught)
 
     def arrays(self) -> Arrays:
@@ -61,23 +58,23 @@ class DecisionRecorder:
         order = np.concatenate([move["index"] for move in moves]).argsort(kind="stable")
         rows = {n: np.concatenate([move.pop(n) for move in moves])[order] for n in list(moves[0])}
         index, seat = rows.pop("index"), rows["seat"]
-        outcome = self._pool.returns(self._pool.all)[index, seat]
+        outcome = self.pool.returns(self.pool.all)[index, seat]
         reward, last = _step_rewards(*episodes_of(index, seat), rows.pop("earned"), outcome)
         return rows | {
             "outcome": outcome,
-            "game_id": self._ids[index],
-            "agent": self._lineups[index, seat].astype(np.int16),
-            "truncated": self._pool.outcomes[index] == Outcome.CUT_OFF,
+            "game_id": self.ids[index],
+            "agent": self.lineups[index, seat].astype(np.int16),
+            "truncated": self.pool.outcomes[index] == Outcome.CUT_OFF,
             "reward": reward,
             "last": last,
             **self._observed("final", index[last], seat[last]),
         }
 
     def _decisions(self, indices: Ints) -> Decisions:
-        return Decisions(self._pool, indices, self._ids[indices])
+        return Decisions(self.pool, indices, self.ids[indices])
 
     def _observed(self, name: str, indices: Ints, seats: Any) -> Arrays:
-        config, positions = self._pool.config, self._pool.snapshot(indices)
+        config, positions = self.pool.config, self.pool.snapshot(indices)
         narrow = positions.observe(seats.astype(np.int64), config.full, narrow=True)
         return as_bytes(name, narrow, config.encoding.scales)
 
@@ -87,12 +84,12 @@ class DecisionRecorder:
         if isinstance(labels, BaseException):
             reason = printable_lines(f"{type(labels).__name__}: {labels}")
             raise AstrozooError(f"The teacher {teacher.traits.name} failed. {reason}") from labels
-        actions, masks = labels["teacher_action"], self._pool.masks[indices]
+        actions, masks = labels["teacher_action"], self.pool.masks[indices]
         legal = (masks * (np.arange(masks.shape[1]) == actions[:, None])).any(axis=1)
         if not legal.all():
             raise AstrozooError(
                 f"The teacher {teacher.traits.name} chose the illegal action {actions[~legal][0]} "
-                f"in game {self._ids[indices[~legal][0]]}."
+                f"in game {self.ids[indices[~legal][0]]}."
             )
         return dict(labels)
 

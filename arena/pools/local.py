@@ -8,8 +8,9 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from typing import Generic
+from typing import Any, Generic
 
+from ...envs.utils.errors import AstrozooError
 from .jobs import Job, Result
 
 # Each worker has one core, so libraries must not start a thread for every core.
@@ -22,27 +23,31 @@ def can_have_workers() -> bool:
 
 
 class LocalPool(Generic[Job, Result]):
-    """A `WorkerPool` of new interpreters. They never import `__main__`, so it needs no guard."""
+    """A `WorkerPool` of new interpreters, which start with the first job. Threads may share it.
+
+    They never import `__main__`, so it needs no guard.
+    """
 
     lost: tuple[type[BaseException], ...] = (BrokenExecutor,)
 
     def __init__(self, work: Callable[[Job], Result], size: int) -> None:
         self._work, self.size = work, size
-        self._start()
-
-    def _start(self) -> None:
-        import loky
-
-        self._executor = loky.ProcessPoolExecutor(
-            self.size, initializer=_init_worker, initargs=(os.getpid(),), env=ONE_THREAD
-        )
+        self._executor: Any = None
+        self._lock, self._is_closed = threading.Lock(), False
 
     def submit(self, job: Job) -> Future[Result]:
-        try:
-            return self._submit(job)
-        except BrokenExecutor:
-            self.close()
-            self._start()
+        import loky
+
+        with self._lock:
+            if self._is_closed:
+                raise AstrozooError("The workers have been stopped.")
+            if self._executor:
+                with contextlib.suppress(BrokenExecutor):
+                    return self._submit(job)
+                self._executor.shutdown(kill_workers=True)
+            self._executor = loky.ProcessPoolExecutor(
+                self.size, initializer=_init_worker, initargs=(os.getpid(),), env=ONE_THREAD
+            )
             return self._submit(job)
 
     def _submit(self, job: Job) -> Future[Result]:
@@ -51,7 +56,10 @@ class LocalPool(Generic[Job, Result]):
         return future
 
     def close(self) -> None:
-        self._executor.shutdown(kill_workers=True)
+        with self._lock:
+            self._is_closed = True
+            if self._executor:
+                self._executor.shutdown(kill_workers=True)
 
 
 @contextlib.contextmanager

@@ -34,13 +34,11 @@ def first_difference(stored: ReplayFile) -> str | None:
 
 
 def _start(stored: ReplayFile) -> GamePool:
-    header, env_config = stored.header, env_config_of(stored.header)
-    if header.dealt:
-        return replay_start(env_config, header, env_config.blank)
+    header, config = stored.header, env_config_of(stored.header)
     # The only stored state that compiled code ever sees, and only once it is admitted.
-    return replay_start(
-        env_config, header, env_config.admit(stored.state(env_config.compiled.game.State, 0))
-    )
+    kind = config.compiled.game.State
+    position = config.blank if header.dealt else config.admit(stored.state(kind, 0))
+    return replay_start(config, header, position)
 
 
 def _move(pool: GamePool, seat: int, action: int) -> str | None:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from astrozoo import envs
-from astrozoo.conformance.edits import fuzz_edits, fuzz_loads, write
+from astrozoo.conformance.edits import edited_positions, forged_states, write
 from astrozoo.envs.core.records import cells_of
 from astrozoo.envs.engine import find_game
 from support import case_of, every_game, quick
@@ -29,7 +29,7 @@ def test_every_number_is_held_to_its_bounds(game):
 @pytest.mark.slow
 @every_game
 def test_many_forged_states(game):
-    fuzz_loads(case_of(game), quick(game), 30_000)
+    forged_states(case_of(game), quick(game), 30_000)
 
 
 @pytest.mark.slow
@@ -37,4 +37,4 @@ def test_many_forged_states(game):
 def test_ten_thousand_random_edits(game):
     tables = [{}, *case_of(game).variants]
     for seed, options in enumerate(tables):
-        fuzz_edits(case_of(game), options, -(-10_000 // len(tables)), 600, seed, shown=50)
+        edited_positions(case_of(game), options, -(-10_000 // len(tables)), 600, seed, shown=50)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from astrozoo import agents, envs
-from astrozoo.conformance.rules import play_checked
+from astrozoo.conformance.rules import invariants_hold
 from support import case_of, every_game, quick
 
 ROWS = 1024
@@ -48,4 +48,4 @@ def test_soak(game):
 @every_game
 def test_invariants_at_length(game):
     for seed, options in enumerate(case_of(game).option_sets):
-        play_checked(game, options, games=2000, seed=10_000 * seed)
+        invariants_hold(case_of(game), options, games=2000, seed=10_000 * seed)

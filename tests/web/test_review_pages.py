@@ -11,9 +11,9 @@ from playwright.sync_api import expect
 from web.tools import both_sizes, found
 
 from astrozoo import agents, arena, envs
+from astrozoo.arena.pools import LocalPool
 from astrozoo.web.opponents import Opponents
 from astrozoo.web.replay_viewer import GONE, fingerprint
-from astrozoo.web.reviewer import Reviewer
 from astrozoo.web.routes import folder_app, play_app, replay_app
 from astrozoo.web.server import serving
 from astrozoo.web.session import Session
@@ -32,7 +32,7 @@ def jobs(monkeypatch):
         held.append((job, Future()))
         return held[-1][1]
 
-    monkeypatch.setattr(Reviewer, "submit", submit)
+    monkeypatch.setattr(LocalPool, "submit", submit)
     return held
 
 
