@@ -303,6 +303,8 @@ def table(values: ArrayLike, dtype: type[np.signedinteger[Any]] = np.int64) -> T
         dtype: A small one suits a large table, but uncompiled sums of its entries can overflow.
     """
     exact = np.asarray(values, np.int64)
+    if not np.array_equal(exact, values):
+        raise TypeError("A table holds whole numbers. Keep fractions in a tuple of floats.")
     array = np.array(exact, dtype, order="C")
     if not np.array_equal(array, exact):
         raise OverflowError(f"The table's values do not fit {dtype.__name__}.")

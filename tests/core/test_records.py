@@ -60,6 +60,9 @@ def test_a_stand_in_checks_indices_bounds_and_names():
 def test_a_table_refuses_values_that_do_not_fit():
     with pytest.raises(OverflowError):
         table([200], np.int8)
+    with pytest.raises(TypeError, match="whole numbers"):
+        table([1, 0.5])
+    assert list(table([2.0, True])) == [2, 1]
 
 
 @rule
