@@ -7,48 +7,55 @@ from .components import ARRIVAL, DIRECTIONS, NONE, PILES, SLOTS
 from .connectors import JOINS
 from .rules.building import is_building
 from .rules.deck import deck
-from .rules.payout import takings
+from .rules.payout import last_round, takings
 from .rules.ship import most_halves
 from .state import Figure, Phase, Ship, State
 
-CREDIT = 0.1  # the reward for a credit
-# In credits, for the square root of each figure. The proportions are from a regression of a round's
-# takings on ships of all qualities.
-ENGINES, CANNONS, CREW, ROOM, SPECIAL_ROOM, CHARGES = 1.3, 1.4, 1.6, 0.9, 0.5, 0.2
-SHIELDED_SIDE = 0.1
-TILE, EXPOSED = 0.4, -0.2  # for each, times the round's number
-PLACE = 0.06  # the share that a ship gains for each rival that will launch behind it
-SQUARE, LAST_TICKS = 0.15, 20  # a square that is still open counts less in the last ticks
-# Credits that are held back until the launch. A flight uses up more of a ship's worth than it pays,
-# and a learner that discounts would otherwise put it off for as long as it could.
-LAUNCH = 6
-TICK = -0.1  # of the player's clock, so that dawdling has a price
+# The reward for a credit, over the number of the game's last round. With more, the bound on a
+# step's reward would forgive a part of what it costs to give up the last flight.
+CREDIT = 0.05
+# A ship's worth in the first round, near to a regression of the takings of ships of all qualities.
+# The first six are for the square root of each figure.
+ENGINES, SIMPLE_ENGINES, CREW, ROOM, SPECIAL_ROOM, CHARGES = 1.4, 0.8, 2.6, 1.3, 0.7, 0.4
+CANNONS, SHIELDED_SIDE, TILE, EXPOSED, HULL = 1.2, 0.25, 0.35, -0.42, -10
+PLACE = 0.9  # for each rival that will launch behind it
+SQUARE, TICKS_A_SQUARE = 0.35, 2.5  # a square that is still open, if there is time to fill it
+# A learner that discounts would put off a flight, which uses up more worth than it pays. So each
+# tick of its clock has a price, and a part of the worth is held back until the launch.
+TICK, LAUNCH = -0.07, 6
+STAKES = (1.0, 1.6, 2.1)  # by round, the factor on all of these
+# What each round that is still to come can be expected to pay. Without it, a new round would pay at
+# its start, and such a learner would give up each flight to get there sooner.
+ROUND = (9, 17, 25)
 
 
 @rule
 def progress(state: State, seat: int) -> float:
-    """Credits, the takings if the flight ended now, and the ship's worth over the cards left."""
-    player = state.players[seat]
+    """Credits, the takings if the flight ended now, the ship's worth, and the later rounds."""
+    player, row = state.players[seat], state.round_number - 1
+    credit = CREDIT / last_round(state)
     if state.phase == Phase.OVER:
-        return CREDIT * player.credits
-    worth = _worth(player.ship, state.round_number) + TICK * player.clock
+        return credit * player.credits
+    worth = _worth(player.ship) + TICK * player.clock
     if is_building(state):
-        due = int(ARRIVAL[state.round_number - 1, state.seats - 1]) - LAUNCH
+        due = int(ARRIVAL[row, state.seats - 1])
         for slot in range(SLOTS):
             due -= player.aside[slot] != NONE
         if player.number:
-            worth *= 1 + PLACE * (state.seats - player.number)
+            worth += PLACE * (state.seats - player.number) - LAUNCH
         else:
-            worth += _room_to_grow(player.ship, state.deadline - player.clock, state.round_number)
+            worth += _room_to_grow(player.ship, state.deadline - player.clock) - LAUNCH
     else:
         arrival, _, sales, losses = takings(state, seat)
         due = arrival + sales - losses
         worth *= player.flying * count_bits(deck(state)) / (PILES * (state.round_number + 1))
-    return CREDIT * (player.credits + due + worth)
+    for later in range(state.round_number, last_round(state)):
+        due += ROUND[later]
+    return credit * (player.credits + due + STAKES[row] * worth)
 
 
 @rule
-def _room_to_grow(ship: Ship, ticks_left: int, round_number: int) -> float:
+def _room_to_grow(ship: Ship, ticks_left: int) -> float:
     """The worth of the squares that can still be built on, and of the connectors that face them.
 
     Without it, the best move for the moment would be to close the ship off.
@@ -62,22 +69,26 @@ def _room_to_grow(ship: Ship, ticks_left: int, round_number: int) -> float:
             beside = NEIGHBOUR[square, direction]
             if beside != NONE and has(ship.free & ~reached, beside):
                 reached, waiting = reached | 1 << beside, waiting | 1 << beside
-    worth = SQUARE * count_bits(reached) - EXPOSED * connectors
-    return round_number * worth * max(0.0, min(ticks_left / LAST_TICKS, 1.0))
+    squares = count_bits(reached)
+    in_time = min(max(ticks_left, 0) / (TICKS_A_SQUARE * max(squares, 1)), 1.0)
+    return in_time * (SQUARE * squares - EXPOSED * connectors)
 
 
 @rule
-def _worth(ship: Ship, round_number: int) -> float:
+def _worth(ship: Ship) -> float:
     """What a ship can be expected to earn in a whole flight, besides its arrival."""
     special = ship.figures[Figure.SPECIAL_ROOM]
     worth = (
-        ENGINES * (most_halves(ship, Measure.ENGINES) / 2) ** 0.5
-        + CANNONS * (most_halves(ship, Measure.CANNONS) / 2) ** 0.5
+        HULL
+        + ENGINES * (most_halves(ship, Measure.ENGINES) / 2) ** 0.5
+        + SIMPLE_ENGINES * ship.figures[Figure.ENGINES] ** 0.5
+        + CANNONS * most_halves(ship, Measure.CANNONS) / 2
         + CREW * ship.crew**0.5
         + ROOM * (ship.figures[Figure.PLAIN_ROOM] + special) ** 0.5
         + SPECIAL_ROOM * special**0.5
         + CHARGES * ship.charges**0.5
-        + round_number * (TILE * count_bits(ship.filled) + EXPOSED * ship.exposed)
+        + TILE * count_bits(ship.filled)
+        + EXPOSED * ship.exposed
     )
     for direction in range(DIRECTIONS if ship.charges else 0):
         worth += SHIELDED_SIDE * (ship.figures[Figure.SHIELDS + direction] > 0)

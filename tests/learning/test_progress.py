@@ -3,19 +3,19 @@
 import copy
 import pickle
 
-import gymnasium
 import numpy as np
 import pytest
 
 from astrozoo import agents, arena, envs, training
+from astrozoo.agents.single_seat import make_single_seat_games
 from astrozoo.envs.core import Outcome
-from astrozoo.envs.engine import find_game
+from astrozoo.envs.engine import Decisions, find_game
 from support import DICE, Mixed, quick
 
 GAMES = envs.games()
 PRINCE = "merchant_prince"
-# What a unit of the score pays, as each game's page says.
-UNITS = {DICE: 0.3, "galaxy_trucker": 0.1, PRINCE: 0.08, "starfarers": 0.2}
+# What a unit of the score pays, as each game's page says, with the options of `quick`.
+UNITS = {DICE: 0.3, "galaxy_trucker": 0.05 / 2, PRINCE: 0.08, "starfarers": 0.2}
 
 
 def potentials(game, states):
@@ -97,14 +97,34 @@ def test_the_parallel_env_pays_the_change_of_a_whole_turn():
 
 
 def test_what_is_beyond_the_bound_is_paid_in_later_steps():
-    """The autopilot builds the whole ship within the learner's first step."""
-    env = gymnasium.make(
-        "astrozoo/galaxy_trucker-v0", reward="progress", phases=["fly_on"], first_round=3
-    )
-    _, info = env.reset(seed=0)
-    fly_on = env.action_id("fly on")
-    assert [env.step(fly_on)[1] for _ in range(2)] == [1, 1]
-    assert info["action_mask"][fly_on]
+    """The autopilot plays many turns within each of the learner's steps."""
+    env = training.make_vec_env(PRINCE, 64, reward="progress", assist=0.95)
+    rng, cut = np.random.default_rng(0), np.zeros(64, bool)
+    env.reset()
+    owed = []
+    for _ in range(6):
+        _, rewards, dones, _ = env.step(envs.sample_actions(env.action_masks(), rng))
+        owed += rewards[cut].tolist()
+        cut = (rewards == 1) & ~dones
+    assert len(owed) > 5
+    assert np.mean(owed) > 0.5
+
+
+@pytest.mark.parametrize("last_round", [1, 2, 3])
+def test_the_bound_does_not_forgive_giving_up_the_last_flight(last_round):
+    """If it did, a learner would build a fine ship for the reward, and then never fly it."""
+    game, totals = "galaxy_trucker", np.zeros(2)
+    bot, give_up = agents.make("scripted", game), envs.spec(game).action_names.index("give up")
+    for gives_up in range(2):
+        games = make_single_seat_games(
+            game, 128, reward="progress", rounds=1, first_round=last_round
+        )
+        games.reset(0)
+        while (playing := np.flatnonzero(games.pool.outcomes == 0)).size:
+            quits = gives_up * games.pool.masks[playing, give_up]
+            moves = np.where(quits, give_up, bot.act(Decisions(games.pool, playing)))
+            totals[gives_up] += games.step(playing, moves).mean()
+    assert totals[0] > totals[1] + 0.3
 
 
 def test_a_vector_envs_returns_are_the_sum_of_its_bounded_rewards():
