@@ -99,6 +99,9 @@ def train(
     if task is not None:
         keys["task"] = find_task(game, task).name
         keys |= {} if resume or "tables" in keys else {"tables": [{}]}
+    if keys.get("task") and not resume:
+        own = find_task(game, keys["task"]).name
+        base = base.parse(read_recipe(game, base.recipe, own), "config key")
     chosen = resolve(base, keys | policy_keys | argument_keys(steps, seed, start), options, resume)
     make: MakeTrainer = ExpertTrainer
     callbacks = parse_callbacks(callback)

@@ -5,10 +5,12 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 
 from astrozoo import agents, arena, envs, training
 from astrozoo.arena.report.stats import Tally, normalized_mean
 from astrozoo.envs import AstrozooError
+from astrozoo.training.ppo.model import _standardised_by
 from support import DICE
 
 PRINCE = "merchant_prince"
@@ -98,6 +100,65 @@ def test_no_scratch_recipe_asks_a_teacher(game):
     config = training.Config.parse(training.run.config.read_recipe(game, "scratch"), "key")
     assert not any(stage.needs_teacher for stage in config.stages)
     assert not config.head_start
+
+
+def test_a_recipe_has_its_own_keys_for_a_task(tmp_path):
+    def config_of(task):
+        keys = {"eval_games": 8, "threads": 1, "envs": 8}
+        run = training.train(
+            "starfarers",
+            tmp_path / str(task),
+            256,
+            recipe="scratch",
+            task=task,
+            config=keys,
+            progress=False,
+        )
+        return json.loads((run / "config.json").read_text())
+
+    whole, drill = config_of(None), config_of("Bargain")
+    assert [stage["options"] for stage in whole["stages"]] == [{"max_offers": 0}, {}]
+    assert [stage["options"] for stage in drill["stages"]] == [{}]
+
+
+def test_a_stage_trains_on_its_own_options_and_is_evaluated_on_the_runs(tmp_path):
+    def note(locals_, _):
+        seen.append(locals_["env"].tables[0][0].pool.players)
+        return True
+
+    seen, stages = [], [{"options": {"Players": 4}}, {}]
+    config = {"threads": 1, "eval_games": 12, "envs": 8, "stages": stages}
+    run = training.train(
+        DICE, tmp_path / "run", 256, recipe="scratch", config=config, callback=note, players=3
+    )
+    assert seen == [4] * 16 + [3] * 16
+    assert set(pd.read_csv(run / "curve.csv")["options"]) == {"task full, players=3"}
+    config["stages"] = [{"options": {"plyers": 4}}]
+    with pytest.raises(AstrozooError, match="plyers"):
+        training.train(DICE, tmp_path / "bad", 256, recipe="scratch", config=config)
+    assert not (tmp_path / "bad").exists()
+
+
+def test_the_barrier_keeps_every_move_alive(tmp_path):
+    def rarest(barrier):
+        stage = {"barrier": barrier, "entropy": 0, "learning_rate": 0.01, "minibatch": 256}
+        config = {"threads": 1, "eval_games": 8, "envs": 128, "stages": [stage]}
+        how = {"recipe": "scratch", "task": "solitaire", "config": config, "progress": False}
+        run = training.train(DICE, tmp_path / str(barrier), 25_000, **how)
+        chances = agents.make(run, DICE).probabilities(decisions)
+        return np.quantile(chances[decisions.action_mask > 0], 0.1)
+
+    batch = envs.make_batch(DICE, 256, players=1)
+    batch.reset(seed=0)
+    decisions = batch.decisions()
+    assert rarest(0.1) > 5 * rarest(0)
+
+
+def test_advantages_by_phase_have_one_scale_in_all_phases():
+    noise = torch.randn(3000, 1, generator=torch.Generator().manual_seed(0))
+    phases = torch.eye(4)[torch.arange(3000) % 3]  # the last phase never comes up
+    found = _standardised_by(phases, noise * (phases @ torch.tensor([[1.0], [5], [10], [0]])))
+    assert found.reshape(-1, 3).std(dim=0).tolist() == pytest.approx([1, 1, 1], abs=0.1)
 
 
 def test_an_expert_takes_no_task(tmp_path):

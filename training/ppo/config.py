@@ -39,8 +39,15 @@ class Stage(Settings):
         default={BOT: 2, CURRENT: 1, SNAPSHOTS: 1},
         description="the league: agents, or names such as `current`, each with its share",
     )
+    options: dict[str, Any] = Field(
+        default={}, description="game options that replace the run's, but not in evaluations"
+    )
     learning_rate: _Linear = Field(default=(0.002, 0.0), description="a schedule")
     entropy: _Linear = Field(default=(0.03, 0.0), description="a schedule: PPO's bonus for entropy")
+    barrier: _Linear = Field(
+        default=(0.0, 0.0),
+        description="a schedule: a bonus for the mean log probability, so that no move dies out",
+    )
     shaping: _Linear = Field(
         default=(0.0, 0.0),
         description="a schedule: the reward for a point gained on the rivals' mean",
@@ -109,6 +116,9 @@ class Config(RunConfig):
         default=0, ge=0, le=10**5, description="the most moves by `bot` that open a segment's games"
     )
     gamma: float = Field(default=1.0, ge=0, le=1, description="the discount")
+    advantages_by_phase: bool = Field(
+        default=False, description="whether each phase's advantages are standardised apart"
+    )
     score_scale: float = Field(
         default=0.2, ge=1e-6, le=1000, description="the reward for a point, where points are paid"
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from ... import agents, arena, envs
@@ -47,7 +48,8 @@ class League:
         bot: The game's scripted bot, or `random` if it has none.
         eval_opponent: The agent that evaluations are played against.
         opponents: The stages' opponents by name, but for the learner's copies and exploiter.
-        option_sets: The distinct sets of options.
+        option_sets: The distinct sets of options, which are evaluated.
+        by_stage: Those that each stage trains on.
     """
 
     def __init__(self, game: str, config: Config, live: Mapping[str, Any] | None = None) -> None:
@@ -68,12 +70,12 @@ class League:
                 )
         elif config.policy_exponent != 1:
             raise AstrozooError("policy_exponent needs a teacher_temperature above 0.")
-        listed = config.table_options()
-        distinct = [each for index, each in enumerate(listed) if each not in listed[:index]]
-        self.option_sets = [
-            self._option_set(each, listed.count(each) / len(listed)) for each in distinct
+        self.option_sets = self._option_sets({})
+        self.by_stage = [
+            self._option_sets(stage.options) if stage.options else self.option_sets
+            for stage in config.stages
         ]
-        if len({each.env_config.full for each in self.option_sets}) > 1:
+        if len({each.env_config.full for each in chain(self.option_sets, *self.by_stage)}) > 1:
             raise AstrozooError("One policy reads one kind of observation. Set it in options.")
         spec = envs.spec(game)
         self.phase_columns, self._phases = spec.layout["phase"].slice, spec.Phase.__members__
@@ -131,6 +133,11 @@ class League:
             name = default_bot(self.game)
         refuse_held_out(agent := agents.make(self._live.get(name, name), self.game))
         return agent
+
+    def _option_sets(self, changes: Mapping[str, Any]) -> list[OptionSet]:
+        listed = self._config.table_options(changes)
+        distinct = [each for index, each in enumerate(listed) if each not in listed[:index]]
+        return [self._option_set(each, listed.count(each) / len(listed)) for each in distinct]
 
     def _option_set(self, settings: dict[str, Any], share: float) -> OptionSet:
         task = self._config.task and find_task(self.game, self._config.task)

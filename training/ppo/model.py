@@ -29,6 +29,7 @@ from .teacher_env import TeacherVecEnv
 Device = str | torch.device
 Minibatch = dict[str, Tensor]
 _FINE_TUNING_RATE = 1e-4
+_PRIOR_STEPS = 4  # of the whole rollout's spread, for a phase that has few steps of its own
 _STATS_WINDOW = 1000  # games
 _DEFAULT_POLICY = PolicySpec()
 
@@ -211,7 +212,7 @@ class Learner(GamePPO):
         stage, env = self._segment.stage, self._teacher_env
         now = partial(self._segment.value, done=self.num_timesteps)
         update_learning_rate(self.policy.optimizer, now(stage.learning_rate))
-        self.ent_coef = now(stage.entropy)
+        self.ent_coef, self._barrier = now(stage.entropy), now(stage.barrier)
         self._bc_coef = now(stage.imitation) if stage.kind == "ppo" else 1.0
         self._smoothing = now(stage.smoothing)
         env.set_assist(now(stage.assist))
@@ -252,6 +253,8 @@ class Learner(GamePPO):
                 rollout["log_weights"] = torch.as_tensor(labels.log_weights, device=self.device)
         phases = rollout["observations"][:, league.phase_columns].float()
         rollout["copied"] = phases @ phases.new_tensor(league.by_phase(stage.copied))[:, None]
+        if env.config.advantages_by_phase:
+            rollout["advantages"] = _standardised_by(phases, rollout["advantages"])
         return rollout
 
     def _loss(self, batch: Minibatch) -> Tensor:
@@ -262,13 +265,15 @@ class Learner(GamePPO):
             loss = loss + self._imitation_loss(batch, all_log_probs)
         if stage.kind == "ppo":
             bonus = self.ent_coef * self._logged("entropy", entropies)
+            if all_log_probs is not None and self._barrier:
+                bonus = bonus - self._barrier * _to_uniform(all_log_probs, batch["action_masks"])
             loss = loss - (self._surrogate(batch, log_prob) + bonus) * (batch["copied"] == 0)
         return loss.mean()
 
     def _evaluate(self, batch: Minibatch) -> tuple[Tensor, Tensor, Tensor, Tensor | None]:
         """The values, the taken actions' log probabilities and the entropies, each [N, 1].
 
-        Last come the log probabilities of all actions, [N, A], at least if a teacher needs them.
+        Last come the log probabilities of all actions, [N, A], at least if the loss needs them.
         """
         policy, actions = self.policy, batch["actions"].long()
         observations, masks = batch["observations"], batch["action_masks"]
@@ -278,7 +283,7 @@ class Learner(GamePPO):
         values, log_prob, entropies = policy.evaluate_actions(observations, actions[:, 0], masks)
         entropies = -log_prob if entropies is None else entropies
         all_log_probs = None
-        if self._segment.stage.needs_teacher:
+        if self._segment.stage.needs_teacher or self._barrier:
             distribution: Any = policy.get_distribution(observations, masks)  # type: ignore[arg-type]
             all_log_probs = distribution.distribution.logits.log_softmax(dim=1)
         return values.reshape(-1, 1), log_prob[:, None], entropies[:, None], all_log_probs
@@ -297,8 +302,7 @@ class Learner(GamePPO):
         self._logged("agreement", (log_probs.argmax(dim=1, keepdim=True) == labels).float())
         smoothed = cross_entropy
         if self._smoothing:
-            to_uniform = -(log_probs * legal).sum(dim=1) / legal.sum(dim=1)
-            smoothed = cross_entropy.lerp(to_uniform[:, None], self._smoothing)
+            smoothed = cross_entropy.lerp(_to_uniform(log_probs, legal), self._smoothing)
         return torch.where(copied > 0, copied * cross_entropy, self._bc_coef * smoothed)
 
     def _surrogate(self, batch: Minibatch, log_prob: Tensor) -> Tensor:
@@ -314,6 +318,20 @@ class Learner(GamePPO):
     def _logged(self, name: str, values: Tensor) -> Tensor:
         self._stats[name].append(values.detach().mean())
         return values
+
+
+def _to_uniform(log_probs: Tensor, legal: Tensor) -> Tensor:
+    """[N, 1]: the cross-entropy from a uniform choice among the legal moves."""
+    return -(log_probs * legal).sum(dim=1, keepdim=True) / legal.sum(dim=1, keepdim=True)
+
+
+def _standardised_by(groups: Tensor, values: Tensor) -> Tensor:
+    """Standardise [N, 1] values within each of some one-hot groups, [N, G]."""
+    counts = groups.sum(dim=0)[:, None] + _PRIOR_STEPS
+    values = values - groups @ (groups.T @ values / counts)
+    squares = values.square()
+    variances = (groups.T @ squares + _PRIOR_STEPS * squares.mean()) / counts
+    return values / (groups @ variances + 1e-12).sqrt()
 
 
 def _num_envs(env: GymEnv) -> int:

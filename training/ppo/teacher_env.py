@@ -41,7 +41,9 @@ class TeacherVecEnv(GameVecEnv):
         lead_reward: The reward for each point gained on the opponents' mean score.
     """
 
-    def __init__(self, league: League, config: Config, num_envs: int, seed: int) -> None:
+    def __init__(
+        self, league: League, config: Config, num_envs: int, seed: int, stage: int = -1
+    ) -> None:
         game_sets = [
             make_single_seat_games(
                 league.game,
@@ -50,11 +52,11 @@ class TeacherVecEnv(GameVecEnv):
                 skip_forced=True,
                 **each.settings,
             )
-            for each in league.option_sets
+            for each in league.by_stage[stage]
         ]
         super().__init__(game_sets, seed)
         self.league, self.config, self._rng = league, config, np.random.default_rng(seed)
-        teachers = [each.teacher for each in league.option_sets]
+        teachers = [each.teacher for each in league.by_stage[stage]]
         self._teachers = dict(zip(game_sets, teachers, strict=True))
         self.lead_reward, self.teacher_plays, self.taught = 0.0, 0.0, False
         self.threads: Executor | None = None

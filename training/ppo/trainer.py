@@ -93,7 +93,9 @@ class PolicyTrainer(Trainer[Config]):
 
     def train(self, segment: Segment[Stage], monitor: Monitor) -> int:
         rollouts = Rollouts.of(self.config, segment)
-        env = TeacherVecEnv(self.league, self.config, rollouts.envs, rollouts.seed)
+        env = TeacherVecEnv(
+            self.league, self.config, rollouts.envs, rollouts.seed, segment.stage_number
+        )
         env.start_games()
         env.set_opponents(*self._opponents(segment.stage, rollouts))
         env.threads = self.threads if self.cores > 1 else None

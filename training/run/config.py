@@ -52,9 +52,10 @@ class RunConfig(Settings):
             merged[name] = merged[name] | _plain_keys(value) if by_key else value
         return self.parse(merged, "config key")
 
-    def table_options(self) -> list[dict[str, Any]]:
-        """The settings of each of `tables`, with `options` applied."""
-        return [_plain_keys(each) | self.options for each in self.tables]
+    def table_options(self, changes: Mapping[str, Any] | None = None) -> list[dict[str, Any]]:
+        """The settings of each table, with `options` and then a stage's `changes` applied."""
+        options = self.options | _plain_keys(changes or {})
+        return [_plain_keys(each) | options for each in self.tables]
 
 
 R = TypeVar("R", bound=RunConfig)
@@ -65,12 +66,17 @@ def _plain_keys(keys: Mapping[str, Any]) -> dict[str, Any]:
     return {plain(key): value for key, value in keys.items()}
 
 
-def read_recipe(game: str, recipe: str) -> dict[str, Any]:
-    """Read the keys of `recipes/GAME/RECIPE.toml`, or else those of `recipes/RECIPE.toml`."""
+def read_recipe(game: str, recipe: str, task: str | None = None) -> dict[str, Any]:
+    """Read the keys of `recipes/GAME/RECIPE.toml`, or else those of `recipes/RECIPE.toml`.
+
+    Those of its table `by_task.TASK` replace the others, for `task` or else the recipe's own.
+    """
     game = find_game(game).NAME
     files = {path.stem: path for each in (RECIPES, RECIPES / game) for path in each.glob("*.toml")}
     recipe = find(recipe, sorted(files), "recipe")
-    return read_config(files[recipe]) | {"game": game, "recipe": recipe}
+    keys = read_config(files[recipe])
+    own: dict[str, Any] = keys.pop("by_task", {}).get(task or keys.get("task"), {})
+    return keys | own | {"game": game, "recipe": recipe}
 
 
 def read_config(file: Source, kind: type[RunConfig] | None = None) -> dict[str, Any]:
