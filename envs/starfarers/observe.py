@@ -116,8 +116,11 @@ def _observe_seat(state: State, seat: int, shown: SeatView) -> None:
         shown.gives[resource], shown.gets[resource] = deal.gives[resource], deal.gets[resource]
     for upgrade in range(UPGRADES):
         shown.upgrades[upgrade] = player.upgrades[upgrade]
+    ships = traders = 0  # summed apart, since adding to the view would wait for its last store
     for transport in range(TRANSPORTS):
-        shown.ships[player.ships[transport].kind] += player.ships[transport].launched
+        ship = player.ships[transport]
+        ships, traders = ships + ship.launched, traders + ship.launched * ship.kind
+    shown.ships[Item.COLONY_SHIP], shown.ships[Item.TRADE_SHIP] = ships - traders, traders
 
 
 @rule

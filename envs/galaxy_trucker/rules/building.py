@@ -1,5 +1,7 @@
 """The building race, on tick clocks (GT-12 to GT-21)."""
 
+import numpy as np
+
 from ...core import (
     Array,
     Mask,
@@ -7,14 +9,17 @@ from ...core import (
     below,
     clear,
     count_bits,
+    fill,
+    has,
     lowest_bit,
     mark,
     pick_member,
     rule,
     spread,
+    table,
 )
 from ..actions import BLOCK, Actions
-from ..boards import BOARD_SQUARES, START, Board
+from ..boards import BOARD_SQUARES, NEIGHBOUR, START, Board
 from ..cards import CARDS
 from ..components import (
     BANK,
@@ -29,13 +34,28 @@ from ..components import (
     WAREHOUSE,
     WORD_TILES,
 )
-from ..connectors import ROTATIONS
+from ..connectors import DIGIT, ROTATIONS, Edge
 from ..events import Events
 from ..state import Phase, Player, Ship, State
 from .deck import ALL_PILES, deal
-from .ship import add_tile, best_fit, show_to_neighbours
+from .ship import add_tile, best_fit
 
 DRAW_TICKS, TAKE_TICKS, PUT_DOWN_TICKS = 1, 2, 1
+# By board and square: the surround while nothing is built.
+_EMPTY_SURROUNDS = table(
+    [
+        [
+            sum(
+                Edge.FREE * DIGIT[way]
+                for way, each in enumerate(near)
+                if each != NONE and has(free, each)
+            )
+            for near in NEIGHBOUR
+        ]
+        for free in BOARD_SQUARES
+    ],
+    np.int16,
+)
 
 
 @rule
@@ -75,10 +95,8 @@ def deadline_after(state: State, finish: int) -> int:
 def lay_keel(ship: Ship, board: int, start_cabin: int) -> None:
     """Make a cleared ship into a start cabin on an empty board."""
     ship.aliens[:] = NONE
-    ship.free = squares = BOARD_SQUARES[board]
-    while squares:
-        show_to_neighbours(ship, lowest_bit(squares))
-        squares &= squares - 1
+    ship.free = BOARD_SQUARES[board]
+    fill(ship.surrounds, _EMPTY_SURROUNDS[board])
     add_tile(ship, START, start_cabin, 0)
 
 
