@@ -4,6 +4,7 @@
                                                    [--rival AGENT [--resident]]
     python -m benchmarks.strength solitaire
     python -m benchmarks.strength calibration GAME [--games N]
+    python -m benchmarks.strength values GAME [--games N]
     python -m benchmarks.strength page
 
 The rival `styles` stands for each style of the scripted bot in turn, the held-out ones too.
@@ -24,13 +25,15 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 from scipy.special import softmax
+from scipy.stats import spearmanr
 
 from astrozoo import agents, arena, envs
 from astrozoo.agents.expert import expert_agent
 from astrozoo.agents.registry import warm_agent
 from astrozoo.agents.scripted import held_out, styles
+from astrozoo.agents.search.simulate import final_values, simulate
 from astrozoo.arena.report.display import share
-from astrozoo.envs.engine import EnvConfig
+from astrozoo.envs.engine import EnvConfig, GamePool, Runner
 
 from .pages import fill_in, markdown_table
 
@@ -39,7 +42,7 @@ PAGE = Path(__file__).parents[1] / "docs" / "results.md"
 SEED = 0  # tuning uses seed 100, and training's deals come from a hash of its own
 ENOUGH_GAMES = 400  # for a tenth of the calibration plot to count
 DICE, SOLITAIRE_DEALS = "empire_admiral_fleet", 200_000
-_ASKED_A_GAME = 8
+_ASKED_A_GAME, _WORLDS = 8, 32
 _PLOTTED = {"expert": "o", "search": "s", "pretrained": "D"}
 Entry = dict[str, Any]
 
@@ -116,6 +119,43 @@ def calibrate(game: str, games: int) -> Entry:
     }
 
 
+def move_values(game: str, games: int) -> Entry:
+    """Compare the gains that `analyse` claims with those of playing both moves to the end.
+
+    Each scripted game gives one decision. Its pair is two of the moves that the expert tried.
+    """
+    expert, bot = expert_agent(game, SEED), agents.make("scripted", game)
+    batch, rng = envs.make_batch(game, games, autoreset=False), np.random.default_rng(SEED)
+    step, states, met = batch.reset(seed=SEED), batch.game_state.copy(), np.zeros(games)
+    while (choices := step.action_mask.sum(axis=1)).any():
+        met += choices > 1
+        is_kept = (choices > 1) & (rng.random(games) * met < 1)  # as in reservoir sampling
+        states[is_kept] = batch.game_state[is_kept]
+        step = batch.step(bot.act(batch.decisions()), out=step)
+    batch.load(states)
+    values = expert.analyse(batch.decisions()).values
+    rows = np.flatnonzero(np.isfinite(values).sum(axis=1) > 1)
+    pairs = np.array([rng.permutation(np.flatnonzero(np.isfinite(values[n])))[:2] for n in rows])
+
+    def play_out(pool: GamePool, seats: Any) -> Any:
+        Runner(pool, [bot], np.zeros((pool.count, pool.players), np.int64)).play(pool.all)
+        return final_values(pool, seats)
+
+    results = simulate(batch.decisions(rows), pairs, play_out, _WORLDS, SEED + 1, keep_log=False)
+    claimed, played = np.diff(values[rows[:, None], pairs])[:, 0], np.diff(results, axis=1)[:, 0]
+    gains, squares = played.mean(axis=1), claimed @ claimed
+    slope = claimed @ gains / squares
+    error = 1.96 * np.linalg.norm(claimed * (gains - slope * claimed)) / squares
+    halves = played[:, : _WORLDS // 2].mean(axis=1), played[:, _WORLDS // 2 :].mean(axis=1)
+    return {
+        "game": game,
+        "pairs": len(rows),
+        "slope": [float(each) for each in (slope, slope - error, slope + error)],
+        "rank": float(spearmanr(claimed, gains).statistic),
+        "halves": float(spearmanr(*halves).statistic),
+    }
+
+
 def store(kind: str, key: str, entry: Entry) -> None:
     print(json.dumps(entry))
     with filelock.FileLock(Path(tempfile.gettempdir(), "astrozoo-strength.lock")):
@@ -157,6 +197,19 @@ def refreshed() -> str:
                     f"{100 * max(abs(said - true) for said, true, _ in each['tenths']):.1f}",
                 )
                 for each in stored["calibration"].values()
+            ],
+        ),
+        "values": markdown_table(
+            ("game", "pairs", "slope", "rank agreement", "between halves"),
+            [
+                (
+                    envs.spec(each["game"]).title,
+                    f"{each['pairs']:,}",
+                    "{:.2f} [{:.2f}, {:.2f}]".format(*each["slope"]),
+                    f"{each['rank']:.2f}",
+                    f"{each['halves']:.2f}",
+                )
+                for each in stored["values"].values()
             ],
         ),
     }
@@ -260,7 +313,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("job", choices=("match", "solitaire", "calibration", "page"))
+    parser.add_argument("job", choices=("match", "solitaire", "calibration", "values", "page"))
     parser.add_argument("game", nargs="?", choices=envs.games())
     parser.add_argument("agent", nargs="?", default="expert", help="such as search or expert:200")
     parser.add_argument("--rival", default="scripted")
@@ -277,6 +330,8 @@ def main() -> None:
         parser.error("name a game")
     elif given.job == "calibration":
         store("calibration", given.game, calibrate(given.game, given.games))
+    elif given.job == "values":
+        store("values", given.game, move_values(given.game, given.games))
     else:
         for rival in _styles(given.game) if given.rival == "styles" else [given.rival]:
             entry = play(given.game, given.agent, rival, given.games, given.option, given.resident)
