@@ -6,7 +6,7 @@ from .rules.homecoming import markup
 from .rules.profit import cargo, wealth, worth
 from .state import State
 
-POINT = 0.08  # the reward for a point of wealth
+POINT = 0.04  # the reward for a point of wealth. With more, a learner grows rich and loses the race
 # In points: an installed card, and each point that the cargo would sell for.
 CARD, CARGO = 0.5, 0.7
 

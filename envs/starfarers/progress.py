@@ -13,11 +13,12 @@ from .board import (
     SITE_POINT,
     SITES,
 )
-from .components import COST, RESOURCES, TRANSPORTS, Card, Item, Upgrade
+from .components import RESOURCES, TRANSPORTS, Card, Item, Upgrade
+from .rules.building import can_pay
 from .rules.exploration import chip_claim, open_sites, outposts_at
 from .rules.flight import landmark_of, ship_point
 from .rules.friendship import cards_held, cards_on_offer, race_cards
-from .rules.players import covers, points, strength
+from .rules.players import points, strength
 from .rules.production import hand_limit
 from .state import Phase, Player, State
 
@@ -61,9 +62,7 @@ def progress(state: State, seat: int) -> float:
 @rule
 def _hand(player: Player) -> float:
     hand = player.hand
-    worth = CAN_BUY_SHIP * (
-        covers(hand, COST[Item.COLONY_SHIP]) or covers(hand, COST[Item.TRADE_SHIP])
-    )
+    worth = CAN_BUY_SHIP * (can_pay(player, Item.COLONY_SHIP) or can_pay(player, Item.TRADE_SHIP))
     for resource in range(RESOURCES):
         worth += CARDS[min(hand[resource], len(CARDS) - 1)]
     return worth + OVERSIZED * (total(hand) > hand_limit(player))

@@ -15,7 +15,7 @@ from support import DICE, Mixed, quick
 GAMES = envs.games()
 PRINCE = "merchant_prince"
 # What a unit of the score pays, as each game's page says, with the options of `quick`.
-UNITS = {DICE: 0.3, "galaxy_trucker": 0.05 / 2, PRINCE: 0.08, "starfarers": 0.2}
+UNITS = {DICE: 0.3, "galaxy_trucker": 0.05 / 2, PRINCE: 0.04, "starfarers": 0.2}
 
 
 def potentials(game, states):

@@ -10,7 +10,6 @@ from ...core import (
     clear,
     count_bits,
     fill,
-    has,
     lowest_bit,
     mark,
     pick_member,
@@ -42,20 +41,9 @@ from .ship import add_tile, best_fit
 
 DRAW_TICKS, TAKE_TICKS, PUT_DOWN_TICKS = 1, 2, 1
 # By board and square: the surround while nothing is built.
-_EMPTY_SURROUNDS = table(
-    [
-        [
-            sum(
-                Edge.FREE * DIGIT[way]
-                for way, each in enumerate(near)
-                if each != NONE and has(free, each)
-            )
-            for near in NEIGHBOUR
-        ]
-        for free in BOARD_SQUARES
-    ],
-    np.int16,
-)
+_near = np.asarray(NEIGHBOUR)
+_is_free = (np.asarray(BOARD_SQUARES)[:, None, None] >> _near.clip(0) & 1) * (_near != NONE)
+_EMPTY_SURROUNDS = table(Edge.FREE * _is_free @ np.asarray(DIGIT), np.int16)
 
 
 @rule
@@ -96,7 +84,7 @@ def lay_keel(ship: Ship, board: int, start_cabin: int) -> None:
     """Make a cleared ship into a start cabin on an empty board."""
     ship.aliens[:] = NONE
     ship.free = BOARD_SQUARES[board]
-    fill(ship.surrounds, _EMPTY_SURROUNDS[board])
+    fill(ship.surrounds, _EMPTY_SURROUNDS[board])  # type: ignore[arg-type]
     add_tile(ship, START, start_cabin, 0)
 
 
