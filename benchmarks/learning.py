@@ -1,8 +1,9 @@
-"""Train stock MaskablePPO from scratch on the tasks, store the results, and rewrite their page.
+"""Train from scratch on the tasks, store the results, and rewrite their tables.
 
 python -m benchmarks.learning                            # only rewrite the tables and the curves
 python -m benchmarks.learning starfarers navigate        # the seeds that are not stored yet
 python -m benchmarks.learning merchant_prince full --seed 1 --without progress
+python -m benchmarks.learning starfarers --recipe runs/starfarers   # the scratch recipe, resumably
 """
 
 import argparse
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 import torch
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
@@ -24,11 +26,14 @@ from astrozoo import agents, arena, envs, training
 from .pages import fill_in, markdown_table
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGE, CURVES = ROOT / "docs" / "learning.md", ROOT / "docs" / "learning.png"
+GUIDE, PAGE, CURVES = (
+    ROOT / "docs" / name for name in ("learning.md", "results.md", "learning.png")
+)
 RESULTS = ROOT / "benchmarks" / "results" / "learning"
 SEEDS, PARTS = range(3), ("progress", "assist", "network")
 _POINTS, _CURVE_GAMES = 6, 240
 Result = dict[str, Any]
+Point = tuple[int, float]  # the steps so far, and the mean score
 
 
 class Setting(NamedTuple):
@@ -46,21 +51,25 @@ class Setting(NamedTuple):
 
 _DICE = Setting(250_000, 0.97, 0.8)
 _PRINCE = Setting(300_000, 0.99, 0.9, learning_rate=0.003, entropy=0.02)
+_TRUCKER = Setting(1_500_000, 0.98, 0.75, assist=0.3, learning_rate=0.004, epochs=1)
+_STARFARER = Setting(1_200_000, 0.95, 0.7, assist=0.4, epochs=1)
 SETTINGS = {
     **{("empire_admiral_fleet", task): _DICE for task in ("solitaire", "plain", "short", "full")},
     ("merchant_prince", "trade"): _PRINCE._replace(steps=700_000, assist=0.5),
     ("merchant_prince", "discard"): _PRINCE,
     ("merchant_prince", "short"): _PRINCE._replace(steps=700_000, assist=0.5),
     ("merchant_prince", "full"): _PRINCE._replace(
-        steps=6_000_000, assist=0.5, policy="MlpPolicy", epochs=1
+        steps=7_000_000, gamma=0.995, assist=0.5, policy="MlpPolicy", entropy=0.01, epochs=1
     ),
-    ("galaxy_trucker", "weld"): Setting(1_000_000, 0.98, 0.85, learning_rate=0.004),
-    ("galaxy_trucker", "flight"): Setting(250_000, 0.95, 0.7, learning_rate=0.004),
-    ("galaxy_trucker", "short"): Setting(1_600_000, 0.96, 0.7, learning_rate=0.004, epochs=1),
-    ("starfarers", "navigate"): Setting(800_000, 0.9, 0.6),
-    ("starfarers", "build"): Setting(400_000, 0.95, 0.7),
-    ("starfarers", "bargain"): Setting(500_000, 0.99, 0.9, learning_rate=0.003),
-    ("starfarers", "short"): Setting(1_100_000, 0.9, 0.6, assist=0.3, learning_rate=0.006),
+    ("galaxy_trucker", "weld"): Setting(800_000, 0.98, 0.8, learning_rate=0.004),
+    ("galaxy_trucker", "flight"): Setting(300_000, 0.97, 0.7, learning_rate=0.004),
+    ("galaxy_trucker", "short"): _TRUCKER,
+    ("galaxy_trucker", "full"): _TRUCKER._replace(steps=1_000_000),
+    ("starfarers", "navigate"): Setting(600_000, 0.9, 0.6),
+    ("starfarers", "build"): Setting(400_000, 0.98, 0.7),
+    ("starfarers", "bargain"): Setting(2_500_000, 0.99, 0.7, learning_rate=0.003, epochs=1),
+    ("starfarers", "short"): _STARFARER,
+    ("starfarers", "full"): _STARFARER._replace(steps=1_000_000),
 }
 _GAMES = list(dict.fromkeys(game for game, _ in SETTINGS))
 
@@ -101,7 +110,7 @@ class _Curve(BaseCallback):
     def __init__(self, game: str, task: str) -> None:
         super().__init__()
         self.game, self.task, self.seconds = game, task, 0.0
-        self.points: list[tuple[int, float]] = []
+        self.points: list[Point] = []
 
     def _on_rollout_start(self) -> None:
         if self.model.num_timesteps * _POINTS >= len(self.points) * self.locals["total_timesteps"]:
@@ -128,21 +137,46 @@ def measure(game: str, task: str, seed: int, without: str | None) -> None:
         SETTINGS[game, task].steps, [curve, *[training.AssistSchedule(0.5)] * bool(is_assisted)]
     )
     seconds = time.process_time() - began - curve.seconds
-    card = arena.benchmark(game, agents.make(model, game, temperature=0), task=task, workers=1)
+    agent, file = agents.make(model, game, temperature=0), _file(game, task, seed, without)
+    _store(
+        file,
+        arena.benchmark(game, agent, task=task, workers=1),
+        seconds,
+        curve.points,
+        model.num_timesteps,
+    )
+
+
+def measure_recipe(game: str, run: Path) -> None:
+    """Train by the scratch recipe on one thread, or finish its run, and store the result."""
+    training.train(game, run, recipe="scratch", config={"threads": 1}, resume=run.exists())
+    curve = pd.read_csv(run / "curve.csv")
+    card = arena.benchmark(game, run, task="full", workers=1, name="scratch")
+    *points, (steps, _) = zip(curve["steps"].tolist(), curve["mean"].tolist(), strict=True)
+    _store(_recipe_file(game), card, curve["seconds"].max(), points, steps)
+
+
+def _store(file: Path, card: Any, seconds: float, points: list[Point], steps: int) -> None:
     print(card.citation, f"{seconds:.0f} CPU seconds.", flush=True)
-    points = [*curve.points, (model.num_timesteps, card.mean_score)]
-    result = card.to_dict() | {"cpu_seconds": round(seconds, 1), "curve": points}
+    own = {"cpu_seconds": round(seconds, 1), "curve": [*points, (steps, card.mean_score)]}
     RESULTS.mkdir(parents=True, exist_ok=True)
-    _file(game, task, seed, without).write_text(json.dumps(result) + "\n", "utf-8")
+    file.write_text(json.dumps(card.to_dict() | own) + "\n", "utf-8")
 
 
 def _file(game: str, task: str, seed: int, without: str | None) -> Path:
     return RESULTS / f"{game}-{task}{f'-without-{without}' * bool(without)}-seed{seed}.json"
 
 
-def _stored(game: str, task: str, without: str | None = None) -> list[Result]:
-    files = [_file(game, task, seed, without) for seed in SEEDS]
+def _recipe_file(game: str) -> Path:
+    return RESULTS / f"{game}-recipe.json"
+
+
+def _read(*files: Path) -> list[Result]:
     return [json.loads(file.read_text("utf-8")) for file in files if file.exists()]
+
+
+def _stored(game: str, task: str, without: str | None = None) -> list[Result]:
+    return _read(*(_file(game, task, seed, without) for seed in SEEDS))
 
 
 def _mean(results: list[Result], key: str) -> float:
@@ -169,6 +203,23 @@ def _results_table() -> str:
     return markdown_table(header, rows)
 
 
+def _recipe_table() -> str:
+    rows = [
+        (
+            f"`{each['game']}`",
+            f"{each['curve'][-1][0] / 1e6:.0f}",
+            f"{each['cpu_seconds'] / 60:.0f}",
+            "**{:.2f}** [{:.2f}, {:.2f}]".format(each["normalized"], *each["normalized_interval"]),
+            "**{:.1%}** [{:.1%}, {:.1%}]".format(each["win_share"], *each["win_interval"]),
+            f"{each['par']:.0%}",
+        )
+        for each in _read(*map(_recipe_file, _GAMES))
+    ]
+    return markdown_table(
+        ("game", "million steps", "CPU minutes", "normalized", "wins", "par"), rows
+    )
+
+
 def _parts_table() -> str:
     rows = []
     for game, task in SETTINGS:
@@ -187,21 +238,26 @@ def _task_list() -> str:
     return markdown_table(("game", "task", "what the learner does"), rows)
 
 
-def refreshed() -> str:
-    """The page, with its tables made from the tasks and the stored results."""
-    tables = {"task_list": _task_list(), "tasks": _results_table(), "parts": _parts_table()}
-    return fill_in(PAGE.read_text("utf-8"), tables.get)
+def refreshed(page: Path) -> str:
+    """A page, with its tables made from the tasks and the stored results."""
+    tables = {"task_list": _task_list(), "tasks": _results_table()}
+    tables |= {"recipe": _recipe_table(), "parts": _parts_table()}
+    return fill_in(page.read_text("utf-8"), tables.get)
 
 
 def draw_curves() -> Figure:
     """A row of panels for each game, with a line for each seed."""
-    tasks = [[task for task in envs.spec(game).tasks if _stored(game, task)] for game in _GAMES]
-    figure = Figure(figsize=(2.4 * max(map(len, tasks)), 2 * len(_GAMES)), layout="constrained")
-    grid = figure.add_gridspec(len(_GAMES), max(map(len, tasks)))
+    panels = [
+        {task: _stored(game, task) for task in envs.spec(game).tasks}
+        | {"full, by the recipe": _read(_recipe_file(game))}
+        for game in _GAMES
+    ]
+    figure = Figure(figsize=(2 * max(map(len, panels)), 2 * len(_GAMES)), layout="constrained")
+    grid = figure.add_gridspec(len(_GAMES), max(map(len, panels)))
     for row, game in enumerate(_GAMES):
-        for column, task in enumerate(tasks[row]):
+        for column, task in enumerate(filter(panels[row].get, panels[row])):
             axes = figure.add_subplot(grid[row, column])
-            for each in _stored(game, task):
+            for each in panels[row][task]:
                 steps, scores = np.transpose(each["curve"])
                 low, high = each["random_score"], each["scripted_score"]
                 axes.plot(steps, (scores - low) / (high - low), color="C0", marker=".", alpha=0.7)
@@ -221,14 +277,21 @@ def main() -> None:
     parser.add_argument("tasks", nargs="*", help="by default all")
     parser.add_argument("--seed", type=int, choices=SEEDS, help="train it even if it is stored")
     parser.add_argument("--without", choices=PARTS)
+    parser.add_argument("--recipe", type=Path, metavar="RUN", help="the scratch recipe's folder")
     given = parser.parse_args()
+    if given.recipe:
+        if given.tasks or given.seed is not None or given.without or not given.game:
+            parser.error("--recipe takes a game, and nothing else")
+        measure_recipe(given.game, given.recipe)
+        return
     for game, task in SETTINGS:
         for seed in SEEDS if game == given.game and task in (given.tasks or [task]) else ():
             is_stored = _file(game, task, seed, given.without).exists()
             if seed == given.seed or (given.seed is None and not is_stored):
                 measure(game, task, seed, given.without)
     if not given.game:
-        PAGE.write_text(refreshed(), "utf-8")
+        for page in GUIDE, PAGE:
+            page.write_text(refreshed(page), "utf-8")
         draw_curves().savefig(CURVES, dpi=90)
 
 

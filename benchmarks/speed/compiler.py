@@ -1,7 +1,7 @@
 """What each extension of Numba buys: `python -m benchmarks.speed.compiler`.
 
 Each variant does without one of them. It compiles a game's `Batch` in a process of its own with an
-empty cache, and then plays bursts in turn with the others. This rewrites docs/architecture.md.
+empty cache, and then plays bursts in turn with the others. This rewrites its table.
 """
 
 import contextlib
@@ -76,8 +76,8 @@ def main() -> None:
         (name, *(f"{each[name, clock]:.2f}" for clock in measures for each in found))
         for name in WITHOUT
     ]
-    table, page = markdown_table(("without", *header), rows), PAGE.with_name("architecture.md")
-    page.write_text(fill_in(page.read_text("utf-8"), {"compiler": table}.get), "utf-8")
+    table = markdown_table(("without", *header), rows)
+    PAGE.write_text(fill_in(PAGE.read_text("utf-8"), {"compiler": table}.get), "utf-8")
     print(table)
 
 

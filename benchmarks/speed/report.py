@@ -44,7 +44,7 @@ def write_report(figures: Figures, peer_python: str, runs: int) -> str:
         "costs": _by_game(_costs, figures),
         "machine": f"{_machine(peer_python)}Whole runs: {runs}.\n",
     }
-    PAGE.write_text(fill_in(PAGE.read_text("utf-8"), parts.__getitem__), "utf-8")
+    PAGE.write_text(fill_in(PAGE.read_text("utf-8"), parts.get), "utf-8")
     _chart(figures, PAGE.with_suffix(".png"))
     return "\n".join(parts.values())
 

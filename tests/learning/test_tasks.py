@@ -74,4 +74,5 @@ def test_a_new_game_policy_standardises_its_inputs_and_a_loaded_one_keeps_them(t
 
 
 def test_the_page_shows_the_tasks_and_the_stored_results():
-    assert learning.refreshed() == learning.PAGE.read_text("utf-8")
+    for page in learning.GUIDE, learning.PAGE:
+        assert learning.refreshed(page) == page.read_text("utf-8")
