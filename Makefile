@@ -28,9 +28,11 @@ $(VENV)/.demo: pyproject.toml constraints.txt
 demo: $(or $(wildcard $(INSTALLED)),$(VENV)/.demo)
 	$(BIN)/astrozoo demo
 
+# Tests start hundreds of processes, which bytecode speeds up. A third worker fills their waits.
 test: lint types chromium
+	$(BIN)/python -m compileall -q $(FOLDERS)
 	$(BIN)/astrozoo warm
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 3
 
 test-long: $(INSTALLED)
 	$(BIN)/pytest -n 2 -m 'long and not slow'

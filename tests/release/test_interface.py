@@ -23,7 +23,7 @@ def changes(then, thing):
         if isinstance(old, str) and name in now["fields"]:
             added = {key for key in re.findall(r"\w+=", now["fields"][name]) if key not in old}
             for key in added:
-                now["fields"][name] = re.sub(rf"{key}\([^()]*\), ", "", now["fields"][name])
+                now["fields"][name] = re.sub(rf", {key}[({{].*?[)}}]", "", now["fields"][name])
     return found + losses({key: then[key] for key in then.keys() - {"call", "members"}}, now)
 
 
