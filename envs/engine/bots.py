@@ -4,6 +4,7 @@ A bot has no memory and sees only a view. Its generator lies outside the state, 
 seed, the deal and the seat, and it starts each of the seat's decisions at a count of its own.
 """
 
+import functools
 import warnings
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.compiler import Kernel, address_of, call, on_stack, room, rule
-from ..core.game import Outcome
+from ..core.game import Game, Outcome
 from ..core.helpers import has
 from ..core.records import States, as_bytes
 from ..core.rng import Stream, count_legal, mix, nth_legal
@@ -20,7 +21,7 @@ from ..utils.validation import Ints
 from .autopilot import HANDOVER, NO_HANDOVER, Handover, hands_over
 from .compiled_game import CompiledGame, get_compiled_game
 from .decisions import Decisions, narrowed_mask, positions_behind, within_mask
-from .entries import NOBODY, Choose, decide_entry
+from .entries import NOBODY, Choose, decide_entry, entries_of, has_small_view
 from .pool import GamePool
 from .step_kernels import BYTES, FORFEIT, INFOS, INTS, MASKS, POOL, RULES, PoolArrays, Rules, move
 
@@ -89,7 +90,7 @@ class Bot:
         With `forced`, also move for any other seat that has only one legal action. An `autopilot`
         is a bot, the decisions that it takes, and each game's set of the seats that it serves.
         """
-        player, kernel = self._player(pool.compiled), _PLAY.run_trusted
+        player, kernel = self._player(pool.compiled), self._loop(pool.compiled).run_trusted
         most = _MOVES_AT_ONCE if pool.keeps_log else 2**62
         indices = np.ascontiguousarray(indices, np.int64)
         seats = np.ascontiguousarray(seats, np.int64)
@@ -113,7 +114,13 @@ class Bot:
 
     def warm(self, game: str) -> None:
         """Compile the bot for a game, or read it from the cache."""
-        _ = self._player(get_compiled_game(game)), _CHOOSE.run, _PLAY.run
+        compiled = get_compiled_game(game)
+        _ = self._player(compiled), _CHOOSE.run, self._loop(compiled).run
+
+    def _loop(self, compiled: CompiledGame) -> Kernel:
+        if compiled.checked or not has_small_view(compiled.game):
+            return _PLAY
+        return _own_loop(compiled.game, self.choose, self.weights.dtype)
 
     def _player(self, compiled: CompiledGame, checked: bool = False) -> _Player:
         entry = decide_entry(compiled.game, self.choose, self.weights.dtype)
@@ -135,6 +142,7 @@ def _choose_all(states: Any, infos: Any, masks: Any, player: _Player, actions: A
             actions[index] = _decide(states[index], infos[index], masks[index], player)
 
 
+@rule
 def _play_all(
     pool: PoolArrays,
     rules: Rules,
@@ -172,6 +180,28 @@ def _play_all(
 _PLAYER = _Player(int, BYTES, int)
 _CHOOSE = Kernel(_choose_all, (BYTES, INFOS, MASKS, _PLAYER, INTS), "the loop that asks a bot")
 _PILOT = _Pilot(_PLAYER, HANDOVER, INTS)
-_PLAY = Kernel(
-    _play_all, (POOL, RULES, _PLAYER, _PILOT, INTS, INTS, bool, int), "the loop of a bot's play"
-)
+_ARGUMENTS = POOL, RULES, _PLAYER, _PILOT, INTS, INTS, bool, int
+_PLAY = Kernel(_play_all, _ARGUMENTS, "the loop of a bot's play")
+
+
+@functools.cache
+def _own_loop(game: Game, choose: Choose, weights: np.dtype[Any]) -> Kernel:
+    """`_PLAY` with its own copy of the rules and the bot, for a game whose moves are short."""
+    _, step, settle, legal, *_ = entries_of(game)
+    decide = decide_entry(game, choose, weights)
+
+    def play_all(
+        pool: PoolArrays,
+        rules: Rules,
+        player: _Player,
+        pilot: _Pilot,
+        indices: Any,
+        seats: Any,
+        forced: bool,
+        most: int,
+    ) -> tuple[bool, int]:
+        own = Rules(0, step, settle, legal, rules.pay_progress, rules.by_score, rules.max_steps)
+        bot = _Player(decide, player.weights, player.seed)
+        return _play_all(pool, own, bot, pilot, indices, seats, forced, most)
+
+    return Kernel(play_all, _ARGUMENTS, f"{game.NAME} play by {choose.__module__}", game=game.NAME)

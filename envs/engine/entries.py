@@ -148,6 +148,11 @@ def bot_entry(game: Game, choose: Choose, weights: np.dtype[Any]) -> Choose:
     return compiled_once(choose, kinds, f"{game.NAME} bot {choose.__module__}", game.NAME)
 
 
+def has_small_view(game: Game) -> bool:
+    """Whether a bot's move is so short that it pays to copy the rules in place of calling them."""
+    return bool(game.View.dtype.itemsize <= _SMALL_VIEW)
+
+
 @functools.cache
 def decide_entry(game: Game, choose: Choose, weights: np.dtype[Any]) -> Callable[..., int]:
     """The entry point `(state, seat, mask, weights, luck)`, which shows a bot its view.
@@ -155,7 +160,7 @@ def decide_entry(game: Game, choose: Choose, weights: np.dtype[Any]) -> Callable
     With a small view it has its own copy of both rules, which spares what the bot never reads.
     """
     kind, observe, own_observe = game.View.dtype, entries_of(game).observe, game.observe
-    is_small, ask = kind.itemsize <= _SMALL_VIEW, bot_entry(game, choose, weights)
+    is_small, ask = has_small_view(game), bot_entry(game, choose, weights)
     show, pick = (own_observe, choose) if is_small else (observe, ask)
 
     @rule
