@@ -10,7 +10,8 @@ import pytest
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parents[1] / "docs" / "examples"
-TRAINERS = sorted(file.stem for file in EXAMPLES.glob("*.py") if "\nSTEPS" in file.read_text())
+# The examples that learn a task, and need no other library, are in tests/training.
+TRAINERS = sorted(file.stem for file in EXAMPLES.glob("*.py") if "\nOPTIONS" in file.read_text())
 
 pytestmark = pytest.mark.interop
 

@@ -101,13 +101,22 @@ def test_a_real_small_model_plays_a_dice_match(tmp_path):
     model = AutoModelForCausalLM.from_pretrained(MODEL, dtype="float32")
 
     def ask(prompt):
-        """A model this small keeps to the form only if its reply is begun for it."""
+        """A model this small echoes the prompt, so it may only say one of the listed numbers."""
         chat = [{"role": "user", "content": prompt}, {"role": "assistant", "content": "Move:"}]
         tokens = tokenizer.apply_chat_template(
             chat, continue_final_message=True, return_dict=True, return_tensors="pt"
         )
-        output = model.generate(**tokens, max_new_tokens=6, do_sample=False)
-        return tokenizer.decode(output[0, tokens["input_ids"].shape[1] :], skip_special_tokens=True)
+        start, numbers = tokens["input_ids"].shape[1], re.findall(r"(?m)^(\d+): ", prompt)
+        replies = [[*tokenizer(f" {each}").input_ids, tokenizer.eos_token_id] for each in numbers]
+
+        def allowed(_, so_far):
+            said = so_far[start:].tolist()
+            return [each[len(said)] for each in replies if each[: len(said)] == said]
+
+        output = model.generate(
+            **tokens, max_new_tokens=6, do_sample=False, prefix_allowed_tokens_fn=allowed
+        )
+        return tokenizer.decode(output[0, start:], skip_special_tokens=True)
 
     bot = agents.text_agent(DICE, ask, retries=1, concurrency=1, transcripts=tmp_path)
     report = arena.match(DICE, [bot, "random"], 2, max_rounds=1, powers="none", on_error="stop")
