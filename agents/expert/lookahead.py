@@ -140,6 +140,25 @@ def softmax(values: Any, count: int) -> None:
         values[index] /= total
 
 
+@functools.cache
+def play_macro_rule(game: Game, profile: Profile) -> Callable[[Any, int, Macro, Any], None]:
+    """A rule that plays as much of a macro as stays legal. It writes on a mask."""
+    to_act, outcome, step, legal = game.to_act, game.outcome, profile.step, entries_of(game).legal
+
+    @rule
+    def play_macro(state: Any, seat: int, macro: Macro, mask: Any) -> None:
+        for index in range(macro.length):
+            if index:
+                if outcome(state) != Outcome.PLAYING or to_act(state) != seat:
+                    break
+                legal(state, seat, mask)
+                if not mask[macro.actions[index]]:
+                    break
+            step(state, seat, macro.actions[index])
+
+    return play_macro
+
+
 def _value_rule(game: Game, profile: Profile) -> Callable[..., float]:
     outcome, score, period = game.outcome, game.score, profile.period
     predict, result = predict_rule(profile), result_rule(game)
@@ -255,9 +274,8 @@ def lookahead(game: Game, profile: Profile, bot: Choose, weights: np.dtype[Any])
     choose = bot_entry(game, bot, weights)
     list_moves, ask_bot = bot_rules(game, choose)
     resample, roll_out = entries_of(game).resample, _roll_out_rule(game, profile, choose)
-    step, effort, list_macros = profile.step, profile.effort, profile.macros
-    is_solo, prior = profile.is_solo, profile.prior
-    to_act, outcome, size = game.to_act, game.outcome, len(game.Actions.names())
+    play_macro, effort, list_macros = play_macro_rule(game, profile), profile.effort, profile.macros
+    is_solo, prior, size = profile.is_solo, profile.prior, len(game.Actions.names())
 
     @rule
     def start(halving: SuccessiveHalving, root: Any, seat: int, most: int, tools: Tools) -> None:
@@ -291,14 +309,7 @@ def lookahead(game: Game, profile: Profile, bot: Choose, weights: np.dtype[Any])
             assign(trial, workspace.world)
             if sample:
                 seed_streams(trial.luck, mix(trial.seed, sample))
-            for index in range(macro.length):
-                if index:
-                    if outcome(trial) != Outcome.PLAYING or to_act(trial) != seat:
-                        break
-                    list_moves(trial, seat, mask)
-                    if not mask[macro.actions[index]]:
-                        break
-                step(trial, seat, macro.actions[index])
+            play_macro(trial, seat, macro, mask)
             total += roll_out(trial, root, seat, Role.EXPERT, tools)
         bonus = workspace.priors[macro.actions[0]] * is_solo(root)
         return float(total / samples + workspace.prior_weight * bonus / workspace.spread)

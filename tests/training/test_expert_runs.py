@@ -32,8 +32,9 @@ def train(out, **arguments):
     return training.train(DICE, out, recipe="expert", **arguments)
 
 
-def games_by(arrays, td_lambda, games=50):
-    league, stage = ExpertLeague(DICE, ExpertConfig()), ExpertStage(styles=0, noise=0)
+def games_by(arrays, td_lambda, games=50, explore=0):
+    league = ExpertLeague(DICE, ExpertConfig())
+    stage = ExpertStage(styles=0, noise=0, explore=explore)
     with ThreadPoolExecutor(1) as pool:
         rng = np.random.default_rng(0)
         return league.play(pool, [arrays], stage, games, td_lambda, rng)[0].result()
@@ -65,6 +66,21 @@ def test_targets_are_results_at_lambda_one_and_the_next_prediction_at_zero(model
     chances = upper_layers(model, played.levels)[:, :, 0].softmax(1).numpy()
     assert played.targets[:-1, :, 0] == pytest.approx(chances[1:], abs=0.005)
     assert played.targets[-1, :, 0].tolist() == played.wins[0].tolist()
+
+
+def test_an_exploring_move_is_not_held_against_the_position_before_it(model):
+    usual, played = (games_by(model.arrays(), 1.0, explore=each) for each in (0, 1))
+    assert played.scores.mean() != usual.scores.mean()
+    predicted = upper_layers(model, played.levels)[:, :, 0].softmax(1).numpy()
+    assert (abs(played.targets[:, :, 0] - predicted) < 0.005).mean() > 0.99  # some have no choice
+    # With a few such moves, a target is the result, or the prediction where the next one was made.
+    played = games_by(model.arrays(), 1.0, explore=0.05)
+    targets, chances = played.targets[:, 0, 0], upper_layers(model, played.levels)[:, :, 0]
+    is_cut = abs(targets - chances.softmax(1)[:, 0].numpy()) < 0.005
+    is_result = np.isin(targets, [0, 0.5, 1])
+    assert 0.05 < is_cut.mean() < 0.5
+    assert is_result.mean() > 0.1
+    assert (is_cut | is_result | (targets == np.roll(targets, -1))).all()
 
 
 def test_a_step_follows_the_gradient_of_the_loss_with_centred_inputs(model):

@@ -5,7 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...agents.expert.lookahead import Tools, lookahead, result_rule, softmax, tool_types
+from ...agents.expert.lookahead import (
+    Tools,
+    lookahead,
+    play_macro_rule,
+    result_rule,
+    softmax,
+    tool_types,
+)
 from ...agents.expert.network import Role, predict_rule
 from ...agents.expert.profile import Profile
 from ...agents.search.halving import SuccessiveHalving, is_running, verdict
@@ -37,6 +44,7 @@ class Lineups(NamedTuple):
     networks: Any
     caches: Any
     budget: Any
+    explore: Any
     td_lambda: Any
 
 
@@ -45,7 +53,7 @@ class Samples(NamedTuple):
 
     levels: Any  # int8[positions, seats, features]
     targets: Any  # float32[positions, seats, 2]: the win chance, and the gain in spreads
-    marks: Any  # int32[positions, seats + 1]: the scores, then the period
+    marks: Any  # int32[positions, seats + 2]: the scores, the period, and whether a seat explored
     wins: Any  # float32[games, seats]
     scores: Any  # int32[games, seats]
 
@@ -59,6 +67,21 @@ def games_kernel(game: Game, profile: Profile, choose: Choose, weights: np.dtype
     deal, to_act, outcome, score = entries_of(game).start, game.to_act, game.outcome, game.score
     step, resume, period = profile.step, profile.resume, profile.period
     has_clock, clock = profile.clock is not None, profile.clock or period
+    play_macro = play_macro_rule(game, profile)
+
+    @rule
+    def explore(state: Any, luck: int, halving: Any, lineups: Lineups, tools: Tools) -> bool:
+        """Now and then, play a random one of the macros that a look-ahead would try."""
+        workspace, seat = tools.workspace[0], to_act(state)
+        workspace.luck.key, workspace.luck.count = mix(luck, 1), 0
+        if uniform(workspace.luck) >= lineups.explore:
+            return False
+        start(halving, state, seat, lineups.budget, tools)
+        if not halving.count:
+            return False
+        number = halving.candidates[mix(luck, 2) % halving.count].action
+        play_macro(state, seat, workspace.macros.items[number], tools.mask)
+        return True
 
     @rule
     def decide(
@@ -93,13 +116,17 @@ def games_kernel(game: Game, profile: Profile, choose: Choose, weights: np.dtype
         softmax(chances, state.seats)
         for seat in range(state.seats):
             out.targets[row, seat, 0] = chances[seat]
-        out.marks[row, state.seats] = period(state)
+        out.marks[row, state.seats], out.marks[row, state.seats + 1] = period(state), False
 
     @rule
     def back_up(
         state: Any, first: int, stop: int, td_lambda: float, workspace: Any, out: Samples
     ) -> None:
-        """Replace a game's predictions by their λ-returns, from the end backwards."""
+        """Replace a game's predictions by their λ-returns, from the end backwards.
+
+        As in Watkins's Q(λ), a return is cut where a seat explored. So what follows a bad move is
+        learnt, and is not held against the positions before it.
+        """
         for seat in range(state.seats):
             chance, gain, later = workspace.chances[seat], 0.0, score(state, seat)
             for row in range(stop - 1, first - 1, -1):
@@ -110,6 +137,8 @@ def games_kernel(game: Game, profile: Profile, choose: Choose, weights: np.dtype
                     gain = 0.0
                 gain += (later - out.marks[row, seat]) / workspace.spread
                 guessed_chance, guessed_gain = out.targets[row, seat, 0], out.targets[row, seat, 1]
+                if out.marks[row, state.seats + 1]:
+                    chance, gain = guessed_chance, guessed_gain
                 out.targets[row, seat, 0], out.targets[row, seat, 1] = chance, gain
                 chance += (1 - td_lambda) * (guessed_chance - chance)
                 gain += (1 - td_lambda) * (guessed_gain - gain)
@@ -136,11 +165,12 @@ def games_kernel(game: Game, profile: Profile, choose: Choose, weights: np.dtype
                     resume(state)
                     if outcome(state) != Outcome.PLAYING:
                         break
-                seat = to_act(state)
-                action = decide(
-                    states, players[seat], mix(seed, move + 1), halvings[0], lineups, tools
-                )
-                step(state, seat, action)
+                seat, luck = to_act(state), mix(seed, move + 1)
+                if kept > first and explore(state, luck, halvings[0], lineups, tools):
+                    out.marks[kept - 1, state.seats + 1] = True
+                else:
+                    action = decide(states, players[seat], luck, halvings[0], lineups, tools)
+                    step(state, seat, action)
                 decisions += 1
             result(state, workspace)
             for seat in range(state.seats):
@@ -154,7 +184,7 @@ def games_kernel(game: Game, profile: Profile, choose: Choose, weights: np.dtype
     tools, states = tool_types(game, profile, weights), array_of(game.State.dtype)
     seats = array_of(Player.dtype, 2)
     lineups = Lineups(
-        states, array_of(np.int64), seats, tools.bots, tools.network, tools.cache, int, float
+        states, array_of(np.int64), seats, tools.bots, tools.network, tools.cache, int, float, float
     )
     kinds = (np.int8, 3), (np.float32, 3), (np.int32, 2), (np.float32, 2), (np.int32, 2)
     samples = Samples(*(array_of(*kind) for kind in kinds))

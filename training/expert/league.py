@@ -93,7 +93,8 @@ class ExpertLeague:
                 np.where(is_odd & ~is_expert, rng.exponential(4, shape), 1) * stage.noise
             )
             seeds = rng.integers(2**63, size=len(players))
-            job = number, players, seeds, compiled, stage.budget, td_lambda, _POSITIONS_A_GAME
+            how = stage.budget, stage.explore, td_lambda
+            job = number, players, seeds, compiled, how, _POSITIONS_A_GAME
             jobs.append(threads.submit(self._run, *job))
         return jobs
 
@@ -106,7 +107,7 @@ class ExpertLeague:
         for seeds in np.array_split(rng.integers(2**63, size=deals), _JOBS):
             players = np.zeros((len(seeds) * seats, seats), Player.dtype)
             players["role"] = np.tile(np.eye(seats) * Role.EXPERT, (len(seeds), 1))
-            job = 0, players, seeds.repeat(seats), compiled, self.config.eval_budget, 0.0, 0
+            job = 0, players, seeds.repeat(seats), compiled, (self.config.eval_budget, 0.0, 0.0), 0
             jobs.append(threads.submit(self._run, *job))
         played = [each.result() for each in jobs]
         results = np.concatenate([each.wins if seats > 1 else each.scores for each in played])
@@ -123,15 +124,14 @@ class ExpertLeague:
         players: States,
         seeds: Ints,
         networks: States,
-        budget: int,
-        td_lambda: float,
+        how: tuple[int, float, float],  # the last three of `Lineups`
         room: int,
     ) -> Experience:
         games, seats = players.shape
         out = Samples(
             levels=np.empty((games * room, seats, self.layout.width), np.int8),
             targets=np.empty((games * room, seats, 2), np.float32),
-            marks=np.empty((games * room, seats + 1), np.int32),
+            marks=np.empty((games * room, seats + 2), np.int32),
             wins=np.zeros((games, seats), np.float32),
             scores=np.zeros((games, seats), np.int32),
         )
@@ -140,7 +140,7 @@ class ExpertLeague:
             cache=caches
         )
         blank = self.env_configs[number].blank
-        lineups = Lineups(blank, seeds, players, self._weights, networks, caches, budget, td_lambda)
+        lineups = Lineups(blank, seeds, players, self._weights, networks, caches, *how)
         states, halving = np.zeros(2, self.game.State.dtype), np.zeros(1, SuccessiveHalving.dtype)
         kept, decisions = self._kernel.run(states, halving, lineups, tools, out)
         levels, targets = out.levels[:kept].copy(), out.targets[:kept].copy()
