@@ -20,6 +20,8 @@ from ...envs.engine import (
     get_compiled_game,
 )
 from ...envs.utils.pickling import Picklable, Saved
+from ..neural import NeuralAgent, trained_agent
+from ..neural.weights import pretrained_weights
 from ..scripted import default_agent, scripted_agent
 from ..search.agent import AnalysingAgent
 from ..search.halving import SuccessiveHalving
@@ -31,6 +33,7 @@ from .profile import Profile, profile_of
 
 _ARGUMENTS = ("name", "game", "seed", "budget", "arrays")
 _CHANCE_WORLDS = 16
+_UNLIKELY = 1e-3  # the policy's say in a move stops at about this probability
 _ROWS_AT_ONCE = 256  # between two chances for Ctrl-C
 
 
@@ -58,6 +61,8 @@ class ExpertAgent(Picklable, AnalysingAgent):
 
     def _contents(self) -> Iterator[object]:
         yield self.budget
+        if self._profile.policy_weight:
+            yield self._profile.policy_weight
         yield from (array for _, array in sorted((self.arrays or {}).items()))
 
     def warm(self) -> None:
@@ -128,7 +133,10 @@ class ExpertAgent(Picklable, AnalysingAgent):
         roots = self._roots(decisions)
         kernel = self._kernel(_search_kernel, compiled_game_of(decisions))
         budgets = np.full(len(roots), self.budget, np.int64)
-        run_search(kernel, roots, decisions.seat, budgets, self._tools(), out)
+        bonuses = None
+        if weight := self._profile.policy_weight:
+            bonuses = weight * np.log(_policy(self.game).probabilities(decisions) + _UNLIKELY)
+        run_search(kernel, roots, decisions.seat, budgets, self._tools(), out, bonuses)
 
     def _kernel(self, make: Any, compiled: CompiledGame) -> Kernel:
         kernel: Kernel = make(compiled, self._profile, self._bot.choose, self._bots.dtype)
@@ -138,6 +146,11 @@ class ExpertAgent(Picklable, AnalysingAgent):
         horizon = {"horizon": MAX_ROLLOUT} if self.arrays is None else {}
         game, seed = find_game(self.game), self._bot.seed
         return new_tools(game, self._profile, self._bots, self._network, seed=seed, **horizon)
+
+
+@functools.cache
+def _policy(game: str) -> NeuralAgent:
+    return trained_agent("pretrained", pretrained_weights(game, "v1"), 0)
 
 
 def rollout_bots(game: str, seed: int) -> tuple[Any, States]:

@@ -84,6 +84,7 @@ class Profile:
         margin: The standard errors by which a move must beat the rollout bot's.
         solo_margin: The points of score by which a solo move must.
         prior_weight: The points of score that a unit of such merit adds to the network's value.
+        policy_weight: The value that a unit of `pretrained:v1`'s log-probability adds to a move.
         spread: A lead in score that would make a win about certain.
         lead_share: How much of a position's value is the expected lead, and not the win chance.
         rivals: The styles of the scripted bot that rollouts take a rival for, None being its usual.
@@ -106,6 +107,7 @@ class Profile:
     margin: float = 0.5
     solo_margin: float = 0.0
     prior_weight: float = 0.0
+    policy_weight: float = 0.0
     spread: float = 10.0
     lead_share: float = 0.0
     rivals: tuple[str | None, ...] = (None,)

@@ -21,6 +21,7 @@ class Candidate(Record):
     action: int = field("the move", 0, _ACTIONS)
     worlds: int = field("worlds in which it was tried", 0, MAX_BUDGET)
     margin: float = weight("the standard errors by which it must be ahead to be played", 0.0)
+    bonus: float = weight("counts as a gain in each world, but is no part of its value", 0.0)
     gain: float = weight("the sum of its gains", 0.0)
     squares: float = weight("the sum of their squares", 0.0)
 
@@ -87,7 +88,7 @@ def end_world(halving: SuccessiveHalving, default_value: float) -> None:
     round_is_over = halving.left <= halving.round_ends
     for index in range(halving.count - 1, -1, -1):
         candidate = halving.candidates[index]
-        if candidate.squares == 0:
+        if candidate.squares == 0 and candidate.bonus == 0:
             has_lost = round_is_over or halving.worlds >= _PATIENCE
         else:
             has_lost = _excess(candidate, 0.0 if round_is_over else -_CLEAR) <= 0
@@ -126,7 +127,8 @@ def _excess(candidate: Candidate, errors: float) -> float:
     The error is taken about zero, not about the mean, so a few worlds that happen to agree prove
     little.
     """
-    return candidate.gain - errors * math.sqrt(candidate.squares)
+    ahead = candidate.gain + candidate.bonus * candidate.worlds
+    return ahead - errors * math.sqrt(candidate.squares)
 
 
 @rule

@@ -13,7 +13,7 @@ from ...envs.core.records import States
 from ...envs.engine import CompiledGame
 from ...envs.utils.tables import MAX_ROWS, TextTable, html_page
 from ...envs.utils.text import counted
-from ...envs.utils.validation import Ints
+from ...envs.utils.validation import Floats, Ints
 from .halving import SuccessiveHalving, is_running, mean_value, verdict
 
 Rule = Callable[..., Any]
@@ -61,6 +61,7 @@ class _Job(NamedTuple):
     roots: Any
     seats: Any
     budgets: Any
+    bonuses: Any
     action: Any
     values: Any
     visits: Any
@@ -85,6 +86,11 @@ def search_kernel(
         for row in range(first, len(job.roots)):
             if not is_running(halving):
                 start(halving, job.roots[row], job.seats[row], job.budgets[row], tools)
+                bonuses = job.bonuses[row]
+                for index in range(halving.count if len(bonuses) else 0):
+                    candidate = halving.candidates[index]
+                    usual = bonuses[action_of(halving.default_action, tools)]
+                    candidate.bonus = bonuses[action_of(candidate.action, tools)] - usual
             while is_running(halving):
                 if spell <= 0:
                     return row
@@ -93,18 +99,29 @@ def search_kernel(
         return len(job.roots)
 
     ints, states = array_of(np.int64), array_of(compiled.game.State.dtype)
-    job = _Job(states, ints, ints, ints, array_of(np.float32, 2), array_of(np.int64, 2))
+    floats = array_of(np.float32, 2)
+    job = _Job(states, ints, ints, floats, ints, floats, array_of(np.int64, 2))
     arguments = (int, int, array_of(SuccessiveHalving.dtype), job, tools)
     game = compiled.game.NAME
     return Kernel(search, arguments, f"{game} {name}", checked=compiled.checked, game=game)
 
 
 def run_search(
-    kernel: Kernel, roots: States, seats: Ints, budgets: Ints, tools: Any, out: Analysis
+    kernel: Kernel,
+    roots: States,
+    seats: Ints,
+    budgets: Ints,
+    tools: Any,
+    out: Analysis,
+    bonuses: Floats | None = None,
 ) -> None:
-    """Search each of some resampled states, and write what was found into `out`."""
+    """Search each of some resampled states, and write what was found into `out`.
+
+    `bonuses` [N, A] are added to the moves' values when the search chooses among them.
+    """
+    bonuses = np.zeros((len(roots), 0), np.float32) if bonuses is None else bonuses
     halving, row = np.zeros(1, SuccessiveHalving.dtype), 0
-    job = _Job(roots, seats, budgets, out.action, out.values, out.visits)
+    job = _Job(roots, seats, budgets, bonuses, out.action, out.values, out.visits)
     while row < len(roots):
         row = kernel.run(row, _SPELL, halving, job, tools)
 

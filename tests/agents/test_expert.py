@@ -1,11 +1,13 @@
 """`expert`: fair, repeatable, hard to swindle, and open about what it thinks."""
 
 import pickle
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from astrozoo import agents, arena, envs
+from astrozoo.agents.expert import agent as expert_module
 from astrozoo.agents.expert import expert_agent, weights
 from astrozoo.agents.expert.weights import ExpertWeights
 from astrozoo.agents.games.starfarers import expert as starfarers
@@ -95,6 +97,25 @@ def test_whole_games_at_every_table_size(game):
         names, options = ["expert:16", "scripted"][:players], quick(game, players=players)
         report = arena.match(game, names, games=1, workers=1, **options)
         assert (report[0].illegal, report[0].errors) == (0, 0)
+
+
+def test_a_policy_sways_the_choice_and_is_no_part_of_the_values(monkeypatch):
+    game = "merchant_prince"
+    decisions = decisions_at(game, samples(game))
+
+    def analyse(odds):
+        policy = SimpleNamespace(probabilities=lambda some: some.action_mask * odds)
+        monkeypatch.setattr(expert_module, "_policy", lambda _: policy)
+        return expert_agent(game, budget=1).advantages(decisions)  # one world for all moves
+
+    even = analyse(np.ones(36, np.float32))
+    staying = analyse(np.eye(36, dtype=np.float32)[0] * np.float32(1e30))
+    rows = np.flatnonzero(even.visits[:, 0])
+    assert even.action[rows].any()
+    assert not staying.action[rows].any()
+    orders = slice(0, 8)  # a purchase's value is that of its best macro
+    gains = even.values[rows, orders] - even.values[rows, :1]
+    np.testing.assert_allclose(staying.values[rows, orders], gains, atol=1e-6)
 
 
 def test_in_solitaire_values_are_scores():

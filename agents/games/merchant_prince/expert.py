@@ -126,6 +126,7 @@ EXPERT = {
     "effort": effort,
     "budget": 400,
     "margin": 0.2,
+    "policy_weight": 0.01,
     "spread": 50.0,
     "lead_share": 0.05,
     "rivals": (None, None, None, None, "trader", "raider"),
