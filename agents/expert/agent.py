@@ -20,7 +20,8 @@ from ...envs.engine import (
     get_compiled_game,
 )
 from ...envs.utils.pickling import Picklable, Saved
-from ..neural import NeuralAgent, trained_agent
+from ..neural import trained_agent
+from ..neural.agent import NeuralAgent
 from ..neural.weights import pretrained_weights
 from ..scripted import default_agent, scripted_agent
 from ..search.agent import AnalysingAgent
