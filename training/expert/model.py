@@ -18,6 +18,10 @@ from ...envs.core import scratch
 from ...envs.core.compiler import Kernel, array_of
 from ...envs.utils.validation import Floats
 
+# The compiled first layer wraps around at ±32. A unit that only serves as a switch would grow past
+# that, so what lies beyond this is a loss.
+_SAFE_SUM = 16.0
+
 
 def _embed(
     increments: Any, scales: Any, offsets: Any, levels: Any, embedding: Any, out: Any
@@ -145,7 +149,8 @@ class ValueModel(nn.Module):
         """Take a gradient step on some positions, and return the losses of chances and of gains."""
         flat = levels.reshape(-1, levels.shape[2])
         sums = torch.from_numpy(self.first_layer(flat)).requires_grad_()
-        hidden = self.narrow((sums + self.wide_bias).relu()).relu()
+        wide = sums + self.wide_bias
+        hidden = self.narrow(wide.relu()).relu()
         logits, gains = self.out(hidden).view(*targets.shape).unbind(2)
         wanted_chances, wanted_gains = torch.from_numpy(targets).unbind(2)
         chance_loss = nn.functional.kl_div(
@@ -153,7 +158,8 @@ class ValueModel(nn.Module):
         )
         gain_loss = nn.functional.mse_loss(gains, wanted_gains)
         optimizer.zero_grad()
-        (chance_loss + gain_loss * gain_weight).backward()  # type: ignore[no-untyped-call]
+        excess = nn.functional.softshrink(wide, _SAFE_SUM).square().mean()
+        (chance_loss + gain_loss * gain_weight + excess).backward()  # type: ignore[no-untyped-call]
         assert sums.grad is not None
         shares, self.increments.grad = np.zeros_like(self._scales), self._gradient.zero_()
         errors, gradient = sums.grad.numpy(), self._gradient.numpy()
