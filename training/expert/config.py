@@ -26,7 +26,7 @@ class ExpertStage(Settings):
     )
     noise: _Share = Field(default=0.02, description="a bot's mean chance of a random move")
     explore: _Share = Field(
-        default=0, description="a seat's chance of a random candidate, at which returns are cut"
+        default=0.0, description="a seat's chance of a random candidate, at which returns are cut"
     )
     td_lambda: tuple[_Share, _Share] = Field(default=(0.9, 0.6), description="λ of TD(λ)")
     learning_rate: tuple[_Rate, _Rate] = Field(default=(3e-3, 1e-4), description="of AdamW")

@@ -14,7 +14,7 @@ from ...agents.neural.weights import Arrays
 from ...agents.scripted import script_of, scripted_agent
 from ...agents.search.candidates import advisers_of
 from ...agents.search.halving import SuccessiveHalving
-from ...arena.report.stats import Tally, mean_of
+from ...arena.report.stats import Tally, mean_of, share_interval
 from ...envs.core.compiler import warm_shared
 from ...envs.core.records import States
 from ...envs.core.rng import derive_seed
@@ -93,8 +93,7 @@ class ExpertLeague:
                 np.where(is_odd & ~is_expert, rng.exponential(4, shape), 1) * stage.noise
             )
             seeds = rng.integers(2**63, size=len(players))
-            how = stage.budget, stage.explore, td_lambda
-            job = number, players, seeds, compiled, how, _POSITIONS_A_GAME
+            job = number, players, seeds, compiled, stage, td_lambda, _POSITIONS_A_GAME
             jobs.append(threads.submit(self._run, *job))
         return jobs
 
@@ -103,17 +102,19 @@ class ExpertLeague:
         seats, compiled = self.env_configs[0].options.players, self.layout.compiled(network)
         deals = max(-(-self.config.eval_games // seats), _JOBS)
         rng = np.random.default_rng(derive_seed(self.config.seed, "selection"))
-        jobs = []
+        jobs, stage = [], ExpertStage(budget=self.config.eval_budget)
         for seeds in np.array_split(rng.integers(2**63, size=deals), _JOBS):
             players = np.zeros((len(seeds) * seats, seats), Player.dtype)
             players["role"] = np.tile(np.eye(seats) * Role.EXPERT, (len(seeds), 1))
-            job = 0, players, seeds.repeat(seats), compiled, (self.config.eval_budget, 0.0, 0.0), 0
+            job = 0, players, seeds.repeat(seats), compiled, stage, 0.0, 0
             jobs.append(threads.submit(self._run, *job))
         played = [each.result() for each in jobs]
         results = np.concatenate([each.wins if seats > 1 else each.scores for each in played])
         totals = results.reshape(deals, seats, seats).trace(axis1=1, axis2=2, dtype=float)
-        found = mean_of(Tally(totals, np.full(deals, float(seats))))
-        low, high = found.interval or (found.mean, found.mean)
+        tally = Tally(totals, np.full(deals, float(seats)))
+        found = mean_of(tally)
+        interval = share_interval(tally, 1) if seats > 1 else found.interval
+        low, high = interval or (found.mean, found.mean)
         par = 1 / seats if seats > 1 else None
         mark = Result(options=self.names[0], par=par, mean=found.mean, low=low, high=high)
         return found.mean, (mark,)
@@ -124,7 +125,8 @@ class ExpertLeague:
         players: States,
         seeds: Ints,
         networks: States,
-        how: tuple[int, float, float],  # the last three of `Lineups`
+        stage: ExpertStage,
+        td_lambda: float,
         room: int,
     ) -> Experience:
         games, seats = players.shape
@@ -140,7 +142,8 @@ class ExpertLeague:
             cache=caches
         )
         blank = self.env_configs[number].blank
-        lineups = Lineups(blank, seeds, players, self._weights, networks, caches, *how)
+        numbers = stage.budget, stage.explore, td_lambda
+        lineups = Lineups(blank, seeds, players, self._weights, networks, caches, *numbers)
         states, halving = np.zeros(2, self.game.State.dtype), np.zeros(1, SuccessiveHalving.dtype)
         kept, decisions = self._kernel.run(states, halving, lineups, tools, out)
         levels, targets = out.levels[:kept].copy(), out.targets[:kept].copy()
