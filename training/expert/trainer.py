@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from ...agents.expert.network import WIDE
 from ...agents.expert.weights import FILE_NAME, ExpertLabel, ExpertWeights, shipped
 from ...agents.neural.weights import fit_of
 from ...envs.core.rng import derive_seed
@@ -52,7 +53,12 @@ class ExpertTrainer(Trainer[ExpertConfig]):
         self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=0, fused=True)
         fit, networks = self.league.layout.digest, {"model": self.model, "average": self.average}
         self.checkpoint = Checkpoint(
-            "expert checkpoint", {"features": fit}, networks, self.optimizer, self.average.arrays
+            "expert checkpoint",
+            {"features": fit},
+            networks,
+            self.optimizer,
+            self.average.arrays,
+            migrate=self._add_features,
         )
 
     def initialise(self) -> None:
@@ -61,7 +67,8 @@ class ExpertTrainer(Trainer[ExpertConfig]):
         path = shipped(self.game) if plain(start) == "expert" else as_path(start, "start")
         if path is None:
             raise AstrozooError(f"{self.game} has no trained expert to start from.")
-        self.model.adopt(ExpertWeights.read(path, self.game).arrays)
+        arrays = ExpertWeights.read(path, self.game).arrays
+        self.model.adopt({**arrays, "embedding": self.league.layout.widened(arrays["embedding"])})
         self.average.load_state_dict(self.model.state_dict())
 
     def train(self, segment: Segment[ExpertStage], monitor: Monitor) -> int:
@@ -97,6 +104,15 @@ class ExpertTrainer(Trainer[ExpertConfig]):
         # Such a run published its latest weights after its checkpoint, unless it was killed first.
         self.publish(run_dir)
         return self.checkpoint.history[-1].merit
+
+    def _add_features(self, described: dict[str, Any], arrays: dict[str, Any]) -> None:
+        """Give a checkpoint from before a game's newest features their rows, as zeros."""
+        layout = self.league.layout
+        if rows := layout.rows_for(described.get("features")):
+            described["features"] = layout.digest
+            for name, array in arrays.items():
+                if name.endswith(("/increments", "/embedding")) and array.shape == (rows, WIDE):
+                    arrays[name] = layout.widened(array)
 
     def _play(
         self, segment: Segment[ExpertStage], done: int, rng: np.random.Generator
