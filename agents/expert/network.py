@@ -26,7 +26,6 @@ from .profile import Profile
 
 WIDE, NARROW = 128, 32  # units in the two hidden layers
 _MAX_LEVEL = 127
-_ROLE_ROWS = 4
 _FIXED_POINT = 1024
 Arrays = Mapping[str, NDArray[np.float32]]
 
@@ -40,10 +39,7 @@ class Role(IntEnum):
 
 
 class ValueLayout:
-    """Where each feature's rows lie in the table. Two flags for the `Role` follow the features.
-
-    New features go at the end of a game's list, so that a network from before them still plays.
-    """
+    """Where each feature's rows lie in the table. Two flags for the `Role` follow the features."""
 
     def __init__(self, profile: Profile) -> None:
         cells = list(cells_of(profile.Features))
@@ -58,8 +54,8 @@ class ValueLayout:
         # A feature's rows run from `offsets[n]`, which is always zero, up to `offsets[n + 1]`.
         self.offsets = np.concatenate([[0], np.cumsum(tops + 1)])
         self.rows = int(self.offsets[-1])
-        self._outline = [[cell.path, cell.field.low, cell.field.high] for cell in cells]
-        self.digest = self._digest(self.features)
+        outline = [[cell.path, cell.field.low, cell.field.high] for cell in cells]
+        self.digest = hashlib.sha256(json.dumps(outline).encode()).hexdigest()[:16]
         self.shapes = {
             "embedding": (self.rows, WIDE),
             "wide_bias": (WIDE,),
@@ -82,22 +78,9 @@ class ValueLayout:
             ]
         )
 
-    def rows_for(self, digest: object) -> int | None:
-        """The rows of a table for the first so many features, or None if none have that digest."""
-        counts = (n for n in range(self.features, 0, -1) if self._digest(n) == digest)
-        return next((int(self.offsets[n]) + _ROLE_ROWS for n in counts), None)
-
-    def widened(self, rows: NDArray[np.float32]) -> NDArray[np.float32]:
-        """A table with rows of zeros for the features that it lacks."""
-        return np.insert(rows, [-_ROLE_ROWS] * (self.rows - len(rows)), 0, axis=0)
-
-    def _digest(self, features: int) -> str:
-        return hashlib.sha256(json.dumps(self._outline[:features]).encode()).hexdigest()[:16]
-
     def compiled(self, arrays: Arrays) -> States:
         """An array of one network, as compiled code reads it."""
         network = np.zeros(1, self.dtype)
-        arrays = {**arrays, "embedding": self.widened(arrays["embedding"])}
         for name in self.shapes:
             exact = network[name].dtype == np.int16
             network[name] = np.rint(arrays[name] * _FIXED_POINT) if exact else arrays[name]

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from ...envs.utils.errors import AstrozooError
 from ..neural.weights import Arrays, Fit, kind_of, pack, require_shapes, unpack
-from .network import WIDE, layout_of
+from .network import layout_of
 from .profile import profile_of
 
 FORMAT, KIND = 1, "expert weights"
@@ -40,9 +40,9 @@ class ExpertWeights:
         try:
             label, layout = ExpertLabel.parse(described, "weights key"), layout_of(profile_of(game))
             label.require(game)
-            if not (rows := layout.rows_for(label.features)):
+            if label.features != layout.digest:
                 raise AstrozooError(f"It reads other features than those of {game}'s expert.")
-            require_shapes(arrays, layout.shapes | {"embedding": (rows, WIDE)})
+            require_shapes(arrays, dict(layout.shapes))
             if max(abs(arrays[name]).max() for name in ("embedding", "wide_bias")) > _MAX_WEIGHT:
                 raise AstrozooError(f"Its first layer has weights beyond ±{_MAX_WEIGHT:g}.")
         except AstrozooError as error:

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import torch
 
-from ...agents.expert.network import WIDE
 from ...agents.expert.weights import FILE_NAME, ExpertLabel, ExpertWeights, shipped
 from ...agents.neural.weights import fit_of
 from ...envs.core.rng import derive_seed
@@ -53,12 +52,7 @@ class ExpertTrainer(Trainer[ExpertConfig]):
         self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=0, fused=True)
         fit, networks = self.league.layout.digest, {"model": self.model, "average": self.average}
         self.checkpoint = Checkpoint(
-            "expert checkpoint",
-            {"features": fit},
-            networks,
-            self.optimizer,
-            self.average.arrays,
-            migrate=self._add_features,
+            "expert checkpoint", {"features": fit}, networks, self.optimizer, self.average.arrays
         )
 
     def initialise(self) -> None:
@@ -67,8 +61,7 @@ class ExpertTrainer(Trainer[ExpertConfig]):
         path = shipped(self.game) if plain(start) == "expert" else as_path(start, "start")
         if path is None:
             raise AstrozooError(f"{self.game} has no trained expert to start from.")
-        arrays = ExpertWeights.read(path, self.game).arrays
-        self.model.adopt({**arrays, "embedding": self.league.layout.widened(arrays["embedding"])})
+        self.model.adopt(ExpertWeights.read(path, self.game).arrays)
         self.average.load_state_dict(self.model.state_dict())
 
     def train(self, segment: Segment[ExpertStage], monitor: Monitor) -> int:
@@ -104,15 +97,6 @@ class ExpertTrainer(Trainer[ExpertConfig]):
         # Such a run published its latest weights after its checkpoint, unless it was killed first.
         self.publish(run_dir)
         return self.checkpoint.history[-1].merit
-
-    def _add_features(self, described: dict[str, Any], arrays: dict[str, Any]) -> None:
-        """Give a checkpoint from before a game's newest features their rows, as zeros."""
-        layout = self.league.layout
-        if rows := layout.rows_for(described.get("features")):
-            described["features"] = layout.digest
-            for name, array in arrays.items():
-                if name.endswith(("/increments", "/embedding")) and array.shape == (rows, WIDE):
-                    arrays[name] = layout.widened(array)
 
     def _play(
         self, segment: Segment[ExpertStage], done: int, rng: np.random.Generator

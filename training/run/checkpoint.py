@@ -34,7 +34,6 @@ class Checkpoint:
         networks: The networks by part. `optimizer` trains the first.
         snapshot: Copies the arrays of the network that plays.
         strict: Whether all arrays are finite float32 and the optimiser's state is Adam's.
-        migrate: Brings an older file's metadata and arrays up to date, in place.
         snapshots, history: The copies from the last segments, and all evaluations so far.
         best: The merit of the published weights. The files of earlier releases lack it.
         games: The games learnt from, if the trainer counts them.
@@ -46,7 +45,6 @@ class Checkpoint:
     optimizer: torch.optim.Optimizer
     snapshot: Callable[[], Arrays]
     strict: bool = True
-    migrate: Callable[[dict[str, Any], Arrays], None] | None = None
     snapshots: list[Arrays] = field(default_factory=list)
     history: list[Evaluation] = field(default_factory=list)
     best: float | None = None
@@ -75,8 +73,6 @@ class Checkpoint:
     def restore(self, path: Path) -> None:
         """Check a file, and load it into the networks, the optimiser and the other attributes."""
         described, arrays = unpack(path, self.kind, FORMAT, finite_float32=self.strict)
-        if self.migrate:
-            self.migrate(described, arrays)
         try:
             for key, own in self.fit.items():
                 if (found := described.pop(key, None)) != own:

@@ -27,9 +27,7 @@ from ....envs.galaxy_trucker.components import (
     KINDS,
     NONE,
     SLOTS,
-    TILE_WORDS,
     WAREHOUSE,
-    WORD_TILES,
     Direction,
     Kind,
 )
@@ -68,21 +66,6 @@ _EASE = table(np.searchsorted([1, 8, 16, 30, 55], (_FITS > 0).sum(axis=1), "righ
 _NEAT = table(
     np.searchsorted([1, 4, 9, 18, 36], (_FITS >= PLAIN_FIT).sum(axis=1), "right"), np.int8
 )
-# A tile *suits* a square if it fits with no flaw, with few, or at all. These are the three grades.
-_FLAWS = PLAIN_FIT + (_EDGES > Edge.SMOOTH).sum(axis=1, keepdims=True) - _FITS
-_GRADES, _FEW_FLAWS, _ANY_FLAWS = 3, 1, 2
-_GRADE_WORDS = _GRADES * TILE_WORDS
-_SCARCE, _PLENTY = (1, 4, 12, 24), 4  # tiles that fit a square, and tiles of a kind
-
-
-def _tile_sets(chosen: Any) -> Any:
-    """Flags by tile as the words of a set, like those of the state."""
-    flags = chosen.reshape(*chosen.shape[:-1], TILE_WORDS, WORD_TILES)
-    return table(flags @ (1 << np.arange(WORD_TILES)))
-
-
-_SUITED = _tile_sets(np.stack([(_FITS > 0) & (most >= _FLAWS) for most in (0, 2, 99)], axis=1))
-_OF_KIND = _tile_sets(np.asarray(KIND)[:WAREHOUSE] == np.arange(KINDS)[:, None])
 _LINE_ODDS = table([max(6 - abs(7 - roll), 0) for roll in range(MAX_ROLL + 2)])
 _LINES = table([[np.asarray(COLUMN), np.asarray(ROW)][way % 2] for way in Direction])
 # By direction, board and square: the roll that sends a projectile down the square's line.
@@ -167,14 +150,6 @@ class Features(ViewRecord):
     neatness: Array[int] = field("the same for tiles that fit neatly", 0, 5, _EASES)
     outlets: Array[int] = field("free squares with open space in each Direction", 0, 7, DIRECTIONS)
     berths: Array[int] = field("frontier squares beside a cabin, or a lone life support", 0, 3, 2)
-    toll: Array[int] = field("the odds times the tiles that hang on the one hit", 0, 40, 4)
-    targets: Array[int] = field("half the odds of being the target, by kind", 0, 20, KINDS)
-    short: Array[int] = field("by kind, 4 less the tiles face up or down", 0, _PLENTY, KINDS)
-    offered: Array[int] = field("face-up tiles that suit, by grade and kind", 0, 2, _GRADES * KINDS)
-    served: Array[int] = field("squares that one suits with few flaws, by its kind", 0, 4, KINDS)
-    fillable: Array[int] = field("squares that one suits, by grade", 0, 9, _GRADES)
-    drawable: Array[int] = field("the 16ths of face-down tiles that suit, by grade", 0, 16, _GRADES)
-    scarce: Array[int] = field("squares that fewer than so many tiles left fit", 0, 4, len(_SCARCE))
 
 
 @rule
@@ -189,7 +164,6 @@ def observe(state: State, seat: int, out: Features) -> None:
     beside = _ship(player.ship, state.board, out)
     if is_building(state) and not player.number:
         _yard(state, player, beside, out)
-        _warehouse(state, player.ship, out)
     else:
         out.number, out.for_good = player.number, player.ship.exposed
     if not is_building(state):
@@ -201,7 +175,7 @@ def observe(state: State, seat: int, out: Features) -> None:
 def _ship(ship: Ship, board: int, out: Features) -> tuple[int, int]:
     """Write a ship's features. Return the squares of its cabins, and of supports that lack one."""
     squares, joints, cabins = ship.filled, 0, 0
-    supports, guards, hanging = scratch(ALIENS), scratch(DIRECTIONS), scratch(SQUARES, np.int8)
+    supports, guards = scratch(ALIENS), scratch(DIRECTIONS)
     while squares:
         square = lowest_bit(squares)
         squares &= squares - 1
@@ -217,7 +191,7 @@ def _ship(ship: Ship, board: int, out: Features) -> tuple[int, int]:
             supports[kind - Kind.SUPPORT_PURPLE] |= 1 << square
     out.tiles = count_bits(ship.filled)
     out.loops, out.exposed = joints // 2 - out.tiles + 1, ship.exposed
-    out.severed = _severed(ship, hanging)
+    out.severed = _severed(ship)
     for figure in range(Figure.SHIELDS):
         out.figures[figure] = ship.figures[figure]
     powered = out.figures[0] + out.figures[1] + out.figures[2]
@@ -228,9 +202,7 @@ def _ship(ship: Ship, board: int, out: Features) -> tuple[int, int]:
     for way in range(DIRECTIONS):
         out.shields[way] = ship.figures[Figure.SHIELDS + way]
         out.guarded[way] = _ODDS[guards[way] & (2 ** (MAX_ROLL + 1) - 1)]
-        _face(ship, board, way, hanging, out)
-    for kind in range(KINDS):
-        out.targets[kind] >>= 1
+        _face(ship, board, way, out)
     lone, squares = 0, cabins
     while squares:
         out.crowded += joined_to(ship, lowest_bit(squares)) & cabins != 0
@@ -247,12 +219,9 @@ def _ship(ship: Ship, board: int, out: Features) -> tuple[int, int]:
 
 
 @rule
-def _severed(ship: Ship, sizes: Any) -> int:
-    """Strip the branches that hang by one joint, and count each tile once for each below it.
-
-    `sizes` gets the number of tiles that hang on each square.
-    """
-    left, severed = ship.filled, 0
+def _severed(ship: Ship) -> int:
+    """Strip the branches that hang by one joint, and count each tile once for each below it."""
+    sizes, left, severed = scratch(SQUARES, np.int8), ship.filled, 0
     waiting = left
     while waiting:
         square = lowest_bit(waiting)
@@ -267,7 +236,7 @@ def _severed(ship: Ship, sizes: Any) -> int:
 
 
 @rule
-def _face(ship: Ship, board: int, way: int, hanging: Any, out: Features) -> None:
+def _face(ship: Ship, board: int, way: int, out: Features) -> None:
     """What projectiles from one direction would meet."""
     bare = brittle = 0
     for roll in range(2, MAX_ROLL + 1):
@@ -279,8 +248,6 @@ def _face(ship: Ship, board: int, way: int, hanging: Any, out: Features) -> None
             side = SIDES[ship.tiles[square], ship.rotations[square], way]
             bare += _LINE_ODDS[roll] * (side > Edge.SMOOTH)
             brittle += _LINE_ODDS[roll] * (count_bits(JOINS[ship.surrounds[square]]) > 1)
-            out.toll[way] += _LINE_ODDS[roll] * min(hanging[square], 4)
-            out.targets[KIND[ship.tiles[square]]] += _LINE_ODDS[roll]
     out.bare[way], out.brittle[way] = bare, brittle
 
 
@@ -314,44 +281,6 @@ def _yard(state: State, player: Player, beside: tuple[int, int], out: Features) 
             grade = best_fit(ship, player.aside[slot])
             out.aside[int(grade >= PLAIN_FIT) if grade else 2] += 1
             out.aside_kinds[KIND[player.aside[slot]]] = 1
-
-
-@rule
-def _warehouse(state: State, ship: Ship, out: Features) -> None:
-    """How well the tiles that are still to be had suit the ship's frontier."""
-    suited, squares = scratch(_GRADE_WORDS), ship.frontier
-    while squares:
-        surround, fitting, kinds = ship.surrounds[lowest_bit(squares)], 0, 0
-        squares &= squares - 1
-        for grade in range(_GRADES):
-            found = 0
-            for word in range(TILE_WORDS):
-                suited[grade * TILE_WORDS + word] |= _SUITED[surround, grade, word]
-                found |= _SUITED[surround, grade, word] & state.face_up[word]
-            out.fillable[grade] += found != 0
-        for word in range(TILE_WORDS):
-            left = state.face_up[word] | state.face_down[word]
-            fitting += count_bits(left & _SUITED[surround, _ANY_FLAWS, word])
-            tiles = state.face_up[word] & _SUITED[surround, _FEW_FLAWS, word]
-            while tiles:
-                kinds |= 1 << KIND[word * WORD_TILES + lowest_bit(tiles)]
-                tiles &= tiles - 1
-        for level, few in enumerate(_SCARCE):
-            out.scarce[level] += fitting < few
-        for kind in range(KINDS):
-            out.served[kind] += has(kinds, kind)
-    out.short[: Kind.START_CABIN.value] = _PLENTY
-    for word in range(TILE_WORDS):
-        up, down = state.face_up[word], state.face_down[word]
-        for kind in range(KINDS):
-            out.short[kind] -= count_bits((up | down) & _OF_KIND[kind, word])
-        for grade in range(_GRADES):
-            tiles = suited[grade * TILE_WORDS + word]
-            out.drawable[grade] += count_bits(down & tiles)
-            for kind in range(KINDS):
-                out.offered[grade * KINDS + kind] += count_bits(up & tiles & _OF_KIND[kind, word])
-    for grade in range(_GRADES):
-        out.drawable[grade] = 16 * out.drawable[grade] // max(out.face_down, 1)
 
 
 @rule
