@@ -35,6 +35,7 @@ from .profile import Profile, profile_of
 _ARGUMENTS = ("name", "game", "seed", "budget", "arrays")
 _CHANCE_WORLDS = 16
 _UNLIKELY = 1e-3  # the policy's say in a move stops at about this probability
+_LEAST_WORTH = 0.01  # of a spread, in win chance, so that a decided game's moves keep their order
 _ROWS_AT_ONCE = 256  # between two chances for Ctrl-C
 
 
@@ -85,13 +86,7 @@ class ExpertAgent(Picklable, AnalysingAgent):
             Each row sums to 1.
         """
         self._check(decisions)
-        chances = np.zeros((len(decisions), decisions.options.players))
-        roots, tools = self._roots(decisions), self._tools()
-        kernel = self._kernel(_chances_kernel, compiled_game_of(decisions))
-        for first in range(0, len(roots), _ROWS_AT_ONCE):
-            rows = slice(first, first + _ROWS_AT_ONCE)
-            kernel.run(roots[rows], decisions.seat[rows], tools, chances[rows])
-        return np.asarray(chances / chances.sum(axis=1, keepdims=True), np.float32)
+        return self._judge(decisions)[0]
 
     def analyse(self, decisions: Decisions) -> Analysis:
         """Search as `act` does.
@@ -110,9 +105,14 @@ class ExpertAgent(Picklable, AnalysingAgent):
             rows = np.flatnonzero(~found.visits.any(axis=1) & decisions.action_mask.any(axis=1))
             found.values[rows, found.action[rows]] = 0
             found.visits[rows, found.action[rows]] = _CHANCE_WORLDS
-            played = found.values[np.arange(len(decisions)), found.action]
-            found.values[:] += (self.win_chances(decisions)[:, 0] - played)[:, None]
-            np.clip(found.values, 0, 1, out=found.values)
+            chances, shares = self._judge(decisions)
+            gains = found.values - np.take_along_axis(found.values, found.action[:, None], axis=1)
+            # The search's values are in part a lead in score, which is worth less to a seat that
+            # is far ahead or behind. A lead of one spread makes its odds ten times as high.
+            chance, share = chances[:, :1], shares[:, None]
+            worth = math.log(10) * chance * (1 - chance) + _LEAST_WORTH
+            gains *= worth / (worth + share * (1 - worth))
+            np.clip(chance + gains, 0, 1, out=found.values)
         return found
 
     def advantages(self, decisions: Decisions) -> Analysis:
@@ -129,6 +129,16 @@ class ExpertAgent(Picklable, AnalysingAgent):
         kernel = _transpositions_kernel(compiled_game_of(decisions))
         kernel.run(roots, decisions.seat, decisions.action_mask, roots[:1].copy(), found.values)
         return found
+
+    def _judge(self, decisions: Decisions) -> tuple[NDArray[np.float32], NDArray[np.float64]]:
+        """The win chances, and for each decision the share of its values that is a lead."""
+        chances = np.zeros((len(decisions), decisions.options.players))
+        roots, tools, shares = self._roots(decisions), self._tools(), np.zeros(len(decisions))
+        kernel = self._kernel(_chances_kernel, compiled_game_of(decisions))
+        for first in range(0, len(roots), _ROWS_AT_ONCE):
+            rows = slice(first, first + _ROWS_AT_ONCE)
+            kernel.run(roots[rows], decisions.seat[rows], tools, chances[rows], shares[rows])
+        return np.asarray(chances / chances.sum(axis=1, keepdims=True), np.float32), shares
 
     def _search(self, decisions: Decisions, out: Analysis) -> None:
         roots = self._roots(decisions)
@@ -179,13 +189,14 @@ def _search_kernel(
 def _chances_kernel(
     compiled: CompiledGame, profile: Profile, choose: Choose, weights: np.dtype[Any]
 ) -> Kernel:
-    game = compiled.game
+    game, is_solo = compiled.game, profile.is_solo
     judge, kind = lookahead(game, profile, choose, weights).judge, SuccessiveHalving.dtype
 
-    def add_up(roots: Any, seats: Any, tools: Tools, chances: Any) -> None:
+    def add_up(roots: Any, seats: Any, tools: Tools, chances: Any, shares: Any) -> None:
         workspace, unused = tools.workspace[0], on_stack(kind)
         for row in range(len(roots)):
             root, seat = roots[row], seats[row]
+            shares[row] = 1.0 if is_solo(root) else workspace.lead_share
             for world in range(_CHANCE_WORLDS):
                 judge(unused, root, seat, world, tools)
                 for offset in range(root.seats):
@@ -194,7 +205,8 @@ def _chances_kernel(
 
     arguments = array_of(game.State.dtype), array_of(np.int64), tool_types(game, profile, weights)
     how: dict[str, Any] = {"checked": compiled.checked, "game": game.NAME}
-    return Kernel(add_up, (*arguments, array_of(np.float64, 2)), f"{game.NAME} chances", **how)
+    found = array_of(np.float64, 2), array_of(np.float64)
+    return Kernel(add_up, (*arguments, *found), f"{game.NAME} chances", **how)
 
 
 @functools.cache

@@ -17,13 +17,13 @@ from ...envs.core.game import MAX_SEATS
 from ...envs.core.records import States
 from ...envs.core.rng import count_legal, mix, nth_legal, seed_streams
 from ...envs.engine import Choose, bot_entry, entries_of
-from ..search.halving import SuccessiveHalving, begin, credit, end_world, enter
+from ..search.halving import SuccessiveHalving, begin, credit, end_world, enter, stop_if_known
 from ..search.rollouts import MAX_ROLLOUT, bot_rules
 from .macros import Macro, Macros, add
 from .network import Role, layout_of, predict_rule
 from .profile import Profile
 
-_NUMBERS = ("least", "margin", "solo_margin", "prior_weight", "spread", "lead_share")
+_NUMBERS = ("least", "margin", "solo_margin", "prior_weight", "spread", "lead_share", "precision")
 _TRANSPOSITIONS = 2048
 _MAX_PATH = 16  # positions of one rollout that go into the transposition table
 _DECISIONS_A_SIMULATION = 10  # roughly
@@ -328,6 +328,7 @@ def lookahead(game: Game, profile: Profile, bot: Choose, weights: np.dtype[Any])
             else:
                 credit(halving.candidates[index], value - usual - handicap)
         end_world(halving, usual)
+        stop_if_known(halving, workspace.precision)
         return simulations * _DECISIONS_A_SIMULATION
 
     @rule

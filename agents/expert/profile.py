@@ -82,10 +82,12 @@ class Profile:
         least: The simulations below which a decision with rollouts is left to the bot, since a few
             worlds mislead more than they tell.
         margin: The standard errors by which a move must beat the rollout bot's.
+        precision: The standard error of the gains at which a search stops early. More worlds would
+            tell less than the network's own errors hide.
         solo_margin: The points of score by which a solo move must.
         prior_weight: The points of score that a unit of such merit adds to the network's value.
         policy_weight: The value that a unit of `pretrained:v1`'s log-probability adds to a move.
-        spread: A lead in score that would make a win about certain.
+        spread: A lead in score that makes the odds of a win about ten times as high.
         lead_share: How much of a position's value is the expected lead, and not the win chance.
         rivals: The styles of the scripted bot that rollouts take a rival for, None being its usual.
     """
@@ -105,6 +107,7 @@ class Profile:
     budget: int = 200
     least: int = 1
     margin: float = 0.5
+    precision: float = 0.0
     solo_margin: float = 0.0
     prior_weight: float = 0.0
     policy_weight: float = 0.0

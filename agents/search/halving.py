@@ -14,6 +14,7 @@ _ACTIONS = 4096
 # A candidate that is this many standard errors behind goes without waiting for the round's end,
 # and the last one wins at once when it is so far beyond its margin.
 _CLEAR = 2.0
+_ENOUGH = 32  # worlds after which a standard error is trusted
 _PATIENCE = 12  # worlds after which a candidate that has made no difference goes
 
 
@@ -102,6 +103,16 @@ def end_world(halving: SuccessiveHalving, default_value: float) -> None:
         last = halving.candidates[0]
         if _excess(last, last.margin + _CLEAR) > 0:
             halving.left = 0
+
+
+@rule
+def stop_if_known(halving: SuccessiveHalving, precision: float) -> None:
+    """End the search if the standard error of every mean gain that is left is below `precision`."""
+    is_known = halving.worlds >= _ENOUGH
+    for index in range(halving.count):
+        is_known &= math.sqrt(halving.candidates[index].squares) < precision * halving.worlds
+    if is_known:
+        halving.left = 0
 
 
 @rule

@@ -118,6 +118,26 @@ def test_a_policy_sways_the_choice_and_is_no_part_of_the_values(monkeypatch):
     np.testing.assert_allclose(staying.values[rows, orders], gains, atol=1e-6)
 
 
+def test_a_credit_is_worth_less_win_chance_to_a_builder_who_is_far_behind():
+    batch, agent = envs.make_batch("galaxy_trucker", 16), small("galaxy_trucker")
+    batch.reset(seed=0)
+    for _ in range(4):  # all draw a tile
+        seats = batch.step(np.full(16, envs.spec("galaxy_trucker").action_names.index("draw"))).seat
+
+    def worth():
+        """The win chance that `analyse` gives for a credit, whose advantage is 1/30."""
+        found, gains = agent.analyse(batch.decisions()), agent.advantages(batch.decisions())
+        claimed = found.values - found.values[np.arange(16), found.action, None]
+        return np.nansum(claimed * gains.values) / np.nansum(30 * gains.values**2 * (claimed < 1))
+
+    level = worth()
+    states = batch.game_state.copy()
+    states["players"]["credits"][np.arange(16), (seats + 1) % 4] = 60
+    batch.load(states)
+    assert 0.01 < level < 0.02
+    assert 0 < worth() < level / 2
+
+
 def test_in_solitaire_values_are_scores():
     batch = envs.make_batch(DICE, 20, players=1)
     batch.reset(seed=0)
@@ -139,6 +159,15 @@ def test_pausing_before_each_roll_leaves_starfarers_as_it_is():
         env.step(action)
         assert bytes(state) == env.game_state.tobytes()
     assert state.turns == 6
+
+
+def test_a_starfarers_rollout_keeps_one_offer_to_fall_back_on():
+    rules, state = find_game("starfarers"), new_state("starfarers", 0)
+    state.phase = rules.Phase.MAIN
+    for made, counted in [(0, 2), (2, 2), (3, 3)]:
+        state.turn.offers = made
+        starfarers.simplify(state)
+        assert state.turn.offers == counted
 
 
 def test_it_refuses_to_give_three_cards_for_one():

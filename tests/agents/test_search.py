@@ -158,7 +158,7 @@ def test_a_bad_setting_is_refused(changes, message):
         search_agent(DICE, **changes)
 
 
-def run_race(gains, budget, margin=1.0):
+def run_race(gains, budget, margin=1.0, precision=0.0):
     """The verdict and the tries of each move; move 0 is the bot's and `gains[move](world)`."""
     table, tries = halving.SuccessiveHalving(), dict.fromkeys([0, *gains], 0)
     for move in gains:
@@ -170,6 +170,7 @@ def run_race(gains, budget, margin=1.0):
             tries[candidate.action] += 1
             halving.credit(candidate, gains[candidate.action](table.worlds))
         halving.end_world(table, 0.0)
+        halving.stop_if_known(table, precision)
     return halving.verdict(table), tries
 
 
@@ -184,6 +185,12 @@ def test_halving_keeps_to_the_budget_and_spends_most_on_the_best(budget):
 def test_a_gain_within_the_noise_does_not_overrule_the_bot():
     noisy = {1: lambda world: 1.1 if world % 2 == 0 else -0.9}
     assert [run_race(noisy, budget, margin=2)[0] for budget in (200, 2000)] == [0, 1]
+
+
+@pytest.mark.parametrize(("precision", "worlds"), [(0, 500), (0.099, 103), (1, 32)])
+def test_a_race_stops_once_its_gains_are_known_to_the_precision(precision, worlds):
+    even = {1: lambda world: 1.001 if world % 2 == 0 else -0.999}  # its error is 1 / √worlds
+    assert run_race(even, 1000, precision=precision)[1][1] == worlds
 
 
 def test_worse_and_equal_moves_cost_little():

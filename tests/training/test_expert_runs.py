@@ -129,7 +129,9 @@ def test_a_stopped_run_resumes_to_the_same_weights_on_any_number_of_cores(tmp_pa
     cut = train(tmp_path / "cut", resume=True, config=None)
     assert (cut / "expert.safetensors").read_bytes() == (whole / "expert.safetensors").read_bytes()
     longer = train(cut, resume=True, config=None, steps=50_000)
-    assert pd.read_csv(longer / "curve.csv").steps.iloc[-1] >= 50_000
+    curve = pd.read_csv(longer / "curve.csv")
+    assert curve.steps.iloc[-1] >= 50_000
+    assert 0 < curve.low.min() < curve.high.max() < 1  # Student's would pass them on 20 games
 
 
 def test_a_run_can_start_from_the_shipped_expert(tmp_path):
@@ -192,6 +194,15 @@ def test_a_released_run_that_was_killed_before_it_published_does_so_when_resumed
     then, now = (ExpertWeights.read(path, DICE) for path in (stored, run))
     assert now.label.games == then.label.games
     assert all(now.arrays[name] == pytest.approx(then.arrays[name]) for name in then.arrays)
+
+
+def test_a_step_pulls_back_a_sum_that_the_compiled_network_could_not_hold(model):
+    played = games_by(model.arrays(), 0.5)
+    with torch.no_grad():
+        model.wide_bias[:2] = torch.tensor([30, -30])
+        model.narrow.weight[:, :3] = 0  # so that nothing else moves these units
+    model.learn(torch.optim.SGD(model.parameters(), 0), played.levels, played.targets, 4)
+    assert model.wide_bias.grad[:3].sign().tolist() == [1, -1, 0]
 
 
 def test_seeds_train_as_single_runs_do_and_have_a_mean_curve(tmp_path):

@@ -324,9 +324,12 @@ def clock(state: State) -> int:
 
 @rule
 def simplify(state: State) -> None:
-    """Rollouts open no negotiations, and forget fruitless ones, so that more of them coincide."""
+    """Rollouts open one more negotiation, and forget fruitless ones, so that more of them coincide.
+
+    That one is what a refused offer falls back on, so a bold offer is made before a modest one.
+    """
     if state.phase == Phase.MAIN:
-        state.turn.offers = state.options.max_offers
+        state.turn.offers = max(state.turn.offers, state.options.max_offers - 1)
         state.turn.refused[:] = 0
         for seat in range(state.seats):
             state.players[seat].known[:] = 0
@@ -394,11 +397,14 @@ def _is_plausible(state: State, seat: int, first: int, second: int, given: int) 
 
 @rule
 def _deals(state: State, seat: int, mask: Mask, found: Macros) -> None:
-    """The ways to finish the draft as one card for one, one for two, or two for one."""
+    """The ways to finish the draft as one card for one, one for two, or two for one.
+
+    A draft that already asks for something may ask for one card more.
+    """
     draft, hand = state.talks.deals[seat], state.players[seat].hand
     given, asked = total(draft.gives), total(draft.gets)
     if asked:
-        for resource in range(RESOURCES if given == asked == 1 else 0):
+        for resource in range(RESOURCES):
             if mask[Actions.REQUEST + resource]:
                 extend(add(found, Actions.REQUEST + resource), Actions.PROPOSE)
         return
@@ -448,8 +454,10 @@ EXPERT = {
     "macros": macros,
     "effort": effort,
     "simplify": simplify,
-    "budget": 500,
+    "budget": 1500,
     "margin": 0.45,
+    "precision": 0.004,
+    "policy_weight": 0.004,
     "spread": 8.0,
     "lead_share": 0.05,
 }
