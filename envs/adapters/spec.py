@@ -227,10 +227,10 @@ class GameSpec:
 
     def _repr_html_(self) -> str:
         fields = [(name, str(part.shape), part.doc) for name, part in self.layout.items()]
-        blocks = [
-            (name, f"{ids[0]} to {ids[-1]}", listing(self.action_names[each] for each in ids))
-            for name, ids in self.action_blocks.items()
-        ]
+        blocks = []
+        for name, ids in self.action_blocks.items():
+            span = f"{ids[0]} to {ids[-1]}" if len(ids) > 1 else str(ids[0])
+            blocks.append((name, span, listing(self.action_names[each] for each in ids)))
         tasks = [(name, task.doc) for name, task in self.tasks.items()]
         tables = [
             TextTable("Options", ("option", "value", "values", "meaning"), self.options.table()),

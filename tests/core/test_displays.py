@@ -31,6 +31,9 @@ def test_a_spec_shows_its_options_fields_actions_and_tasks(game):
     spec = envs.spec(game)
     names = [*spec.options.keys(), *spec.layout, *spec.action_blocks, *spec.tasks]
     assert [row[0] for row in rows_of(spec)] == names
+    spans = {row[0]: row[1] for row in rows_of(spec)}
+    for name, ids in spec.action_blocks.items():
+        assert spans[name].split(" to ") == [str(each) for each in sorted({ids[0], ids[-1]})]
 
 
 def test_a_task_shows_its_id_options_and_phases():
