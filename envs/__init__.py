@@ -33,7 +33,7 @@ from .utils.errors import (
 from .utils.pickling import unpickle_blank, unpickle_state  # noqa: F401 - pickles name these here
 from .utils.validation import passed_on
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "AECGame",
     "AstrozooError",
