@@ -70,10 +70,11 @@ def _par(suite: Suite) -> float:
 
 
 def _headline() -> str:
-    names, rows = ("scripted", "pretrained", "search", "expert"), []
+    names, rows = ("scripted", "pretrained", "expert"), []
     for suite in suites().values():
         stored = _stored(suite)
-        scores = (f"{stored[name]['score']:.0%}" if name in stored else "" for name in names)
+        full = {name: each["score"] for name, each in stored.items() if not each["quick"]}
+        scores = (f"{full[name]:.0%}" if name in full else "" for name in names)
         rows.append((envs.spec(suite.game).title, f"{_par(suite):.0%}", *scores))
     return markdown_table(("game", "par", *(f"`{name}`" for name in names)), rows)
 

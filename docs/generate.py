@@ -29,7 +29,7 @@ def refreshed(game: str) -> str:
     tables = {"summary": _summary, "options": _options, "view": _view, "actions": _actions}
     tables |= {"full": _full, "entities": _entities, "events": _events}
     page = (PAGES / f"{game}.md").read_text("utf-8")
-    return fill_in(page, lambda name: tables[name](spec))
+    return fill_in(page, {name: table(spec) for name, table in tables.items()}.get)
 
 
 def _summary(spec: envs.GameSpec) -> str:

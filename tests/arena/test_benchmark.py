@@ -13,7 +13,7 @@ from astrozoo import agents, arena, envs
 from astrozoo.agents.kit import kit_of, suites
 from astrozoo.agents.scripted import held_out, scripted_agent, styles
 from astrozoo.arena.report.stats import Tally, largest_gain
-from astrozoo.benchmarks import leaderboard, strength
+from astrozoo.benchmarks import leaderboard, strength, strong_play
 from astrozoo.envs import AstrozooError
 from astrozoo.envs.engine import EnvConfig, GamePool, Runner
 from astrozoo.envs.starfarers.board import FACE_LAIR
@@ -208,6 +208,27 @@ def test_the_pages_show_the_stored_results():
     assert strength.refreshed() == strength.PAGE.read_text("utf-8")
     for page in leaderboard.PAGES:
         assert leaderboard.refreshed(page) == page.read_text("utf-8")
+    for game in strong_play.STUDIES:
+        assert strong_play.refreshed(game) == (strong_play.PAGES / f"{game}.md").read_text("utf-8")
+
+
+def test_a_handicap_bars_its_moves_and_leaves_its_phases_to_the_bot():
+    batch = envs.make_batch(DICE, 300)
+    batch.reset(seed=0)
+    for _ in range(12):
+        batch.step(agents.make("scripted", DICE).act(batch.decisions()))
+
+    def moves(**handicap):
+        player = strong_play.Handicapped(DICE, 50, strong_play.Handicap(**handicap))
+        return player.act(batch.decisions())
+
+    usual, barred, stop = moves(), moves(barred="stop"), envs.spec(DICE).action_names.index("stop")
+    assert (usual == agents.make("expert:50", DICE).act(batch.decisions())).all()
+    assert stop in usual
+    assert stop not in barred
+    assert (barred == usual)[usual != stop].all()
+    scripted = agents.make("scripted", DICE).act(batch.decisions())
+    assert moves(phases="ROLLING,LIIR,HIVER").tolist() == scripted.tolist() != usual.tolist()
 
 
 @pytest.mark.slow
