@@ -19,11 +19,13 @@ HEADINGS = [
     "Scores and secrets",
     "Progress",
     "The scripted bot",
+    "Strong play",
     "Balance",
     "Events and stats",
     "Rulings",
 ]
-TABLES = ["summary", "options", "view", "full", "entities", "actions", "events"]
+TABLES = ["summary", "options", "view", "full", "entities", "actions"]
+TABLES += ["handicaps", "habits", "luck", "events"]
 
 
 @every_published_game
