@@ -82,6 +82,12 @@ def solitaire(agent: str) -> Entry:
     return {"deals": report.deals, "share": 1 + gap.mean / best, "interval": interval}
 
 
+def win_shares(rewards: Any) -> Any:
+    """Each seat's share of the win, from the total rewards [games, players] of finished games."""
+    players = rewards.shape[1]
+    return (rewards * (players - 1) + 1) / players
+
+
 def calibrate(game: str, games: int) -> Entry:
     """Ask for the win chances at some decisions of scripted games, and see who won."""
     expert, bot = expert_agent(game, SEED), agents.make("scripted", game)
@@ -98,7 +104,7 @@ def calibrate(game: str, games: int) -> Entry:
         step = batch.step(bot.act(decisions), out=step)
         rewards += step.rewards
     rows, seats, chances, scores = map(np.concatenate, zip(*asked, strict=True))
-    won = (rewards[rows[:, None], seats] * (players - 1) + 1) / players
+    won = win_shares(rewards)[rows[:, None], seats]
 
     def brier(guesses: Any) -> float:
         return float(np.square(guesses - won).sum(axis=1).mean())

@@ -19,7 +19,7 @@ from astrozoo.arena.report.stats import Tally, share_interval
 from astrozoo.envs.merchant_prince.components import Card
 
 from .pages import fill_in, markdown_table
-from .strength import DICE, RESULTS, SEED, Entry, store
+from .strength import DICE, RESULTS, SEED, Entry, store, win_shares
 
 PAGES = Path(__file__).parents[1] / "docs" / "games"
 
@@ -148,7 +148,7 @@ def _table_of(game: str, agent: Any, games: int) -> tuple[Any, Any]:
     while step.action_mask.any():
         step = batch.step(agent.act(batch.decisions()), out=step)
         rewards += step.rewards
-    return dealt, (rewards * (batch.players - 1) + 1) / batch.players
+    return dealt, win_shares(rewards)
 
 
 def _row(label: str, wins: Any) -> list[Any]:
