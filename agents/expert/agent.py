@@ -133,7 +133,7 @@ class ExpertAgent(Picklable, AnalysingAgent):
     def _judge(self, decisions: Decisions) -> tuple[NDArray[np.float32], NDArray[np.float64]]:
         """The win chances, and for each decision the share of its values that is a lead."""
         chances = np.zeros((len(decisions), decisions.options.players))
-        roots, tools, shares = self._roots(decisions), self._tools(), np.zeros(len(decisions))
+        roots, tools, shares = self._roots(decisions), self._tools(1), np.zeros(len(decisions))
         kernel = self._kernel(_chances_kernel, compiled_game_of(decisions))
         for first in range(0, len(roots), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
@@ -147,16 +147,17 @@ class ExpertAgent(Picklable, AnalysingAgent):
         bonuses = None
         if weight := self._profile.policy_weight:
             bonuses = weight * np.log(_policy(self.game).probabilities(decisions) + _UNLIKELY)
-        run_search(kernel, roots, decisions.seat, budgets, self._tools(), out, bonuses)
+        tools = self._tools(self._profile.horizon)
+        run_search(kernel, roots, decisions.seat, budgets, tools, out, bonuses)
 
     def _kernel(self, make: Any, compiled: CompiledGame) -> Kernel:
         kernel: Kernel = make(compiled, self._profile, self._bot.choose, self._bots.dtype)
         return kernel
 
-    def _tools(self) -> Tools:
-        horizon = {"horizon": MAX_ROLLOUT} if self.arrays is None else {}
+    def _tools(self, horizon: int) -> Tools:
+        horizon = MAX_ROLLOUT if self.arrays is None else horizon
         game, seed = find_game(self.game), self._bot.seed
-        return new_tools(game, self._profile, self._bots, self._network, seed=seed, **horizon)
+        return new_tools(game, self._profile, self._bots, self._network, seed=seed, horizon=horizon)
 
 
 @functools.cache

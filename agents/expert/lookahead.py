@@ -1,6 +1,6 @@
 """The look-ahead: try each macro in the same sampled worlds, and ask the network what came of it.
 
-After a macro the rollout bot plays every seat until the clock ticks. Macros often lead to the same
+After a macro the rollout bot plays every seat up to the horizon. Macros often lead to the same
 position, as when an offer is refused, so a transposition table spares the rest of such rollouts.
 """
 
@@ -47,7 +47,6 @@ def workspace_dtype(game: Game) -> np.dtype[Any]:
             *((name, np.int64) for name in ("seed", "horizon", "searches", "samples")),
             *((name, np.float64) for name in _NUMBERS),
             ("chances", np.float64, (MAX_SEATS,)),
-            ("gains", np.float64, (MAX_SEATS,)),
             ("keys", np.int64, (_TRANSPOSITIONS,)),
             ("values", np.float64, (_TRANSPOSITIONS,)),
             *(
@@ -67,8 +66,8 @@ def new_tools(
 ) -> Tools:
     """Allocate a look-ahead's tools, with the profile's numbers but for the `settings` given."""
     workspace = np.zeros(1, workspace_dtype(game))
-    usual = {name: getattr(profile, name) for name in _NUMBERS}
-    for name, value in {**usual, "horizon": 1, **settings}.items():
+    usual = {name: getattr(profile, name) for name in ("horizon", *_NUMBERS)}
+    for name, value in (usual | settings).items():
         workspace[name] = value
     cache = np.zeros(1, layout_of(profile).cache_dtype)
     return Tools(workspace, bots, network, cache, np.zeros(len(game.Actions.names()), np.int8))
@@ -119,7 +118,7 @@ def result_rule(game: Game) -> Callable[[Any, Any], None]:
             won = (
                 wins(state, seat) if outcome(state) == Outcome.ENDED else score(state, seat) == best
             )
-            workspace.chances[seat], workspace.gains[seat] = won, 0.0
+            workspace.chances[seat] = won
             winners += won
         for seat in range(state.seats):
             workspace.chances[seat] /= max(winners, 1)
@@ -195,8 +194,8 @@ def _roll_out_rule(game: Game, profile: Profile, choose: Choose) -> Callable[...
     to_act, outcome, value = game.to_act, game.outcome, _value_rule(game, profile)
     step, resume, simplify = profile.step, profile.resume, profile.simplify
     is_solo, follow_up, has_clock = profile.is_solo, profile.follow_up, profile.clock is not None
-    prior = profile.prior
-    clock, size = profile.clock or profile.period, len(game.Actions.names())
+    prior, period = profile.prior, profile.period
+    clock, size = profile.clock or period, len(game.Actions.names())
 
     @rule
     def solo_value(state: Any, root: Any, seat: int, tools: Tools) -> float:
@@ -234,7 +233,8 @@ def _roll_out_rule(game: Game, profile: Profile, choose: Choose) -> Callable[...
                 break
             if clock(state) != time if has_clock else to_act(state) == searcher:
                 moves[:], time, ticks = 0, clock(state), ticks + 1
-                if ticks >= workspace.horizon:
+                is_settled = period(state) != period(root) and workspace.horizon < MAX_ROLLOUT
+                if ticks >= workspace.horizon or is_settled:
                     break
                 resume(state)
                 if outcome(state) != Outcome.PLAYING:

@@ -95,12 +95,12 @@ def layout_of(profile: Profile) -> ValueLayout:
 
 
 @functools.cache
-def predict_rule(profile: Profile) -> Callable[..., tuple[float, float]]:
-    """A rule that gives a seat's logit and its coming gain, and leaves its levels in the cache."""
+def encode_rule(profile: Profile) -> Callable[[Any, int, int, Any], None]:
+    """A rule that writes a seat's levels into the cache."""
     layout, observe = layout_of(profile), profile.observe
     lows, highs = table(layout.lows, np.int16), table(layout.highs, np.int16)
-    scales, offsets = table(layout.scales, np.int16), table(layout.offsets, np.int32)
-    count, width, is_coarse = layout.features, layout.width, bool(layout.scales.min() < 1024)
+    scales = table(layout.scales, np.int16)
+    count, is_coarse = layout.features, bool(layout.scales.min() < 1024)
 
     @rule
     def encode(state: Any, seat: int, role: int, cache: Any) -> None:
@@ -111,6 +111,15 @@ def predict_rule(profile: Profile) -> Callable[..., tuple[float, float]]:
             level = min(max(numbers[index], lows[index]), highs[index]) - lows[index]
             levels[index] = level * scales[index] >> 10 if is_coarse else level
         levels[count], levels[count + 1] = role == Role.EXPERT, role == Role.OTHER
+
+    return encode
+
+
+@functools.cache
+def predict_rule(profile: Profile) -> Callable[..., tuple[float, float]]:
+    """A rule that gives a seat's logit and its coming gain, and leaves its levels in the cache."""
+    layout, encode = layout_of(profile), encode_rule(profile)
+    offsets, width = table(layout.offsets, np.int32), layout.width
 
     @rule
     def update_sum(seat: int, network: Any, cache: Any) -> None:

@@ -79,6 +79,7 @@ class Profile:
             actions in the mask, and may take hopeless ones out of it. The view is the decision's.
         simplify: `(state)` may take from a rollout what costs time and tells little.
         budget: The most simulations for one decision.
+        horizon: The ticks of the clock that a rollout lasts, unless the period ends first.
         least: The simulations below which a decision with rollouts is left to the bot, since a few
             worlds mislead more than they tell.
         margin: The standard errors by which a move must beat the rollout bot's.
@@ -105,6 +106,7 @@ class Profile:
     prior: Callable[[Any, int, Any, Any, Mask, Any], None] = _no_prior
     simplify: Callable[[Any], None] = _unchanged
     budget: int = 200
+    horizon: int = 1
     least: int = 1
     margin: float = 0.5
     precision: float = 0.0

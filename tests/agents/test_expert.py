@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from astrozoo import agents, arena, envs
+from astrozoo.agents.expert import ExpertAgent, expert_agent, weights
 from astrozoo.agents.expert import agent as expert_module
-from astrozoo.agents.expert import expert_agent, weights
 from astrozoo.agents.expert.weights import ExpertWeights
 from astrozoo.agents.games.starfarers import expert as starfarers
 from astrozoo.agents.search import kernel
@@ -136,6 +136,30 @@ def test_a_credit_is_worth_less_win_chance_to_a_builder_who_is_far_behind():
     batch.load(states)
     assert 0.01 < level < 0.02
     assert 0 < worth() < level / 2
+
+
+def test_a_pilot_looks_past_the_card_in_hand_but_not_into_the_next_round(monkeypatch):
+    game, states = "galaxy_trucker", {0: [], 4: []}
+    batch, bot = envs.make_batch(game, 32), agents.make("scripted", game)
+    batch.reset(seed=0)
+    while (is_first := batch.game_state["round_number"] == 1).any():
+        decisions = batch.decisions()
+        is_landing = is_first & (decisions.view["phase"][:, envs.spec(game).Phase.LAND] > 0)
+        for left, kept in states.items():
+            kept.extend(batch.game_state[is_landing & (decisions.view["cards_left"] == left)])
+        batch.step(bot.act(decisions))
+
+    def values():
+        for kept in states.values():
+            landings = envs.make_batch(game, len(kept))
+            landings.load(np.array(kept))
+            yield expert_agent(game).advantages(landings.decisions()).values
+
+    far, tools = list(values()), ExpertAgent._tools
+    monkeypatch.setattr(ExpertAgent, "_tools", lambda agent, _: tools(agent, 1))
+    assert all(np.nanmin(each) < 0 for each in far)
+    is_same = [np.array_equal(*pair, equal_nan=True) for pair in zip(far, values(), strict=True)]
+    assert is_same == [True, False]
 
 
 def test_in_solitaire_values_are_scores():

@@ -15,6 +15,7 @@ from astrozoo import agents, arena, envs, training
 from astrozoo.agents.expert.network import layout_of
 from astrozoo.agents.expert.profile import profile_of
 from astrozoo.agents.expert.weights import ExpertWeights, shipped
+from astrozoo.envs.core.records import cells_of
 from astrozoo.training.expert import trainer
 from astrozoo.training.expert.config import ExpertConfig, ExpertStage
 from astrozoo.training.expert.league import ExpertLeague
@@ -83,17 +84,49 @@ def test_an_exploring_move_is_not_held_against_the_position_before_it(model):
     assert (is_cut | is_result | (targets == np.roll(targets, -1))).all()
 
 
+def test_other_worlds_take_noise_out_of_the_returns_and_change_no_game():
+    game = "galaxy_trucker"  # its bots peek, so a world need not suit every seat
+    league, arrays = (
+        ExpertLeague(game, ExpertConfig()),
+        ExpertWeights.read(shipped(game), game).arrays,
+    )
+    model = ValueModel(league.layout)
+    model.adopt(arrays)
+
+    def play(worlds):
+        stage, rng = ExpertStage(styles=0, noise=0, worlds=worlds), np.random.default_rng(0)
+        with ThreadPoolExecutor(1) as pool:
+            played = league.play(pool, [arrays], stage, 600, 1.0, rng)[0].result()
+        errors = played.targets[:, :, 1] - upper_layers(model, played.levels)[:, :, 1].numpy()
+        return played.scores.tolist(), errors
+
+    (scores, plain), (again, calm) = play(0), play(8)
+    assert again == scores
+    assert calm.var() < 0.65 * plain.var()
+    assert abs(calm.mean() - plain.mean()) < 0.05 * plain.std()
+
+
 def test_a_step_follows_the_gradient_of_the_loss_with_centred_inputs(model):
     played = games_by(model.arrays(), 0.5)
 
     def loss(of):
         return sum(np.multiply(of.learn(torch.optim.SGD(of.parameters(), 0), *batch), (1, 4)))
 
-    batch, moved = (played.levels, played.targets, 4), copy.deepcopy(model)
+    batch, moved = ([(played.levels, played.targets)], 4), copy.deepcopy(model)
     before = loss(model)
     moved.learn(torch.optim.SGD([moved.increments], 0.002), *batch)
     expected = 0.002 * moved.increments.grad.square().sum().item()
     assert before - loss(moved) == pytest.approx(expected, rel=0.1)
+
+
+@pytest.mark.parametrize(("stage", "is_learnt"), [({}, True), ({"mix_tables": False}, False)])
+def test_the_network_learns_from_the_number_of_players(tmp_path, stage, is_learnt):
+    tables, stages = [{}, {"players": 4}], [{"games": 20} | stage]
+    train(tmp_path, steps=2000, config=SMALL | {"tables": tables, "stages": stages})
+    layout, cells = layout_of(profile_of(DICE)), cells_of(profile_of(DICE).Features)
+    row = layout.offsets[[cell.path for cell in cells].index("players")]
+    arrays = load_file(tmp_path / "checkpoint.safetensors")
+    assert (abs(arrays["exp_avg/increments"][row]).max() > 1e-6) == is_learnt
 
 
 def test_a_run_learns_and_names_an_agent(tmp_path, astrozoo):
@@ -201,7 +234,7 @@ def test_a_step_pulls_back_a_sum_that_the_compiled_network_could_not_hold(model)
     with torch.no_grad():
         model.wide_bias[:2] = torch.tensor([30, -30])
         model.narrow.weight[:, :3] = 0  # so that nothing else moves these units
-    model.learn(torch.optim.SGD(model.parameters(), 0), played.levels, played.targets, 4)
+    model.learn(torch.optim.SGD(model.parameters(), 0), [(played.levels, played.targets)], 4)
     assert model.wide_bias.grad[:3].sign().tolist() == [1, -1, 0]
 
 

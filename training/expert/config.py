@@ -28,12 +28,22 @@ class ExpertStage(Settings):
     explore: _Share = Field(
         default=0.0, description="a seat's chance of a random candidate, at which returns are cut"
     )
+    worlds: int = Field(
+        default=0,
+        ge=0,
+        le=100,
+        description="other worlds in which a step is played, to cancel luck",
+    )
     td_lambda: tuple[_Share, _Share] = Field(default=(0.9, 0.6), description="λ of TD(λ)")
     learning_rate: tuple[_Rate, _Rate] = Field(default=(3e-3, 1e-4), description="of AdamW")
     replay: float = Field(
         default=0, ge=0, le=7, description="older positions learnt again, for each new one"
     )
     batch_size: int = Field(default=256, ge=1, le=2**16, description="positions in a minibatch")
+    mix_tables: bool = Field(
+        default=True,
+        description="a minibatch holds all tables, so that the network tells them apart",
+    )
 
 
 class ExpertConfig(RunConfig):

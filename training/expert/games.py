@@ -13,12 +13,24 @@ from ...agents.expert.lookahead import (
     softmax,
     tool_types,
 )
-from ...agents.expert.network import Role, predict_rule
+from ...agents.expert.network import Role, encode_rule, predict_rule
 from ...agents.expert.profile import Profile
 from ...agents.search.halving import SuccessiveHalving, is_running, verdict
 from ...agents.search.rollouts import bot_rules
-from ...envs.core import Game, Outcome, Record, assign, field, pick_legal, rule, uniform, weight
+from ...envs.core import (
+    Game,
+    Outcome,
+    Record,
+    assign,
+    field,
+    pick_legal,
+    rule,
+    scratch,
+    uniform,
+    weight,
+)
 from ...envs.core.compiler import Kernel, array_of, copy_row, on_stack
+from ...envs.core.game import MAX_SEATS
 from ...envs.core.rng import mix
 from ...envs.engine import Choose, EpisodeInfo, bot_entry, entries_of
 
@@ -45,6 +57,7 @@ class Lineups(NamedTuple):
     caches: Any
     budget: Any
     explore: Any
+    worlds: Any
     td_lambda: Any
 
 
@@ -53,6 +66,7 @@ class Samples(NamedTuple):
 
     levels: Any  # int8[positions, seats, features]
     targets: Any  # float32[positions, seats, 2]: the win chance, and the gain in spreads
+    outlooks: Any  # float32[positions, seats, 2]: the other worlds played, and their gains in all
     marks: Any  # int32[positions, seats + 2]: the scores, the period, and whether a seat explored
     wins: Any  # float32[games, seats]
     scores: Any  # int32[games, seats]
@@ -67,7 +81,8 @@ def games_kernel(game: Game, profile: Profile, choose: Choose, weights: np.dtype
     deal, to_act, outcome, score = entries_of(game).start, game.to_act, game.outcome, game.score
     step, resume, period = profile.step, profile.resume, profile.period
     has_clock, clock = profile.clock is not None, profile.clock or period
-    play_macro = play_macro_rule(game, profile)
+    play_macro, encode = play_macro_rule(game, profile), encode_rule(profile)
+    is_solo = profile.is_solo
 
     @rule
     def explore(state: Any, luck: int, halving: Any, lineups: Lineups, tools: Tools) -> bool:
@@ -106,6 +121,47 @@ def games_kernel(game: Game, profile: Profile, choose: Choose, weights: np.dtype
         return int(workspace.macros.items[verdict(halving)].actions[0])
 
     @rule
+    def look_around(
+        states: Any,
+        players: Any,
+        row: int,
+        halving: Any,
+        lineups: Lineups,
+        tools: Tools,
+        out: Samples,
+    ) -> None:
+        """Play on to the next position in other worlds, and add up each seat's gains by them.
+
+        A world counts only for the seats whose features it keeps, since a seat may know better.
+        """
+        state, trial, workspace = states[0], states[2], tools.workspace[0]
+        network, cache, counts = tools.network[0], tools.cache[0], scratch(MAX_SEATS, np.int8)
+        for world in range(0 if is_solo(state) else lineups.worlds):
+            assign(trial, state)
+            key = mix(mix(state.seed, row), world)
+            resample(trial, (row + world) % state.seats, key, workspace.luck)
+            for seat in range(state.seats):
+                encode(trial, seat, players[seat].role, cache)
+                differs = False
+                for index in range(len(cache.levels)):
+                    differs |= cache.levels[index] != out.levels[row, seat, index]
+                counts[seat] = not differs
+            resume(trial)
+            for move in range(_LONGEST_GAME if has_clock else 1):
+                if outcome(trial) != Outcome.PLAYING or clock(trial) != clock(state):
+                    break
+                seat, luck = to_act(trial), mix(key, move)
+                step(trial, seat, decide(states[2:], players[seat], luck, halving, lineups, tools))
+            goes_on = outcome(trial) == Outcome.PLAYING and period(trial) == period(state)
+            for seat in range(state.seats):
+                if counts[seat]:
+                    gain = (score(trial, seat) - score(state, seat)) / workspace.spread
+                    if goes_on:
+                        gain += predict(trial, seat, players[seat].role, network, cache)[1]
+                    out.outlooks[row, seat, 0] += 1
+                    out.outlooks[row, seat, 1] += gain
+
+    @rule
     def note(state: Any, players: Any, row: int, tools: Tools, out: Samples) -> None:
         """Record a position, with the network's predictions as its targets until `back_up`."""
         chances, cache = tools.workspace[0].chances, tools.cache[0]
@@ -113,6 +169,7 @@ def games_kernel(game: Game, profile: Profile, choose: Choose, weights: np.dtype
             chances[seat], gain = predict(state, seat, players[seat].role, tools.network[0], cache)
             copy_row(out.levels[row, seat], cache.levels)
             out.targets[row, seat, 1], out.marks[row, seat] = gain, score(state, seat)
+            out.outlooks[row, seat, 0] = out.outlooks[row, seat, 1] = 0
         softmax(chances, state.seats)
         for seat in range(state.seats):
             out.targets[row, seat, 0] = chances[seat]
@@ -126,16 +183,22 @@ def games_kernel(game: Game, profile: Profile, choose: Choose, weights: np.dtype
 
         As in Watkins's Q(λ), a return is cut where a seat explored. So what follows a bad move is
         learnt, and is not held against the positions before it.
+
+        Where other worlds were played, a step's luck is what its next position gains on theirs.
+        It is 0 on average, so to take it out lessens the returns' noise and keeps their mean.
         """
         for seat in range(state.seats):
             chance, gain, later = workspace.chances[seat], 0.0, score(state, seat)
+            guessed_gain = 0.0
             for row in range(stop - 1, first - 1, -1):
                 if (
                     row + 1 < stop
                     and out.marks[row + 1, state.seats] != out.marks[row, state.seats]
                 ):
-                    gain = 0.0
-                gain += (later - out.marks[row, seat]) / workspace.spread
+                    gain = guessed_gain = 0.0
+                reward = (later - out.marks[row, seat]) / workspace.spread
+                worlds, total = out.outlooks[row, seat, 0], out.outlooks[row, seat, 1]
+                gain += reward - (worlds * (reward + guessed_gain) - total) / (worlds + 1)
                 guessed_chance, guessed_gain = out.targets[row, seat, 0], out.targets[row, seat, 1]
                 if out.marks[row, state.seats + 1]:
                     chance, gain = guessed_chance, guessed_gain
@@ -161,6 +224,7 @@ def games_kernel(game: Game, profile: Profile, choose: Choose, weights: np.dtype
                     time = clock(state)
                     if kept < len(out.levels):
                         note(state, players, kept, tools, out)
+                        look_around(states, players, kept, halvings[0], lineups, tools, out)
                         kept += 1
                     resume(state)
                     if outcome(state) != Outcome.PLAYING:
@@ -183,10 +247,9 @@ def games_kernel(game: Game, profile: Profile, choose: Choose, weights: np.dtype
 
     tools, states = tool_types(game, profile, weights), array_of(game.State.dtype)
     seats = array_of(Player.dtype, 2)
-    lineups = Lineups(
-        states, array_of(np.int64), seats, tools.bots, tools.network, tools.cache, int, float, float
-    )
-    kinds = (np.int8, 3), (np.float32, 3), (np.int32, 2), (np.float32, 2), (np.int32, 2)
-    samples = Samples(*(array_of(*kind) for kind in kinds))
+    arrays = states, array_of(np.int64), seats, tools.bots, tools.network, tools.cache
+    lineups = Lineups(*arrays, budget=int, explore=float, worlds=int, td_lambda=float)
+    cube, counts = array_of(np.float32, 3), array_of(np.int32, 2)
+    samples = Samples(array_of(np.int8, 3), cube, cube, counts, array_of(np.float32, 2), counts)
     arguments = states, array_of(SuccessiveHalving.dtype), lineups, tools, samples
     return Kernel(play, arguments, f"{game.NAME} expert training", game=game.NAME)

@@ -133,6 +133,7 @@ class ExpertLeague:
         out = Samples(
             levels=np.empty((games * room, seats, self.layout.width), np.int8),
             targets=np.empty((games * room, seats, 2), np.float32),
+            outlooks=np.empty((games * room, seats, 2), np.float32),
             marks=np.empty((games * room, seats + 2), np.int32),
             wins=np.zeros((games, seats), np.float32),
             scores=np.zeros((games, seats), np.int32),
@@ -142,9 +143,9 @@ class ExpertLeague:
             cache=caches
         )
         blank = self.env_configs[number].blank
-        numbers = stage.budget, stage.explore, td_lambda
+        numbers = stage.budget, stage.explore, stage.worlds, td_lambda
         lineups = Lineups(blank, seeds, players, self._weights, networks, caches, *numbers)
-        states, halving = np.zeros(2, self.game.State.dtype), np.zeros(1, SuccessiveHalving.dtype)
+        states, halving = np.zeros(4, self.game.State.dtype), np.zeros(1, SuccessiveHalving.dtype)
         kept, decisions = self._kernel.run(states, halving, lineups, tools, out)
         levels, targets = out.levels[:kept].copy(), out.targets[:kept].copy()
         return Experience(decisions, levels, targets, out.wins, out.scores)

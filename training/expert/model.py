@@ -5,7 +5,7 @@ That is the same as "at least k" flags, so neighbouring levels share what is lea
 increment is the feature's *slope*, which all its levels share. It lies in level 0's unused row.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ from ...envs.utils.validation import Floats
 # The compiled first layer wraps around at ±32. A unit that only serves as a switch would grow past
 # that, so what lies beyond this is a loss.
 _SAFE_SUM = 16.0
+Positions = tuple[NDArray[np.int8], Floats]  # levels and targets, at tables of one size
 
 
 def _embed(
@@ -140,23 +141,24 @@ class ValueModel(nn.Module):
         self.load_state_dict({name: torch.tensor(each) for name, each in state.items()})
 
     def learn(
-        self,
-        optimizer: torch.optim.Optimizer,
-        levels: NDArray[np.int8],
-        targets: Floats,
-        gain_weight: float,
+        self, optimizer: torch.optim.Optimizer, batch: Sequence[Positions], gain_weight: float
     ) -> tuple[float, float]:
-        """Take a gradient step on some positions, and return the losses of chances and of gains."""
-        flat = levels.reshape(-1, levels.shape[2])
+        """Take a gradient step on some positions, and return the losses of chances and of gains.
+
+        Inputs are centred on this batch, so nothing is learnt of a feature that is constant in it.
+        """
+        flat = np.concatenate([levels.reshape(-1, levels.shape[2]) for levels, _ in batch])
         sums = torch.from_numpy(self.first_layer(flat)).requires_grad_()
         wide = sums + self.wide_bias
         hidden = self.narrow(wide.relu()).relu()
-        logits, gains = self.out(hidden).view(*targets.shape).unbind(2)
-        wanted_chances, wanted_gains = torch.from_numpy(targets).unbind(2)
-        chance_loss = nn.functional.kl_div(
-            logits.log_softmax(1), wanted_chances, reduction="batchmean"
-        )
-        gain_loss = nn.functional.mse_loss(gains, wanted_gains)
+        logits, gains = self.out(hidden).unbind(1)
+        wanted = torch.from_numpy(np.concatenate([targets.reshape(-1, 2) for _, targets in batch]))
+        shapes = [targets.shape[:2] for _, targets in batch]
+        tables = zip(logits.split([rows * seats for rows, seats in shapes]), shapes, strict=True)
+        chances = torch.cat([each.view(shape).log_softmax(1).flatten() for each, shape in tables])
+        chance_loss = nn.functional.kl_div(chances, wanted[:, 0], reduction="sum")
+        chance_loss = chance_loss / sum(rows for rows, _ in shapes)
+        gain_loss = nn.functional.mse_loss(gains, wanted[:, 1])
         optimizer.zero_grad()
         excess = nn.functional.softshrink(wide, _SAFE_SUM).square().mean()
         (chance_loss + gain_loss * gain_weight + excess).backward()  # type: ignore[no-untyped-call]

@@ -15,6 +15,7 @@ from ...envs.utils.errors import AstrozooError
 from ...envs.utils.files import as_path, write_whole
 from ...envs.utils.machine import usable_cores
 from ...envs.utils.text import plain
+from ...envs.utils.validation import Ints
 from ..run.checkpoint import Checkpoint
 from ..run.config import Segment
 from ..run.curve import Result
@@ -28,6 +29,7 @@ from .model import ValueModel
 # The network that plays is a moving average of the one that learns, over about 80 minibatches.
 _AVERAGE_EVERY, _AVERAGE_RATE = 4, 0.05
 _ROUNDS_KEPT = 8  # rounds of games whose positions are still learnt from
+_Minibatch = list[tuple[Experience, Ints]]  # rows of each part
 
 
 class ExpertTrainer(Trainer[ExpertConfig]):
@@ -112,21 +114,30 @@ class ExpertTrainer(Trainer[ExpertConfig]):
         self, rounds: deque[list[Experience]], stage: ExpertStage, rng: np.random.Generator
     ) -> None:
         """Learn from the newest games, and `replay` times as much again from the last rounds."""
-        batches = []
+        batches: list[_Minibatch] = []
         for age, games in enumerate(reversed(rounds)):
             share = stage.replay / (_ROUNDS_KEPT - 1) if age else 1.0
-            for part in games:
-                rows = rng.permutation(len(part.levels))[: round(share * len(part.levels))]
-                cuts = max(round(len(rows) / stage.batch_size), 1)
-                batches += [(part, each) for each in np.array_split(rows, cuts) if len(each)]
+            for parts in [games] if stage.mix_tables else [[part] for part in games]:
+                batches += _minibatches(parts, share, stage.batch_size, rng)
         for count, index in enumerate(rng.permutation(len(batches))):
-            part, rows = batches[index]
-            self.model.learn(
-                self.optimizer, part.levels[rows], part.targets[rows], self.config.gain_weight
-            )
+            batch = [(part.levels[rows], part.targets[rows]) for part, rows in batches[index]]
+            self.model.learn(self.optimizer, batch, self.config.gain_weight)
             if count % _AVERAGE_EVERY == 0:
                 with torch.no_grad():
                     for slow, fast in zip(
                         self.average.parameters(), self.model.parameters(), strict=True
                     ):
                         slow.lerp_(fast, _AVERAGE_RATE)
+
+
+def _minibatches(
+    parts: list[Experience], share: float, size: int, rng: np.random.Generator
+) -> list[_Minibatch]:
+    """Draw a share of the parts' positions, and deal each part's evenly over the minibatches."""
+    drawn = [rng.permutation(len(each.levels))[: round(share * len(each.levels))] for each in parts]
+    cuts = max(round(sum(map(len, drawn)) / size), 1)
+    batches = (
+        [(part, rows) for part, rows in zip(parts, hands, strict=True) if len(rows)]
+        for hands in zip(*(np.array_split(rows, cuts) for rows in drawn), strict=True)
+    )
+    return [each for each in batches if each]

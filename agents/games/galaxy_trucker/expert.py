@@ -1,4 +1,4 @@
-"""`expert` in Galaxy Trucker: it judges each placement at once, and flies a card ahead."""
+"""`expert` in Galaxy Trucker: it judges each placement at once, and flies a few cards ahead."""
 
 from typing import Any
 
@@ -75,6 +75,8 @@ _ODDS = table(
 )
 _CANNONS = 1 << Kind.CANNON | 1 << Kind.DOUBLE_CANNON
 _CABINS = 1 << Kind.CABIN | 1 << Kind.START_CABIN
+# Which hold or battery is used seldom matters.
+_CHORES = 1 << Phase.PAY | 1 << Phase.STOW | 1 << Phase.LOSE_GOOD | 1 << Phase.LOSE_CHARGE
 _FLIGHT, _TICKS_A_SAMPLE = 900, 3
 _NEARLY_FULL = 6  # free squares
 _HOPELESS = 40.0  # merit below a tile's best placement
@@ -405,6 +407,8 @@ def effort(state: State) -> float:
     """A decision's share of the budget. Giving up the flight is weighed only by a wreck."""
     if is_building(state):
         return 0.125 if state.phase == Phase.REACH else 1.0
+    if has(_CHORES, state.phase):
+        return 0.03
     player = state.players[state.current]
     is_wreck = player.lost >= _WRECK or not most_halves(player.ship, Measure.ENGINES)
     return 0.0 if state.phase == Phase.FLY_ON and not is_wreck else 0.25
@@ -461,10 +465,11 @@ EXPERT = {
     "is_solo": is_building,
     "follow_up": follow_up,
     "prior": prior,
-    "prior_weight": 0.025,
+    "prior_weight": 0.012,
     "budget": 1200,
+    "horizon": 4,
     "margin": 0.5,
-    "solo_margin": 0.35,
+    "solo_margin": 0.15,
     "least": 20,
     "spread": 30.0,
     "lead_share": 0.5,
