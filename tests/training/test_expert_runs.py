@@ -33,9 +33,9 @@ def train(out, **arguments):
     return training.train(DICE, out, recipe="expert", **arguments)
 
 
-def games_by(arrays, td_lambda, games=50, explore=0):
-    league = ExpertLeague(DICE, ExpertConfig())
-    stage = ExpertStage(styles=0, noise=0, explore=explore)
+def games_by(arrays, td_lambda, games=50, game=DICE, **keys):
+    league = ExpertLeague(game, ExpertConfig())
+    stage = ExpertStage(styles=0, noise=0, **keys)
     with ThreadPoolExecutor(1) as pool:
         rng = np.random.default_rng(0)
         return league.play(pool, [arrays], stage, games, td_lambda, rng)[0].result()
@@ -47,11 +47,15 @@ def upper_layers(model, levels):
     return model.out(hidden).view(len(levels), -1, 2).detach()
 
 
+def shipped_model(game):
+    model = ValueModel(layout_of(profile_of(game)))
+    model.adopt(ExpertWeights.read(shipped(game), game).arrays)
+    return model
+
+
 @pytest.fixture
 def model():
-    model = ValueModel(layout_of(profile_of(DICE)))
-    model.adopt(ExpertWeights.read(shipped(DICE), DICE).arrays)
-    return model
+    return shipped_model(DICE)
 
 
 def test_weights_come_back_from_the_model_as_they_went_in(model):
@@ -86,17 +90,10 @@ def test_an_exploring_move_is_not_held_against_the_position_before_it(model):
 
 def test_other_worlds_take_noise_out_of_the_returns_and_change_no_game():
     game = "galaxy_trucker"  # its bots peek, so a world need not suit every seat
-    league, arrays = (
-        ExpertLeague(game, ExpertConfig()),
-        ExpertWeights.read(shipped(game), game).arrays,
-    )
-    model = ValueModel(league.layout)
-    model.adopt(arrays)
+    model = shipped_model(game)
 
     def play(worlds):
-        stage, rng = ExpertStage(styles=0, noise=0, worlds=worlds), np.random.default_rng(0)
-        with ThreadPoolExecutor(1) as pool:
-            played = league.play(pool, [arrays], stage, 600, 1.0, rng)[0].result()
+        played = games_by(model.arrays(), 1.0, 600, game, worlds=worlds)
         errors = played.targets[:, :, 1] - upper_layers(model, played.levels)[:, :, 1].numpy()
         return played.scores.tolist(), errors
 
